@@ -1,0 +1,1 @@
+"""Asking what could happen: exact odds, simulation and comparison."""

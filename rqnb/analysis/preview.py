@@ -1,0 +1,112 @@
+"""What an intent would come to, worked out from the rules before the player commits to it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from rqnb.analysis.exact import ExactTable, explore
+from rqnb.model.dice import Dice
+from rqnb.model.errors import listed
+from rqnb.model.intent import Intent
+from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.terms import Level, signed
+from rqnb.play.fight import Fight
+from rqnb.play.words import percent
+from rqnb.rules.combat import Rules
+
+BUDGET = 5_000
+
+
+class _Extreme(ExactTable):
+    """Every die at its lowest, or at its highest."""
+
+    high = False
+
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        face = dice.highest if self.high else dice.lowest
+        return read(face) if read else face
+
+
+@dataclass(frozen=True, repr=False)
+class Preview:
+    """`called` and `nearby` are the chances for an aimed blow, before any defence or luck."""
+
+    earliest: int | None
+    latest: int | None
+    called: Fraction | None
+    nearby: Fraction | None
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
+    """What would follow from giving this intent as the answer to the fight's question."""
+    stated: Intent = fight._intent(value, intent)
+    rules, owner = fight.rules, str(fight._asking().owner)
+    state, low = _declared(rules, fight._moment.state, owner, stated, high=False)
+    high = _declared(rules, fight._moment.state, owner, stated, high=True)[1]
+    if not (low and high):
+        return Preview(None, None, None, None, "")
+    text = _timing(rules, low, high)
+    called = nearby = None
+    if low[0].kind in ("attack", "fire", "load"):
+        table = ExactTable(state, ())
+        text += f" Skill {percent(rules.attack_chance(table, rules.blow_of(table, low[0])))}."
+        if stated.aim:
+            lands = _landings(rules, state, low[0])
+            called = lands.pop(stated.aim, Fraction(0))
+            nearby = sum(lands.values(), Fraction(0))
+            text += (
+                f" Before any defence: {stated.aim} {per_cent(called)}, nearby {per_cent(nearby)}."
+            )
+    return Preview(low[0].due, high[0].due, called, nearby, text.strip())
+
+
+def per_cent(chance: Fraction | float) -> str:
+    return f"{round(float(chance) * 100, 1):g}%"
+
+
+def _declared(
+    rules: Rules, state: State, owner: str, intent: Intent, high: bool
+) -> tuple[State, list[Pending]]:
+    table = _Extreme(state.copy(), ())
+    table.high = high
+    who = table.state.combatants[owner]
+    rules.declare(table, who, intent)
+    return table.state, [item for item in table.state.actions_of(who) if item.terms]
+
+
+def _span(low: int, high: int) -> str:
+    return signed(low) if low == high else f"{signed(low)}–{signed(high)}"
+
+
+def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
+    if rules.axis.phases:
+        return ""
+    terms = zip(low[0].terms, high[0].terms, strict=False)
+    working = " + ".join(f"{_span(a.value, b.value)} ({a.label})" for a, b in terms)
+    text = "Loaded" if low[0].kind == "load" else "Due"
+    text += f" on {_span(low[0].due, high[0].due)} = {working.replace('+ −', '− ')}"
+    later = [_span(a.due, b.due) for a, b in zip(low[1:], high[1:], strict=False)]
+    aiming = [sum(value for _, value in one[0].details.get("aiming", ())) for one in (low, high)]
+    if any(aiming):
+        text += f"; aiming adds {_span(*aiming)} to the shot"
+    return text + (f"; then {listed(later)}." if later else ".")
+
+
+def _landings(rules: Rules, state: State, item: Pending) -> dict[str, Fraction]:
+    def landing(table: ExactTable) -> str | None:
+        blow = rules.blow_of(table, item)
+        blow.answered, blow.attacker.luck = True, 0
+        rules.contest(table, blow)
+        hit = blow.attack and blow.attack.level >= Level.SUCCESS
+        return rules.hit_location(table, blow) if hit else None
+
+    lands: dict[str, Fraction] = defaultdict(Fraction)
+    for location, chance in explore(lambda path: ExactTable(state.copy(), path), landing, BUDGET):
+        if location:
+            lands[location] += chance
+    return lands

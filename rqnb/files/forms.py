@@ -1,0 +1,95 @@
+"""The kinds of value that files hold, checked by pydantic and reported in our own words."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from rqnb.model.dice import dice, whole_number
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.names import match
+
+MOST_IN_A_NAME = 200
+
+
+def line_of_text(given: object, most: int = 10_000) -> str:
+    if not isinstance(given, str | int) or isinstance(given, bool):
+        raise InputError(f"{quoted(given)} is not text. Put it in quotes.")
+    text = " ".join(str(given).split())
+    if not text:
+        raise InputError("it is empty.")
+    if len(text) > most:
+        raise InputError(f"it is longer than {most:,} characters.")
+    # These would make a chart's SVG invalid.
+    if any(unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" for c in text):
+        raise InputError(f"{quoted(text)} holds a control character.")
+    return text
+
+
+def _decimal(given: object) -> object:
+    if isinstance(given, bool):
+        raise InputError(f"{quoted(given)} is not a number.")
+    return given.replace("−", "-") if isinstance(given, str) else given
+
+
+Text = Annotated[str, BeforeValidator(lambda given: line_of_text(given))]
+Name = Annotated[str, BeforeValidator(lambda given: line_of_text(given, MOST_IN_A_NAME))]
+Whole = Annotated[int, BeforeValidator(whole_number)]
+Score = Annotated[Whole, Field(ge=1, le=1_000)]
+Count = Annotated[Whole, Field(ge=0, le=1_000_000)]
+Points = Annotated[Whole, Field(ge=1, le=1_000_000)]
+Signed = Annotated[Whole, Field(ge=-1_000_000, le=1_000_000)]
+Metres = Annotated[float, BeforeValidator(_decimal), Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
+Amount = Annotated[Metres, Field(ge=0)]
+DiceText = Annotated[str, BeforeValidator(lambda given: dice(str(given)).text)]
+
+
+def with_keys(
+    what: str, raw: object, keys: Iterable[str], aliases: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """A table with its keys spelt our way. None counts as left out."""
+    if not isinstance(raw, Mapping):
+        raise InputError(f"{quoted(raw)} is not a table of keys and values.")
+    aliases, found = aliases or {}, {}
+    known = [*keys, *aliases]
+    for given, value in raw.items():
+        key = match(what, given, known)
+        key = aliases.get(key, key)
+        if key in found:
+            raise InputError(f"`{key}` is given twice, the second time as {quoted(given)}.")
+        if value is not None:
+            found[key] = value
+    return found
+
+
+class Form(BaseModel):
+    """A table in a file."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @classmethod
+    def spelt(cls, raw: object, aliases: Mapping[str, str] | None = None) -> dict[str, Any]:
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        return with_keys("key", raw, keys, aliases)
+
+    @classmethod
+    def read(cls, raw: object, aliases: Mapping[str, str] | None = None) -> Self:
+        try:
+            return cls.model_validate(cls.spelt(raw, aliases))
+        except ValidationError as errors:
+            raise InputError(first_fault(errors)) from None
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
+
+def first_fault(errors: ValidationError) -> str:
+    error = errors.errors()[0]
+    place = ".".join(str(part) for part in error["loc"])
+    if error["type"] == "missing" and len(error["loc"]) == 1:
+        return f"`{place}` is missing."
+    if error["type"] == "value_error":
+        return f"{place}: {error['ctx']['error']}"
+    wanted = error["msg"].replace("Input should be", "it should be")
+    return f"{place}: {wanted}, not {quoted(error['input'])}."

@@ -1,0 +1,208 @@
+"""Scenario files, and character files, which are scenarios with one combatant."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any
+
+import tomli_w
+from pydantic import Field
+
+from rqnb.files.changes import checked_intent, read_change
+from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.forms import Form, Name, Text, Whole
+from rqnb.files.text import PathLike, decode, read_text, write_safely
+from rqnb.model.character import Character
+from rqnb.model.errors import InputError, at, quoted, unknown
+from rqnb.model.names import match, plain
+from rqnb.model.roster import MOST_COMBATANTS, ids_for
+from rqnb.model.scenario import Scenario
+from rqnb.rules.systems import SYSTEMS
+
+FORMAT = 1
+ScenarioLike = Scenario | Mapping[str, Any] | PathLike
+
+
+class ScenarioForm(Form):
+    format: Whole = FORMAT
+    title: Text | None = None
+    rules: Name = "roundless"
+    options: dict[str, Any] = {}
+    combatant: list[Any] = []
+    gm: Annotated[list[Any], Field(max_length=10_000)] = []
+
+
+def bundled() -> list[str]:
+    names = (entry.name for entry in (files("rqnb.files") / "scenarios").iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def load_scenario(source: ScenarioLike) -> Scenario:
+    """From a path, a bundled name, TOML text, or a dict with a scenario file's keys."""
+    if isinstance(source, Scenario):
+        return source
+    if isinstance(source, Mapping) or (isinstance(source, str) and "\n" in source):
+        with at("scenario"):
+            table = source if isinstance(source, Mapping) else parse_toml(decode(source))
+            return scenario_from(table, "scenario", Path())
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{quoted(source)} is not a scenario, nor the name or path of one.")
+    name, path = os.fspath(source), Path(source).expanduser()
+    with at(name):
+        if not os.path.isfile(path) and name.casefold() in bundled():  # noqa: PTH113
+            text = (files("rqnb.files") / "scenarios" / f"{name.casefold()}.toml").read_text(
+                "utf-8"
+            )
+        elif not os.path.exists(path) and re.fullmatch(r"[\w-]+", name):  # noqa: PTH110
+            raise InputError(f"no such file, and an {unknown('bundled scenario', name, bundled())}")
+        else:
+            text = read_text(path)
+        return scenario_from(parse_toml(text), name, path.parent)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("it is nested too deeply to be a scenario.") from None
+    except ValueError as error:
+        raise InputError(f"it is not valid TOML: {error}.{_toml_hint(text, str(error))}") from None
+
+
+def _toml_hint(text: str, error: str) -> str:
+    found = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    if re.search("[“”‘’]", line):
+        return ' Use straight quotes (") in place of curly ones.'
+    if re.search("[\u00a0\u2007\u202f]", line):
+        return " That line holds a no-break space; type an ordinary one."
+    if re.search(r"[\[ ,=]0\d", line):
+        return ' TOML allows no leading zero: write 7 for 07, and 100 or "00" for 00.'
+    if re.search(r"=\s*(\d*[dD]\d|\d+\s*%|[A-Za-z])", line) and "true" not in line:
+        return (
+            f" Words, dice and 75% need quotes, and true and false are lower case: {quoted(line)}."
+        )
+    return f" The line is {quoted(line)}." if line else ""
+
+
+def scenario_from(raw: Mapping[str, Any], source: str, folder: Path | None) -> Scenario:
+    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
+    version = next((value for key, value in raw.items() if plain(key) == "format"), FORMAT)
+    if str(version) != str(FORMAT):
+        raise InputError(
+            f"it is in format {quoted(version)}, and this rqnb reads format {FORMAT}. "
+            "A later format needs a newer rqnb."
+        )
+    told = ScenarioForm.spelt(raw, {"combatants": "combatant"})
+    for key in ("combatant", "gm"):
+        if isinstance(told.get(key), Mapping):
+            told[key] = [told[key]]
+    form = ScenarioForm.read(told)
+    if not form.combatant:
+        raise InputError("it has no [[combatant]].")
+    if len(form.combatant) > MOST_COMBATANTS:
+        raise InputError(
+            f"it has {len(form.combatant):,} combatants; the limit is {MOST_COMBATANTS}."
+        )
+    characters = []
+    for seat, table in enumerate(form.combatant, 1):
+        with at(_place(seat, table)):
+            characters.append(_character(table, folder))
+    sheets = checked_roster(characters)
+    changes = []
+    for number, table in enumerate(form.gm, 1):
+        with at(f"gm entry {number}"):
+            changes.append(read_change(table, sheets))
+            if "at" not in changes[-1]:
+                raise InputError("`at` is missing.")
+    rules = match("rules", form.rules, SYSTEMS)
+    return Scenario(
+        tuple(characters), form.title or "", rules, form.options, tuple(changes), source
+    )
+
+
+def _place(seat: int, table: object) -> str:
+    keys = table.items() if isinstance(table, Mapping) else ()
+    name = next((f" ({str(value)[:40]})" for key, value in keys if plain(key) == "name"), "")
+    return f"combatant {seat}{name}"
+
+
+def _character(table: object, folder: Path | None) -> Character:
+    if isinstance(table, Character):
+        return table
+    if isinstance(table, Mapping) and (keys := [key for key in table if plain(key) == "from"]):
+        if folder is None:
+            raise InputError("`from` names another file, which only a scenario on disk can do.")
+        stored = character_table(load_character(folder / str(table[keys[0]])))
+        rest = {key: value for key, value in table.items() if key != keys[0]}
+        table = stored | CombatantForm.spelt(rest, ALIASES)
+    return read_character(table)
+
+
+def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
+    """The characters by id, once their ids differ and their scripts name only what exists."""
+    characters = list(characters)
+    ids = ids_for(characters)
+    if repeated := [id for id in ids if ids.count(id) > 1]:
+        raise InputError(f"two combatants have the id {quoted(repeated[0])}.")
+    sheets = dict(zip(ids, characters, strict=True))
+    spelling: dict[str, str] = {}
+    for seat, sheet in enumerate(characters, 1):
+        with at(f"combatant {seat} ({sheet.name})"):
+            if spelling.setdefault(plain(sheet.side), sheet.side) != sheet.side:
+                raise InputError(
+                    f"the side {sheet.side!r} differs from {spelling[plain(sheet.side)]!r} only in "
+                    "spelling. Write them alike for friends, or plainly apart for foes."
+                )
+            for purpose, answers in sheet.script.items():
+                for number, intent in enumerate(answers if plain(purpose) == "intent" else (), 1):
+                    with at(f"script intent {number}"):
+                        checked_intent(intent, sheet, sheets)
+    return sheets
+
+
+def scenario_table(scenario: Scenario) -> dict[str, Any]:
+    """The scenario as a file's keys and values."""
+    named = {change.get("who") for change in scenario.gm}
+    characters = [
+        replace(sheet, id=id) if id in named else sheet
+        for id, sheet in zip(ids_for(scenario.characters), scenario.characters, strict=True)
+    ]
+    table = {
+        "format": FORMAT,
+        "title": scenario.title,
+        "rules": scenario.rules,
+        "options": scenario.options,
+        "combatant": [character_table(sheet) for sheet in characters],
+        "gm": list(scenario.gm),
+    }
+    return {key: value for key, value in table.items() if value}
+
+
+def scenario_text(scenario: Scenario) -> str:
+    table = scenario_table(scenario)
+    combatants = table.pop("combatant", [])
+    blocks = [tomli_w.dumps(table)]
+    for combatant in combatants:
+        # Written one at a time, or a short one would be folded into a single line.
+        block = tomli_w.dumps({"combatant": combatant})
+        blocks.append(re.sub(r"(?m)\A\[combatant\]$", "[[combatant]]", block))
+    return "\n".join(blocks)
+
+
+def load_character(path: PathLike) -> Character:
+    """The character in a file that `save_character` wrote."""
+    with at(os.fspath(path)):
+        characters = scenario_from(parse_toml(read_text(path)), "", None).characters
+        if len(characters) > 1:
+            raise InputError(f"it holds {len(characters)} combatants, not one character.")
+    return characters[0]
+
+
+def save_character(character: Character, path: PathLike) -> None:
+    """Write a character, with his skills, luck and ticks, for the next fight."""
+    write_safely(path, scenario_text(Scenario((character,))))

@@ -1,0 +1,85 @@
+"""Text files, however they were saved; and writing them without risk to what is there."""
+
+import codecs
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from rqnb.model.errors import InputError
+
+MOST_TEXT = 1_000_000
+"""Bytes in a scenario, roster or stat block."""
+
+PathLike = str | os.PathLike[str]
+
+
+def too_large(limit: int) -> InputError:
+    return InputError(f"it is larger than the limit of {limit / 1e6:g} MB.")
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > limit:
+        raise too_large(limit)
+    return data
+
+
+def decode(data: bytes | str, limit: int = MOST_TEXT) -> str:
+    """Plain text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    if len(data) > limit:
+        raise too_large(limit)
+    text = data if isinstance(data, str) else _decoded(data)
+    if "\0" in text:
+        raise InputError("it is not a text file. Save it as plain text, TOML or CSV.")
+    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _decoded(data: bytes) -> str:
+    guesses = ["utf-8", "cp1252"]
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        guesses = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        guesses = ["utf-16"]
+    elif data[:200].count(0) > len(data[:200]) // 4:
+        # UTF-16 with no mark: every other byte of Latin text is zero.
+        guesses = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
+    for encoding in guesses:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252.")
+
+
+def read_text(path: PathLike, limit: int = MOST_TEXT) -> str:
+    return decode(read_bytes(path, limit), limit)
+
+
+def write_safely(path: PathLike, content: str | bytes) -> Path:
+    """Write beside the file and then swap, so that a crash leaves the old one whole."""
+    target = Path(path).expanduser()
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if target.exists() and not target.is_file():
+            # A device or a pipe must be written to, not replaced.
+            target.write_bytes(data)
+            return target
+        real = target.resolve()
+        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".rqnb-") as folder:
+            draft = Path(folder) / "draft"
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if real.exists():
+                draft.chmod(real.stat().st_mode)
+            draft.replace(real)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path}: cannot be written: {cause}.") from None
+    return target

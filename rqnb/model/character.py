@@ -1,0 +1,91 @@
+"""The character sheet: what someone brings to a fight. Nothing in a fight changes it."""
+
+import builtins
+from dataclasses import dataclass, field
+from typing import Any
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon:
+    """A weapon or shield, with its owner's skills. `kind` is melee, shield, natural or missile."""
+
+    name: str
+    damage: str
+    kind: str = "melee"
+    sr: int = 0
+    ap: int = 0
+    enc: float = 0
+    impales: bool = False
+    attack: int | None = None
+    parry: int | None = None
+    arm: str = "right"
+    range: tuple[int, int] | None = None
+    rounds_per_shot: int = 0
+    thrown: bool = False
+    loaded: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Characteristics:
+    # A class of their own, since fields named `str` and `int` hide those types.
+    str: builtins.int
+    con: builtins.int
+    siz: builtins.int
+    dex: builtins.int
+    pow: builtins.int = 10
+    int: builtins.int | None = None
+    app: builtins.int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Character(_Characteristics):
+    """One `[[combatant]]` of a scenario. A figure left as None is derived by the rules."""
+
+    name: str
+    side: str
+    id: str | None = None
+    body: str = "humanoid"
+    move: float = 3
+    weapons: tuple[Weapon, ...] = ()
+    armour: dict[str, int] = field(default_factory=dict)
+    armour_enc: float = 0
+    dodge: int | None = None
+    skills: dict[str, int] = field(default_factory=dict)
+    modifiers: dict[str, int] = field(default_factory=dict)
+    spells: dict[str, int] = field(default_factory=dict)
+    luck: int | None = None
+    ticks: tuple[str, ...] = ()
+
+    hit_points: int | None = None
+    location_hp: dict[str, int] = field(default_factory=dict)
+    fatigue_points: int | None = None
+    magic_points: int | None = None
+    dex_sr: int | None = None
+    siz_sr: int | None = None
+    damage_bonus: str | None = None
+    enc: float | None = None
+
+    enters: int = 0
+    ambush: bool = False
+    position: Point | None = None
+    mount: str | None = None
+    tactics: str = "sensible"
+    script: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        skills = [
+            f"{weapon.name} {use} {skill}%"
+            for weapon in self.weapons
+            for use, skill in (("attack", weapon.attack), ("parry", weapon.parry))
+            if skill is not None
+        ]
+        skills += [] if self.dodge is None else [f"dodge {self.dodge}%"]
+        skills += [f"{name} {skill}%" for name, skill in self.skills.items()]
+        return (
+            f"{self.name}: STR {self.str}, CON {self.con}, SIZ {self.siz}, DEX {self.dex}, "
+            f"POW {self.pow}, luck {'not rolled yet' if self.luck is None else self.luck}\n"
+            f"skills: {', '.join(skills) or 'none'}\n"
+            f"ticks: {', '.join(self.ticks) or 'none'}"
+        )

@@ -1,0 +1,42 @@
+"""The one error for bad input, and the wording that its messages share."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something typed, scripted or loaded cannot be used. The message names the cause."""
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message, cut short so that a huge one cannot drown it."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def listed(words: Iterable[object], last: str = "and") -> str:
+    *most, final = [str(word) for word in words] or ["none"]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not in `known`, with the nearest one that is."""
+    names = {name.casefold(): name for name in known}
+    near = get_close_matches(str(given)[:100].casefold(), names, n=1, cutoff=0.6)
+    if near:
+        hint = f"Did you mean {names[near[0]]!r}?"
+    elif names:
+        hint = f"Choose from {listed(list(names.values())[:30], 'or')}."
+    else:
+        hint = "There is none to choose from."
+    return InputError(f"unknown {what} {quoted(given)}. {hint}")
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

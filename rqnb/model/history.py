@@ -1,0 +1,72 @@
+"""The history of a fight: a tree of moments, one for each answer or change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rqnb.model.dice import Key
+from rqnb.model.question import Question
+from rqnb.model.state import State
+
+Event = dict[str, Any]
+"""Something that happened, as JSON values: `time`, `kind`, `text`, `actor` and more."""
+
+
+class Answer(NamedTuple):
+    """`by` is "user", "script", "dice" or "tactics". Nobody was stopped for an `automatic` one."""
+
+    value: Any
+    by: str
+    automatic: bool = False
+
+
+class Cause(NamedTuple):
+    """What led from one moment to the next: an answer, a GM's change, or just going on."""
+
+    answer: Answer | None = None
+    change: dict[str, Any] | None = None
+    until: int | None = None
+
+    @property
+    def automatic(self) -> bool:
+        return bool(self.answer and self.answer.automatic)
+
+
+class Step(NamedTuple):
+    """A step in progress: enough to run it again up to its question."""
+
+    start: State
+    answers: dict[Key, Answer]
+    events_told: int
+    waiting: tuple[dict[str, Any], ...]
+    """The GM's changes that wait for its end."""
+
+
+@dataclass(eq=False, repr=False)
+class Moment:
+    """The fight as it stands while the table waits. Its states are shared: never change them."""
+
+    parent: "Moment | None"
+    cause: Cause
+    events: tuple[Event, ...]
+    state: State
+    question: Question | None
+    step: Step
+    children: list["Moment"] = field(default_factory=list)
+    """The lines that go on from here, the one last taken at the end."""
+
+    def __post_init__(self) -> None:
+        self.answered: int = (self.parent.answered if self.parent else 0) + bool(self.cause.answer)
+        """How many answers led here."""
+
+    def back(self) -> Iterator["Moment"]:
+        """This moment and those before it, latest first."""
+        moment: Moment | None = self
+        while moment:
+            yield moment
+            moment = moment.parent
+
+    def events_back(self) -> Iterator[Event]:
+        """The events so far, latest first, so that a recent few cost the same in any fight."""
+        for moment in self.back():
+            yield from reversed(moment.events)

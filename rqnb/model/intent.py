@@ -1,0 +1,76 @@
+"""A statement of intent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.names import match
+
+DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
+
+
+@dataclass(repr=False)
+class Intent:
+    """What a combatant means to do. Only `do` is needed; the rest defaults to his best."""
+
+    do: str
+    targets: tuple[str, ...] = ()
+    weapon: str | None = None
+    aim: str | None = None
+    spell: str | None = None
+    points: int | None = None
+    defend_with: str | None = None
+    defend_against: tuple[str, ...] | None = None
+    until_foe: bool = False
+
+    def __repr__(self) -> str:
+        return f"Intent({', '.join(f'{k}={v!r}' for k, v in self.stated().items())})"
+
+    def stated(self) -> dict[str, Any]:
+        """The fields that say something, as JSON values."""
+        return {
+            item.name: list(value) if isinstance(value, tuple) else value
+            for item in fields(self)
+            if (value := getattr(self, item.name)) != item.default
+        }
+
+
+def as_intent(given: object) -> Intent:
+    """An Intent from a scenario's table, a dict, a bare word such as "flee", or an Intent."""
+    if isinstance(given, Intent):
+        given = given.stated()
+    if isinstance(given, str):
+        given = {"do": given}
+    if not isinstance(given, Mapping):
+        raise InputError(f'{quoted(given)} is not an intent. Write it like {{ do = "attack" }}.')
+    keys = [item.name for item in fields(Intent)] + ["target", "defend"]
+    told = {match("intent key", k, keys): v for k, v in given.items() if v is not None}
+    if "do" not in told:
+        raise InputError('an intent needs `do`, as in { do = "attack" }.')
+    told |= _defence(told.pop("defend", {}))
+    if "target" in told:
+        told["targets"] = _several(told.get("targets", ())) + _several(told.pop("target"))
+    for key, value in told.items():
+        if key in ("targets", "defend_against"):
+            told[key] = _several(value)
+        elif key == "points":
+            told[key] = whole_number(value)
+        elif not isinstance(value, bool if key == "until_foe" else str):
+            raise InputError(f"an intent's `{key}` cannot be {quoted(value)}.")
+    told["do"] = match("action", told["do"], DEEDS)
+    return Intent(**told)
+
+
+def _defence(given: object) -> dict[str, Any]:
+    """`defend` names what with, whom against, or both."""
+    if not isinstance(given, Mapping):
+        given = {"with" if isinstance(given, str) else "against": given}
+    assert isinstance(given, Mapping)
+    return {"defend_" + match("defend key", k, ("with", "against")): v for k, v in given.items()}
+
+
+def _several(given: object) -> tuple[str, ...]:
+    several = given if isinstance(given, list | tuple) else [given]
+    return tuple(str(getattr(one, "id", one)) for one in several)

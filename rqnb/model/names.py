@@ -1,0 +1,28 @@
+"""Matching the game's words however they were typed."""
+
+import re
+from collections.abc import Iterable
+
+from rqnb.model.errors import unknown
+
+
+def plain(word: object) -> str:
+    """Letter case, spacing, hyphens and American spelling do not make a different word."""
+    return re.sub(r"[\s_-]+", "", str(word).casefold()).replace("armor", "armour")
+
+
+def match(what: str, given: object, known: Iterable[str]) -> str:
+    """The entry of `known` that `given` means, or an error suggesting the nearest."""
+    known = list(known)
+    if given in known:
+        return str(given)
+    wanted = plain(given)
+    for name in known:
+        if plain(name) == wanted:
+            return name
+    raise unknown(what, given, known)
+
+
+def opening(text: str) -> str:
+    """A name such as "the bandit" at the start of a sentence. Other names stay as typed."""
+    return "The" + text[3:] if text.startswith("the ") else text

@@ -1,0 +1,65 @@
+"""What the table waits for."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rqnb.model.dice import Key, dice
+from rqnb.model.errors import InputError, listed, quoted
+from rqnb.model.menu import Menu
+from rqnb.model.names import plain
+from rqnb.model.state import State
+
+GO_ON = "go on"
+"""The purpose of the question that a fight asks when it has been stopped at a given time."""
+
+
+class Choice(NamedTuple):
+    """One option, explained. `risk` is the chance that the chooser is felled if he takes it."""
+
+    value: Any
+    text: str
+    helps: bool = True
+    risk: float = 0.0
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    """A roll (`dice`), an intent (`menu`) or some other choice (`choices`)."""
+
+    purpose: str
+    owner: str | None
+    key: Key
+    text: str
+    dice: str | None = None
+    menu: Menu | None = None
+    choices: tuple[Choice, ...] = ()
+    scripted: Any = None
+    """The script's answer, as it was written."""
+    routine: bool = False
+    """Not worth a click: a roll-off, say, or luck that could change nothing."""
+    about: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.text, *(f"  {choice.text}" for choice in self.choices)])
+
+    @property
+    def is_decision(self) -> bool:
+        return bool(self.menu or self.choices)
+
+    def accept(self, given: object, state: State) -> Any:
+        """The answer as the rules take it, or an error that says why it is not possible."""
+        if self.dice:
+            return dice(self.dice).accept(given)
+        if self.menu and self.owner:
+            return self.menu.accept(given, state.combatants[self.owner], state)
+        if self.purpose == GO_ON:
+            raise InputError("nothing is being asked; the fight only waits to go on.")
+        return pick_option(given, [choice.value for choice in self.choices])
+
+
+def pick_option(given: object, options: list[Any]) -> Any:
+    for option in options:
+        # A minus sign matters in a number, though a hyphen does not in a word.
+        if plain(option) == plain(given) if isinstance(option, str) else str(option) == str(given):
+            return option
+    raise InputError(f"{quoted(given)} is not possible. Choose from {listed(options, 'or')}.")

@@ -1,0 +1,40 @@
+"""Telling combatants apart: a name is only a label, and an id is what the rules use."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from rqnb.model.character import Character
+from rqnb.model.errors import InputError, listed, quoted, unknown
+from rqnb.model.names import plain
+
+MOST_COMBATANTS = 200
+
+
+def free_id(seat: int, taken: Collection[str]) -> str:
+    """An id from the seat and not the name, so that renaming someone changes nothing else."""
+    id = f"c{seat}"
+    while id in taken:
+        id += "x"
+    return id
+
+
+def ids_for(characters: Sequence[Character]) -> list[str]:
+    taken = {text for one in characters for text in (one.id, one.name) if text}
+    return [one.id or free_id(seat, taken) for seat, one in enumerate(characters, 1)]
+
+
+def refer(reference: object, names: Mapping[str, str]) -> str:
+    """The id that a name or id means, given each id's name."""
+    text = str(getattr(reference, "id", reference))
+    if text in names:
+        return text
+    found = [id for id, name in names.items() if name == text] or [
+        id for id, name in names.items() if plain(text) in (plain(name), plain(id))
+    ]
+    if len(found) > 1:
+        raise InputError(
+            f"{len(found)} combatants are called {quoted(text)}. "
+            f"Refer to one by his id: {listed(found, 'or')}."
+        )
+    if not found:
+        raise unknown("combatant", text, names.values())
+    return found[0]

@@ -1,0 +1,19 @@
+"""A fight before it starts: only inputs."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rqnb.model.character import Character
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Who fights, under which rules, and what the GM will do when."""
+
+    characters: tuple[Character, ...]
+    title: str = ""
+    rules: str = "roundless"
+    options: dict[str, Any] = field(default_factory=dict)
+    gm: tuple[dict[str, Any], ...] = ()
+    source: str = field(default="scenario", compare=False)
+    """Where it was read from, for messages."""

@@ -1,0 +1,226 @@
+"""All that a fight knows, as plain data."""
+
+import builtins
+from copy import deepcopy
+from dataclasses import dataclass, field
+from enum import IntEnum
+from math import dist
+from typing import Any, NamedTuple
+
+from rqnb.model.catalogue import Body, body
+from rqnb.model.character import Character, Point, Weapon
+from rqnb.model.dice import Key
+from rqnb.model.intent import Intent
+from rqnb.model.names import match
+from rqnb.model.roster import refer
+from rqnb.model.terms import Term
+
+
+class Stage(IntEnum):
+    """The order of things that fall due at one time."""
+
+    AT_ONCE = 0
+    ENTRY = 10
+    INTENT = 20
+    GM = 30
+    ACTION = 40
+    GM_AFTER = 90
+    CLOCK = 100
+    LIMIT = 110
+
+
+class Pending(NamedTuple):
+    """An entry on the agenda. The rule method `on_<kind>` carries it out when it is due."""
+
+    due: int
+    stage: int
+    rank: int
+    serial: int
+    kind: str
+    owner: str | None
+    terms: tuple[Term, ...]
+    details: dict[str, Any]
+
+    @property
+    def is_action(self) -> bool:
+        return Stage.ACTION <= self.stage < Stage.GM_AFTER
+
+
+class Effect(NamedTuple):
+    """A spell or mishap that lasts. With a `weapon`, it bears on that weapon alone."""
+
+    traits: dict[str, int]
+    weapon: str | None = None
+
+
+@dataclass(kw_only=True)
+class _Characteristics:
+    # A class of their own, since a field named `str` hides that type.
+    str: builtins.int
+    con: builtins.int
+    siz: builtins.int
+    dex: builtins.int
+    pow: builtins.int
+
+
+@dataclass(kw_only=True, repr=False)
+class Combatant(_Characteristics):
+    """A character in a fight, with his figures as they stand now."""
+
+    id: str
+    seat: int
+    sheet: Character
+    name: str
+    side: str
+    dex_sr: int
+    siz_sr: int
+    damage_bonus: str
+    enc: int
+    max_hit_points: int
+    max_location_hp: dict[str, int]
+    hit_points: int
+    location_hp: dict[str, int]
+    fatigue_points: int
+    magic_points: int
+    luck: int
+    weapons: tuple[Weapon, ...]
+    position: Point | None
+    status: str = "coming"
+    """"coming", "in", or why he is out: left, fled, unconscious, disabled, shock, dead, removed."""
+    crippled: tuple[str, ...] = ()
+    """The locations at 0 or less."""
+    bleeding: dict[str, str] = field(default_factory=dict)
+    """Each open wound's location, and whether it is "flowing" or "stopped" for now."""
+    effects: dict[str, Effect] = field(default_factory=dict)
+    forfeits: dict[str, int] = field(default_factory=dict)
+    ticks: tuple[str, ...] = ()
+    intent: Intent | None = None
+    lurking: bool = False
+    penalties: tuple[Term, ...] = ()
+    """Penalties that wait for his next action, as he had none pending."""
+    delay_rolls: dict[str, int] = field(default_factory=dict)
+    delay_rolled_at: int = -1
+    actions: int = 0
+    asked: dict[str, int] = field(default_factory=dict)
+    script_used: dict[str, int] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        hurt = [
+            f"{at} {hp}" for at, hp in self.location_hp.items() if hp < self.max_location_hp[at]
+        ]
+        return (
+            f"{self.name} ({self.status}): {self.hit_points} of {self.max_hit_points} hit points"
+            f"{', ' if hurt else ''}{', '.join(hurt)}; "
+            f"fatigue {self.fatigue_points}, luck {self.luck}"
+        )
+
+    @property
+    def melee_sr(self) -> int:
+        return self.dex_sr + self.siz_sr
+
+    @property
+    def body(self) -> Body:
+        return body(self.sheet.body)
+
+    def weapon(self, name: str) -> Weapon:
+        for weapon in self.weapons:
+            if weapon.name == name:
+                return weapon
+        return self.weapon(match("weapon", name, (weapon.name for weapon in self.weapons)))
+
+    def distance_to(self, other: "Combatant") -> float:
+        """Metres between them. Without positions, everyone is at hand."""
+        if self.position is None or other.position is None:
+            return 0.0
+        return dist(self.position, other.position)
+
+    def affected(self, trait: str, weapon: str | None = None) -> list[Term]:
+        """What each of his effects adds to `trait`."""
+        if not self.effects:
+            return []
+        return [
+            Term(name, effect.traits[trait])
+            for name, effect in self.effects.items()
+            if trait in effect.traits and effect.weapon in (None, weapon)
+        ]
+
+    def next_key(self, purpose: str) -> Key:
+        """Count one more question to him, and give the key that tells it from all others."""
+        repeat = self.asked[purpose] = self.asked.get(purpose, 0) + 1
+        return self.seat, self.actions, purpose, repeat
+
+    def copy(self) -> "Combatant":
+        twin = object.__new__(Combatant)
+        twin.__dict__ = {
+            name: value.copy() if type(value) in (dict, list) else value
+            for name, value in self.__dict__.items()
+        }
+        return twin
+
+
+@dataclass(repr=False)
+class State:
+    """The time, the combatants by id, and the agenda, soonest first."""
+
+    combatants: dict[str, Combatant] = field(default_factory=dict)
+    time: int = 0
+    agenda: list[Pending] = field(default_factory=list)
+    underway: tuple[Pending, ...] = ()
+    """What has left the agenda and is being carried out."""
+    serial: int = 0
+    over: bool = False
+    winner: str | None = None
+    playing_on: bool = False
+    off_script: bool = False
+    """Someone has departed from the script, so its later answers may no longer fit."""
+    marks: dict[str, Any] = field(default_factory=dict)
+    """Memory for house rules: JSON values only."""
+
+    def find(self, reference: object) -> Combatant:
+        """The combatant with this id or name."""
+        return self.combatants[refer(reference, {c.id: c.name for c in self.combatants.values()})]
+
+    def label(self, id: str) -> str:
+        """What to call him in running text: a repeated name gets a number."""
+        name = self.combatants[id].name
+        alike = [who.id for who in self.combatants.values() if who.name == name]
+        return name if len(alike) == 1 else f"{name} ({alike.index(id) + 1})"
+
+    def foes(self, who: Combatant) -> list[Combatant]:
+        return [c for c in self.combatants.values() if c.side != who.side and c.status == "in"]
+
+    def friends(self, who: Combatant) -> list[Combatant]:
+        """The others of his side who are in the fight."""
+        return [
+            c
+            for c in self.combatants.values()
+            if c.side == who.side and c.status == "in" and c is not who
+        ]
+
+    def actions_of(self, who: Combatant) -> list[Pending]:
+        return [item for item in self.agenda if item.owner == who.id and item.is_action]
+
+    def pending(self, kind: str, who: Combatant) -> list[Pending]:
+        return [item for item in self.agenda if item.kind == kind and item.owner == who.id]
+
+    def threats_to(self, who: Combatant) -> set[str]:
+        """The ids of those with a blow or shot pending at him."""
+        return {
+            item.owner
+            for item in (*self.underway, *self.agenda)
+            if item.kind in ("attack", "fire") and item.details["target"] == who.id and item.owner
+        }
+
+    def copy(self, like: "State | None" = None) -> "State":
+        """A copy to change freely or, sharing all that is unchanged with `like`, to keep."""
+        earlier = like.combatants if like else {}
+        twin = object.__new__(State)
+        twin.__dict__ = self.__dict__ | {
+            "combatants": {
+                id: earlier[id] if earlier.get(id) == who else who.copy()
+                for id, who in self.combatants.items()
+            },
+            "agenda": self.agenda.copy(),
+            "marks": deepcopy(self.marks) if self.marks else {},
+        }
+        return twin

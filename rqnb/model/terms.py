@@ -1,0 +1,53 @@
+"""Numbers that carry their own explanation."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+
+class Term(NamedTuple):
+    """One labelled part of a sum, such as `Term("weapon SR", 2)`."""
+
+    label: str
+    value: int
+
+
+def total(terms: Iterable[Term]) -> int:
+    result = 0
+    for _, value in terms:
+        result += value
+    return result
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def working(terms: Iterable[Sequence[Any]]) -> str:
+    """The left side of a sum: `7 (now) + 3 (melee SR) − 1 (mastery)`."""
+    text = ""
+    for label, value in terms:
+        text += f" {'−' if value < 0 else '+'} {abs(value)}" if text else signed(value)
+        text += f" ({label})"
+    return text
+
+
+class Chance(NamedTuple):
+    """A skill as it is rolled against: its terms added up, then divided once."""
+
+    value: int
+    terms: Sequence[Term]
+    divisors: Sequence[Term]
+
+
+class Level(IntEnum):
+    """How well a roll went. A point of luck moves it up by one."""
+
+    FUMBLE = 0
+    FAILURE = 1
+    SUCCESS = 2
+    SPECIAL = 3
+    CRITICAL = 4
+
+    def __str__(self) -> str:
+        return self._name_.lower()

@@ -1,0 +1,49 @@
+"""Turning what a rule records into an event of JSON values."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rqnb.model.character import Weapon
+from rqnb.model.intent import Intent
+from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.terms import Chance, Level, total
+from rqnb.rules.blows import LANDING, Blow
+
+
+def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
+    """The fields as JSON values, with the rules' own objects spread over plain keys."""
+    flat: dict[str, Any] = {}
+    for key, value in fields.items():
+        if isinstance(value, Combatant):
+            flat |= {key: value.name, key + "_id": value.id}
+        elif isinstance(value, Chance):
+            flat |= {"skill": value.value, "skill_terms": value.terms, "divisors": value.divisors}
+        elif isinstance(value, Pending):
+            flat |= {"action": value.kind, "due": value.due, "terms": value.terms}
+            if target := value.details.get("target"):
+                flat |= {"target": state.combatants[target].name, "target_id": target}
+            flat |= {
+                name: value.details[name] for name in ("using", "aim") if value.details.get(name)
+            }
+        elif isinstance(value, Intent):
+            names = [state.combatants[id].name for id in value.targets]
+            flat |= value.stated() | {"targets": names, "target_ids": value.targets}
+        elif isinstance(value, Blow):
+            if value.outcome in LANDING:
+                flat |= {"location": value.location, "damage": max(0, total(value.harm))}
+        else:
+            flat[key] = value
+    return {key: plain_value(value) for key, value in flat.items()}
+
+
+def plain_value(value: object) -> Any:
+    if isinstance(value, Combatant | Weapon):
+        return value.name
+    if isinstance(value, Mapping):
+        return {str(key): plain_value(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_value(item) for item in value]
+    if isinstance(value, Level) or (isinstance(value, float) and not math.isfinite(value)):
+        return str(value)
+    return value if value is None or isinstance(value, str | int | float) else str(value)

@@ -1,0 +1,146 @@
+"""The live table, and the one function by which a fight moves from moment to moment."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rqnb.model.dice import Dice, Key
+from rqnb.model.history import Answer, Cause, Event, Moment, Step
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu
+from rqnb.model.question import GO_ON, Choice, Question
+from rqnb.model.state import Combatant, Stage, State
+from rqnb.play.events import flattened
+from rqnb.play.start import next_scripted
+from rqnb.play.words import Words
+from rqnb.rules.combat import Rules
+from rqnb.rules.table import Explain, Options, Table
+
+
+class Pause(BaseException):
+    """No answer yet. Not an Exception, so that a house rule's `except` cannot swallow it."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class LiveTable(Table):
+    """Answers from those given so far, and pauses at the first question beyond them."""
+
+    def __init__(self, rules: Rules, state: State, answers: Mapping[Key, Answer]) -> None:
+        self.rules = rules
+        self.state = state
+        self.answers = answers
+        self.events: list[Event] = []
+        self.words = Words(state)
+
+    def throw(
+        self,
+        owner: Combatant,
+        purpose: str,
+        dice: Dice,
+        read: Callable[[int], Any] | None,
+        about: dict[str, Any],
+    ) -> Any:
+        self.face = self._answer(owner, purpose, about, lambda: {"dice": dice.text})
+        return read(self.face) if read else self.face
+
+    def choose(
+        self,
+        owner: Combatant,
+        purpose: str,
+        options: Options,
+        explain: Explain | None = None,
+        **about: Any,
+    ) -> Any:
+        def offered() -> dict[str, Any]:
+            if isinstance(options, Menu):
+                return {"menu": options}
+            choices = tuple(explain(one) if explain else Choice(one, str(one)) for one in options)
+            return {"choices": choices}
+
+        return self._answer(owner, purpose, about, offered)
+
+    def _answer(
+        self, owner: Combatant, purpose: str, about: dict[str, Any], offered: Callable[[], Any]
+    ) -> Any:
+        key = owner.next_key(purpose)
+        scripted = next_scripted(owner, purpose)
+        if key in self.answers:
+            answer = self.answers[key]
+            self.state.off_script |= answer.by == "user"
+            return (
+                Intent(**vars(answer.value)) if isinstance(answer.value, Intent) else answer.value
+            )
+        options = offered()
+        pointless = "choices" in options and not any(one.helps for one in options["choices"])
+        text = self.words.question(purpose, owner, options.get("dice"), about)
+        shown = {k: v for k, v in about.items() if k not in ("routine", "text")}
+        raise Pause(
+            Question(
+                purpose,
+                owner.id,
+                key,
+                f"{self.rules.when(self.state)}. {text}",
+                scripted=scripted,
+                routine=about.get("routine", False) or pointless,
+                about=flattened(shown, self.state),
+                **options,
+            )
+        )
+
+    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
+        fixed = {
+            "time": self.state.time,
+            "kind": kind,
+            "text": self.words.event(kind, actor, fields),
+            "actor": actor and actor.name,
+            "actor_id": actor and actor.id,
+            "when": self.rules.when(self.state),
+            **self.rules.stamp(self.state),
+        }
+        self.events.append(fixed | flattened(fields, self.state) | fixed)
+
+
+def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
+    """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
+
+    `moment` is left as it was, whatever goes wrong.
+    """
+    start, answers, told, waiting = moment.step
+    if cause.answer and moment.question:
+        answers = answers | {moment.question.key: cause.answer}
+    if cause.change:
+        waiting += (cause.change,)
+    events: list[Event] = []
+    question = None
+    state = start.copy()
+    while True:
+        table = LiveTable(rules, state, answers)
+        if not (answers or told):
+            # Between steps. A step that has only asked its first question has not begun.
+            state.time = max(state.time, moment.state.time)
+            for change in waiting:
+                rules.interject(table, change)
+                state.off_script = True
+            waiting = ()
+            if not (state.agenda and state.agenda[0].stage == Stage.AT_ONCE):
+                if state.over:
+                    break
+                if cause.until is not None and state.agenda[0].due > cause.until:
+                    state.time = max(state.time, cause.until)
+                    text = f"{rules.when(state)}. The fight is held here. Go on when ready."
+                    question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
+                    break
+            start = state.copy(like=start)
+        try:
+            rules.step(table)
+        except Pause as pause:
+            events += table.events[told:]
+            step = Step(start, answers, len(table.events), waiting)
+            return Moment(
+                moment, cause, tuple(events), state.copy(like=start), pause.question, step
+            )
+        events += table.events[told:]
+        answers, told = {}, 0
+    start = state.copy(like=start)
+    return Moment(moment, cause, tuple(events), start, question, Step(start, {}, 0, ()))

@@ -1,0 +1,164 @@
+"""Correcting an earlier answer: the later ones are given again wherever they still apply."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rqnb.model.errors import InputError
+from rqnb.model.history import Answer, Cause, Moment
+from rqnb.model.intent import Intent
+from rqnb.model.question import GO_ON, Question
+from rqnb.play.words import Words
+
+
+class Answered(NamedTuple):
+    """One answer in the history. `by` is "user", "script", "dice" or "tactics"."""
+
+    number: int
+    question: Question
+    value: Any
+    by: str
+    said: str
+
+    def __repr__(self) -> str:
+        return f"{self.number}. {self.question.text} → {self.said}"
+
+
+def answered(moment: Moment) -> Answered | None:
+    """The answer that led to this moment, if it was one."""
+    answer, before = moment.cause.answer, moment.parent
+    if not (answer and before and before.question):
+        return None
+    said = str(answer.value)
+    if isinstance(answer.value, Intent):
+        owner = before.state.combatants[str(before.question.owner)]
+        said = Words(before.state).intent(answer.value, owner)
+    return Answered(moment.answered, before.question, answer.value, answer.by, said)
+
+
+def answers_back(moment: Moment) -> Iterator[Answered]:
+    return filter(None, map(answered, moment.back()))
+
+
+@dataclass(frozen=True, repr=False)
+class Correction:
+    """What became of the later answers. Those `waiting` follow once a new question is answered."""
+
+    kept: int
+    dropped: tuple[str, ...]
+    waiting: int
+
+    def __repr__(self) -> str:
+        lines = [f"Corrected. Later answers kept: {self.kept}."]
+        if self.waiting:
+            lines[0] += f" {self.waiting} more wait until this new question is answered."
+        if self.dropped:
+            lines += [f"No longer apply ({len(self.dropped)}):", *(f"  {x}" for x in self.dropped)]
+        return "\n".join(lines)
+
+
+class _Place(NamedTuple):
+    """Which question this is, in terms that survive a change in the order of blows."""
+
+    actor: str | None
+    action: int
+    doing: tuple[Any, ...]
+    asked: tuple[Any, ...]
+
+
+def _place(moment: Moment) -> _Place:
+    question, state = moment.question, moment.state
+    if not question or not state.underway:
+        return _Place(None, 0, (), (question.key if question else None,))
+    item = state.underway[0]
+    actor = item.owner or item.details.get("who")
+    repeat = sum(key[0::2] == question.key[0::2] for key in moment.step.answers)
+    # A defender's own count of actions says nothing about which blow he is parrying.
+    action = state.combatants[actor].actions if actor in state.combatants else 0
+    doing = item.kind, item.details.get("nth"), item.details.get("location")
+    return _Place(actor, action, doing, (question.owner, question.purpose, question.dice, repeat))
+
+
+class Replay:
+    """The causes of an old line, handed out again as their questions come round."""
+
+    def __init__(self, later: Sequence[Moment], end: Moment, slack: int) -> None:
+        self.left = [
+            (_place(moment.parent), moment)
+            for moment in later
+            if moment.parent and (moment.cause.change or moment.cause.answer)
+        ]
+        self.by_hand = {
+            (told.question.owner, told.question.is_decision)
+            for told in answers_back(end)
+            if told.by == "user"
+        }
+        self.end, self.slack = end, slack
+        self.kept, self.waiting = 0, False
+        self.dropped: list[Moment] = []
+
+    @property
+    def hold(self) -> int | None:
+        """The next time at which the old line stood still for a change, or for good."""
+        held = [moment.parent for _, moment in self.left if moment.cause.change] + [self.end]
+        times = (
+            one.state.time for one in held if one and one.question and one.question.purpose == GO_ON
+        )
+        return next(times, None)
+
+    def cause_for(self, now: Moment) -> Cause | None:
+        """What the old line did at this question, if that is still possible."""
+        here = _place(now)
+        for entry in list(self.left):
+            place, old = entry
+            overdue = old.cause.change and old.parent and old.parent.state.time < now.state.time
+            if place == here or overdue:
+                self.left.remove(entry)
+                if cause := self._again(old, now):
+                    self.kept += not old.cause.automatic
+                    return cause
+                self.dropped.append(old)
+        return None
+
+    def _again(self, old: Moment, now: Moment) -> Cause | None:
+        answer = old.cause.answer
+        if answer and now.question:
+            try:
+                value = now.question.accept(answer.value, now.state)
+            except InputError:
+                return None
+            return Cause(Answer(value, answer.by, answer.automatic), until=self.hold)
+        return Cause(change=old.cause.change, until=old.cause.until) if old.cause.change else None
+
+    def caught_up(self, now: Moment) -> bool:
+        """Whether the new line has come as far as the old, and no old answer can still apply."""
+        if not now.question or now.state.time > self.end.state.time + self.slack:
+            return not now.question or bool(self.end.question)
+        if not self.end.question or now.state.time < self.end.state.time:
+            return False
+        if now.question.purpose == GO_ON:
+            return True
+        combatants = now.state.combatants
+        return not any(
+            (who := combatants.get(str(place.actor)))
+            and who.status in ("in", "left")
+            and who.actions <= place.action
+            for place, _ in self.left
+        )
+
+    def needs_user(self, question: Question) -> bool:
+        """Someone who rolled his own dice before is not rolled for now."""
+        return (question.owner, question.is_decision) in self.by_hand
+
+    def report(self) -> Correction:
+        unused = [] if self.waiting else [moment for _, moment in self.left]
+        lost = sorted(self.dropped + unused, key=lambda moment: moment.answered)
+        told = [
+            f"{one.question.text} → {one.said}"
+            if (one := answered(moment))
+            else f"GM: {moment.cause.change}"
+            for moment in lost
+            if not moment.cause.automatic
+        ]
+        waiting = sum(not moment.cause.automatic for _, moment in self.left) * self.waiting
+        return Correction(self.kept, tuple(told), waiting)

@@ -1,0 +1,115 @@
+"""Who answers when the user does not: the script, then the dice or the tactics."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rqnb.model.dice import Key, dice, key_number, mix
+from rqnb.model.errors import InputError, at, unknown
+from rqnb.model.history import Answer
+from rqnb.model.intent import as_intent
+from rqnb.model.names import match, plain
+from rqnb.model.question import Question
+from rqnb.model.state import Combatant, State
+from rqnb.play.tactics import TACTICS, Tactic, Turn, sensible
+
+TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
+
+
+def members(reference: str, state: State) -> list[str]:
+    """The ids that a side, a name or an id stands for."""
+    everyone = state.combatants.values()
+    ids = [who.id for who in everyone if reference == who.id]
+    ids = ids or [
+        who.id for who in everyone if plain(reference) in (plain(who.name), plain(who.side))
+    ]
+    if not ids:
+        known = [text for who in everyone for text in (who.name, who.side)]
+        raise unknown("combatant or side", reference, known)
+    return ids
+
+
+def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
+    """Tactics for everyone, or by side, name or id; a name outranks a side."""
+    for who in state.combatants.values():
+        with at(f"combatant {who.seat} ({who.name})"):
+            match("tactics", who.sheet.tactics, TACTICS)
+    if given is None:
+        return {}
+    table = given if isinstance(given, Mapping) else dict.fromkeys(state.combatants, given)
+    found: dict[str, Tactic] = {}
+    for reference in sorted(table, key=lambda one: -len(members(one, state))):
+        tactic = table[reference]
+        chosen = tactic if callable(tactic) else TACTICS[match("tactics", tactic, TACTICS)]
+        found |= dict.fromkeys(members(reference, state), chosen)
+    return found
+
+
+class StandIn:
+    """The dice of one fight, keyed so that no roll depends on how many came before it."""
+
+    def __init__(self, seed: int, number: int, tactics: Mapping[str, Tactic]) -> None:
+        self.salt = mix(mix(seed) ^ number)
+        self.tactics = tactics
+
+    def number(self, key: Key) -> int:
+        return self.salt ^ key_number(key)
+
+    def tactic_of(self, who: Combatant) -> Tactic:
+        named = who.sheet.tactics
+        return (
+            self.tactics.get(who.id)
+            or TACTICS.get(named)
+            or TACTICS[match("tactics", named, TACTICS)]
+        )
+
+    def turn(self, question: Question, state: State) -> Turn:
+        return Turn(
+            question.purpose,
+            state.combatants[str(question.owner)],
+            state,
+            question.menu,
+            lambda: question.choices,
+            self.number(question.key),
+            question.about,
+        )
+
+    def accept(self, question: Question, given: object, state: State) -> Any:
+        """Check an answer. An intent that names no target gets the one that tactics would pick."""
+        if question.menu:
+            intent = given = as_intent(given)
+            offer = question.menu.offer_for(intent)
+            if not intent.targets and offer.most_targets and question.owner not in offer.targets:
+                intent.targets = (self.turn(question, state).best_target(offer.targets),)
+        return question.accept(given, state)
+
+    def scripted(self, question: Question, state: State) -> Answer | None:
+        if question.scripted is None:
+            return None
+        who = state.combatants[str(question.owner)]
+        nth = who.script_used[question.purpose]
+        try:
+            with at(
+                f"{who.name}'s script, {question.purpose} answer {nth}"
+                f" ({question.text.partition('. ')[0]})"
+            ):
+                return Answer(self.accept(question, question.scripted, state), "script")
+        except InputError:
+            if state.off_script:
+                return None
+            raise
+
+    def unscripted(self, question: Question, state: State) -> Answer:
+        if question.dice:
+            return Answer(dice(question.dice).roll(self.number(question.key)), "dice")
+        if question.routine:
+            return Answer(question.choices[0].value, "tactics")
+        tactic = self.tactic_of(state.combatants[str(question.owner)])
+        # A user's function gets a copy, since the history shares this state.
+        turn = self.turn(question, state if tactic in TACTICS.values() else state.copy())
+        given = tactic(turn)
+        with at(f"{turn.me.name}'s tactics ({getattr(tactic, '__name__', 'a function')})"):
+            answer = sensible(turn) if given is None else given
+            return Answer(self.accept(question, answer, state), "tactics")
+
+    def answer(self, question: Question, state: State) -> Answer:
+        return self.scripted(question, state) or self.unscripted(question, state)

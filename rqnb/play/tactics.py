@@ -1,0 +1,216 @@
+"""Tactics: functions that make a combatant's decisions when nobody else does."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from rqnb.model.catalogue import catalogue
+from rqnb.model.dice import mix
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.question import Choice
+from rqnb.model.state import Combatant, State
+from rqnb.rules.ground import REACH, SLACK
+
+T = TypeVar("T")
+
+GRAVE_RISK = 1 / 3
+"""A blow is worth luck when it would fell him in this share of hit locations."""
+
+
+@dataclass(slots=True)
+class Turn:
+    """What a tactic decides on: an intent from `menu`, or else one of `choices`."""
+
+    purpose: str
+    me: Combatant
+    state: State
+    menu: Menu | None
+    _choices: Callable[[], Sequence[Choice]]
+    _number: int
+    about: dict[str, Any]
+
+    @property
+    def choices(self) -> Sequence[Choice]:
+        return self._choices()
+
+    @property
+    def foes(self) -> list[Combatant]:
+        return self.state.foes(self.me)
+
+    def legal(self, do: str) -> list[Offer]:
+        return self.menu.legal(do) if self.menu else []
+
+    def pick(self, among: Sequence[T]) -> T:
+        """One at random, but the same one whenever this question is asked of these dice."""
+        self._number = mix(self._number)
+        return among[self._number % len(among)]
+
+    def best_target(self, ids: Sequence[str]) -> str:
+        """His present target; else the nearest, one who threatens him, the least beset."""
+        me, state = self.me, self.state
+        if len(ids) == 1:
+            return ids[0]
+        if me.intent and len(me.intent.targets) == 1 and me.intent.targets[0] in ids:
+            present = state.combatants[me.intent.targets[0]]
+            if me.distance_to(present) <= REACH + SLACK or not _engaged(self):
+                return present.id
+        threats = state.threats_to(me)
+        beset = Counter(
+            target for one in state.friends(me) if one.intent for target in one.intent.targets
+        )
+        ranks = {
+            id: (
+                round(max(REACH, me.distance_to(state.combatants[id])), 3),
+                beset[id],
+                id not in threats,
+            )
+            for id in ids
+        }
+        best = min(ranks.values())
+        return self.pick([id for id in ids if ranks[id] == best])
+
+
+Tactic = Callable[[Turn], Any]
+"""Gives an answer, or None to leave this one to `sensible`."""
+
+
+def sensible(turn: Turn) -> Any:
+    """Fights with his best weapon, shoots at range, binds wounds when free, hoards his luck."""
+    if turn.menu:
+        return _tend(turn) or _use_magic(turn) or _give_up(turn) or _fight(turn)
+    if turn.purpose == "luck":
+        return _save_himself(turn)
+    return turn.choices[0].value
+
+
+def stubborn(turn: Turn) -> Any:
+    """Never leaves, flees or casts."""
+    return _fight(turn) if turn.menu and turn.me.status == "in" else None
+
+
+def aiming(turn: Turn) -> Any:
+    """Aims every blow at the head."""
+    intent = sensible(turn)
+    if turn.menu and intent.do in ("attack", "shoot") and turn.menu.offer_for(intent).aims:
+        intent.aim = "head"
+    return intent
+
+
+def splitting(turn: Turn) -> Any:
+    """Splits his attack among as many as he may."""
+    intent = sensible(turn)
+    if turn.menu and intent.do == "attack":
+        offer = turn.menu.offer_for(intent)
+        left = [id for id in offer.targets if id not in intent.targets]
+        while len(intent.targets) < offer.most_targets:
+            intent.targets += (turn.best_target(left),)
+            left.remove(intent.targets[-1])
+    return intent
+
+
+def casting(turn: Turn) -> Any:
+    """Casts spells for as long as he safely can, even at arm's length."""
+    return _use_magic(turn, eager=True) if turn.menu else None
+
+
+def passive(turn: Turn) -> Any:
+    """Only defends."""
+    return Intent("wait") if turn.menu else None
+
+
+TACTICS: dict[str, Tactic] = {
+    tactic.__name__: tactic for tactic in (sensible, stubborn, aiming, splitting, casting, passive)
+}
+
+
+def _engaged(turn: Turn) -> bool:
+    return any(turn.me.distance_to(foe) <= REACH + SLACK for foe in turn.foes)
+
+
+def _save_himself(turn: Turn) -> int:
+    """The fewest points that take a blow out of the grave class, or failing that lessen it most."""
+    if turn.about.get("on") not in ("parry", "dodge"):
+        return 0
+    choices = turn.choices
+    best = min(choices, key=lambda one: one.risk if one.risk >= GRAVE_RISK else 0)
+    return int(best.value)
+
+
+def _bleeding(who: Combatant) -> bool:
+    return "flowing" in who.bleeding.values()
+
+
+def _tend(turn: Turn) -> Intent | None:
+    me, state = turn.me, turn.state
+    if me.status == "in":
+        # Were the last of a side to leave, the fight would be lost.
+        free = _bleeding(me) and not state.threats_to(me)
+        staying = (one for one in state.friends(me) if not _going(one))
+        if free and turn.legal("first aid") and any(staying):
+            return Intent("first aid", (me.id,))
+        return None
+    patients = [me, *state.combatants.values()] if state.playing_on else [me]
+    for offer in turn.legal("first aid"):
+        for one in patients:
+            if one.side == me.side and _bleeding(one) and one.id in offer.targets:
+                return Intent("first aid", (one.id,))
+    return Intent("rejoin" if turn.legal("rejoin") else "wait")
+
+
+def _going(who: Combatant) -> bool:
+    return bool(who.intent and who.intent.do in ("flee", "leave", "first aid"))
+
+
+def _give_up(turn: Turn) -> Intent | None:
+    """With his weapon arm gone and only his feet left, he runs if he can."""
+    me = turn.me
+    if not me.crippled or not me.sheet.weapons:
+        return None
+    parts = {me.body.locations[name].part for name in me.crippled}
+    armed = [one for one in (*turn.legal("attack"), *turn.legal("shoot")) if one.using != "kick"]
+    if parts == {"arm"} and not armed and turn.foes and turn.legal("flee"):
+        return Intent("flee")
+    return None
+
+
+def _fight(turn: Turn) -> Intent:
+    blows, shots = turn.legal("attack"), turn.legal("shoot")
+    if shots and (not blows or blows[0].using == "kick" or not _engaged(turn)):
+        return Intent("shoot", (turn.best_target(shots[0].targets),), shots[0].using)
+    if blows:
+        return Intent("attack", (turn.best_target(blows[0].targets),), blows[0].using)
+    return Intent("wait", until_foe=True)
+
+
+def _use_magic(turn: Turn, eager: bool = False) -> Intent | None:
+    """Heal the crippled; and with time to spare, or no weapon, prepare or strike by magic."""
+    me = turn.me
+    if not me.sheet.spells:
+        return None
+    armed = any(one.using != "kick" for one in (*turn.legal("attack"), *turn.legal("shoot")))
+    at_leisure = eager or not armed or not _engaged(turn)
+    for offer in sorted(turn.legal("cast"), key=lambda one: one.using != "heal"):
+        spell = catalogue("spells")[str(offer.using)]
+        # His last magic point would leave him unconscious.
+        points = max((cost for cost in offer.points if cost < me.magic_points), default=0)
+        targets = list(_worth_casting_on(turn, offer, spell, at_leisure, eager or not armed))
+        if points and targets:
+            target = turn.best_target(targets) if spell["on"] == "foe" else targets[0]
+            return Intent("cast", (target,), spell=offer.using, points=points)
+    return None
+
+
+def _worth_casting_on(
+    turn: Turn, offer: Offer, spell: dict[str, Any], at_leisure: bool, keen: bool
+) -> Iterable[str]:
+    me = turn.me
+    others = [turn.state.combatants[id] for id in offer.targets if id != me.id]
+    if "heals" in spell:
+        patients = [me, *others] if at_leisure else [me]
+        return (one.id for one in patients if one.crippled)
+    if spell["on"] == "foe":
+        wanted = keen or (at_leisure and not turn.legal("shoot"))
+        return (one.id for one in others if wanted and offer.using not in one.effects)
+    return [me.id] if at_leisure and offer.using not in me.effects else []

@@ -1,0 +1,409 @@
+"""The sentences for questions and events. No rule is applied here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rqnb.model.dice import dice, die_name
+from rqnb.model.errors import listed
+from rqnb.model.intent import Intent
+from rqnb.model.names import opening
+from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.terms import Chance, Term, signed, total, working
+
+Fields = dict[str, Any]
+
+OUT = {
+    "dead": "is dead",
+    "unconscious": "falls unconscious",
+    "disabled": "falls, and can fight no more",
+    "shock": "collapses in shock",
+    "fled": "has fled",
+    "left": "has left the fight",
+    "removed": "is taken out of the fight by the GM",
+}
+OUTCOMES = {
+    "fumble": "is fumbled",
+    "miss": "misses",
+    "dodged": "is dodged",
+    "parried": "is parried",
+    "hit": "hits",
+    "special": "is a special hit",
+    "critical": "is a critical hit",
+    "lost": "is lost",
+}
+CON_ROLLS = {
+    "stop": "to stop the {location} bleeding",
+    "hold": "to lose no blood from the {location}",
+    "strain": "to keep the {location} from bleeding again",
+    "breath": "to keep holding breath",
+}
+
+
+def sum_of(terms: Any) -> str:
+    return f"{signed(sum(value for _, value in terms))} = {working(terms)}"
+
+
+def percent(chance: Chance) -> str:
+    """The skill, with its working if there is any."""
+    if len(chance.terms) == 1 and not chance.divisors and chance.value == total(chance.terms):
+        return f"{chance.value}%"
+    text = working(chance.terms) + (", all" if chance.divisors and len(chance.terms) > 1 else "")
+    text += "".join(f" ÷ {by} ({label})" for label, by in chance.divisors)
+    return f"{chance.value}% [{text}{', at least 1' if total(chance.terms) < 1 else ''}]"
+
+
+class Words:
+    """Words for one state of a fight. `event` and `question` find the method named for the kind."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def name(self, who: Combatant | str | None) -> str:
+        return self.state.label(who if isinstance(who, str) else who.id) if who else ""
+
+    def names(self, several: Any) -> str:
+        return listed(self.name(one) for one in several)
+
+    def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
+        if "text" in fields:
+            return str(fields["text"])
+        tell: Callable[[str, Fields], str] | None = getattr(self, "tell_" + _slug(kind), None)
+        if tell is None:
+            details = "".join(f", {key} {value}" for key, value in fields.items())
+            return opening(f"{self.name(actor)}: {kind}{details}.".removeprefix(": "))
+        return opening(tell(self.name(actor), fields | {"actor": actor}))
+
+    def question(self, purpose: str, owner: Combatant, roll: str | None, about: Fields) -> str:
+        ask: Callable[[str, Fields], str] | None = getattr(self, "ask_" + _slug(purpose), None)
+        who = self.name(owner)
+        if "text" in about:
+            text = str(about["text"])
+        elif ask:
+            text = ask(who, about)
+        else:
+            text = f"{who}: {purpose.replace('_', ' ')}."
+        return opening(text) + (f" Roll {die_name(roll)}." if roll else "")
+
+    def action(self, item: Pending) -> str:
+        """A pending action as a noun: "blow at the bandit"."""
+        target, using = self.name(item.details.get("target")), item.details.get("using")
+        aim = f"'s {item.details['aim']}" if item.details.get("aim") else ""
+        on = "" if item.details.get("target") == item.owner else f" on {target}"
+        return {
+            "attack": f"blow at {target}{aim}",
+            "fire": f"shot at {target}{aim}",
+            "load": f"loading of the {using}",
+            "cast": f"{using}{on}",
+            "first aid": f"First Aid{on}",
+            "flee": "flight",
+            "leave": "withdrawal",
+        }.get(item.kind, item.kind)
+
+    def intent(self, intent: Intent, who: Combatant) -> str:
+        """An intent as a verb: "attack the bandit with the bastard sword"."""
+        targets = self.names(intent.targets) if intent.targets != (who.id,) else ""
+        aim = f", aiming at the {intent.aim}" if intent.aim else ""
+        verb = "split an attack between" if len(intent.targets) > 1 else "attack"
+        text = {
+            "attack": f"{verb} {targets} with the {intent.weapon}{aim}",
+            "shoot": f"shoot at {targets} with the {intent.weapon}{aim}",
+            "cast": f"cast {intent.spell} {intent.points}" + (targets and f" on {targets}"),
+            "first aid": f"give First Aid to {targets}" if targets else "bind a wound",
+            "leave": "leave the fight",
+            "rejoin": "rejoin the fight",
+            "wait": "wait for a chance" if intent.until_foe else "wait",
+        }.get(intent.do, intent.do)
+        if intent.defend_with:
+            dodging = intent.defend_with == "dodge"
+            text += ", dodging" if dodging else f", parrying with the {intent.defend_with}"
+        if intent.defend_against is not None:
+            against = self.names(intent.defend_against) if intent.defend_against else "nobody"
+            text += f", defending against {against}"
+        return text
+
+    def ask_intent(self, who: str, f: Fields) -> str:
+        return f"What does {who} intend?"
+
+    def ask_delay(self, who: str, f: Fields) -> str:
+        doing = {"attack": "winds up a blow", "fire": "takes aim", "load": "starts to load"}
+        return f"{who} {doing.get(f['action'], 'gets ready to ' + f['action'])}."
+
+    def ask_aim_delay(self, who: str, f: Fields) -> str:
+        return f"{who} takes time to aim."
+
+    def ask_split_delay(self, who: str, f: Fields) -> str:
+        return f"{who} times blow {f['nth']} of the split."
+
+    def ask_attack(self, who: str, f: Fields, skill: str = "") -> str:
+        verb = "shoots at" if f["weapon"].kind == "missile" else "attacks"
+        aim = f", aiming at the {f['aim']}," if f.get("aim") else ""
+        return f"{who} {verb} {self.name(f['target'])}{aim} at {skill or _brief(f)}."
+
+    def ask_parry(self, who: str, f: Fields, skill: str = "") -> str:
+        weapon, foe = f["weapon"].name, self.name(f["target"])
+        return f"{who} parries {foe} with the {weapon} at {skill or _brief(f)}."
+
+    def ask_dodge(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} dodges {self.name(f['target'])} at {skill or _brief(f)}."
+
+    def ask_casting(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} casts {f['spell']} on {self.name(f['target'])} at {skill or _brief(f)}."
+
+    def ask_first_aid(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} binds {self.name(f['target'])}'s {f['aim']} at {skill or _brief(f)}."
+
+    def ask_con(self, who: str, f: Fields, skill: str = "") -> str:
+        label = f["chance"].terms[0].label
+        needs = skill if "[" in skill else f"{_brief(f)} ({label})"
+        return f"{who} needs {needs} {CON_ROLLS[f['why']].format(**f)}."
+
+    def ask_resistance(self, who: str, f: Fields) -> str:
+        return "{} pits {} magic points against {}'s {} at {}%.".format(
+            who, f["points"][0], self.name(f["target"]), f["points"][1], f["skill"]
+        )
+
+    def ask_location(self, who: str, f: Fields) -> str:
+        return f"Where does {who} hit {self.name(f['target'])}?"
+
+    def ask_chart(self, who: str, f: Fields) -> str:
+        return f"{who}'s blow strays from the {f['aim']}, and goes to the chart."
+
+    def ask_damage(self, who: str, f: Fields) -> str:
+        source = f.get("spell") or f["weapon"].name
+        return f"{who}'s {source} does damage{' again, for the impale' * f.get('second', False)}."
+
+    def ask_bonus(self, who: str, f: Fields) -> str:
+        return f"{who} adds the damage bonus."
+
+    def ask_luck(self, who: str, f: Fields) -> str:
+        on = f["on"].replace("_", " ")
+        return f"{who}'s {on} is a {f['level']}. Spend luck? ({f['left']} left)"
+
+    def ask_starting_luck(self, who: str, f: Fields) -> str:
+        return f"How lucky is {who}?"
+
+    def ask_tie(self, who: str, f: Fields) -> str:
+        return f"Who goes first: {self._numbered(f['rivals'])}?"
+
+    def ask_victim(self, who: str, f: Fields) -> str:
+        return f"Whom does {who} strike: {self._numbered(f['rivals'])}?"
+
+    def _numbered(self, rivals: list[Combatant]) -> str:
+        return listed((f"{n} {self.name(one)}" for n, one in enumerate(rivals, 1)), "or")
+
+    def ask_fumble(self, who: str, f: Fields) -> str:
+        return f"{who} goes to the fumble table."
+
+    def ask_mishap(self, who: str, f: Fields) -> str:
+        return f"{who}'s fumble: {f['what']}."
+
+    def ask_harm(self, who: str, f: Fields) -> str:
+        return f"{who} takes damage from {f['name']}."
+
+    def ask_healing(self, who: str, f: Fields) -> str:
+        return f"What does {who}'s First Aid do for {self.name(f['target'])}?"
+
+    def ask_experience(self, who: str, f: Fields) -> str:
+        return f"{who} tries to improve {f['tick']}."
+
+    def ask_gain(self, who: str, f: Fields) -> str:
+        return f"How much does {who}'s {f['tick']} gain?"
+
+    def _rolled(self, purpose: str, who: str, f: Fields) -> str:
+        attempt = getattr(self, "ask_" + purpose)(who, f, percent(f["chance"]))[:-1]
+        result = f["level"] if "level" in f else "success" if f["passed"] else "failure"
+        return f"{attempt}: rolls {f['roll']}, a {result}."
+
+    def tell_attack(self, who: str, f: Fields) -> str:
+        return self._rolled("attack", who, f)
+
+    def tell_parry(self, who: str, f: Fields) -> str:
+        return self._rolled("parry", who, f)
+
+    def tell_dodge(self, who: str, f: Fields) -> str:
+        return self._rolled("dodge", who, f)
+
+    def tell_casting(self, who: str, f: Fields) -> str:
+        return self._rolled("casting", who, f)
+
+    def tell_first_aid(self, who: str, f: Fields) -> str:
+        return self._rolled("first_aid", who, f)
+
+    def tell_con(self, who: str, f: Fields) -> str:
+        return self._rolled("con", who, f)
+
+    def tell_resistance(self, who: str, f: Fields) -> str:
+        result = "a success" if f["passed"] else "a failure"
+        return f"{self.ask_resistance(who, f)[:-1]}: rolls {f['roll']}, {result}."
+
+    def tell_enter(self, who: str, f: Fields) -> str:
+        how = "rejoins" if f["again"] else "springs an ambush" if f["ambush"] else "enters"
+        return f"{who} {how}, and will tire on {sum_of(f['next_terms'])}."
+
+    def tell_starting_luck(self, who: str, f: Fields) -> str:
+        return f"{who} has {f['luck']} luck ({f['dice']})."
+
+    def tell_intent(self, who: str, f: Fields) -> str:
+        return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
+
+    def tell_schedule(self, who: str, f: Fields) -> str:
+        return f"{who}'s {self.action(f['item'])} is due on {sum_of(f['item'].terms)}."
+
+    def tell_cancel(self, who: str, f: Fields) -> str:
+        return f"{who}'s {self.action(f['item'])} on {f['item'].due} is cancelled."
+
+    def tell_tie(self, who: str, f: Fields) -> str:
+        return f"{self.names(f['rivals'])} are tied; {who} wins the roll-off."
+
+    def tell_outcome(self, who: str, f: Fields) -> str:
+        item, outcome = f["item"], f["outcome"]
+        if "blow" in f:
+            harm = f["blow"].harm
+            stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
+            return (
+                f"{who}'s {'shot' if item.kind == 'fire' else 'blow'} {OUTCOMES[outcome]}{stopped}."
+            )
+        if outcome in ("away", "loaded"):
+            return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
+        result = {"resisted": "is resisted", "needless": "is not needed", "lost": "is lost"}
+        cost = f", for {f['spent']} magic points ({f['magic_points']} left)" if "spent" in f else ""
+        return f"{who}'s {self.action(item)} {result.get(outcome, outcome)}{cost}."
+
+    def tell_location(self, who: str, f: Fields) -> str:
+        return f"{who} rolls {f['roll']} for location: {self.name(f['target'])}'s {f['location']}."
+
+    def tell_chart(self, who: str, f: Fields) -> str:
+        result = {None: "a miss", "anywhere": "a hit"}.get(f["location"], f"the {f['location']}")
+        return f"{who} rolls {f['roll']} on the chart for the {f['aim']}: {result}."
+
+    def tell_luck(self, who: str, f: Fields) -> str:
+        on = f["on"].replace("_", " ")
+        return f"{who} spends {f['spent']} luck ({f['left']} left): the {on} is a {f['level']}."
+
+    def tell_wound(self, who: str, f: Fields) -> str:
+        terms: list[Term] = f["damage_terms"]
+        damage = sum_of(terms) if total(terms) >= 0 else f"0, as {working(terms)} leaves nothing"
+        if not f["damage"]:
+            return f"{who}'s {f['location']} takes {damage}."
+        return (
+            f"{who}'s {f['location']} takes {damage}, and goes from "
+            f"{_change(f['location_hp'], f['damage'])}; "
+            f"hit points {_change(f['hit_points'], f['damage'])}."
+        )
+
+    def tell_crippled(self, who: str, f: Fields) -> str:
+        falls = "" if f["part"] == "arm" else "; the fight goes on from the ground"
+        return f"{who}'s {f['location']} is useless{falls}."
+
+    def tell_wear(self, who: str, f: Fields) -> str:
+        return f"{who}'s {f['weapon'].name} loses an armour point: {_change(f['ap'], 1)}."
+
+    def tell_heal(self, who: str, f: Fields) -> str:
+        place = f" in the {f['location']}, now {signed(f['location_hp'])}" if f["location"] else ""
+        return f"{who} is healed {f['healed']}{place}; hit points {signed(f['hit_points'])}."
+
+    def tell_recover(self, who: str, f: Fields) -> str:
+        return f"{who} comes round."
+
+    def tell_bleeding(self, who: str, f: Fields) -> str:
+        terms = f["next_terms"]
+        if not f["fresh"]:
+            return f"{who}'s {f['location']} bleeds again on {sum_of(terms)}."
+        text = f"{who}'s {f['location']} starts to bleed, on {sum_of(terms)}"
+        if terms[-1].label == "interval":
+            text += ", then {}, {} and so on".format(
+                *(total(terms) + terms[-1].value * n for n in (1, 2))
+            )
+        return text + "."
+
+    def tell_bleed(self, who: str, f: Fields) -> str:
+        return f"{who} bleeds from the {f['location']}: hit points {_change(f['hit_points'], 1)}."
+
+    def tell_staunched(self, who: str, f: Fields) -> str:
+        return f"{who}'s {f['location']} stops bleeding{' for good' * f['for_good']}."
+
+    def tell_fatigue(self, who: str, f: Fields) -> str:
+        return (
+            f"{who} loses a fatigue point, {_change(f['fatigue_points'], 1)}; "
+            f"the next goes on {sum_of(f['next_terms'])}."
+        )
+
+    def tell_hazard(self, who: str, f: Fields) -> str:
+        return f"{who} is due {dice(f['dice'])} from {f['name']} on {sum_of(f['next_terms'])}."
+
+    def tell_harm(self, who: str, f: Fields) -> str:
+        left = "" if f["location"] else f": hit points {_change(f['hit_points'], f['damage'])}"
+        return f"{who} takes {f['damage']} from {f['name']}{left}."
+
+    def tell_fumble(self, who: str, f: Fields) -> str:
+        by_hand = f" For the GM: {f['gm']}." if f["gm"] else ""
+        return f"{who} rolls {f['roll']} on the fumble table, and {f['result']}.{by_hand}"
+
+    def tell_mishap(self, who: str, f: Fields) -> str:
+        return f"{who} rolls {f['roll']} on the {f['dice']}."
+
+    def tell_forfeit(self, who: str, f: Fields) -> str:
+        return f"{who} pays for the fumble with this {f['deed']}."
+
+    def tell_effect(self, who: str, f: Fields) -> str:
+        plus = [f"{k} {v:+}" for k, v in f["traits"].items() if k in ("attack", "damage", "armour")]
+        what = f["effect"] + (f" ({', '.join(plus)})" if plus else "")
+        until = f"until {sum_of(f['next_terms'])}" if f["next_terms"] else "from now on"
+        return f"{who}: {what} {until}."
+
+    def tell_wear_off(self, who: str, f: Fields) -> str:
+        return f"{who}: “{f['effect']}” ends."
+
+    def tell_move(self, who: str, f: Fields) -> str:
+        verb = {"charge": "moves", "retreat": "retreats", "run": "runs", "overrun": "rides on"}
+        (x0, y0), (x1, y1) = f["from"], f["to"]
+        metres = round(((x1 - x0) ** 2 + (y1 - y0) ** 2) ** 0.5, 1)
+        met = f", and meets {self.name(f['target'])}" if f.get("target") else ""
+        place = f"({round(x1, 1) + 0:g}, {round(y1, 1) + 0:g})".replace("-", "−")
+        return f"{who} {verb[f['manner']]} {metres:g} m to {place}{met}."
+
+    def tell_out(self, who: str, f: Fields) -> str:
+        return f"{who} {OUT.get(f['reason'], 'is out: ' + f['reason'])}."
+
+    def tell_gm(self, who: str, f: Fields) -> str:
+        return {
+            "penalty": f"The GM gives {who} a penalty of {signed(f.get('penalty', 0))}.",
+            "play on": "The GM plays on, to see to the wounded.",
+            "bring back": f"The GM brings {who} into the fight.",
+            "first": f"The GM lets {who} go first on {f.get('due')}.",
+            "end": f"The GM ends the {f.get('name')} for {who}.",
+            "edit": f"The GM changes {who}'s sheet.",
+        }[f["did"]]
+
+    def tell_refused(self, who: str, f: Fields) -> str:
+        return f"The GM's change does not apply: {f['reason']}"
+
+    def tell_end(self, who: str, f: Fields) -> str:
+        if f["reason"] == "tended":
+            return "Nobody is left to see to."
+        why = {"time limit": "Time is up. ", "stopped": "The GM stops it. "}.get(f["reason"], "")
+        return why + ending(f["winner"])
+
+    def tell_experience(self, who: str, f: Fields) -> str:
+        roll = f"{f['roll']}" + (
+            f" {f['modifier']:+} = {f['roll'] + f['modifier']}" * bool(f["modifier"])
+        )
+        skill, gain = f["skill"], f["gain"]
+        result = f"{skill} + {gain} = {skill + gain}%" if gain else "no gain"
+        return f"{who} rolls {roll} against {f['tick']} {skill}%: {result}."
+
+
+def ending(winner: str | None) -> str:
+    return f"The fight is over. Winning side: {winner}." if winner else "The fight is a draw."
+
+
+def _brief(f: Fields) -> str:
+    return f"{f['chance'].value}%"
+
+
+def _change(after: int, lost: int) -> str:
+    return f"{signed(after + lost)} to {signed(after)}"
+
+
+def _slug(kind: str) -> str:
+    return kind.replace(" ", "_")

@@ -1,0 +1,80 @@
+"""What the two systems that count strike ranks share: wind-ups, closing in and penalties."""
+
+from math import ceil
+from typing import Any
+
+from rqnb.model.character import Weapon
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Offer
+from rqnb.model.state import Combatant, Pending
+from rqnb.model.terms import Term
+from rqnb.rules.blows import Blow
+from rqnb.rules.combat import Rules
+from rqnb.rules.ground import REACH, SLACK, towards
+from rqnb.rules.table import Table
+
+AMBUSH = Term("ambush", 0)
+
+
+class StrikeRanks(Rules):
+    def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
+        """How long a blow takes, before aiming, movement and penalties."""
+        return [Term("melee SR", attacker.melee_sr), Term("weapon SR", weapon.sr)]
+
+    def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:
+        """The strike ranks that he needs to reach `target` from where `start` stands."""
+        gap = start.distance_to(target) - REACH - SLACK
+        return [Term("movement", ceil(gap / self.pace(who)))] if gap > 0 and self.pace(who) else []
+
+    def weapon_offer(
+        self, table: Table, who: Combatant, weapon: Weapon, foes: list[Combatant]
+    ) -> Offer:
+        if weapon.kind != "missile" and not self.pace(who):
+            foes = [foe for foe in foes if who.distance_to(foe) <= REACH + SLACK]
+        return super().weapon_offer(table, who, weapon, foes)
+
+    def pace(self, who: Combatant) -> float:
+        """Metres for each strike rank."""
+        return who.sheet.move
+
+    def approach(self, table: Table, blow: Blow) -> None:
+        who, goal = blow.attacker, blow.defender.position
+        gap = who.distance_to(blow.defender) - REACH
+        if blow.weapon.kind != "missile" and who.position and goal and gap > SLACK:
+            self.walk(table, who, towards(who.position, goal, gap), "charge")
+
+    def walk(self, table: Table, who: Combatant, to: tuple[float, float], manner: str) -> None:
+        table.record("move", who, **{"from": who.position, "to": to, "manner": manner})
+        who.position = to
+
+    def details_of(self, intent: Intent, target: int = 0) -> dict[str, Any]:
+        """What an action on the agenda needs to remember of its intent."""
+        return {
+            "target": intent.targets[target] if intent.targets else None,
+            "using": intent.spell or intent.weapon,
+            "aim": intent.aim,
+            "points": intent.points,
+        }
+
+    def penalty_terms(self, who: Combatant) -> list[Term]:
+        """Use up the penalties that were waiting for his next action."""
+        terms, who.penalties = list(who.penalties), ()
+        return terms
+
+    def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
+        actions = table.state.actions_of(who)
+        if not actions:
+            who.penalties += (penalty,)
+            return
+        due = self.move_action(table, who, actions[0], [*actions[0].terms, penalty]).due
+        for later in actions[1:]:
+            terms = [later.terms[0]._replace(value=due), *later.terms[1:]]
+            due = self.move_action(table, who, later, terms).due
+
+    def move_action(
+        self, table: Table, who: Combatant, item: Pending, terms: list[Term], **details: Any
+    ) -> Pending:
+        """Put a pending action back with new terms or details; the log hears only of a new time."""
+        table.state.agenda.remove(item)
+        put = self.schedule if tuple(terms) == item.terms else self.wind_up
+        return put(table, item.kind, who, terms, item.stage, **item.details | details)
