@@ -1,0 +1,45 @@
+"""An unofficial Jupyter kit for two fan variants of RuneQuest 3 combat."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rqnb.analysis.preview import preview
+from rqnb.files.scenario import load_character, save_character
+from rqnb.model.errors import InputError
+from rqnb.model.intent import Intent
+from rqnb.model.terms import Level, Term
+from rqnb.play.adventure import Adventure
+from rqnb.play.fight import Fight
+from rqnb.rules.options import Option
+from rqnb.rules.roundless import Roundless
+
+if TYPE_CHECKING:
+    from rqnb.charts.timeline import timeline
+
+__all__ = [
+    "Adventure",
+    "Fight",
+    "InputError",
+    "Intent",
+    "Level",
+    "Option",
+    "Roundless",
+    "Term",
+    "load_character",
+    "preview",
+    "save_character",
+    "timeline",
+]
+
+# Loaded on first use, so that `import rqnb` loads no UI library.
+_LAZY = {"timeline": "rqnb.charts.timeline"}
+
+
+def __getattr__(name: str) -> object:
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
+    raise AttributeError(f"module 'rqnb' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

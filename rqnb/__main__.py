@@ -1,0 +1,3 @@
+from rqnb.cli import main
+
+raise SystemExit(main())

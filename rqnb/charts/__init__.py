@@ -1,0 +1,1 @@
+"""matplotlib pictures of a fight. They draw what the history and the rules hand them."""

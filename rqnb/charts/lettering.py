@@ -1,0 +1,96 @@
+"""Many short labels as one artist. A `Text` for each would take most of a click's time."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.ft2font import LoadFlags
+from matplotlib.text import Text
+from matplotlib.transforms import Transform
+
+INK = "#1f2933"
+POINTS_PER_PIXEL = 0.75
+FALLBACKS = (
+    *("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
+    *("PingFang SC", "Hiragino Sans", "Arial Unicode MS", "Droid Sans Fallback"),
+)
+
+Align = Literal["left", "center", "right"]
+
+
+class Label(NamedTuple):
+    """Text centred on `y`, in pixels from the top left."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 11
+    align: Align = "left"
+    colour: str = INK
+    bold: bool = False
+
+
+@cache
+def _font(size: float, bold: bool, exotic: bool) -> FontProperties:
+    installed = {font.name for font in fontManager.ttflist} if exotic else set()
+    family = ["DejaVu Sans", *(name for name in FALLBACKS if name in installed)]
+    weight = "bold" if bold else "normal"
+    return FontProperties(family=family, size=size * POINTS_PER_PIXEL, weight=weight)
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str, bold: bool) -> float:
+    """A letter's width as a share of the type size."""
+    font = get_font(findfont(_font(100, bold, exotic=False)))
+    if unicodedata.east_asian_width(letter) in "WF" or not font.get_char_index(ord(letter)):
+        return 1.1
+    font.set_size(100, 72)
+    return float(font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100)
+
+
+def width_of(text: str, size: float, bold: bool = False) -> float:
+    return size * sum(_advance(letter, bold) for letter in text)
+
+
+def fitted(text: str, room: float, size: float, bold: bool = False) -> str:
+    """The text, cut in the middle if need be: the end is what tells "Broo 5" from "Broo 6"."""
+    keep, short = min(len(text), int(room / size * 4)), text
+    while width_of(short, size, bold) > room and keep > 1:
+        keep -= 1
+        tail = keep // 3
+        short = text[: keep - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
+    return short
+
+
+class Lettering(Artist):
+    """Draws labels as plain text, so that `$x$` in a name is never taken for mathematics."""
+
+    def __init__(self, labels: Sequence[Label], pixels: Transform) -> None:
+        super().__init__()
+        self.labels = labels
+        self.pixels = pixels
+        self.set_zorder(100)
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.labels:
+            return
+        pen, anchor = renderer.new_gc(), Text()
+        baselines = [(label.x, label.y + label.size * 0.36) for label in self.labels]
+        places: Any = self.pixels.transform(baselines)
+        scale: Any = renderer.points_to_pixels(POINTS_PER_PIXEL)
+        height = renderer.get_canvas_width_height()[1]
+        for label, (x, y) in zip(self.labels, places, strict=True):
+            shift = {"left": 0, "center": 0.5, "right": 1}[label.align]
+            left = x - shift * width_of(label.text, label.size, label.bold) * scale
+            # SVG aligns by the anchor, so a reader's substitute font stays in place.
+            anchor.set_position((x, y))
+            anchor.set_horizontalalignment(label.align)
+            pen.set_foreground(label.colour)
+            font = _font(label.size, label.bold, max(label.text, default="") > "\u2e7f")
+            down = height - y if renderer.flipy() else y
+            renderer.draw_text(pen, left, down, label.text, font, 0, False, anchor)
+        pen.restore()

@@ -1,0 +1,109 @@
+"""A finished chart: shown in a notebook, put in the panel, or saved."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from html import escape
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from PIL import Image
+
+from rqnb.charts.lettering import POINTS_PER_PIXEL
+from rqnb.charts.sketch import PIXELS_PER_INCH, Sketch
+from rqnb.files.text import PathLike, write_safely
+from rqnb.model.errors import InputError
+
+PRINT_DPI = 300
+MOST_PIXELS = 60e6
+TALLEST = 65_000
+_FONTS = "'DejaVu Sans',Verdana,sans-serif"
+
+
+def chart_format(path: PathLike) -> str:
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise InputError(f"{path}: a chart's name must end in .png, .svg or .pdf.")
+    return kind
+
+
+@contextmanager
+def _drawing(salt: str | None = "rqnb") -> Iterator[None]:
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": salt, "savefig.bbox": None}
+    with rc_context(settings), warnings.catch_warnings():
+        # SVG keeps such letters as text, and a PNG can do no better than a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+class Picture:
+    """As a cell's value it is a PNG with a text form, which nbval and screen readers can read."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        self._sketch = sketch
+
+    def __repr__(self) -> str:
+        return "\n".join(self._sketch.lines)
+
+    @cached_property
+    def figure(self) -> Figure:
+        """The matplotlib figure."""
+        return self._sketch.figure()
+
+    def save(self, path: PathLike) -> None:
+        """Write a PNG at 300 dots an inch, an SVG or a PDF, by the name's ending."""
+        kind = chart_format(path)
+        if kind == "svg":
+            write_safely(path, '<?xml version="1.0" encoding="utf-8"?>\n' + self._svg("rqnb"))
+        else:
+            write_safely(path, self._bytes(kind, PRINT_DPI))
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        image = Image.open(BytesIO(self._bytes("png", PIXELS_PER_INCH * 1.5))).convert("RGB")
+        small = BytesIO()
+        # A palette makes it a third of the size, which matters in a stored notebook.
+        image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
+            small, "png", optimize=True
+        )
+        about = {"width": round(self._sketch.width), "alt": repr(self)[:1000]}
+        return {"image/png": small.getvalue(), "text/plain": repr(self)}, {"image/png": about}
+
+    def _bytes(self, kind: str, dpi: float) -> bytes:
+        width, height = self.figure.get_size_inches()
+        dpi = min(dpi, (MOST_PIXELS / (width * height)) ** 0.5, TALLEST / height)
+        if dpi < 72 and kind == "png":
+            raise InputError("this chart is too large for a PNG. Save it as SVG.")
+        data = BytesIO()
+        with _drawing():
+            self.figure.savefig(data, format=kind, dpi=dpi, facecolor="white")
+        return data.getvalue()
+
+    def _svg(self, salt: str | None = None) -> str:
+        """SVG with tooltips. With no `salt` its ids are fresh, so two on a page never clash."""
+        sketch, text = self._sketch, StringIO()
+        with _drawing(salt):
+            FigureCanvasSVG(self.figure).print_svg(  # type: ignore[no-untyped-call]
+                text, metadata={"Date": None, "Creator": None, "Format": None, "Type": None}
+            )
+        # matplotlib's style sheet would apply to the whole page, and its fonts to one machine.
+        body = text.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
+        body = re.sub(r'(<text style="[^"]*?)font-family: [^;"]*;? ?', r"\1", body)
+        tips = "".join(
+            f'<rect x="{tip.x:.1f}" y="{tip.y:.1f}" width="{tip.width:.1f}" '
+            f'height="{tip.height:.1f}"><title>{escape(tip.text)}</title></rect>'
+            for tip in sketch.tips
+        )
+        scale = POINTS_PER_PIXEL
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{sketch.width:g}" '
+            f'height="{sketch.height:g}" viewBox="0 0 {sketch.width * scale:g} '
+            f'{sketch.height * scale:g}" role="img" aria-label="{escape(repr(self)[:4000])}" '
+            f'style="max-width:100%;height:auto;font-family:{_FONTS}">{body}'
+            f'<g transform="scale({scale})" fill="none" pointer-events="all">{tips}</g></svg>'
+        )

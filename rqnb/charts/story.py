@@ -1,0 +1,139 @@
+"""What a timeline shows, gathered from the history and the agenda."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rqnb.model.history import Event, Moment
+from rqnb.model.names import opening
+from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.terms import Term
+from rqnb.play.words import sum_of
+
+LOOK_BACK = 24
+"""How far before the left edge an action can have been cancelled and still be drawn."""
+
+CLOCKS = {"bleed": "bleed", "fatigue": "fatigue", "hazard": "hazard", "harm": "hazard"}
+
+
+class Bar(NamedTuple):
+    """One action. `outcome` is "pending", "cancelled" or how it came out."""
+
+    action: str
+    terms: Sequence[Term]
+    due: int
+    outcome: str
+    target: str
+    about: dict[str, Any]
+
+    @property
+    def result(self) -> str:
+        hurt = (
+            f", {self.about['damage']} to the {self.about['location']}"
+            if "damage" in self.about
+            else ""
+        )
+        return self.outcome + hurt
+
+    @property
+    def what(self) -> str:
+        name = self.about["using"] if self.action == "cast" else self.action
+        return f"{name} → {self.target}" if self.target else name
+
+    def __str__(self) -> str:
+        return f"{self.what} on {sum_of(self.terms)}: {self.result}"
+
+
+class Tick(NamedTuple):
+    time: int
+    kind: str
+    pending: bool
+    text: str
+
+
+class Absence(NamedTuple):
+    """A time out of the fight. One that still lasts has no `end`."""
+
+    start: int
+    end: int | None
+    reason: str
+
+
+@dataclass
+class Row:
+    name: str
+    side: str
+    bars: list[Bar] = field(default_factory=list)
+    ticks: list[Tick] = field(default_factory=list)
+    absences: list[Absence] = field(default_factory=list)
+
+
+def by_side(state: State) -> list[Combatant]:
+    """The combatants with each side together."""
+    sides = list(dict.fromkeys(who.side for who in state.combatants.values()))
+    return sorted(state.combatants.values(), key=lambda who: sides.index(who.side))
+
+
+def rows_of(moment: Moment, since: int = 0) -> list[Row]:
+    """A row for each combatant. It reads no further back than it must for what follows `since`."""
+    state = moment.state
+    rows = {who.id: Row(opening(state.label(who.id)), who.side) for who in by_side(state)}
+    # Reading backwards: when each one's present absence ends, and why he is away.
+    away: dict[str, tuple[int | None, str]] = {
+        who.id: (None, "" if who.status == "coming" else who.status)
+        for who in state.combatants.values()
+        if who.status != "in"
+    }
+    for event in moment.events_back():
+        if event["time"] < since - LOOK_BACK:
+            break
+        id, kind = event["actor_id"], event["kind"]
+        if id not in rows:
+            continue
+        if kind in ("outcome", "cancel"):
+            rows[id].bars.append(_past_bar(event, state))
+        elif kind in CLOCKS and kind != "hazard":
+            rows[id].ticks.append(Tick(event["time"], CLOCKS[kind], False, event["text"]))
+        elif kind == "enter":
+            away[id] = event["time"], "away" if event["again"] else ""
+        elif kind in ("out", "recover") and id in away:
+            rows[id].absences.append(
+                Absence(event["time"], away[id][0], event.get("reason", "left"))
+            )
+            away[id] = event["time"], "away"
+            if event.get("was") == "in":
+                del away[id]
+    for id, (end, reason) in away.items():
+        rows[id].absences.append(Absence(0, end, reason))
+    for row in rows.values():
+        for part in (row.bars, row.ticks, row.absences):
+            part.reverse()
+    done = {
+        (event["actor_id"], event["due"]) for event in moment.events if event["kind"] == "outcome"
+    }
+    underway = [item for item in state.underway if (item.owner, item.due) not in done]
+    for item in (*underway, *state.agenda):
+        if item.owner and item.is_action:
+            rows[item.owner].bars.append(_pending_bar(item, state))
+        elif item.owner and item.kind in CLOCKS and item in state.agenda:
+            what = item.details.get("location") or item.details.get("name")
+            text = f"{item.kind}{f' ({what})' if what else ''} due on {sum_of(item.terms)}"
+            rows[item.owner].ticks.append(Tick(item.due, CLOCKS[item.kind], True, text))
+    return list(rows.values())
+
+
+def _target(state: State, id: str | None, owner: str | None, action: str) -> str:
+    return state.label(id) if id and id != owner and action != "load" else ""
+
+
+def _past_bar(event: Event, state: State) -> Bar:
+    target = _target(state, event.get("target_id"), event["actor_id"], event["action"])
+    terms = [Term(*term) for term in event["terms"]]
+    return Bar(
+        event["action"], terms, event["due"], event.get("outcome", "cancelled"), target, event
+    )
+
+
+def _pending_bar(item: Pending, state: State) -> Bar:
+    target = _target(state, item.details.get("target"), item.owner, item.kind)
+    return Bar(item.kind, item.terms, item.due, "pending", target, item.details)

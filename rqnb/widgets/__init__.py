@@ -1,0 +1,14 @@
+"""ipywidgets controls. A click calls one method of the fight, and then all is drawn afresh."""
+
+from rqnb.play.adventure import Adventure
+from rqnb.play.fight import Fight
+from rqnb.widgets.adventure import AdventurePanel
+from rqnb.widgets.frame import Frame
+from rqnb.widgets.panel import Panel
+
+
+def widget_for(subject: object) -> Frame:
+    if isinstance(subject, Fight):
+        return Panel(subject)
+    assert isinstance(subject, Adventure)
+    return AdventurePanel(subject)

@@ -1,0 +1,161 @@
+"""Small controls, made once and then only updated."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from html import unescape
+from typing import Any
+
+import ipywidgets as W
+
+Pairs = Sequence[tuple[str, Any]]
+Act = Callable[[Callable[[], object]], None]
+"""Runs what a click asks for, shows any error, and redraws."""
+
+
+def row(*children: W.Widget, **layout: str) -> W.HBox:
+    return W.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center", **layout})
+
+
+def html(css_class: str = "", value: str = "", **layout: str) -> W.HTML:
+    widget = W.HTML(value, layout=layout)
+    return widget.add_class(css_class) if css_class else widget
+
+
+def button(
+    text: str, act: Act, do: Callable[[], object], tip: str = "", style: str = ""
+) -> W.Button:
+    made = W.Button(description=text, tooltip=tip, button_style=style, layout={"width": "auto"})
+    made.on_click(lambda _: act(do))
+    return made
+
+
+def text_box(label: str, placeholder: str = "", width: str = "130px") -> W.Text:
+    return W.Text(
+        description=label, placeholder=placeholder, continuous_update=False, layout={"width": width}
+    )
+
+
+def checkbox(label: str) -> W.Checkbox:
+    return W.Checkbox(description=label, indent=False, layout={"width": "auto"})
+
+
+def show(widget: W.Widget, visible: object) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+def on_enter(box: W.Text, entered: Callable[[], None]) -> None:
+    """Call `entered` for the Enter key, and not when the box merely loses focus.
+
+    The browser reports the key before the new text, and sends no text at all if it is unchanged.
+    """
+    pressed = False
+
+    def fire(_: object = None) -> None:
+        nonlocal pressed
+        if pressed and box.value:
+            pressed = False
+            entered()
+
+    def disarm() -> None:
+        nonlocal pressed
+        fire()
+        pressed = False
+
+    def key(widget: W.Text, content: dict[str, Any], buffers: object) -> None:
+        nonlocal pressed
+        if content.get("event") == "submit":
+            pressed = True
+            with suppress(RuntimeError):
+                asyncio.get_running_loop().call_later(0.4, disarm)
+
+    box.on_msg(key)
+    box.observe(fire, "value")
+
+
+class Select(W.Dropdown):  # type: ignore[misc]
+    """A drop-down that tells the user's choices from its own refilling."""
+
+    def __init__(self, label: str, changed: Callable[[], None] | None = None) -> None:
+        super().__init__(description=label, layout={"width": "auto"})
+        self._filling = False
+        self.options: Pairs
+        self.observe(lambda _: changed and not self._filling and changed(), "index")
+
+    def fill(self, pairs: Pairs, value: Any = ...) -> None:
+        """Offer these, with `value` chosen, or else the same as before, or else the first."""
+        wanted, values = self.value if value is ... else value, [item for _, item in pairs]
+        self._filling = True
+        try:
+            with self.hold_sync():
+                if tuple(pairs) != tuple(self.options):
+                    self.options = tuple(pairs)
+                self.index = (values.index(wanted) if wanted in values else 0) if pairs else None
+        finally:
+            self._filling = False
+
+
+class Picks(W.HBox):  # type: ignore[misc]
+    """Several in order: each one chosen brings up a drop-down for one more."""
+
+    def __init__(self, label: str, more: str, changed: Callable[[], None]) -> None:
+        self._selects, self._more, self._changed = [Select(label, changed)], more, changed
+        super().__init__(self._selects, layout={"flex_flow": "row wrap"})
+
+    @property
+    def chosen(self) -> list[Any]:
+        return [select.value for select in self.children if select.value is not None]
+
+    def fill(self, pairs: Pairs, chosen: Sequence[Any], most: int, alone: Pairs = ()) -> None:
+        """`alone` are first choices that allow no others."""
+        self._selects[0].fill([*alone, *pairs], chosen[0] if chosen else None)
+        taken = [self._selects[0].value]
+        wanted = [one for one in chosen[1:] if any(one == value for _, value in pairs)]
+        shown = 1
+        while taken[-1] not in (None, *(value for _, value in alone)) and shown < most:
+            if shown == len(self._selects):
+                self._selects.append(Select("", self._changed))
+            left = [pair for pair in pairs if pair[1] not in taken]
+            wanted = [one for one in wanted if one not in taken]
+            self._selects[shown].fill([(self._more, None), *left], wanted[0] if wanted else None)
+            taken.append(self._selects[shown].value)
+            shown += 1
+        self.children = self._selects[:shown]
+
+    def close(self) -> None:
+        for select in self._selects:
+            close_all(select)
+        super().close()
+
+
+def visible(widget: W.Widget) -> Iterator[W.Widget]:
+    """The controls that a user can see, in order."""
+    if widget.layout.display == "none":
+        return
+    if isinstance(widget, W.Tab):
+        yield from visible(widget.children[widget.selected_index or 0])
+    elif isinstance(widget, W.Box):
+        for child in widget.children:
+            yield from visible(child)
+    else:
+        yield widget
+
+
+def text_of(markup: str) -> str:
+    """What some HTML says, with each picture as its text alternative."""
+    markup = re.sub(r'(?s)<svg[^>]*? aria-label="([^"]*)".*?</svg>', r"\1\n", markup)
+    markup = re.sub(r"(?s)<style>.*?</style>", "", markup)
+    markup = re.sub(r"</(div|tr|li|p)>", "\n", re.sub("</t[dh]>|<br>", " | ", markup))
+    return re.sub(r"\n+", "\n", unescape(re.sub(r"<[^>]*>", "", markup))).strip()
+
+
+def close_all(widget: W.Widget) -> None:
+    """Layouts and styles are widgets too, and closing a box closes nothing in it."""
+    for part in (
+        *getattr(widget, "children", ()),
+        *(getattr(widget, n, None) for n in ("layout", "style")),
+    ):
+        if isinstance(part, W.Widget):
+            close_all(part)
+    widget.close()

@@ -1,0 +1,111 @@
+"""The controls for an intent. They offer what is on the question's menu, and nothing else."""
+
+from html import escape
+
+import ipywidgets as W
+
+from rqnb.analysis.preview import preview
+from rqnb.model.errors import InputError
+from rqnb.model.history import Moment
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.state import State
+from rqnb.play.fight import Fight
+from rqnb.widgets.controls import Act, Picks, Select, button, html, row, show
+
+ANY, NOBODY = "any attacker", "nobody"
+
+
+def _named(offer: Offer) -> str:
+    return f"{offer.do}: {offer.using}" if offer.using else offer.do
+
+
+class IntentForm(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self._drawn_for: Moment | None = None
+
+        def redraft() -> None:
+            act(lambda: None)
+
+        self.action = Select("Action", redraft)
+        self.targets = Picks("at", "split with…", redraft)
+        self.aim = Select("aim", redraft)
+        self.points = Select("points", redraft)
+        self.defend_with = Select("Defend with", redraft)
+        self.against = Picks("against", "and…", redraft)
+        self.declare = button("Declare", act, lambda: fight.answer(self.draft()), style="primary")
+        self.preview = html("rqnb-hint")
+        choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
+        super().__init__([row(self.declare, *choices), self.preview])
+
+    def draft(self) -> Intent:
+        """The intent as the controls now have it."""
+        do, using = self.action.value
+        against = [one for one in self.against.chosen if one != (NOBODY,)]
+        return Intent(
+            do,
+            tuple(self.targets.chosen),
+            weapon=None if do == "cast" else using,
+            aim=self.aim.value,
+            spell=using if do == "cast" else None,
+            points=self.points.value,
+            defend_with=self.defend_with.value,
+            defend_against=None if against == [(ANY,)] else tuple(against),
+            until_foe=do == "wait" and self._nothing_to_do,
+        )
+
+    def draw(self, moment: Moment) -> None:
+        question, state = moment.question, moment.state
+        assert question
+        assert question.menu
+        # A new question starts from what the script or tactics would say, so one click may do.
+        wanted = self.draft() if moment is self._drawn_for else self._suggested()
+        self._drawn_for = moment
+        self._fill(question.menu, wanted, state, str(question.owner))
+        barred = [one for one in question.menu.offers if one.why_not and one.do != "first aid"]
+        reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
+        text = repr(preview(self.fight, self.draft())) + (f" Not now: {reasons}." * bool(barred))
+        self.preview.value = escape(text)
+
+    def _suggested(self) -> Intent:
+        try:
+            intent: Intent = self.fight._stand_in_answer(self.fight._asking()).value
+        except InputError:
+            # A script that cannot be followed is reported when it is asked to answer.
+            return Intent("wait")
+        return intent
+
+    def _fill(self, menu: Menu, wanted: Intent, state: State, owner: str) -> None:
+        offers = {(offer.do, offer.using): offer for offer in menu.legal()}
+        self._nothing_to_do = not any(do in ("attack", "shoot") for do, _ in offers)
+        chosen = wanted.do, wanted.spell or wanted.weapon
+        self.action.fill([(_named(offer), key) for key, offer in offers.items()], chosen)
+        offer = offers[self.action.value]
+
+        targets = [(state.label(id), id) for id in offer.targets]
+        self.targets.fill(targets, wanted.targets, offer.most_targets)
+        show(self.targets, targets)
+        bodies = [state.combatants[id].location_hp for id in self.targets.chosen if offer.aims]
+        places = [name for name in (bodies[0] if bodies else ()) if all(name in b for b in bodies)]
+        unaimed = "anywhere" if offer.do in ("attack", "shoot") else "worst wound"
+        self.aim.fill([(unaimed, None), *((name, name) for name in reversed(places))], wanted.aim)
+        show(self.aim, places)
+        self.points.fill([(str(n), n) for n in reversed(offer.points)], wanted.points)
+        show(self.points, len(offer.points) > 1)
+
+        means = [("the best", None), *((name, name) for name in menu.defences)]
+        self.defend_with.fill(means, wanted.defend_with)
+        me = state.combatants[owner]
+        foes = [(state.label(foe.id), foe.id) for foe in state.foes(me)]
+        named = wanted.defend_against
+        # These two are tuples so that no id can be mistaken for them.
+        alone = [(ANY, (ANY,)), (NOBODY, (NOBODY,))]
+        self.against.fill(
+            foes, [(ANY,)] if named is None else named or [(NOBODY,)], len(foes), alone
+        )
+        choosing = me.status == "in" and (
+            len(menu.defences) > 1 or (menu.defences and len(foes) > 1)
+        )
+        show(self.defend_with, choosing)
+        show(self.against, choosing and (len(foes) > 1 or named is not None))
