@@ -1,0 +1,120 @@
+"""Pasted text with its decoration taken off, from which the readers take what they know."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from rqnb.model.catalogue import catalogue
+
+TAKEN = "\0"
+"""Stands in for text that has been read. `decode` lets none through."""
+
+RULE = "---"
+
+_LETTERS = str.maketrans(
+    {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl", "−": "-", "＋": "+", "％": "%"}
+    | dict.fromkeys("│┃", "|")
+    | dict.fromkeys("\u00ad\u200b\ufeff`", "")
+)
+_MARKUP = re.compile(
+    r"\*\*|__|\[/?(?:b|i|u|code|quote|size|color|list|center|spoiler)(?:=[^\]]{0,40})?\]", re.I
+)
+_MARGIN = re.compile(r"(?:> ?){1,9}|#{1,6} |[-•·+] (?=[^\W\d]|[12]H)")
+_DASH = re.compile(r"[–—‐‑‒](?![^\W\d])|(?<![^\W\d])[–—‐‑‒]")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def tidy_lines(text: str) -> list[Line]:
+    """Lines without markup or runs of spaces, and with what a line break cut in two mended."""
+    lines: list[tuple[int, list[str]]] = []
+    cells_above = 0
+    for number, raw in enumerate(text.translate(_LETTERS).split("\n"), 1):
+        if not raw and lines and lines[-1][1] == [""]:
+            continue
+        cells = re.split(r"\|" if "|" in raw else "\t", raw.strip(" ").strip("|"))
+        # An empty cell keeps its column, but tabs may also be there only to line things up.
+        if len(cells) > 2 and ("|" in raw or len(cells) == cells_above):
+            first = next((n for n, cell in enumerate(cells) if cell.strip()), len(cells))
+            cells = [cell.strip() or "-" for cell in cells[first:]]
+        cells_above = raw.count("\t") + 1
+        line = " ".join(_DASH.sub("-", _MARKUP.sub("", " ".join(cells))).split())
+        if margin := _MARGIN.match(line):
+            line = line[margin.end() :]
+        if len(line) > 2 and not line.strip("-=_*~#:+ ─═"):
+            if "|" not in raw:
+                lines.append((number, [RULE]))
+            continue
+        above = lines[-1][1] if lines else [""]
+        if re.fullmatch(r"[^\W\d]-[a-z]", above[-1][-2:] + line[:1]):
+            above[-1:] = [above[-1][:-1], line]
+        elif above[-1].endswith("+") and line[:1].isdigit():
+            above.append(line)
+        elif line and _is_cut_weapon(above[-1], line):
+            above.append(" " + line)
+        else:
+            lines.append((number, [line]))
+    return [Line(number, "".join(parts)) for number, parts in lines]
+
+
+@cache
+def _cut_weapons() -> set[tuple[str, ...]]:
+    return {tuple(name.split()) for name in catalogue("weapons")}
+
+
+def _is_cut_weapon(above: str, below: str) -> bool:
+    return (above.rpartition(" ")[2].lower(), below.partition(" ")[0].lower()) in _cut_weapons()
+
+
+class Page:
+    """One combatant's text. What has been read is blanked, so nothing is read twice."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.numbers = [line.number for line in lines]
+        self.starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+        self.whole = self.text = "\n".join(line.text for line in lines)
+
+    def place(self, offset: int) -> str:
+        return f"line {self.numbers[bisect_right(self.starts, offset) - 1]}"
+
+    def before(self, offset: int, most: int = 120) -> str:
+        """What is printed before this on its line, whether it has been read or not."""
+        return self.whole[max(0, offset - most) : offset].rpartition("\n")[2]
+
+    def take(self, pattern: re.Pattern[str], use: Callable[[re.Match[str]], bool]) -> None:
+        """Offer each match to `use`, and blank those that it accepts."""
+        self.blank([found.span() for found in pattern.finditer(self.text) if use(found)])
+
+    def blank(self, spans: Sequence[tuple[int, int]]) -> None:
+        parts, done = [], 0
+        for start, end in spans:
+            parts += [self.text[done:start], re.sub(".", TAKEN, self.text[start:end])]
+            done = end
+        self.text = "".join(parts) + self.text[done:]
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return zip(self.starts, self.text.split("\n"), strict=False)
+
+    def left_over(self) -> Iterator[tuple[str, str]]:
+        """The place and text of what nobody has read, without headings and punctuation."""
+        for start, line in self.lines():
+            pieces = (piece.strip(" ,;.:/") for piece in line.split(TAKEN) if piece)
+            if said := [piece for piece in pieces if _says_something(piece)]:
+                yield self.place(start), " ... ".join(said)
+
+
+_HEADINGS = re.compile(
+    r"\b(?:hit|locations?|melee|missile|points|pts|d20|armou?r|ap|hp|weapons?|attacks?|skills?|"
+    r"spells?|spirit|battle|magic|knows|and|characteristics?|attributes|stats|average|name)\b",
+    re.I,
+)
+
+
+def _says_something(piece: str) -> bool:
+    return any(letter.isalnum() for letter in _HEADINGS.sub("", piece))

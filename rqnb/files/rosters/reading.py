@@ -1,0 +1,122 @@
+"""What a reader hands back: the combatants, and what it guessed and skipped on the way."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rqnb.files.characters import character_table
+from rqnb.model.catalogue import catalogue
+from rqnb.model.character import Character, Weapon
+from rqnb.model.errors import listed
+from rqnb.model.names import plain
+from rqnb.model.state import Combatant
+from rqnb.rules.roundless import Roundless
+
+MOST_SKIPPED = 2_000
+
+
+def in_play(character: Character) -> Combatant:
+    return Roundless().muster(character, "c1", 1)
+
+
+@dataclass(frozen=True, repr=False)
+class Reading:
+    """Combatants that are ready for a fight, with all that was assumed or left unused."""
+
+    characters: tuple[Character, ...]
+    guesses: tuple[str, ...]
+    skipped: tuple[str, ...]
+
+    def tables(self) -> list[dict[str, Any]]:
+        """Each combatant with a scenario's keys."""
+        return [
+            character_table(character)
+            | {
+                "move": int(character.move) if character.move % 1 == 0 else character.move,
+                "hit_points": in_play(character).hit_points,
+                "weapons": [_weapon_table(weapon) for weapon in character.weapons],
+            }
+            for character in self.characters
+        ]
+
+    def __repr__(self) -> str:
+        count = len(self.characters)
+        lines = [f"Read {count} combatant{'s' * (count != 1)}."]
+        for character in self.characters:
+            lines += ["", *_described(character)]
+        for title, notes in (("Guessed:", self.guesses), ("Skipped:", self.skipped)):
+            if notes:
+                lines += ["", title, *(f"  {note}" for note in notes)]
+        return "\n".join(lines)
+
+
+class Notes:
+    """Guesses and skipped text as they come up. A guess about several is said once."""
+
+    def __init__(self) -> None:
+        self._guesses: dict[str, dict[str, None]] = {}
+        self._skipped: list[str] = []
+
+    def guess(self, name: str, sentence: str) -> None:
+        self._guesses.setdefault(sentence, {})[name] = None
+
+    def skip(self, place: str, text: str) -> None:
+        shown = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+        self._skipped.append(f"{place}: {shown}{'...' * (len(text) > 400)}")
+
+    def reading(self, characters: Iterable[Character]) -> Reading:
+        guesses = (f"{listed(names)}: {sentence}" for sentence, names in self._guesses.items())
+        skipped = self._skipped[:MOST_SKIPPED]
+        if more := len(self._skipped) - len(skipped):
+            skipped.append(f"and {more:,} more")
+        return Reading(tuple(characters), tuple(guesses), tuple(skipped))
+
+
+def _weapon_table(weapon: Weapon) -> dict[str, Any]:
+    known = catalogue("weapons")
+    like = next((name for name in known if plain(name) == plain(weapon.name)), "")
+    usual = asdict(Weapon(name=like, **known.get(like, {"damage": ""})))
+    figures = asdict(weapon)
+    table = {"name": weapon.name}
+    if like and like != weapon.name:
+        # Without it, the catalogue's spelling would replace the printed one.
+        table["like"] = like
+    table |= {key: value for key, value in figures.items() if value != usual[key]}
+    if "kind" in table or "range" in table:
+        table |= {"kind": weapon.kind, "arm": weapon.arm}
+    table |= {"damage": weapon.damage, "sr": figures["sr"]}
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in table.items()}
+
+
+def _described(sheet: Character) -> list[str]:
+    who = in_play(sheet)
+    scores = {key: getattr(sheet, key) for key in ("str", "con", "siz", "int", "pow", "dex", "app")}
+    skills = ({} if sheet.dodge is None else {"dodge": sheet.dodge - who.enc}) | sheet.skills
+    parts = [
+        [f"{key.upper()} {score}" for key, score in scores.items() if score is not None],
+        [
+            f"hit points {who.hit_points}",
+            f"fatigue {who.fatigue_points}",
+            f"ENC {who.enc}",
+            f"move {sheet.move:g}",
+            f"melee SR {who.melee_sr}",
+            f"damage bonus {who.damage_bonus}",
+        ],
+        [
+            f"{name} {sheet.armour.get(name, 0)}/{points}"
+            for name, points in who.location_hp.items()
+        ],
+        *(_weapon_described(weapon) for weapon in sheet.weapons),
+        [f"{name} {skill}%" for name, skill in skills.items()],
+        [f"{name} {points}" for name, points in sheet.spells.items()],
+    ]
+    parts[2][0] = "AP/HP: " + parts[2][0]
+    return [f"{sheet.name} ({sheet.side})", *("  " + ", ".join(part) for part in parts if part)]
+
+
+def _weapon_described(weapon: Weapon) -> list[str]:
+    uses = (("attack", weapon.attack), ("parry", weapon.parry))
+    figures = [f"{use} {skill}%" for use, skill in uses if skill is not None]
+    figures.append(f"damage {weapon.damage}")
+    figures += [] if weapon.kind == "missile" else [f"SR {weapon.sr}", f"AP {weapon.ap}"]
+    return [f"{weapon.name}: {figures[0]}", *figures[1:]]

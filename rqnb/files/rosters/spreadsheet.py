@@ -1,0 +1,179 @@
+"""A spreadsheet's rows, one combatant to each."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from rqnb.files.characters import read_character
+from rqnb.files.rosters.columns import Column, read_header
+from rqnb.files.rosters.draft import Draft, PrintedWeapon, check_head_count
+from rqnb.files.rosters.grid import Grid, Row
+from rqnb.files.rosters.reading import Notes
+from rqnb.files.rosters.weapon_cells import number, row_weapons
+from rqnb.files.rosters.words import NEEDED, creature_called, locations_called
+from rqnb.model.catalogue import catalogue
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, at, quoted
+
+_BLANK = re.compile(r"[-–—]{0,3}|n/?a|none|null", re.I)
+_SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|averages?|mean)\b[ :]*+(?:\(.*)?", re.I)
+_TEXT = ("name", "side", "id")
+_ANYONE = {"name": "anyone", "side": "any", "str": 10, "con": 10, "siz": 10, "dex": 10}
+
+Cells = list[tuple[Column, str]]
+
+
+def read_rows(grid: Grid, notes: Notes) -> list[Draft]:
+    with at(grid.header.place):
+        columns = read_header(grid.header.cells)
+    for row in grid.above:
+        _skip(row, notes)
+    drafts: list[Draft] = []
+    unused: dict[str, None] = {}
+    heads = 0
+    for row in grid.rows:
+        cells = _filled(row, columns)
+        told = {column.key: cell for column, cell in cells if column.kind == "key"}
+        if _is_no_combatant(row, told, grid):
+            arms = [pair for pair in cells if pair[0].kind in ("weapon", "skills")]
+            if drafts and len(arms) > 1 and len(arms) == len(cells):
+                _arm(drafts[-1], row_weapons(arms, row.place, drafts[-1].name, notes))
+            else:
+                _skip(row, notes)
+            continue
+        _check_shape(row, grid)
+        drafts.append(_draft(row, cells, told, notes))
+        heads += max(drafts[-1].count, 1)
+        check_head_count(heads, row.place)
+        for index, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
+            if cell and column.kind == "unknown":
+                unused[f"column {quoted(column.header) if column.header else index}"] = None
+    for place in unused:
+        notes.skip(place, "it is not a column that rqnb uses")
+    if not drafts:
+        raise InputError(f"{grid.header.place}: there is no combatant below this header.")
+    return drafts
+
+
+def _skip(row: Row, notes: Notes) -> None:
+    notes.skip(row.place, ", ".join(filter(None, row.cells)))
+
+
+def _filled(row: Row, columns: Sequence[Column]) -> Cells:
+    return [
+        (column, cell)
+        for column, cell in zip(columns, row.cells, strict=False)
+        if column.kind != "unknown"
+        and cell
+        and ((column.kind == "key" and column.key in _TEXT) or not _BLANK.fullmatch(cell))
+    ]
+
+
+def _is_no_combatant(row: Row, told: dict[str, str], grid: Grid) -> bool:
+    """Whether it is a note, a total, a further weapon or the header again."""
+    first = next(cell for cell in row.cells if cell)
+    if row.cells == grid.header.cells or _SUMMARY.fullmatch(first):
+        return True
+    if creature_called(told.get("creature") or told.get("species") or ""):
+        return False
+    scores = [told[key] for key in NEEDED if key in told]
+    if not any(letter.isdigit() for score in scores for letter in score):
+        filled = sum(map(bool, row.cells))
+        return filled < 3 or "name" not in told or first.startswith("#") or ":" in first
+    # A last row of bare sums.
+    worded = any(letter.isalpha() for cell in row.cells for letter in cell)
+    return row is grid.rows[-1] and not worded and "name" not in told
+
+
+def _check_shape(row: Row, grid: Grid) -> None:
+    width = len(grid.header.cells)
+    for cell in row.cells:
+        if "\n" in cell and cell.count(grid.separator) >= width - 1:
+            raise InputError(f"{row.place}: a quote is left open in {quoted(cell)}.")
+    if len(row.cells) > width:
+        raise InputError(
+            f"{row.place}: it has {len(row.cells):,} cells and the header has {width}, so "
+            f"{quoted(row.cells[-1])} is under no column. Add a header, or put quotes round any "
+            f"cell that holds {grid.separator!r}."
+        )
+
+
+def _draft(row: Row, cells: Cells, told: dict[str, str], notes: Notes) -> Draft:
+    name = told.get("name") or told.get("creature") or told.get("species")
+    if not name:
+        raise InputError(f"{row.place}: the name is empty.")
+    draft = Draft(" ".join(name.split()), row.place)
+    by_location: dict[str, Any] = {}
+    for column, cell in cells:
+        with at(f"{row.place} ({draft.name[:40]}), column {quoted(column.header)}"):
+            if column.kind == "location":
+                _checked("armour", number(cell))
+                by_location |= dict.fromkeys(locations_called(column.key), number(cell))
+            elif column.kind == "key":
+                _read_cell(draft, column, cell, notes)
+    if by_location:
+        worn = draft.keys.get("armour", 0)
+        draft.keys["armour"] = (worn if isinstance(worn, dict) else {"all": worn}) | by_location
+    if "creature" in draft.keys and not draft.keys.keys() >= set(NEEDED):
+        notes.guess(draft.name, "characteristics that are left out are the creature's averages.")
+    if "creature" in draft.keys and "armour" in draft.keys:
+        kind = creature_called(draft.keys["creature"])
+        if kind and catalogue("creatures")[kind]["hide"]:
+            notes.guess(draft.name, f"a {kind}'s hide is added to the armour that is given.")
+    _arm(draft, row_weapons(cells, row.place, draft.name, notes))
+    return draft
+
+
+def _arm(draft: Draft, weapons: Sequence[PrintedWeapon]) -> None:
+    for weapon in weapons:
+        draft.arm(weapon)
+
+
+def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
+    key = column.key
+    if key == "count":
+        draft.count = whole_number(number(cell.lstrip("x×")))
+    elif key == "melee_sr":
+        draft.melee_sr = whole_number(number(cell))
+    elif key in ("creature", "species"):
+        near = get_close_matches(cell[:40].casefold(), catalogue("creatures"), n=1, cutoff=0.75)
+        if key == "species" and not near:
+            notes.skip(f"{draft.place}, column {quoted(column.header)}", cell)
+        else:
+            draft.keys["creature"] = _checked("creature", creature_called(cell) or cell)
+    elif key == "armour" and re.search(r"[a-z][ :=]{1,3}\d", cell, re.I):
+        draft.keys[key] = _armour_by_location(cell)
+    else:
+        draft.keys[key] = _checked(key, _value(key, cell))
+    if key == "armour" and column.header.casefold() in ("ap", "pts"):
+        notes.guess(draft.name, f"the column {column.header!r} is taken as armour, not a weapon's.")
+
+
+def _checked(key: str, value: Any) -> Any:
+    """Try one value alone, so that a fault is reported with its column."""
+    read_character(_ANYONE | {key: value})
+    return value
+
+
+def _value(key: str, cell: str) -> Any:
+    if key in _TEXT:
+        return cell
+    if key == "ambush":
+        return cell.casefold() in ("x", "✓") or number(cell)
+    if key == "spells":
+        return [spell for spell in re.split("[,;\n]", cell) if spell.strip()]
+    if key == "position":
+        parts = cell.strip("[]()").replace(", ", " ")
+        return [
+            number(part) for part in re.split("[; ]+" if re.search("[; ]", parts) else ",", parts)
+        ]
+    return number(cell)
+
+
+def _armour_by_location(cell: str) -> dict[str, Any]:
+    worn: dict[str, Any] = {}
+    for piece in filter(str.strip, re.split("[,;\n]", cell)):
+        place, _, points = " ".join(re.sub("[:=]", " ", piece).split()).rpartition(" ")
+        worn |= dict.fromkeys(locations_called(place) or (place or "all",), points)
+    return worn
