@@ -79,6 +79,8 @@ def test_however_it_is_saved(way):
         ("weapon,attack,parry,weapon,attack,parry", "broadsword,70,50,buckler,-,40"),
         ("Weapon1,Weapon2,Att1,Par1,Weapon 2 parry", "broadsword,buckler,70,50,40"),
         ("weapon,A%/P%,shield", "broadsword,70/50,buckler 40"),
+        ("weapon,shield,attack,parry,shield parry", "broadsword,buckler,70,50,40"),
+        ("parry 2,weapon 2,parry,attack,weapon", "40,buckler,50,70,broadsword"),
         ("broadsword,buckler,dagger", "70/50,40,"),
         ("weapon,attack,parry", "broadsword,70,50\n,,,,,buckler,,40"),
     ],

@@ -197,6 +197,9 @@ Broadsword (1D8+1+1D4) SR 7 70% Parry (50%) HP 20
     "lower case": "harst: str 13 con 14 siz 12 pow 11 dex 17, hp 16, ap 2, broadsword 70/50",
     "bullets": "Harst – thane\n- HP = 16\n- STR=13; CON=14; SIZ=12; POW=11; DEX=17\n"
     "- Armour: stiff leather\n- Broadsword attack 70%\n- Broadsword parry 50%\n",
+    "numbers first": "Harst\n13 STR 14 CON 12 SIZ 11 POW 17 DEX 16 HP\n"
+    "Armour 2. He fights with a broadsword at 70% (parry 50%).",
+    "terminal": f"\x1b[32m{HARST}\x1b[0mHP 16 AP 2\nBroadsword A 70 P 50",
     "no header": HARST + "Hits 16  Armour 2\nBroadsword 6 70 1D8+1+1D4 50 10\n",
 }
 
@@ -306,6 +309,7 @@ def test_a_person_is_told_what_was_read_guessed_and_skipped():
         ("Orm\nSTR 9 CON 9 SIZ x DEX 9", r"line 2 \(Orm\).*SIZ.*SIZ x"),
         ("Orm\nSTR 0 CON 9 SIZ 9 DEX 9", r"line 1 \(Orm\): str: .* not 0"),
         (HARST + "\nDagger 40% 1D9999", r"line 4 \(Harst\): Dagger: damage: .*1D9999"),
+        (HARST + "Orm\nSTR CON SIZ INT DEX\n9 9 9 9", "line 5: it has 4 values under 5 labels"),
         (HARST * 201, "the limit is 200"),
         (HARST.replace("Harst", "Broo x201"), "the limit is 200"),
         ("x" * 1_000_001, "limit of 1 MB"),

@@ -146,10 +146,12 @@ def _refuse_near_miss(header: str, missing: Sequence[str]) -> None:
 
 
 def _with_their_weapons(columns: Sequence[Column], has_armour: bool) -> list[Column]:
-    """Give a bare `attack` or `parry` to the weapon whose column it follows."""
+    """Give a bare `attack` or `parry` to the weapon whose column it follows, or to the first."""
     result: list[Column] = []
     named: set[str] = set()
+    attacking: set[str] = set()
     current = ""
+    told = {(column.weapon, column.key) for column in columns}
     for place, column in enumerate(columns):
         if column.kind == "weapon" and column.key == "name":
             current = column.weapon + (f"-{place}" if column.weapon in named else "")
@@ -161,6 +163,15 @@ def _with_their_weapons(columns: Sequence[Column], has_armour: bool) -> list[Col
             elif column.key == "sr" and not current:
                 column = Column(column.header, "key", "melee_sr")
             else:
-                column = column._replace(weapon=current or "weapon1")
+                # In "weapon, shield, attack" the attack is not the shield's.
+                first_waits = "weapon1" not in attacking and (
+                    "weapon1" in named or current.startswith("weapon")
+                )
+                if column.key in ("attack", "both") and first_waits and ("weapon1", "name") in told:
+                    current = "weapon1"
+                theirs = current and (current, column.key) not in told
+                column = column._replace(weapon=current if theirs else "weapon1")
+        if column.kind == "weapon" and column.key in ("attack", "both"):
+            attacking.add(column.weapon)
         result.append(column)
     return result

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rqnb.files.rosters.draft import check_head_count
 from rqnb.files.rosters.page import RULE, Line
 from rqnb.files.rosters.words import CHARACTERISTICS, DICE, NEEDED
+from rqnb.model.errors import InputError
 
 _LABEL = "|".join(CHARACTERISTICS)
 _SCORE = r"\d{1,9}+(?![\d%]|d\d|[.,]\d)"
@@ -20,6 +21,11 @@ CHARACTERISTIC = re.compile(
     re.I,
 )
 _COLUMN = re.compile(rf"{_LABEL}|hp|fp|mp|move?|enc|db|sr|dodge|ap|armou?r", re.I)
+_VALUE_FIRST = re.compile(
+    rf"(?:^|(?<=[:(])|(?<=[^\d][,:] ))(?:\d{{1,4}} (?:{_LABEL}|hp|fp|mp)\b[,;]? ?){{4,12}}+"
+    r"(?![:=( ]{0,3}\d)",
+    re.I,
+)
 _FIGURES = re.compile(
     r"\d ?%|\dd\d|\d/\d|\b(?:hp|fp|mp|sr|ap|points|move|fatigue|dodge|armou?r|enc)[ :=]{0,3}\d|"
     r"^(?:skills?|spells?|weapons?|armou?r|notes?|treasure|equipment|[a-z]{0,9} ?magic)\b ?[:(]",
@@ -57,19 +63,29 @@ class Block(NamedTuple):
 
 
 def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
-    """Rewrite a row of labels over a row of values as "STR 14 CON 13"."""
-    result = list(lines)
+    """Rewrite "14 STR 13 CON", and a row of labels over a row of values, as "STR 14 CON 13"."""
+    result = [Line(number, _VALUE_FIRST.sub(_label_first, text)) for number, text in lines]
     for index, (number, text) in enumerate(lines):
         labels = text.replace(":", " ").split()
         if len(labels) < 3 or not all(_COLUMN.fullmatch(label) for label in labels):
             continue
         below = [n for n in range(index + 1, min(index + 3, len(lines))) if lines[n].text != RULE]
         values = lines[below[0]].text.replace(" (", "(").split() if below else []
+        if len(values) != len(labels) and sum(map(str.isdigit, values)) > 2:
+            raise InputError(
+                f"line {lines[below[0]].number}: it has {len(values):,} values under "
+                f"{len(labels):,} labels, so it is unclear which is which. Write - for a missing "
+                "one, or save a table of several combatants as CSV."
+            )
         if len(values) == len(labels):
             pairs = (f"{label} {value}" for label, value in zip(labels, values, strict=True))
             result[index] = Line(number, " ".join(pairs))
             result[below[0]] = Line(lines[below[0]].number, "")
     return result
+
+
+def _label_first(found: re.Match[str]) -> str:
+    return re.sub(r"(\d+) (\w+)", r"\2 \1", found[0])
 
 
 def _runs(lines: Sequence[Line]) -> Iterator[_Scores]:

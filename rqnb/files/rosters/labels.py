@@ -16,7 +16,7 @@ NUMBER = r"\d{1,7}+(?![\d%]|d\d|[.,]\d)"
 
 
 def _labelled(label: str, value: str = NUMBER) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{label}){GAP}(?P<value>{value})", re.I)
+    return re.compile(rf"\b(?<!ap/)(?:{label}){GAP}(?P<value>{value})", re.I)
 
 
 _POINTS = {

@@ -22,10 +22,12 @@ _FIGURES_START = re.compile(
     r"(?![12]-?h\b)(?:\d|-{1,2}/|d\d)",
     re.I,
 )
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９％", "0123456789%")
 
 
 def number(cell: str) -> str:
     """A number without the decimal comma or the ".0" that a spreadsheet gives it."""
+    cell = cell.translate(_FULL_WIDTH)
     found = re.fullmatch(r"([+-]?\d{1,18})[.,](\d{1,18})\s?(%?)", cell.replace("−", "-"))
     if not found:
         return re.sub(r"\s(?=%)", "", cell)
@@ -51,7 +53,9 @@ def row_weapons(
         elif column.kind == "skills":
             groups[column.key] = [(column._replace(key="name"), f"{column.key} {number(cell)}")]
     weapons: list[PrintedWeapon] = []
-    for holder, group in groups.items():
+    # `weapon` comes before `weapon 2`, wherever their columns are.
+    for holder in sorted(groups, key=lambda name: name[:7] if name[:6] == "weapon" else "~"):
+        group = groups[holder]
         figures: dict[str, Any] = {}
         name = "shield" if holder.startswith("shield") else ""
         header = group[0][0].header

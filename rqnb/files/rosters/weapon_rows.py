@@ -37,7 +37,7 @@ _WORD = rf"(?!(?:{_LABEL}|and|with|or|at)\b(?![’'-]))(?:[12]-?h\b|[^\W\d_][\w'
 _NAME = re.compile(
     rf"(?<![\w'’-])(?P<name>{_WORD}(?: {_WORD}){{0,4}}+"
     r"(?: ?\((?:[12]h|[^\W\d][^\d()\n]{0,24})\))?)"
-    r"\*?(?: -(?= \D|\s\d{1,3}%))?",
+    r"\*?(?: at(?= \d)| -(?= \D|\s\d{1,3}%))?",
     re.I,
 )
 _NO_WEAPON = re.compile(r"\b(?:spirit|magic$|spells?|craft|lore|make|repair|bonus|poison)\b", re.I)

@@ -2,7 +2,7 @@
 
 import re
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 
 from rqnb.model.catalogue import catalogue
 from rqnb.model.names import plain
@@ -60,6 +60,7 @@ _LOCATIONS = {
 LOCATION = "|".join(_LOCATIONS)
 
 
+@lru_cache(maxsize=1_024)
 def locations_called(word: str) -> tuple[str, ...]:
     found = (names for pattern, names in _LOCATIONS.items() if re.fullmatch(pattern, word, re.I))
     return next(found, ())
@@ -121,6 +122,7 @@ def kindred_weapon(name: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1_024)
 def mistyped_weapon(name: str) -> str | None:
     word = plain(_GRIP.sub("", name))
     if len(word) < 5 or word in _kin():
