@@ -89,6 +89,11 @@ def test_several_weapons(headers, cells):
     assert skills(harst(headers, cells)) == [("broadsword", 70, 50), ("buckler", None, 40)]
 
 
+def test_columns_in_reverse():
+    one = harst("attack 2,weapon 2,parry,attack,weapon", "40,dagger,50,70,broadsword")
+    assert skills(one) == [("broadsword", 70, 50), ("dagger", 40, None)]
+
+
 def test_totals_are_taken_apart():
     (sword,) = harst("weapon,attack,damage,sr", "Broadsword,70,1d8+1+1d4,6").weapons
     assert (sword.name, sword.damage, sword.sr) == ("Broadsword", "1D8+1", 2)

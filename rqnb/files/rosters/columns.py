@@ -164,10 +164,9 @@ def _with_their_weapons(columns: Sequence[Column], has_armour: bool) -> list[Col
                 column = Column(column.header, "key", "melee_sr")
             else:
                 # In "weapon, shield, attack" the attack is not the shield's.
-                first_waits = "weapon1" not in attacking and (
-                    "weapon1" in named or current.startswith("weapon")
-                )
-                if column.key in ("attack", "both") and first_waits and ("weapon1", "name") in told:
+                first_waits = ("weapon1", "name") in told and "weapon1" not in attacking
+                its_attack = column.key in ("attack", "both") and "weapon1" in named
+                if first_waits and (its_attack or current.startswith("weapon")):
                     current = "weapon1"
                 theirs = current and (current, column.key) not in told
                 column = column._replace(weapon=current if theirs else "weapon1")
