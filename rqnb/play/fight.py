@@ -144,13 +144,18 @@ class Fight(Shown):
         return log
 
     def run_to_decision(self) -> Log:
-        """Step on until someone has something to decide."""
-        return self._run_to(lambda question: question.is_decision)
+        """Step once, and on until someone has something to decide."""
+        with self._change() as log:
+            self._step(None)
+            self._run_to(lambda question: question.is_decision)
+        return log
 
     def run_to(self, purpose: str, who: str | None = None) -> Log:
-        """Step on until a question of this purpose comes up, for anyone or for `who`."""
+        """Step on until the question has this purpose, for anyone or for `who`."""
         owner = who and self._moment.state.find(who).id
-        return self._run_to(lambda asked: asked.purpose == purpose and owner in (None, asked.owner))
+        with self._change() as log:
+            self._run_to(lambda asked: asked.purpose == purpose and owner in (None, asked.owner))
+        return log
 
     def gm(self, who: str | None = None, /, **change: object) -> Log:
         """Make a change with the keys of a `[[gm]]` entry: `gm("Harst", penalty=3)`.
@@ -245,13 +250,9 @@ class Fight(Shown):
         answer = None if question.purpose == GO_ON else self._stand_in_answer(question)
         self._go(Cause(answer, until=until))
 
-    def _run_to(self, wanted: Callable[[Question], bool]) -> Log:
-        with self._change() as log:
-            self._asking()
+    def _run_to(self, wanted: Callable[[Question], bool]) -> None:
+        while self.question and not wanted(self.question):
             self._step(None)
-            while self.question and not wanted(self.question):
-                self._step(None)
-        return log
 
     def _go(self, cause: Cause | None) -> None:
         """Every change enters here. Questions not worth a stop are answered on the way."""

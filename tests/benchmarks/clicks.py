@@ -1,0 +1,134 @@
+"""The cost of a click: `python tests/benchmarks/clicks.py`. It needs Chromium.
+
+Each figure is a ratio of two things measured in turn within this one run.
+"""
+
+import gc
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+import ipywidgets as W
+import lab_driver
+from arena import fighter, shield
+from ipywidgets.widgets.widget import _instances
+from matplotlib.figure import Figure
+
+import rqnb
+from rqnb.charts.gantt import pieces_of
+from rqnb.charts.key import FILLS
+from rqnb.charts.story import rows_of
+
+CLICKS = 21
+
+# Resolves once the picture has changed and the browser has painted a frame with it.
+TIMED_CLICK = """async ([scope, label, picture]) => {
+  const root = document.querySelector(scope)
+  const drawn = () => root.querySelector(picture)
+  const before = drawn(), source = before?.src
+  const button = [...root.querySelectorAll('button')].find(b => b.textContent == label)
+  const start = performance.now()
+  button.click()
+  const ready = now => now && (now !== before || now.src !== source) && now.complete !== false
+  while (!ready(drawn())) await new Promise(requestAnimationFrame)
+  await new Promise(requestAnimationFrame)
+  return performance.now() - start
+}"""
+
+
+def endless(size, until):
+    """A fight that nobody can lose, played to a given strike rank."""
+    sheet = {"armour": 30, "hit_points": 9000, "fatigue_points": 900}
+    cast = [fighter(f"Fighter {n}", f"side {n % 2}", dex=8 + n, **sheet) for n in range(size)]
+    for one in cast:
+        one["weapons"] = [*one["weapons"], shield()]
+    fight = rqnb.Fight({"combatant": cast}, seed=1, options={"fumble_table": False})
+    fight.run(until=until)
+    return fight
+
+
+def usual_way(fight):
+    """The same rows and bars: a new figure, a `barh` for each stretch, `plt.show` in an Output."""
+    import matplotlib.pyplot as plt
+
+    output, button = W.Output(), W.Button(description="Next")
+
+    def redraw(_):
+        fight.step()
+        start = max(0, fight.time - 26)
+        rows = rows_of(fight._moment, start)
+        with output:
+            output.clear_output(wait=True)
+            _, axes = plt.subplots(figsize=(9, 0.9 + 0.4 * len(rows)))
+            for y, row in enumerate(rows):
+                for bar in (bar for bar in row.bars if bar.due > start):
+                    for piece in pieces_of(bar):
+                        width, colour = piece.end - piece.start, FILLS[piece.fill].fill
+                        axes.barh(y, width, 0.4, piece.start, color=colour, edgecolor="black")
+                        axes.text(piece.start + width / 2, y, piece.text, ha="center", clip_on=True)
+                    axes.plot(bar.due, y, "o")
+            axes.axvline(fight.time)
+            axes.set(xlim=(start, start + 40), yticks=range(len(rows)))
+            axes.set_yticklabels(row.name for row in rows)
+            plt.show()
+
+    button.on_click(redraw)
+    return W.VBox([button, output]).add_class("usual")
+
+
+def in_browser(lab, size):
+    here = str(Path(__file__).parent)
+    page = lab.run_code(
+        f"import sys; sys.path.insert(0, {here!r}); import clicks as bench",
+        f"bench.usual_way(bench.endless({size}, 40))",
+        f"bench.endless({size}, 40)",
+        f"import ipywidgets; long = bench.endless({size}, 400); long._repr_mimebundle_()\n"
+        "ipywidgets.VBox([long._widget]).add_class('long')",
+        screen={"width": 1366, "height": 2600},
+    )
+    page.wait_for_selector(".long .rqnb-chart svg")
+    ways = [(".usual", "img"), (".rqnb", ".rqnb-chart svg"), (".long", ".rqnb-chart svg")]
+    times = [[] for _ in ways]
+    for _ in range(CLICKS + 2):
+        for found, (scope, picture) in zip(times, ways, strict=True):
+            found.append(page.evaluate(TIMED_CLICK, [scope, "Next", picture]))
+            page.wait_for_timeout(150)
+    usual, panel, long = (median(found[2:]) for found in times)
+    print(
+        f"{size} combatants: usual way {usual:.0f} ms, panel {panel:.0f} ms, ratio "
+        f"{panel / usual:.2f} (target 0.4); ten times as long {long:.0f} ms, ratio "
+        f"{long / panel:.2f} (target 1.3)"
+    )
+    lab.close(page)
+
+
+def leaks():
+    def census():
+        gc.collect()
+        return len(_instances), sum(isinstance(thing, Figure) for thing in gc.get_objects())
+
+    fight = endless(4, 40)
+    fight._repr_mimebundle_()
+    counts = []
+    for clicks in (50, 1000):
+        start = time.perf_counter()
+        for _ in range(clicks):
+            fight._widget.playing[0].click()
+        counts.append(census())
+    each = (time.perf_counter() - start) * 1000 / clicks
+    print(f"widgets and figures before and after 1,000 clicks: {counts}; {each:.0f} ms each")
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as home,
+        lab_driver.chromium() as browser,
+        lab_driver.lab(Path(home), browser) as lab,
+    ):
+        for size in (2, 4, 12):
+            in_browser(lab, size)
+    leaks()
