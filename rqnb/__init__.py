@@ -4,35 +4,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rqnb.analysis.preview import preview
+from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.terms import Level, Term
 from rqnb.play.adventure import Adventure
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, open_fight
+from rqnb.rules.classic import Classic
 from rqnb.rules.options import Option
+from rqnb.rules.phases import Phases
 from rqnb.rules.roundless import Roundless
 
 if TYPE_CHECKING:
+    from rqnb.charts.battle_map import battle_map
     from rqnb.charts.timeline import timeline
 
 __all__ = [
     "Adventure",
+    "Classic",
     "Fight",
     "InputError",
     "Intent",
     "Level",
     "Option",
+    "Phases",
     "Roundless",
     "Term",
+    "battle_map",
     "load_character",
+    "open_fight",
     "preview",
+    "read_roster",
     "save_character",
     "timeline",
 ]
 
 # Loaded on first use, so that `import rqnb` loads no UI library.
-_LAZY = {"timeline": "rqnb.charts.timeline"}
+_LAZY = {"battle_map": "rqnb.charts.battle_map", "timeline": "rqnb.charts.timeline"}
 
 
 def __getattr__(name: str) -> object:

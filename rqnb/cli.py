@@ -8,10 +8,14 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from rqnb.files.scenario import bundled
+from rqnb.files.rosters import read_roster
+from rqnb.files.scenario import bundled, scenario_text
+from rqnb.files.text import MOST_TEXT, read_bytes, write_safely
 from rqnb.lab import start_lab
-from rqnb.model.errors import InputError, quoted
-from rqnb.play.fight import Fight
+from rqnb.model.errors import InputError, at, quoted
+from rqnb.model.scenario import Scenario
+from rqnb.play.fight import Fight, open_fight
+from rqnb.play.keeping import stamp_of
 from rqnb.rules.systems import SYSTEMS
 
 
@@ -68,7 +72,18 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", parents=[seeded, charting], help="play a fight, print its log")
     run.add_argument("--until", type=_time, metavar="TIME", help="stop after this time")
+    run.add_argument("--save", metavar="FILE", help="write the whole fight, to show or play on")
     run.set_defaults(command=_run)
+
+    show = commands.add_parser("show", parents=[printing, charting], help="print a saved fight")
+    show.add_argument("save", metavar="SAVE")
+    show.set_defaults(command=_show)
+
+    roster = commands.add_parser("roster", parents=[printing], help="read stat blocks or a CSV")
+    roster.add_argument("file", metavar="FILE")
+    roster.add_argument("--side", metavar="NAME", help="for those whose text gives none")
+    roster.add_argument("--save", metavar="FILE", help="write them as a scenario")
+    roster.set_defaults(command=_roster)
     return parser
 
 
@@ -93,7 +108,27 @@ def _run(arguments: argparse.Namespace) -> None:
         options=_settings(arguments.set, "--set"),
     )
     fight.run(until=arguments.until)
+    if arguments.save:
+        if stamp_of(arguments.save) and stamp_of(arguments.save) == stamp_of(arguments.scenario):
+            raise InputError(f"{arguments.save} is the scenario itself. Choose another name.")
+        fight.save(arguments.save, overwrite=True)
     _report(fight, arguments)
+
+
+def _show(arguments: argparse.Namespace) -> None:
+    fight = open_fight(arguments.save)
+    if fight._missing_rule:
+        print(f"rqnb: played under the house rule {fight._missing_rule}.", file=sys.stderr)
+    _report(fight, arguments)
+
+
+def _roster(arguments: argparse.Namespace) -> None:
+    with at(arguments.file):
+        reading = read_roster(read_bytes(arguments.file, MOST_TEXT), arguments.side)
+    if arguments.save:
+        write_safely(arguments.save, scenario_text(Scenario(reading.characters)))
+    found = {"combatants": reading.tables(), "guesses": reading.guesses, "skipped": reading.skipped}
+    print(json.dumps(found) if arguments.json else reading)
 
 
 def _report(fight: Fight, arguments: argparse.Namespace) -> None:
@@ -104,7 +139,5 @@ def _report(fight: Fight, arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps({"events": fight.log, "winner": fight.winner, "seed": fight.seed}))
     else:
-        print(
-            f"{fight.scenario.title or 'A fight'} ({fight.rules.system} rules, seed {fight.seed})"
-        )
+        print(f"{fight._title} ({fight.rules.system} rules, seed {fight.seed})")
         print(fight.log)

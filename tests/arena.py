@@ -73,7 +73,9 @@ def random_scenario(seed, rules="roundless", placed=None):
         sheet["spells"] = rng.choice(
             [[], [], ["heal 2", "bladesharp 2"], ["disruption", "befuddle"]]
         )
-        sheet["tactics"] = rng.choice(["sensible", "aiming", "splitting", "casting", "stubborn"])
+        sheet["tactics"] = rng.choice(
+            ["sensible", "aiming", "splitting", "casting", "stubborn", "evasive"]
+        )
         if rng.random() < 0.2:
             sheet |= {"enters": rng.randint(1, 4 if rules == "phases" else 15)}
             sheet |= {"ambush": rng.random() < 0.5}
@@ -88,6 +90,9 @@ def random_scenario(seed, rules="roundless", placed=None):
     options = (
         {"time_limit": 200, "round_limit": 15} if rules != "roundless" else {"time_limit": 200}
     )
+    if rules != "roundless" and rng.random() < 0.5:
+        options |= {"luck": True, "osborn_bleeding": True, "osborn_aiming": True}
+    options["spells_land"] = rng.choice(["this round", "next round"])
     options["ties"] = rng.choice(["roll-off", "simultaneous"])
     options["bleeding_clock"] = rng.choice(["location", "character"])
     return {"combatant": cast, "rules": rules, "options": options}

@@ -8,12 +8,14 @@ from typing import Any
 from rqnb.analysis.exact import ExactTable, explore
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
-from rqnb.model.intent import Intent
+from rqnb.model.intent import MOVES, Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Level, signed
 from rqnb.play.fight import Fight
-from rqnb.play.words import percent
+from rqnb.play.words import Words, percent, point
 from rqnb.rules.combat import Rules
+from rqnb.rules.ground import SLACK
+from rqnb.rules.manoeuvre import Manoeuvre, Route
 
 BUDGET = 5_000
 
@@ -22,8 +24,10 @@ class _Extreme(ExactTable):
     """Every die at its lowest, or at its highest."""
 
     high = False
+    delay_die: str | None = None
 
     def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        self.delay_die = dice.text if purpose == "delay" else self.delay_die
         face = dice.highest if self.high else dice.lowest
         return read(face) if read else face
 
@@ -37,6 +41,7 @@ class Preview:
     called: Fraction | None
     nearby: Fraction | None
     text: str
+    _die: str | None = None
 
     def __repr__(self) -> str:
         return self.text
@@ -46,23 +51,48 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     """What would follow from giving this intent as the answer to the fight's question."""
     stated: Intent = fight._intent(value, intent)
     rules, owner = fight.rules, str(fight._asking().owner)
-    state, low = _declared(rules, fight._moment.state, owner, stated, high=False)
+    if route := route_of(fight, stated):
+        words = Words(fight._moment.state)
+        met = f", and stops next to {words.name(route.met)}" if route.met else ""
+        far = route.metres > fight._asking().about["free"] + SLACK and stated.do in (
+            "charge",
+            "keep distance",
+            "go",
+        )
+        text = (
+            f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
+            + " That takes an action." * far
+        )
+        return Preview(None, None, None, None, text)
+    if stated.do in MOVES:
+        return Preview(None, None, None, None, "")
+    lowest, low = _declared(rules, fight._moment.state, owner, stated, high=False)
     high = _declared(rules, fight._moment.state, owner, stated, high=True)[1]
     if not (low and high):
-        return Preview(None, None, None, None, "")
+        lost = stated.do in ("attack", "shoot")
+        return Preview(None, None, None, None, "It cannot be done this round." * lost)
     text = _timing(rules, low, high)
     called = nearby = None
     if low[0].kind in ("attack", "fire", "load"):
-        table = ExactTable(state, ())
+        table = ExactTable(lowest.state, ())
         text += f" Skill {percent(rules.attack_chance(table, rules.blow_of(table, low[0])))}."
         if stated.aim:
-            lands = _landings(rules, state, low[0])
+            lands = _landings(rules, lowest.state, low[0])
             called = lands.pop(stated.aim, Fraction(0))
             nearby = sum(lands.values(), Fraction(0))
             text += (
                 f" Before any defence: {stated.aim} {per_cent(called)}, nearby {per_cent(nearby)}."
             )
-    return Preview(low[0].due, high[0].due, called, nearby, text.strip())
+    return Preview(low[0].due, high[0].due, called, nearby, text.strip(), lowest.delay_die)
+
+
+def route_of(fight: Fight, move: Intent) -> Route | None:
+    """Where a move that has been accepted would go; None if it goes nowhere."""
+    question, state, rules = fight._asking(), fight._moment.state, fight.rules
+    if not (question.menu and isinstance(rules, Manoeuvre)):
+        return None
+    most = question.menu.offer_for(move).metres
+    return rules.route(state, state.combatants[str(question.owner)], move, most) if most else None
 
 
 def per_cent(chance: Fraction | float) -> str:
@@ -71,12 +101,13 @@ def per_cent(chance: Fraction | float) -> str:
 
 def _declared(
     rules: Rules, state: State, owner: str, intent: Intent, high: bool
-) -> tuple[State, list[Pending]]:
+) -> tuple[_Extreme, list[Pending]]:
     table = _Extreme(state.copy(), ())
     table.high = high
     who = table.state.combatants[owner]
     rules.declare(table, who, intent)
-    return table.state, [item for item in table.state.actions_of(who) if item.terms]
+    actions = table.state.actions_of(who)
+    return table, [item for item in actions if not item.details.get("turn")]
 
 
 def _span(low: int, high: int) -> str:
@@ -85,7 +116,8 @@ def _span(low: int, high: int) -> str:
 
 def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
     if rules.axis.phases:
-        return ""
+        details = low[0].details
+        return f"In the {details['in_phase'].capitalize()} phase, at {', '.join(details['why'])}."
     terms = zip(low[0].terms, high[0].terms, strict=False)
     working = " + ".join(f"{_span(a.value, b.value)} ({a.label})" for a, b in terms)
     text = "Loaded" if low[0].kind == "load" else "Due"

@@ -81,6 +81,7 @@ class Strip(Frame):
 
     def draw(self, axis: Axis, start: int, end: int, now: int | None) -> None:
         self.start, self.end, self.now = start, end, now
+        self.rounds = axis.round_length
         self.scale = (self.right - self.left) / (end - start)
         self.roomy = self.row_height >= 40
         self._axis(axis, now)
@@ -101,6 +102,10 @@ class Strip(Frame):
                 told = (f"{tick.kind} {'due ' * tick.pending}{tick.time}" for tick in ticks)
                 self.sketch.lines.append("  " + ", ".join(told))
 
+    def named(self, time: int) -> str:
+        """Where there are rounds, the strike rank within its round."""
+        return str((time - 1) % self.rounds + 1 if self.rounds and time else time)
+
     def x(self, time: float) -> float:
         return self.left + (min(max(time, self.start), self.end) - self.start) * self.scale
 
@@ -112,11 +117,10 @@ class Strip(Frame):
             x, major = self.x(time), time % (rounds or 5) == 0
             rule = HEAVY_RULE if major and rounds else RULE if major else FINE_RULE
             sketch.line(rule, (x, self.top), (x, self.bottom))
-            shown = (time - 1) % rounds + 1 if rounds and time else time
             if time % every == 0:
                 colour = INK if major or time == now else GREY
                 sketch.labels.append(
-                    Label(x, self.top - 8, str(shown), 9, "center", colour, time == now)
+                    Label(x, self.top - 8, self.named(time), 9, "center", colour, time == now)
                 )
             middle = time + rounds / 2
             clear = now is None or abs(middle - now) * self.scale > 42
@@ -198,7 +202,7 @@ class Strip(Frame):
 
     def _caption(self, bar: Bar, x: float, y: float, written: float) -> float:
         """Its strike rank, after the longest caption that there is room for."""
-        size, due = (10 if self.roomy else 8.5), str(bar.about.get("sr", bar.due))
+        size, due = (10 if self.roomy else 8.5), self.named(bar.due)
         half = width_of(due, size, True) / 2
         x = min(x, self.sketch.width - 2 - half)
         if x - half < written + 3:

@@ -9,6 +9,7 @@ from rqnb.model.names import opening
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Term
 from rqnb.play.words import sum_of
+from rqnb.rules.agenda import Agenda
 
 LOOK_BACK = 24
 """How far before the left edge an action can have been cancelled and still be drawn."""
@@ -25,6 +26,8 @@ class Bar(NamedTuple):
     outcome: str
     target: str
     about: dict[str, Any]
+    turn: tuple[float, ...] = ()
+    """Sorts the actions of one time into the order in which they came, or will."""
 
     @property
     def result(self) -> str:
@@ -33,7 +36,8 @@ class Bar(NamedTuple):
             if "damage" in self.about
             else ""
         )
-        return self.outcome + hurt
+        metres = f" {round(self.about['metres'], 1):g} m" if "metres" in self.about else ""
+        return self.outcome + hurt + metres
 
     @property
     def what(self) -> str:
@@ -41,6 +45,11 @@ class Bar(NamedTuple):
         return f"{name} → {self.target}" if self.target else name
 
     def __str__(self) -> str:
+        if "why" in self.about:
+            place = (
+                f"round {self.due}, {self.about['in_phase']} phase, {', '.join(self.about['why'])}"
+            )
+            return f"{self.what} ({place}): {self.result}"
         return f"{self.what} on {sum_of(self.terms)}: {self.result}"
 
 
@@ -74,7 +83,7 @@ def by_side(state: State) -> list[Combatant]:
     return sorted(state.combatants.values(), key=lambda who: sides.index(who.side))
 
 
-def rows_of(moment: Moment, since: int = 0) -> list[Row]:
+def rows_of(moment: Moment, rules: Agenda, since: int = 0) -> list[Row]:
     """A row for each combatant. It reads no further back than it must for what follows `since`."""
     state = moment.state
     rows = {who.id: Row(opening(state.label(who.id)), who.side) for who in by_side(state)}
@@ -84,14 +93,15 @@ def rows_of(moment: Moment, since: int = 0) -> list[Row]:
         for who in state.combatants.values()
         if who.status != "in"
     }
-    for event in moment.events_back():
-        if event["time"] < since - LOOK_BACK:
+    earliest = since - (1 if rules.axis.phases else LOOK_BACK)
+    for ago, event in enumerate(moment.events_back()):
+        if event["time"] < earliest:
             break
         id, kind = event["actor_id"], event["kind"]
         if id not in rows:
             continue
         if kind in ("outcome", "cancel"):
-            rows[id].bars.append(_past_bar(event, state))
+            rows[id].bars.append(_past_bar(event, state)._replace(turn=(0, -ago)))
         elif kind in CLOCKS and kind != "hazard":
             rows[id].ticks.append(Tick(event["time"], CLOCKS[kind], False, event["text"]))
         elif kind == "enter":
@@ -114,7 +124,9 @@ def rows_of(moment: Moment, since: int = 0) -> list[Row]:
     underway = [item for item in state.underway if (item.owner, item.due) not in done]
     for item in (*underway, *state.agenda):
         if item.owner and item.is_action:
-            rows[item.owner].bars.append(_pending_bar(item, state))
+            order = rules.order(state, state.combatants[item.owner], item)
+            turn = 1 + (item not in underway), item.stage, item.rank, *order
+            rows[item.owner].bars.append(_pending_bar(item, state)._replace(turn=turn))
         elif item.owner and item.kind in CLOCKS and item in state.agenda:
             what = item.details.get("location") or item.details.get("name")
             text = f"{item.kind}{f' ({what})' if what else ''} due on {sum_of(item.terms)}"

@@ -5,47 +5,66 @@ from collections.abc import Sequence
 from rqnb.charts.gantt import NAME_SIZE, Strip
 from rqnb.charts.key import draw_key
 from rqnb.charts.lettering import Label, fitted, width_of
+from rqnb.charts.phase_strip import PhaseStrip
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
 from rqnb.charts.story import Row, rows_of
+from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
+from rqnb.model.names import opening
 from rqnb.play.fight import Fight
-from rqnb.rules.agenda import Axis
 
 WIDTH = 900
+BESIDE_MAP = 570
 SPAN = 40
 """The strike ranks that fit across, with room for a number in each."""
 AHEAD = 13
 FURTHEST_AHEAD = 32
 
 
-def timeline(fight: Fight, *, title: str | None = None) -> Picture:
-    """The whole fight so far, in strips like a musical score. `.save("fight.png")` exports it."""
-    moment, axis = fight._moment, fight.rules.axis
-    sketch, rows = Sketch(WIDTH), rows_of(moment)
-    title = fight.scenario.title if title is None else title
-    if title:
-        sketch.labels.append(Label(6, 14, fitted(title, WIDTH - 12, 14, True), 14, bold=True))
-    end = _horizon(moment)
-    span = max(end, 30) if end <= SPAN + 8 else SPAN
-    spans = [(start, start + span) for start in range(0, max(end, 1), span)]
-    return _picture(sketch, 22 * bool(title), moment, axis, rows, spans, 46)
+def timeline(*fights: Fight, title: str | None = None) -> Picture:
+    """Each whole fight so far, in strips like a musical score. `.save("fight.png")` exports it."""
+    sheet = _Sheet(WIDTH, fights)
+    for fight in fights:
+        name = fight.scenario.title if title is None else title
+        sheet.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
+        moment, rows = fight._moment, rows_of(fight._moment, fight.rules)
+        if fight.rules.axis.phases:
+            spans = [(first, first + 1) for first in range(1, moment.state.time + 1, 2)]
+        else:
+            end = _horizon(moment)
+            span = max(end, 30) if end <= SPAN + 8 and len(fights) == 1 else SPAN
+            spans = [(start, start + span) for start in range(0, max(end, 1), span)]
+        for start, end in spans:
+            shown = [row for row in rows if (start, end) == spans[0] or _matters(row, start, end)]
+            sheet.strip(fight, shown, start, end, roomy=len(fights) == 1)
+    return sheet.finished()
 
 
 def present(fight: Fight) -> Picture:
-    """The strike ranks around now. Its cost does not depend on how long the fight has been."""
-    moment = fight._moment
-    # Moving four at a time keeps the picture still for most clicks.
-    start = max(0, -((SPAN - _horizon(moment)) // 4) * 4)
-    rows = rows_of(moment, start)
-    height = 46 if len(rows) <= 7 else 30
-    return _picture(
-        Sketch(WIDTH), 0, moment, fight.rules.axis, rows, [(start, start + SPAN)], height
-    )
+    """The time around now. Its cost does not depend on how long the fight has been."""
+    moment, rules = fight._moment, fight.rules
+    few = len(moment.state.combatants)
+    if rules.axis.phases:
+        # The map takes some of the width, so the round before goes above, if there is room.
+        sheet, now = _Sheet(BESIDE_MAP, [fight]), moment.state.time
+        rows = rows_of(moment, rules, now - 1)
+        for number in range(max(1, now - (few <= 4)), now + 1):
+            sheet.strip(fight, rows, number, number, roomy=few <= 2)
+    else:
+        # Moving a few at a time keeps the picture still for most clicks.
+        stride = rules.axis.round_length or 4
+        sheet, start = (
+            _Sheet(WIDTH, [fight]),
+            max(0, -((SPAN - _horizon(moment)) // stride) * stride),
+        )
+        start = min(start, moment.state.time // stride * stride)
+        sheet.strip(fight, rows_of(moment, rules, start), start, start + SPAN, roomy=few <= 7)
+    return sheet.finished()
 
 
 def _horizon(moment: Moment) -> int:
-    """The last time worth showing."""
+    """The last strike rank worth showing."""
     state = moment.state
     if not moment.question:
         return state.time + 4
@@ -53,30 +72,43 @@ def _horizon(moment: Moment) -> int:
     return min(max([state.time + AHEAD, *dues]), state.time + FURTHEST_AHEAD)
 
 
-def _picture(
-    sketch: Sketch,
-    top: float,
-    moment: Moment,
-    axis: Axis,
-    rows: Sequence[Row],
-    spans: Sequence[tuple[int, int]],
-    row_height: float,
-) -> Picture:
-    left = min(170, max(80, *(width_of(row.name, NAME_SIZE) + 19 for row in rows)))
-    now = moment.state.time if moment.question else None
-    used: dict[str, set[str]] = {}
-    for start, end in spans:
-        shown = [row for row in rows if start == spans[0][0] or _matters(row, start, end)]
-        sketch.lines.append(
-            f"Timeline, {axis.unit} {start} to {end}" + f", now {now}" * (now is not None)
-        )
-        strip = Strip(sketch, shown, top, left, row_height)
-        strip.draw(axis, start, end, now)
-        top = strip.bottom + 4
+class _Sheet:
+    """Strips one under another, with one key for them all."""
+
+    def __init__(self, width: int, fights: Sequence[Fight]) -> None:
+        if not fights or not all(isinstance(fight, Fight) for fight in fights):
+            raise InputError("a timeline needs one fight or several.")
+        states = [fight._moment.state for fight in fights]
+        names = (opening(state.label(id)) for state in states for id in state.combatants)
+        self.left = min(width * 0.19, max(80, *(width_of(name, NAME_SIZE) + 19 for name in names)))
+        self.sketch, self.top = Sketch(width), 0.0
+        self.used: dict[str, set[str]] = {}
+
+    def heading(self, title: str) -> None:
+        if title:
+            text = fitted(title, self.sketch.width - 12, 14, bold=True)
+            self.sketch.labels.append(Label(6, self.top + 14, text, 14, bold=True))
+            self.top += 22
+
+    def strip(self, fight: Fight, rows: Sequence[Row], start: int, end: int, roomy: bool) -> None:
+        moment, axis = fight._moment, fight.rules.axis
+        state = moment.state if moment.question else None
+        now = f", now {fight.rules.when(state)}" if state else ""
+        self.sketch.lines.append(f"Timeline, {axis.unit} {start} to {end}{now}")
+        strip: Strip | PhaseStrip
+        if axis.phases:
+            strip = PhaseStrip(self.sketch, rows, self.top, self.left, 36 if roomy else 30)
+            strip.draw(axis, start, end, (state.time, state.stage) if state else None)
+        else:
+            strip = Strip(self.sketch, rows, self.top, self.left, 46 if roomy else 30)
+            strip.draw(axis, start, end, state.time if state else None)
+        self.top = strip.bottom + 4
         for name, labels in strip.used.items():
-            used.setdefault(name, set()).update(labels)
-    sketch.height = round(draw_key(sketch, top, 8, used))
-    return Picture(sketch)
+            self.used.setdefault(name, set()).update(labels)
+
+    def finished(self) -> Picture:
+        self.sketch.height = round(draw_key(self.sketch, self.top, 8, self.used))
+        return Picture(self.sketch)
 
 
 def _matters(row: Row, start: int, end: int) -> bool:
@@ -84,6 +116,6 @@ def _matters(row: Row, start: int, end: int) -> bool:
     gone = row.absences and row.absences[-1].end is None and row.absences[-1].start < start
     return (
         not gone
-        or any(start < tick.time <= end for tick in row.ticks)
-        or any(start < bar.due and bar.terms[0].value < end for bar in row.bars)
+        or any(start <= tick.time <= end for tick in row.ticks)
+        or any(start <= bar.due and bar.terms[0].value <= end for bar in row.bars)
     )

@@ -19,9 +19,9 @@ from rqnb.files.forms import (
     Whole,
     with_keys,
 )
-from rqnb.model.catalogue import Body, body, catalogue
-from rqnb.model.character import Character, Weapon
-from rqnb.model.dice import dice, whole_number
+from rqnb.model.catalogue import Body, average_of, body, catalogue
+from rqnb.model.character import ANSWERING, Character, Weapon
+from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match, plain
 
@@ -45,6 +45,7 @@ class WeaponForm(Form):
     range: tuple[Count, Count] | None = None
     rounds_per_shot: Annotated[Count, Field(le=100)] | None = None
     thrown: bool | None = None
+    couched: bool | None = None
     loaded: bool | None = None
 
 
@@ -86,13 +87,8 @@ class CombatantForm(Form):
     position: tuple[Metres, Metres] | None = None
     mount: Name | None = None
     tactics: Name | None = None
+    answers: Name | None = None
     script: dict[str, Any] = {}
-
-
-def average_of(creature: str) -> dict[str, int]:
-    """The characteristics of an ordinary one of its kind, halves rounded up."""
-    rolls = {key: dice(text) for key, text in catalogue("creatures")[creature]["dice"].items()}
-    return {key: (roll.lowest + roll.highest + 1) // 2 for key, roll in rolls.items()}
 
 
 def read_character(raw: object) -> Character:
@@ -116,6 +112,8 @@ def read_character(raw: object) -> Character:
         sheet["location_hp"] = by_location(sheet.get("location_hp", {}), shape, whole_number)
     with at("spells"):
         sheet["spells"] = _spells(sheet.get("spells", {}))
+    if "answers" in sheet:
+        sheet["answers"] = match("answers", sheet["answers"], ANSWERING)
     if "mount" in sheet:
         sheet["mount"] = match("mount", sheet["mount"], catalogue("creatures"))
     skills = sheet.get("skills", {}) | {
@@ -238,16 +236,21 @@ def character_table(character: Character) -> dict[str, Any]:
         if len(character.armour) == len(body(character.body).locations):
             table["armour"] = character.armour["head"]
     if character.weapons:
-        table["weapons"] = [_weapon_table(weapon) for weapon in character.weapons]
+        table["weapons"] = [weapon_table(weapon) for weapon in character.weapons]
     return table
 
 
-def _weapon_table(weapon: Weapon) -> dict[str, Any]:
-    usual = catalogue("weapons").get(weapon.name)
-    table = _stated(weapon, usual or {})
-    if usual is None:
-        table |= {"sr": weapon.sr} | ({"arm": weapon.arm} if "kind" in table else {})
-    return table
+def weapon_table(weapon: Weapon) -> dict[str, Any]:
+    """The keys that read back as this weapon."""
+    known = catalogue("weapons")
+    like = next((name for name in known if plain(name) == plain(weapon.name)), None)
+    table = _stated(weapon, known[like] if like else {})
+    if like and like != weapon.name:
+        # Without it, the catalogue's spelling would replace his own.
+        table["like"] = like
+    if "kind" in table or "range" in table:
+        table |= {"kind": weapon.kind, "arm": weapon.arm}
+    return table if like else table | {"sr": weapon.sr}
 
 
 def _stated(thing: Character | Weapon, usual: Mapping[str, Any]) -> dict[str, Any]:

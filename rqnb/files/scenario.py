@@ -19,7 +19,7 @@ from rqnb.files.text import PathLike, decode, read_text, write_safely
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at, quoted, unknown
 from rqnb.model.names import match, plain
-from rqnb.model.roster import MOST_COMBATANTS, ids_for
+from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.rules.systems import SYSTEMS
 
@@ -62,6 +62,11 @@ def load_scenario(source: ScenarioLike) -> Scenario:
         else:
             text = read_text(path)
         return scenario_from(parse_toml(text), name, path.parent)
+
+
+def scenario_in(data: bytes, name: str) -> Scenario:
+    """From an uploaded file, which has no folder in which to look for others."""
+    return scenario_from(parse_toml(decode(data)), name, None)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -150,14 +155,9 @@ def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
     if repeated := [id for id in ids if ids.count(id) > 1]:
         raise InputError(f"two combatants have the id {quoted(repeated[0])}.")
     sheets = dict(zip(ids, characters, strict=True))
-    spelling: dict[str, str] = {}
+    check_sides(characters)
     for seat, sheet in enumerate(characters, 1):
         with at(f"combatant {seat} ({sheet.name})"):
-            if spelling.setdefault(plain(sheet.side), sheet.side) != sheet.side:
-                raise InputError(
-                    f"the side {sheet.side!r} differs from {spelling[plain(sheet.side)]!r} only in "
-                    "spelling. Write them alike for friends, or plainly apart for foes."
-                )
             for purpose, answers in sheet.script.items():
                 for number, intent in enumerate(answers if plain(purpose) == "intent" else (), 1):
                     with at(f"script intent {number}"):

@@ -20,7 +20,7 @@ def too_large(limit: int) -> InputError:
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with Path(path).expanduser().open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None

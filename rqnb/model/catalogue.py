@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from rqnb.model.dice import dice
+
 
 @cache
 def catalogue(name: str) -> dict[str, Any]:
@@ -47,3 +49,10 @@ def body(name: str) -> Body:
         for place, row in rows.items()
     }
     return Body(locations, faces("melee"), faces("missile"))
+
+
+@cache
+def average_of(creature: str) -> dict[str, int]:
+    """The characteristics of an ordinary one of its kind, halves rounded up."""
+    rolls = {key: dice(text) for key, text in catalogue("creatures")[creature]["dice"].items()}
+    return {key: (roll.lowest + roll.highest + 1) // 2 for key, roll in rolls.items()}

@@ -6,6 +6,9 @@ from typing import Any
 
 Point = tuple[float, float]
 
+ANSWERING = ("player", "kit rolls", "kit")
+"""Who answers for him: a player for everything, a player for decisions only, or nobody."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon:
@@ -24,6 +27,7 @@ class Weapon:
     range: tuple[int, int] | None = None
     rounds_per_shot: int = 0
     thrown: bool = False
+    couched: bool = False
     loaded: bool = False
 
 
@@ -72,7 +76,18 @@ class Character(_Characteristics):
     position: Point | None = None
     mount: str | None = None
     tactics: str = "sensible"
+    answers: str = "player"
     script: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "Character":
+        """The reverse of `dataclasses.asdict`, even after a trip through JSON."""
+
+        def tupled(table: dict[str, Any]) -> dict[str, Any]:
+            return {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
+
+        weapons = tuple(Weapon(**tupled(weapon)) for weapon in fields["weapons"])
+        return cls(**tupled(fields | {"weapons": weapons, "script": tupled(fields["script"])}))
 
     def __repr__(self) -> str:
         skills = [

@@ -66,6 +66,13 @@ class Moment:
             yield moment
             moment = moment.parent
 
+    def make_latest(self) -> None:
+        """Make the line that leads here the one that redo follows."""
+        for moment in self.back():
+            if moment.parent and moment.parent.children[-1] is not moment:
+                others = [child for child in moment.parent.children if child is not moment]
+                moment.parent.children = [*others, moment]
+
     def events_back(self) -> Iterator[Event]:
         """The events so far, latest first, so that a recent few cost the same in any fight."""
         for moment in self.back():

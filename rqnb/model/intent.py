@@ -1,5 +1,6 @@
 """A statement of intent."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -9,6 +10,8 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import match
 
 DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
+MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
+"""What he may do with his turn in the Charge and Retreat phases."""
 
 
 @dataclass(repr=False)
@@ -24,6 +27,8 @@ class Intent:
     defend_with: str | None = None
     defend_against: tuple[str, ...] | None = None
     until_foe: bool = False
+    to: tuple[float, float] | None = None
+    metres: float | None = None
 
     def __repr__(self) -> str:
         return f"Intent({', '.join(f'{k}={v!r}' for k, v in self.stated().items())})"
@@ -55,11 +60,15 @@ def as_intent(given: object) -> Intent:
     for key, value in told.items():
         if key in ("targets", "defend_against"):
             told[key] = _several(value)
+        elif key == "to":
+            told[key] = as_point(value)
+        elif key == "metres":
+            told[key] = abs(_metres(value))
         elif key == "points":
             told[key] = whole_number(value)
         elif not isinstance(value, bool if key == "until_foe" else str):
             raise InputError(f"an intent's `{key}` cannot be {quoted(value)}.")
-    told["do"] = match("action", told["do"], DEEDS)
+    told["do"] = match("action", told["do"], DEEDS + MOVES)
     return Intent(**told)
 
 
@@ -74,3 +83,20 @@ def _defence(given: object) -> dict[str, Any]:
 def _several(given: object) -> tuple[str, ...]:
     several = given if isinstance(given, list | tuple) else [given]
     return tuple(str(getattr(one, "id", one)) for one in several)
+
+
+def as_point(given: object) -> tuple[float, float]:
+    """From a pair of numbers, or text such as "12, -3"."""
+    pair = re.split(r"[\s,;]+", given.strip("()[] ")) if isinstance(given, str) else given
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        raise InputError(f"{quoted(given)} is not a point. Give two numbers, such as 12, -3.")
+    return _metres(pair[0]), _metres(pair[1])
+
+
+def _metres(given: object) -> float:
+    try:
+        if abs(metres := float(str(given).replace("−", "-"))) <= 1e6:
+            return metres
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(given)} is not a number of metres, up to a million.")

@@ -19,6 +19,7 @@ class Offer(NamedTuple):
     aims: bool = False
     points: tuple[int, ...] = ()
     why_not: str = ""
+    metres: float = 0
 
 
 class Menu(NamedTuple):
@@ -62,6 +63,10 @@ class Menu(NamedTuple):
             )
         if intent.spell and intent.do != "cast":
             raise InputError(f'a spell needs do = "cast", not {intent.do!r}.')
+        if intent.do == "go" and not intent.to:
+            raise InputError("say where to go, as in to = [12, -3].")
+        if intent.metres and intent.metres > offer.metres:
+            raise InputError(f"{intent.do!r} covers at most {offer.metres:.4g} m now.")
         against = intent.defend_against
         return replace(
             intent,

@@ -12,6 +12,9 @@ from rqnb.model.state import State
 GO_ON = "go on"
 """The purpose of the question that a fight asks when it has been stopped at a given time."""
 
+SET_UP = "set up"
+"""The purpose of the question that a fight asks until it has two sides."""
+
 
 class Choice(NamedTuple):
     """One option, explained. `risk` is the chance that the chooser is felled if he takes it."""
@@ -52,6 +55,8 @@ class Question:
             return dice(self.dice).accept(given)
         if self.menu and self.owner:
             return self.menu.accept(given, state.combatants[self.owner], state)
+        if self.purpose == SET_UP:
+            raise InputError(self.text)
         if self.purpose == GO_ON:
             raise InputError("nothing is being asked; the fight only waits to go on.")
         return pick_option(given, [choice.value for choice in self.choices])

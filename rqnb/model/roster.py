@@ -38,3 +38,14 @@ def refer(reference: object, names: Mapping[str, str]) -> str:
     if not found:
         raise unknown("combatant", text, names.values())
     return found[0]
+
+
+def check_sides(characters: Sequence[Character]) -> None:
+    """ "Clan" and "clan" would otherwise fight each other."""
+    spelling: dict[str, str] = {}
+    for sheet in characters:
+        if spelling.setdefault(plain(sheet.side), sheet.side) != sheet.side:
+            raise InputError(
+                f"{sheet.name}'s side {sheet.side!r} differs from {spelling[plain(sheet.side)]!r} "
+                "only in spelling. Write them alike for friends, or plainly apart for foes."
+            )

@@ -20,6 +20,7 @@ class Stage(IntEnum):
     """The order of things that fall due at one time."""
 
     AT_ONCE = 0
+    ROUND = 5
     ENTRY = 10
     INTENT = 20
     GM = 30
@@ -43,7 +44,7 @@ class Pending(NamedTuple):
 
     @property
     def is_action(self) -> bool:
-        return Stage.ACTION <= self.stage < Stage.GM_AFTER
+        return Stage.ACTION <= self.stage < Stage.GM_AFTER and self.owner is not None
 
 
 class Effect(NamedTuple):
@@ -98,6 +99,16 @@ class Combatant(_Characteristics):
     lurking: bool = False
     penalties: tuple[Term, ...] = ()
     """Penalties that wait for his next action, as he had none pending."""
+    used: dict[str, int] = field(default_factory=dict)
+    """Where there are rounds: the actions taken in this one, and how often each may be repeated."""
+    parry_shares: int = 1
+    planned: bool = False
+    rounds_loading: int = 0
+    heading: Point | None = None
+    """The direction in which he has moved in this round's Charge phase."""
+    met: bool = False
+    """Whether that move ended at a foe."""
+    no_charge_in: int = 0
     delay_rolls: dict[str, int] = field(default_factory=dict)
     delay_rolled_at: int = -1
     actions: int = 0
@@ -164,6 +175,8 @@ class State:
 
     combatants: dict[str, Combatant] = field(default_factory=dict)
     time: int = 0
+    stage: int = 0
+    """The latest stage that the present time has reached."""
     agenda: list[Pending] = field(default_factory=list)
     underway: tuple[Pending, ...] = ()
     """What has left the agenda and is being carried out."""

@@ -23,9 +23,8 @@ def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
             flat |= {"action": value.kind, "due": value.due, "terms": value.terms}
             if target := value.details.get("target"):
                 flat |= {"target": state.combatants[target].name, "target_id": target}
-            flat |= {
-                name: value.details[name] for name in ("using", "aim") if value.details.get(name)
-            }
+            kept = ("using", "aim", "why", "in_phase")
+            flat |= {name: value.details[name] for name in kept if value.details.get(name)}
         elif isinstance(value, Intent):
             names = [state.combatants[id].name for id in value.targets]
             flat |= value.stated() | {"targets": names, "target_ids": value.targets}

@@ -118,7 +118,8 @@ def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
         table = LiveTable(rules, state, answers)
         if not (answers or told):
             # Between steps. A step that has only asked its first question has not begun.
-            state.time = max(state.time, moment.state.time)
+            if state.time < moment.state.time:
+                state.time, state.stage = moment.state.time, moment.state.stage
             for change in waiting:
                 rules.interject(table, change)
                 state.off_script = True
@@ -127,7 +128,8 @@ def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
                 if state.over:
                     break
                 if cause.until is not None and state.agenda[0].due > cause.until:
-                    state.time = max(state.time, cause.until)
+                    if cause.until >= state.time:
+                        state.time, state.stage = cause.until, Stage.LIMIT
                     text = f"{rules.when(state)}. The fight is held here. Go on when ready."
                     question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
                     break

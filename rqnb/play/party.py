@@ -10,7 +10,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
 from rqnb.rules.combat import Rules
 
-PLACING = ("side", "id", "enters", "ambush", "position", "script")
+PLACING = ("side", "id", "enters", "ambush", "position", "script", "answers")
 """What belongs to a scenario rather than to the character."""
 
 

@@ -36,6 +36,18 @@ def answered(moment: Moment) -> Answered | None:
     return Answered(moment.answered, before.question, answer.value, answer.by, said)
 
 
+def told(moment: Moment) -> str:
+    """What led to this moment, in a line."""
+    if one := answered(moment):
+        return f"{one.question.text} → {one.said}"
+    said = moment.events[0]["text"] if moment.events else "a change"
+    return f"GM: {said}" if moment.cause.change else "Going on"
+
+
+def _typed(moment: Moment) -> bool:
+    return bool(moment.cause.answer and moment.cause.answer.by == "user")
+
+
 def answers_back(moment: Moment) -> Iterator[Answered]:
     return filter(None, map(answered, moment.back()))
 
@@ -89,9 +101,9 @@ class Replay:
             if moment.parent and (moment.cause.change or moment.cause.answer)
         ]
         self.by_hand = {
-            (told.question.owner, told.question.is_decision)
-            for told in answers_back(end)
-            if told.by == "user"
+            (one.question.owner, one.question.is_decision)
+            for one in answers_back(end)
+            if one.by == "user"
         }
         self.end, self.slack = end, slack
         self.kept, self.waiting = 0, False
@@ -115,7 +127,7 @@ class Replay:
             if place == here or overdue:
                 self.left.remove(entry)
                 if cause := self._again(old, now):
-                    self.kept += not old.cause.automatic
+                    self.kept += not old.cause.automatic or _typed(old)
                     return cause
                 self.dropped.append(old)
         return None
@@ -153,12 +165,6 @@ class Replay:
     def report(self) -> Correction:
         unused = [] if self.waiting else [moment for _, moment in self.left]
         lost = sorted(self.dropped + unused, key=lambda moment: moment.answered)
-        told = [
-            f"{one.question.text} → {one.said}"
-            if (one := answered(moment))
-            else f"GM: {moment.cause.change}"
-            for moment in lost
-            if not moment.cause.automatic
-        ]
+        dropped = [told(moment) for moment in lost if not moment.cause.automatic or _typed(moment)]
         waiting = sum(not moment.cause.automatic for _, moment in self.left) * self.waiting
-        return Correction(self.kept, tuple(told), waiting)
+        return Correction(self.kept, tuple(dropped), waiting)

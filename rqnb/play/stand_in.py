@@ -10,7 +10,8 @@ from rqnb.model.intent import as_intent
 from rqnb.model.names import match, plain
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant, State
-from rqnb.play.tactics import TACTICS, Tactic, Turn, sensible
+from rqnb.play.tactics import TACTICS, sensible
+from rqnb.play.turn import Tactic, Turn
 
 TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
 
@@ -102,7 +103,8 @@ class StandIn:
         if question.dice:
             return Answer(dice(question.dice).roll(self.number(question.key)), "dice")
         if question.routine:
-            return Answer(question.choices[0].value, "tactics")
+            first = question.menu.legal()[0].do if question.menu else question.choices[0].value
+            return Answer(question.accept(first, state), "tactics")
         tactic = self.tactic_of(state.combatants[str(question.owner)])
         # A user's function gets a copy, since the history shares this state.
         turn = self.turn(question, state if tactic in TACTICS.values() else state.copy())

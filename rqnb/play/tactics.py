@@ -1,85 +1,27 @@
 """Tactics: functions that make a combatant's decisions when nobody else does."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 from rqnb.model.catalogue import catalogue
-from rqnb.model.dice import mix
 from rqnb.model.intent import Intent
-from rqnb.model.menu import Menu, Offer
-from rqnb.model.question import Choice
-from rqnb.model.state import Combatant, State
-from rqnb.rules.ground import REACH, SLACK
-
-T = TypeVar("T")
+from rqnb.model.menu import Offer
+from rqnb.model.state import Combatant
+from rqnb.play.footwork import manoeuvre
+from rqnb.play.turn import Tactic, Turn, going
 
 GRAVE_RISK = 1 / 3
 """A blow is worth luck when it would fell him in this share of hit locations."""
 
 
-@dataclass(slots=True)
-class Turn:
-    """What a tactic decides on: an intent from `menu`, or else one of `choices`."""
-
-    purpose: str
-    me: Combatant
-    state: State
-    menu: Menu | None
-    _choices: Callable[[], Sequence[Choice]]
-    _number: int
-    about: dict[str, Any]
-
-    @property
-    def choices(self) -> Sequence[Choice]:
-        return self._choices()
-
-    @property
-    def foes(self) -> list[Combatant]:
-        return self.state.foes(self.me)
-
-    def legal(self, do: str) -> list[Offer]:
-        return self.menu.legal(do) if self.menu else []
-
-    def pick(self, among: Sequence[T]) -> T:
-        """One at random, but the same one whenever this question is asked of these dice."""
-        self._number = mix(self._number)
-        return among[self._number % len(among)]
-
-    def best_target(self, ids: Sequence[str]) -> str:
-        """His present target; else the nearest, one who threatens him, the least beset."""
-        me, state = self.me, self.state
-        if len(ids) == 1:
-            return ids[0]
-        if me.intent and len(me.intent.targets) == 1 and me.intent.targets[0] in ids:
-            present = state.combatants[me.intent.targets[0]]
-            if me.distance_to(present) <= REACH + SLACK or not _engaged(self):
-                return present.id
-        threats = state.threats_to(me)
-        beset = Counter(
-            target for one in state.friends(me) if one.intent for target in one.intent.targets
-        )
-        ranks = {
-            id: (
-                round(max(REACH, me.distance_to(state.combatants[id])), 3),
-                beset[id],
-                id not in threats,
-            )
-            for id in ids
-        }
-        best = min(ranks.values())
-        return self.pick([id for id in ids if ranks[id] == best])
-
-
-Tactic = Callable[[Turn], Any]
-"""Gives an answer, or None to leave this one to `sensible`."""
-
-
 def sensible(turn: Turn) -> Any:
     """Fights with his best weapon, shoots at range, binds wounds when free, hoards his luck."""
-    if turn.menu:
-        return _tend(turn) or _use_magic(turn) or _give_up(turn) or _fight(turn)
+    if turn.purpose in ("move", "retreat"):
+        return manoeuvre(turn)
+    if turn.purpose == "target" and not turn.about["optional"]:
+        return turn.best_target([choice.value for choice in turn.choices])
+    if turn.purpose == "intent":
+        return _persist(turn) or _tend(turn) or _use_magic(turn) or _give_up(turn) or _fight(turn)
     if turn.purpose == "luck":
         return _save_himself(turn)
     return turn.choices[0].value
@@ -87,7 +29,8 @@ def sensible(turn: Turn) -> Any:
 
 def stubborn(turn: Turn) -> Any:
     """Never leaves, flees or casts."""
-    return _fight(turn) if turn.menu and turn.me.status == "in" else None
+    fighting = turn.purpose == "intent" and turn.me.status == "in"
+    return _persist(turn) or _fight(turn) if fighting else None
 
 
 def aiming(turn: Turn) -> Any:
@@ -112,21 +55,30 @@ def splitting(turn: Turn) -> Any:
 
 def casting(turn: Turn) -> Any:
     """Casts spells for as long as he safely can, even at arm's length."""
-    return _use_magic(turn, eager=True) if turn.menu else None
+    return _persist(turn) or _use_magic(turn, eager=True) if turn.purpose == "intent" else None
 
 
 def passive(turn: Turn) -> Any:
     """Only defends."""
-    return Intent("wait") if turn.menu else None
+    return Intent("wait") if turn.purpose == "intent" else None
+
+
+def evasive(turn: Turn) -> Any:
+    """Under phase rounds, keeps his distance with his free move, and backs out of any melee."""
+    if turn.purpose == "move" and (offers := turn.legal("keep distance")):
+        metres = min(turn.about["free"], offers[0].metres)
+        return Intent("keep distance", (turn.best_target(offers[0].targets),), metres=metres)
+    return (
+        Intent("retreat")
+        if turn.purpose == "retreat" and turn.engaged and not going(turn.me)
+        else None
+    )
 
 
 TACTICS: dict[str, Tactic] = {
-    tactic.__name__: tactic for tactic in (sensible, stubborn, aiming, splitting, casting, passive)
+    tactic.__name__: tactic
+    for tactic in (sensible, stubborn, aiming, splitting, casting, evasive, passive)
 }
-
-
-def _engaged(turn: Turn) -> bool:
-    return any(turn.me.distance_to(foe) <= REACH + SLACK for foe in turn.foes)
 
 
 def _save_himself(turn: Turn) -> int:
@@ -142,12 +94,24 @@ def _bleeding(who: Combatant) -> bool:
     return "flowing" in who.bleeding.values()
 
 
+def _persist(turn: Turn) -> Intent | None:
+    """Where there are rounds he is asked again each time, but waiting and fleeing go on."""
+    intent = turn.me.intent
+    if not intent or intent.until_foe or not turn.legal(intent.do):
+        return None
+    if intent.do == "wait" or (going(turn.me) and turn.me.status == "in"):
+        return Intent(
+            intent.do, defend_with=intent.defend_with, defend_against=intent.defend_against
+        )
+    return None
+
+
 def _tend(turn: Turn) -> Intent | None:
     me, state = turn.me, turn.state
     if me.status == "in":
         # Were the last of a side to leave, the fight would be lost.
         free = _bleeding(me) and not state.threats_to(me)
-        staying = (one for one in state.friends(me) if not _going(one))
+        staying = (one for one in state.friends(me) if not going(one))
         if free and turn.legal("first aid") and any(staying):
             return Intent("first aid", (me.id,))
         return None
@@ -157,10 +121,6 @@ def _tend(turn: Turn) -> Intent | None:
             if one.side == me.side and _bleeding(one) and one.id in offer.targets:
                 return Intent("first aid", (one.id,))
     return Intent("rejoin" if turn.legal("rejoin") else "wait")
-
-
-def _going(who: Combatant) -> bool:
-    return bool(who.intent and who.intent.do in ("flee", "leave", "first aid"))
 
 
 def _give_up(turn: Turn) -> Intent | None:
@@ -177,9 +137,13 @@ def _give_up(turn: Turn) -> Intent | None:
 
 def _fight(turn: Turn) -> Intent:
     blows, shots = turn.legal("attack"), turn.legal("shoot")
-    if shots and (not blows or blows[0].using == "kick" or not _engaged(turn)):
+    if shots and (not blows or blows[0].using == "kick" or not turn.engaged):
         return Intent("shoot", (turn.best_target(shots[0].targets),), shots[0].using)
     if blows:
+        if turn.me.sheet.mount:
+            # A lance for the charge, and anything else at a standstill.
+            lances = [weapon.name for weapon in turn.me.weapons if weapon.couched]
+            blows.sort(key=lambda one: (one.using == "kick", (one.using in lances) == turn.engaged))
         return Intent("attack", (turn.best_target(blows[0].targets),), blows[0].using)
     return Intent("wait", until_foe=True)
 
@@ -190,7 +154,7 @@ def _use_magic(turn: Turn, eager: bool = False) -> Intent | None:
     if not me.sheet.spells:
         return None
     armed = any(one.using != "kick" for one in (*turn.legal("attack"), *turn.legal("shoot")))
-    at_leisure = eager or not armed or not _engaged(turn)
+    at_leisure = eager or not armed or not turn.engaged
     for offer in sorted(turn.legal("cast"), key=lambda one: one.using != "heal"):
         spell = catalogue("spells")[str(offer.using)]
         # His last magic point would leave him unconscious.

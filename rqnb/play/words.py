@@ -1,8 +1,10 @@
 """The sentences for questions and events. No rule is applied here."""
 
 from collections.abc import Callable
+from math import dist
 from typing import Any
 
+from rqnb.model.character import Point
 from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import listed
 from rqnb.model.intent import Intent
@@ -30,6 +32,7 @@ OUTCOMES = {
     "special": "is a special hit",
     "critical": "is a critical hit",
     "lost": "is lost",
+    "at the table": "falls now",
 }
 CON_ROLLS = {
     "stop": "to stop the {location} bleeding",
@@ -40,7 +43,12 @@ CON_ROLLS = {
 
 
 def sum_of(terms: Any) -> str:
-    return f"{signed(sum(value for _, value in terms))} = {working(terms)}"
+    result = f"{signed(sum(value for _, value in terms))} = " if len(terms) > 1 else ""
+    return result + working(terms)
+
+
+def point(place: Point) -> str:
+    return "({:g}, {:g})".format(*(round(metres, 1) + 0 for metres in place)).replace("-", "−")
 
 
 def percent(chance: Chance) -> str:
@@ -97,6 +105,9 @@ class Words:
             "first aid": f"First Aid{on}",
             "flee": "flight",
             "leave": "withdrawal",
+            "advance": f"run towards {target}",
+            "charge": "move",
+            "retreat": "turn to retreat",
         }.get(item.kind, item.kind)
 
     def intent(self, intent: Intent, who: Combatant) -> str:
@@ -112,6 +123,9 @@ class Words:
             "leave": "leave the fight",
             "rejoin": "rejoin the fight",
             "wait": "wait for a chance" if intent.until_foe else "wait",
+            "charge": f"charge {targets}",
+            "keep distance": f"keep away from {targets}",
+            "go": f"go to {point(intent.to or (0, 0))}",
         }.get(intent.do, intent.do)
         if intent.defend_with:
             dodging = intent.defend_with == "dodge"
@@ -123,6 +137,27 @@ class Words:
 
     def ask_intent(self, who: str, f: Fields) -> str:
         return f"What does {who} intend?"
+
+    def ask_resolved(self, who: str, f: Fields) -> str:
+        return f"{who}'s {self.action(f['item'])} is due. Roll it at the table."
+
+    def ask_move(self, who: str, f: Fields) -> str:
+        return f"Where does {who} move?"
+
+    def ask_retreat(self, who: str, f: Fields) -> str:
+        return f"Does {who} fall back?"
+
+    def ask_target(self, who: str, f: Fields) -> str:
+        if f["optional"]:
+            return f"{who} has an action left. Whom does it go to strike?"
+        return f"{who} cannot get at the target. Who is it to be instead?"
+
+    def tell_delay(self, who: str, f: Fields) -> str:
+        return f"{who} delays, and lets the others move first."
+
+    def tell_too_late(self, who: str, f: Fields) -> str:
+        due = sum_of(f["item"].terms)
+        return f"{who}'s {self.action(f['item'])} is lost: {due} is past the round."
 
     def ask_delay(self, who: str, f: Fields) -> str:
         doing = {"attack": "winds up a blow", "fire": "takes aim", "load": "starts to load"}
@@ -247,10 +282,17 @@ class Words:
         return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
 
     def tell_schedule(self, who: str, f: Fields) -> str:
-        return f"{who}'s {self.action(f['item'])} is due on {sum_of(f['item'].terms)}."
+        item, details = f["item"], f["item"].details
+        due = f"on {sum_of(item.terms)}"
+        if "in_phase" in details:
+            later = " of the next round" * (item.due > self.state.time)
+            due = f"in the {details['in_phase'].capitalize()} phase{later}"
+            due += f", at {', '.join(details['why'])}"
+        return f"{who}'s {self.action(item)} is due {due}."
 
     def tell_cancel(self, who: str, f: Fields) -> str:
-        return f"{who}'s {self.action(f['item'])} on {f['item'].due} is cancelled."
+        due = "" if "in_phase" in f["item"].details else f" on {f['item'].due}"
+        return f"{who}'s {self.action(f['item'])}{due} is cancelled."
 
     def tell_tie(self, who: str, f: Fields) -> str:
         return f"{self.names(f['rivals'])} are tied; {who} wins the roll-off."
@@ -263,9 +305,11 @@ class Words:
             return (
                 f"{who}'s {'shot' if item.kind == 'fire' else 'blow'} {OUTCOMES[outcome]}{stopped}."
             )
+        if item.details.get("turn"):
+            return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(f['why'])})."
         if outcome in ("away", "loaded"):
             return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
-        result = {"resisted": "is resisted", "needless": "is not needed", "lost": "is lost"}
+        result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}
         cost = f", for {f['spent']} magic points ({f['magic_points']} left)" if "spent" in f else ""
         return f"{who}'s {self.action(item)} {result.get(outcome, outcome)}{cost}."
 
@@ -356,11 +400,9 @@ class Words:
 
     def tell_move(self, who: str, f: Fields) -> str:
         verb = {"charge": "moves", "retreat": "retreats", "run": "runs", "overrun": "rides on"}
-        (x0, y0), (x1, y1) = f["from"], f["to"]
-        metres = round(((x1 - x0) ** 2 + (y1 - y0) ** 2) ** 0.5, 1)
         met = f", and meets {self.name(f['target'])}" if f.get("target") else ""
-        place = f"({round(x1, 1) + 0:g}, {round(y1, 1) + 0:g})".replace("-", "−")
-        return f"{who} {verb[f['manner']]} {metres:g} m to {place}{met}."
+        metres = round(dist(f["from"], f["to"]), 1)
+        return f"{who} {verb[f['manner']]} {metres:g} m to {point(f['to'])}{met}."
 
     def tell_out(self, who: str, f: Fields) -> str:
         return f"{who} {OUT.get(f['reason'], 'is out: ' + f['reason'])}."
@@ -372,6 +414,7 @@ class Words:
             "bring back": f"The GM brings {who} into the fight.",
             "first": f"The GM lets {who} go first on {f.get('due')}.",
             "end": f"The GM ends the {f.get('name')} for {who}.",
+            "join": f"The GM adds {who}.",
             "edit": f"The GM changes {who}'s sheet.",
         }[f["did"]]
 

@@ -69,7 +69,7 @@ class Agenda(Declared):
     def cancel(self, table: Table, items: Sequence[Pending]) -> None:
         for item in items:
             table.state.agenda.remove(item)
-            if item.is_action and item.owner:
+            if item.is_action and item.owner and not item.details.get("turn"):
                 table.record("cancel", table.state.combatants[item.owner], item=item)
 
     def now(self, table: Table) -> list[Term]:
@@ -79,7 +79,9 @@ class Agenda(Declared):
     def step(self, table: Table) -> None:
         """Carry out the next entry on the agenda."""
         state = table.state
-        state.time = state.agenda[0].due
+        due, stage = state.agenda[0][:2]
+        state.stage = stage if due > state.time else max(state.stage, stage)
+        state.time = due
         first = self.first_in_line(state)
         if len(first) > 1:
             self.roll_off(table, first)

@@ -1,9 +1,11 @@
 """One blow or shot: attack against parry or dodge, then location and damage."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice
+from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Effect, Pending
 from rqnb.model.terms import Chance, Level, Term, total
@@ -118,6 +120,15 @@ class Blows(Wounds):
                 if other.kind == "fire":
                     self.rearm(rival, rival.weapon(other.details["using"]), loaded=False)
 
+    def details_of(self, intent: Intent, target: int = 0) -> dict[str, Any]:
+        """What an action on the agenda needs to remember of its intent."""
+        return {
+            "target": intent.targets[target] if intent.targets else None,
+            "using": intent.spell or intent.weapon,
+            "aim": intent.aim,
+            "points": intent.points,
+        }
+
     def blow_of(self, table: Table, item: Pending) -> Blow:
         details, combatants = item.details, table.state.combatants
         attacker = combatants[str(item.owner)]
@@ -229,11 +240,7 @@ class Blows(Wounds):
             means.append(None)
         if blow.weapon.kind == "missile" and self.missile_defence != "any":
             means = [one for one in means if one and one.kind == self.missile_defence]
-        divisors = self.defence_divisors(table, blow) if means else []
-        found = [
-            (one, self.chance(who, self.defence_skill_terms(table, blow, one), divisors))
-            for one in means
-        ]
+        found = [(one, self.defence_chance(table, blow, one)) for one in means]
         if len(found) > 1:
             stated = intent and intent.defend_with
             found.sort(
@@ -245,6 +252,10 @@ class Blows(Wounds):
             )
         return found
 
+    def defence_chance(self, table: Table, blow: Blow, weapon: Weapon | None) -> Chance:
+        terms = self.defence_skill_terms(table, blow, weapon)
+        return self.chance(blow.defender, terms, self.defence_divisors(table, blow, weapon))
+
     def defence_skill_terms(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
         who = blow.defender
         if weapon:
@@ -252,7 +263,7 @@ class Blows(Wounds):
         terms = [Term("dodge", who.sheet.dodge or 0), *who.affected("dodge")]
         return [*terms, Term("ENC", -who.enc)] if who.enc else terms
 
-    def defence_divisors(self, table: Table, blow: Blow) -> list[Term]:
+    def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
         return []
 
     def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:

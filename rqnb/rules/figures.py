@@ -45,7 +45,7 @@ class Figures(Agenda):
         enc = int(round(self.encumbrance(sheet) if sheet.enc is None else sheet.enc, 6))
         fatigue = sheet.str + sheet.con - enc
         weapons = sheet.weapons
-        if all(weapon.name != "kick" for weapon in weapons):
+        if all(weapon.name.casefold() != "kick" for weapon in weapons):
             kick = Weapon(name="kick", attack=self.kick_skill, **catalogue("weapons")["kick"])
             weapons += (kick,)
         return Combatant(

@@ -35,7 +35,7 @@ class GameMaster(Hazards):
         change = item.details
         who = table.state.combatants[change["who"]] if "who" in change else None
         try:
-            for key in ORDER:
+            for key in ("join", "edit", *ORDER):
                 if key in change and not (key == "damage" and "start" in change):
                     getattr(self, "gm_" + key)(table, who, change)
         except Refused as refusal:

@@ -1,5 +1,6 @@
 """Distances on the ground, in metres."""
 
+from collections.abc import Sequence
 from math import dist
 
 from rqnb.model.character import Point
@@ -18,3 +19,21 @@ def towards(start: Point, goal: Point, metres: float) -> Point:
         return start[0] + metres, start[1]
     share = metres / length
     return start[0] + (goal[0] - start[0]) * share, start[1] + (goal[1] - start[1]) * share
+
+
+def first_contact(start: Point, end: Point, other: Point, within: float = REACH) -> float | None:
+    """How many metres along the way from `start` to `end` it first comes `within` of `other`."""
+    length = dist(start, end)
+    if not length:
+        return None
+    dx, dy = other[0] - start[0], other[1] - start[1]
+    along = (dx * (end[0] - start[0]) + dy * (end[1] - start[1])) / length
+    aside_squared = max(0.0, dx * dx + dy * dy - along * along)
+    if along <= 0 or aside_squared > (within + SLACK / 2) ** 2:
+        return None
+    metres = max(0.0, along - max(0.0, within * within - aside_squared) ** 0.5)
+    return min(metres, length) if metres <= length + SLACK / 2 else None
+
+
+def middle(points: Sequence[Point]) -> Point:
+    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)

@@ -39,8 +39,7 @@ class Intents(Skills):
         table.record("enter", who, again=again, ambush=who.lurking, next_terms=tires.terms)
         self.ask_intent(table, who)
         for foe in table.state.foes(who):
-            if foe.intent and foe.intent.until_foe:
-                self.ask_intent(table, foe)
+            self.relieve(table, foe)
 
     def in_ambush(self, table: Table, who: Combatant) -> bool:
         return who.lurking and table.state.time <= who.sheet.enters
@@ -76,12 +75,17 @@ class Intents(Skills):
                 if not self.still_possible(table, actor, item):
                     self.rethink(table, actor)
 
-    def still_possible(self, table: Table, who: Combatant, item: Pending) -> bool:
-        return any(
-            offer.using == item.details["using"] and item.details["target"] in offer.targets
+    def possible_targets(self, table: Table, who: Combatant, item: Pending) -> list[str]:
+        """Whom he could now make this action's target."""
+        return [
+            id
             for offer in self.offers(table, who)
-            if offer.do == DEED_OF[item.kind] and not offer.why_not
-        )
+            if offer[:2] == (DEED_OF[item.kind], item.details["using"]) and not offer.why_not
+            for id in offer.targets
+        ]
+
+    def still_possible(self, table: Table, who: Combatant, item: Pending) -> bool:
+        return item.details["target"] in self.possible_targets(table, who, item)
 
     def rethink(self, table: Table, who: Combatant) -> None:
         self.ask_intent(table, who)
@@ -118,6 +122,11 @@ class Intents(Skills):
     def plan(self, table: Table, who: Combatant, intent: Intent) -> None:
         """Put a new intent's actions on the agenda. `who.intent` is still the old one."""
         raise NotImplementedError
+
+    def penalty_terms(self, who: Combatant) -> list[Term]:
+        """Use up the penalties that were waiting for his next action."""
+        terms, who.penalties = list(who.penalties), ()
+        return terms
 
     def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
         """Delay his next action."""

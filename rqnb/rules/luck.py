@@ -5,7 +5,6 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from rqnb.model.dice import Dice
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Chance, Level, total
@@ -13,20 +12,7 @@ from rqnb.rules.aiming import Aiming
 from rqnb.rules.blows import LANDING, Blow
 from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FAILURE, FUMBLE, SPECIAL, Check
-from rqnb.rules.table import Table
-
-
-class _AverageDice(Table):
-    """For weighing a blow before its damage is rolled."""
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
-        middle = (dice.lowest + dice.highest + 1) // 2
-        return read(middle) if read else middle
-
-    def choose(
-        self, owner: Combatant, purpose: str, options: Any, explain: Any = None, **_: Any
-    ) -> Any:
-        return options[0]
+from rqnb.rules.table import AverageTable, Table
 
 
 class Luck(Aiming):
@@ -148,9 +134,8 @@ class Luck(Aiming):
         """The share of hit locations in which average damage would fell the defender."""
         if self.verdict(blow, attack, defence) not in LANDING:
             return 0.0
-        average = _AverageDice()
         # A house rule may write to the marks as it rolls damage, and this is only a guess.
-        average.state = replace(table.state, marks=deepcopy(table.state.marks))
+        average = AverageTable(replace(table.state, marks=deepcopy(table.state.marks)))
         damage = self.damage_terms(average, blow, attack) + self.parry_terms(blow, defence)
         who, faces = blow.defender, (blow.aim,) if blow.aim else self.location_table(blow)
         felling = 0

@@ -216,7 +216,7 @@ class Roundless(StrikeRanks):
         elif not table.state.actions_of(who):
             self.ask_intent(table, who)
 
-    def defence_divisors(self, table: Table, blow: Blow) -> list[Term]:
+    def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
         state, intent = table.state, blow.defender.intent
         if intent and intent.defend_against is not None:
             against = sum(state.combatants[id].status == "in" for id in intent.defend_against)

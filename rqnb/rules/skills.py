@@ -129,7 +129,7 @@ class Skills(Figures):
         return ""
 
     def limb_hindrance(self, who: Combatant, weapon: Weapon) -> str:
-        if weapon.name == "kick":
+        if weapon.name.casefold() == "kick":
             legs = [name for name, place in who.body.locations.items() if place.part == "leg"]
             return "no leg to kick with" if set(legs) <= set(who.crippled) else ""
         for arm in ("right", "left"):

@@ -4,7 +4,6 @@ from math import ceil
 from typing import Any
 
 from rqnb.model.character import Weapon
-from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term
@@ -33,33 +32,12 @@ class StrikeRanks(Rules):
             foes = [foe for foe in foes if who.distance_to(foe) <= REACH + SLACK]
         return super().weapon_offer(table, who, weapon, foes)
 
-    def pace(self, who: Combatant) -> float:
-        """Metres for each strike rank."""
-        return who.sheet.move
-
     def approach(self, table: Table, blow: Blow) -> None:
         who, goal = blow.attacker, blow.defender.position
         gap = who.distance_to(blow.defender) - REACH
         if blow.weapon.kind != "missile" and who.position and goal and gap > SLACK:
             self.walk(table, who, towards(who.position, goal, gap), "charge")
-
-    def walk(self, table: Table, who: Combatant, to: tuple[float, float], manner: str) -> None:
-        table.record("move", who, **{"from": who.position, "to": to, "manner": manner})
-        who.position = to
-
-    def details_of(self, intent: Intent, target: int = 0) -> dict[str, Any]:
-        """What an action on the agenda needs to remember of its intent."""
-        return {
-            "target": intent.targets[target] if intent.targets else None,
-            "using": intent.spell or intent.weapon,
-            "aim": intent.aim,
-            "points": intent.points,
-        }
-
-    def penalty_terms(self, who: Combatant) -> list[Term]:
-        """Use up the penalties that were waiting for his next action."""
-        terms, who.penalties = list(who.penalties), ()
-        return terms
+            blow.charging = True
 
     def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
         actions = table.state.actions_of(who)

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
+from rqnb.rules.classic import Classic
 from rqnb.rules.combat import Rules
+from rqnb.rules.phases import Phases
 from rqnb.rules.roundless import Roundless
 
-SYSTEMS: dict[str, type[Rules]] = {rules.system: rules for rules in (Roundless,)}
+SYSTEMS: dict[str, type[Rules]] = {rules.system: rules for rules in (Roundless, Phases, Classic)}
 
 RulesLike = str | type[Rules] | Rules | None
 
@@ -28,3 +30,8 @@ def rules_for(scenario: Scenario, given: RulesLike, options: Mapping[str, object
     foreign -= {plain(name) for name in kind.declared}
     stored = {name: value for name, value in scenario.options.items() if plain(name) not in foreign}
     return kind(**stored | dict(options))
+
+
+def house_rule_of(rules: Rules) -> str | None:
+    """The name of its class, unless that is one of the kit's own."""
+    return None if type(rules) in SYSTEMS.values() else type(rules).__name__

@@ -73,3 +73,19 @@ class Table(ABC):
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:  # noqa: B027
         """Put an event in the log, if there is one. A house rule words its own with `text=`."""
+
+
+class AverageTable(Table):
+    """For weighing something up beforehand: every die is average, or with `zero` counts nothing."""
+
+    def __init__(self, state: State, zero: bool = False) -> None:
+        self.state, self.zero = state, zero
+
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        middle = (dice.lowest + dice.highest + 1) // 2
+        return read(middle) if read else 0 if self.zero else middle
+
+    def choose(
+        self, owner: Combatant, purpose: str, options: Options, explain: Any = None, **about: Any
+    ) -> Any:
+        return options[0]

@@ -1,19 +1,22 @@
 """The question, and the controls that answer it."""
 
+import re
 from functools import partial
 from html import escape
 
 import ipywidgets as W
 
 from rqnb.model.dice import dice, die_name
-from rqnb.model.errors import InputError
+from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment
 from rqnb.model.question import GO_ON, Question
 from rqnb.play.fight import Fight
 from rqnb.widgets.controls import Act, button, html, on_enter, row, show, text_box
 from rqnb.widgets.intent_form import IntentForm
+from rqnb.widgets.move_form import MoveForm
 
 MOST_FACE_BUTTONS = 6
+WITH_ATTACK = ("location", "damage", "bonus")
 
 
 class Asking(W.VBox):  # type: ignore[misc]
@@ -27,72 +30,97 @@ class Asking(W.VBox):  # type: ignore[misc]
         ]
         for face in self.faces:
             face.layout.width = "44px"
-        self.typed = text_box("Your roll", width="190px")
+        self.typed = text_box("Your roll", width="200px")
         self.typed.add_class("rqnb-typed")
         on_enter(self.typed, lambda: act(self._enter))
-        self.hint = html("rqnb-hint")
-        self.dice = W.VBox(
-            [
-                row(
-                    *self.faces,
-                    self.typed,
-                    button("Enter", act, self._enter, "Use the roll that you typed"),
-                    button("Roll for me", act, fight.roll, "Roll these dice here"),
-                ),
-                self.hint,
-            ]
-        )
+        self.hint = html("rqnb-hint", flex="1 1 300px")
+        self.enter = button("Enter", act, self._enter, "Use the roll that you typed")
+        self.roll = button("Roll for me", act, fight.roll, "Roll these dice here")
+        self.dice = row(*self.faces, self.typed, self.enter, self.roll, self.hint)
         self.choices = W.VBox()
         self.intent = IntentForm(fight, act)
+        self.move = MoveForm(fight, act)
         self.go_on = button("Go on", act, fight.step, style="primary")
         self.play_on = button("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
-        answers = W.VBox([self.dice, self.choices, self.intent, row(self.go_on, self.play_on)])
+        answers = W.VBox(
+            [self.choices, self.intent, self.move, self.dice, row(self.go_on, self.play_on)]
+        )
         super().__init__([self.question, answers.add_class("rqnb-answers")])
 
     def _face(self, number: int) -> None:
         self._typing = False
-        self.fight.answer(self.faces[number].description)
+        self._give(self.faces[number].description)
 
     def _enter(self) -> None:
         if not self.typed.value.strip():
             raise InputError("type the total that your dice show, or press Roll for me.")
         typed, self.typed.value, self._typing = self.typed.value, "", True
-        self.fight.answer(typed)
+        self._give(typed)
+
+    def _give(self, typed: str) -> None:
+        """With an intent it is the D3. With an attack, the blow's other dice may follow."""
+        question = self.fight._asking()
+        if question.menu:
+            self.fight.answer(self.intent.draft(), delay=typed)
+        elif question.purpose == "attack":
+            roll, *others = re.split(r"[\s,;]+", typed.strip())
+            if len(others) > len(WITH_ATTACK):
+                raise InputError(f"give at most four numbers: attack, {listed(WITH_ATTACK)}.")
+            self.fight.answer(roll, **dict(zip(WITH_ATTACK, others, strict=False)))
+        else:
+            self.fight.answer(typed)
 
     def _choose(self, number: int) -> None:
         self.fight.answer(self.fight._asking().choices[number].value)
 
     def draw(self, moment: Moment) -> None:
-        question = moment.question
         self.question.value = f'<div aria-live="polite">{escape(repr(self.fight))}</div>'
-        was_rolling = self.dice.layout.display is None
-        show(self.dice, question and question.dice)
+        playable = not self.fight._missing_rule
+        question = moment.question if playable else None
+        moving = question and question.purpose in ("move", "retreat")
         show(self.choices, question and question.choices)
-        show(self.intent, question and question.menu)
+        show(self.intent, question and question.menu and not moving)
+        show(self.move, moving)
         show(self.go_on, question and question.purpose == GO_ON)
         wounded = any(item.kind in ("bleed", "hazard") for item in moment.state.agenda)
-        show(self.play_on, not question and wounded)
+        show(self.play_on, playable and not question and wounded)
+        die, hint = None, ""
         if question and question.dice:
-            self._draw_dice(question, question.dice)
-            if self._typing and not was_rolling:
-                self.typed.focus()
+            die, hint = question.dice, self._dice_hint(question)
+        elif moving:
+            self.move.draw(moment)
         elif question and question.menu:
-            self.intent.draw(moment)
+            die, hint = self.intent.draw(moment)
         elif question:
             self._draw_choices(question)
+        self._draw_dice(die, hint, declaring=bool(question and question.menu))
 
-    def _draw_dice(self, question: Question, text: str) -> None:
-        thrown = dice(text)
-        few = thrown.highest - thrown.lowest < MOST_FACE_BUTTONS
+    def _dice_hint(self, question: Question) -> str:
+        if question.scripted is not None:
+            return f"The script has {question.scripted}: Next uses it. Or give any other roll."
+        if question.purpose == "attack":
+            return f"You may type it all at once: attack, {listed(WITH_ATTACK)}, as in 41 17 6 2."
+        return f"Type the total of {die_name(str(question.dice))} from real dice, and press Enter."
+
+    def _draw_dice(self, die: str | None, hint: str, declaring: bool) -> None:
+        was_rolling = self.typed.layout.display is None
+        thrown = dice(die or "0")
+        few = die and thrown.highest - thrown.lowest < MOST_FACE_BUTTONS
         for total, face in enumerate(self.faces, thrown.lowest):
             if few:
                 face.description = str(total)
+                face.tooltip = f"Declare, with {total} on the die" if declaring else ""
             show(face, few and total <= thrown.highest)
+        self.typed.description = (
+            f"declares, with {die_name(die)}" if die and declaring else "Your roll"
+        )
         self.typed.placeholder = f"{thrown.lowest} to {thrown.highest}"
-        hint = f"Type the total of {die_name(text)} from real dice, or have it rolled."
-        if question.scripted is not None:
-            hint = f"The script has {question.scripted}: Next uses it. Or give any other roll."
         self.hint.value = escape(hint)
+        show(self.typed, die)
+        show(self.enter, die and not declaring)
+        show(self.roll, die and not declaring)
+        if die and self._typing and not was_rolling:
+            self.typed.focus()
 
     def _draw_choices(self, question: Question) -> None:
         while len(self.choices.children) < len(question.choices):

@@ -51,7 +51,7 @@ def _next(who: Combatant, state: State) -> str:
     actions = underway or state.actions_of(who)
     status = "" if who.status == "in" else STATUS.get(who.status, who.status)
     if actions and not state.over:
-        when = "now" if underway else f"on {actions[0].due}"
+        when = "now" if underway else actions[0].details.get("in_phase", f"on {actions[0].due}")
         return f"{status}; " * bool(status) + f"{when}: {Words(state).action(actions[0])}"
     return status or ("waiting" if who.intent and who.intent.do == "wait" else "")
 

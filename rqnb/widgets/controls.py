@@ -37,6 +37,11 @@ def text_box(label: str, placeholder: str = "", width: str = "130px") -> W.Text:
     )
 
 
+def told(box: W.Text) -> str | None:
+    """What was typed, or None for an empty box."""
+    return str(box.value).strip() or None
+
+
 def checkbox(label: str) -> W.Checkbox:
     return W.Checkbox(description=label, indent=False, layout={"width": "auto"})
 
@@ -115,7 +120,7 @@ class Picks(W.HBox):  # type: ignore[misc]
         shown = 1
         while taken[-1] not in (None, *(value for _, value in alone)) and shown < most:
             if shown == len(self._selects):
-                self._selects.append(Select("", self._changed))
+                self._selects.append(Select("and", self._changed))
             left = [pair for pair in pairs if pair[1] not in taken]
             wanted = [one for one in wanted if one not in taken]
             self._selects[shown].fill([(self._more, None), *left], wanted[0] if wanted else None)
@@ -129,15 +134,15 @@ class Picks(W.HBox):  # type: ignore[misc]
         super().close()
 
 
-def visible(widget: W.Widget) -> Iterator[W.Widget]:
-    """The controls that a user can see, in order."""
-    if widget.layout.display == "none":
+def visible(widget: W.Widget, stored: bool = False) -> Iterator[W.Widget]:
+    """The controls that a user can see. `stored` leaves out those that depend on the machine."""
+    if widget.layout.display == "none" or (stored and "rqnb-local" in widget._dom_classes):
         return
     if isinstance(widget, W.Tab):
-        yield from visible(widget.children[widget.selected_index or 0])
+        yield from visible(widget.children[widget.selected_index or 0], stored)
     elif isinstance(widget, W.Box):
         for child in widget.children:
-            yield from visible(child)
+            yield from visible(child, stored)
     else:
         yield widget
 
@@ -146,6 +151,9 @@ def text_of(markup: str) -> str:
     """What some HTML says, with each picture as its text alternative."""
     markup = re.sub(r'(?s)<svg[^>]*? aria-label="([^"]*)".*?</svg>', r"\1\n", markup)
     markup = re.sub(r"(?s)<style>.*?</style>", "", markup)
+    if 'class="rqnb-log' in markup:
+        # A log is written latest first, and shown the other way up.
+        markup = "".join(reversed(re.findall(r"<div>.*?</div>", markup)))
     markup = re.sub(r"</(div|tr|li|p)>", "\n", re.sub("</t[dh]>|<br>", " | ", markup))
     return re.sub(r"\n+", "\n", unescape(re.sub(r"<[^>]*>", "", markup))).strip()
 

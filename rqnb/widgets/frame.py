@@ -85,7 +85,7 @@ class Frame(W.VBox):  # type: ignore[misc]
     def summary(self) -> str:
         """What is on show, read from the widgets. nbval compares it, and so does a cold reader."""
         lines = [""]
-        for widget in visible(self):
+        for widget in visible(self, stored=True):
             if isinstance(widget, W.HTML):
                 lines += [text_of(widget.value), ""]
             elif isinstance(widget, W.Button | W.FileUpload):

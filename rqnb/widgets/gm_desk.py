@@ -11,7 +11,13 @@ from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
 from rqnb.widgets.controls import Act, Select, button, checkbox, html, on_enter, row, show, text_box
 
-WAITS = "Noted. It takes effect as soon as the present action is settled."
+ANSWERED_BY = [("a player", "player"), ("a player; the kit rolls", "kit rolls"), ("the kit", "kit")]
+
+
+def waits(fight: Fight) -> str:
+    """What to say of a change that has not shown yet."""
+    waiting = bool(fight._moment.step.waiting)
+    return "Noted. It takes effect as soon as the present action is settled." * waiting
 
 
 class GmDesk(W.VBox):  # type: ignore[misc]
@@ -29,16 +35,18 @@ class GmDesk(W.VBox):  # type: ignore[misc]
         self.hazard.layout.width = "220px"
         self.hazard_dice = text_box("damage", "1D6", "120px")
         self.breath = checkbox("holds breath first")
-        self.running = Select("")
+        self.running = Select("Running")
         self.note = text_box("Note", "for the log", "330px")
         self.end = self._button("End it", lambda: dict([self.running.value]))
         on_enter(self.penalty, lambda: act(lambda: self._change(self._penalty())))
         on_enter(self.note, lambda: act(self._note))
+        self.answers = Select("Answered by", lambda: act(self._hand_over))
         self.quick = [
             self.who,
             self.penalty,
             self._button("Add penalty", self._penalty, "Delay his next action by so many"),
             self._button("Change intent", lambda: {"ask": True}, "Ask him for a new intent now"),
+            self.answers,
         ]
         super().__init__(
             [
@@ -82,7 +90,10 @@ class GmDesk(W.VBox):  # type: ignore[misc]
 
     def _change(self, change: dict[str, Any], anyone: bool = False) -> str:
         self.fight.gm(None if anyone else self.who.value, **change)
-        return WAITS if self.fight._moment.step.waiting else ""
+        return waits(self.fight)
+
+    def _hand_over(self) -> None:
+        self.fight.answered_by(self.who.value, self.answers.value)
 
     def _filled(self, box: W.Text) -> str:
         if not box.value.strip():
@@ -111,6 +122,7 @@ class GmDesk(W.VBox):  # type: ignore[misc]
         self.who.fill([(state.label(id), id) for id in state.combatants])
         who = state.combatants[self.who.value]
         self.location.fill([("none", None), *((name, name) for name in reversed(who.location_hp))])
+        self.answers.fill(ANSWERED_BY, self.fight._answers_for(who.id))
         hazards = [item.details["name"] for item in state.pending("hazard", who)]
         running = [(name, ("end", name)) for name in hazards]
         running += [(name, ("clear", name)) for name in who.effects]

@@ -1,7 +1,5 @@
 """The controls for an intent. They offer what is on the question's menu, and nothing else."""
 
-from html import escape
-
 import ipywidgets as W
 
 from rqnb.analysis.preview import preview
@@ -11,13 +9,22 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
 from rqnb.play.fight import Fight
-from rqnb.widgets.controls import Act, Picks, Select, button, html, row, show
+from rqnb.widgets.controls import Act, Picks, Select, button, row, show
 
 ANY, NOBODY = "any attacker", "nobody"
 
 
 def _named(offer: Offer) -> str:
     return f"{offer.do}: {offer.using}" if offer.using else offer.do
+
+
+def suggested(fight: Fight, otherwise: str) -> Intent:
+    try:
+        intent: Intent = fight._stand_in_answer(fight._asking()).value
+    except InputError:
+        # A script that cannot be followed is reported when it is asked to answer.
+        return Intent(otherwise)
+    return intent
 
 
 class IntentForm(W.VBox):  # type: ignore[misc]
@@ -29,15 +36,14 @@ class IntentForm(W.VBox):  # type: ignore[misc]
             act(lambda: None)
 
         self.action = Select("Action", redraft)
-        self.targets = Picks("at", "split with…", redraft)
+        self.targets = Picks("at", "(no split)", redraft)
         self.aim = Select("aim", redraft)
         self.points = Select("points", redraft)
         self.defend_with = Select("Defend with", redraft)
-        self.against = Picks("against", "and…", redraft)
+        self.against = Picks("against", "(no other)", redraft)
         self.declare = button("Declare", act, lambda: fight.answer(self.draft()), style="primary")
-        self.preview = html("rqnb-hint")
         choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
-        super().__init__([row(self.declare, *choices), self.preview])
+        super().__init__([row(self.declare, *choices)])
 
     def draft(self) -> Intent:
         """The intent as the controls now have it."""
@@ -55,26 +61,22 @@ class IntentForm(W.VBox):  # type: ignore[misc]
             until_foe=do == "wait" and self._nothing_to_do,
         )
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, moment: Moment) -> tuple[str | None, str]:
+        """Gives the delay die that the draft would call for, and what the draft would come to."""
         question, state = moment.question, moment.state
         assert question
         assert question.menu
         # A new question starts from what the script or tactics would say, so one click may do.
-        wanted = self.draft() if moment is self._drawn_for else self._suggested()
+        wanted = self.draft() if moment is self._drawn_for else suggested(self.fight, "wait")
         self._drawn_for = moment
         self._fill(question.menu, wanted, state, str(question.owner))
         barred = [one for one in question.menu.offers if one.why_not and one.do != "first aid"]
         reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
-        text = repr(preview(self.fight, self.draft())) + (f" Not now: {reasons}." * bool(barred))
-        self.preview.value = escape(text)
-
-    def _suggested(self) -> Intent:
-        try:
-            intent: Intent = self.fight._stand_in_answer(self.fight._asking()).value
-        except InputError:
-            # A script that cannot be followed is reported when it is asked to answer.
-            return Intent("wait")
-        return intent
+        seen = preview(self.fight, self.draft())
+        asks_player = self.fight._answers_for(str(question.owner)) == "player"
+        return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
+            barred
+        )
 
     def _fill(self, menu: Menu, wanted: Intent, state: State, owner: str) -> None:
         offers = {(offer.do, offer.using): offer for offer in menu.legal()}

@@ -7,33 +7,50 @@ import ipywidgets as W
 from rqnb.charts.timeline import present
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
+from rqnb.rules.systems import SYSTEMS, house_rule_of
 from rqnb.widgets.advancement_desk import AdvancementDesk
 from rqnb.widgets.asking import Asking
 from rqnb.widgets.cards import cards_html, event_lines, log_html
-from rqnb.widgets.controls import Act, button, checkbox, html, row
+from rqnb.widgets.controls import Act, Select, button, checkbox, html, row, show
+from rqnb.widgets.files_desk import FilesDesk, SafetyBar
 from rqnb.widgets.frame import Frame
 from rqnb.widgets.gm_desk import GmDesk
 from rqnb.widgets.history_desk import HistoryDesk
+from rqnb.widgets.move_form import clickable_map
+from rqnb.widgets.roster_desk import PasteDesk, RosterDesk
 
+KEPT_APART = "Each set of rules keeps its own fight. Switch back to find the other as you left it."
+MOST_LATEST = 30
 ROUTINE = ("fatigue", "enter", "starting luck", "location", "intent")
-"""Events that give way to others in the two lines above the timeline."""
+"""Events that give way to others in the lines above the timeline."""
 
 
 class Overview(W.HBox):  # type: ignore[misc]
     """The combatants, beside the log."""
 
-    def __init__(self, act: Act) -> None:
+    def __init__(self, fight: Fight, act: Act) -> None:
         self.cards, self.events = html(flex="1 1 442px"), html()
         self.whole = checkbox("show the whole log")
         self.whole.observe(lambda _: act(lambda: None), "value")
         log = W.VBox([self.events, self.whole], layout={"flex": "1 1 340px"})
-        super().__init__(
-            [self.cards, log], layout={"flex_flow": "row wrap", "align_items": "flex-start"}
-        )
+        layout = {"flex_flow": "row wrap", "align_items": "flex-start"}
+        super().__init__([self.cards, log], layout=layout)
 
     def draw(self, moment: Moment) -> None:
         self.cards.value = cards_html(moment)
         self.events.value = log_html(moment, self.whole.value)
+
+
+DESKS = {
+    "Combatants and log": Overview,
+    "Change a roll": HistoryDesk,
+    "GM": GmDesk,
+    "Roster": RosterDesk,
+    "Paste": PasteDesk,
+    "Files": FilesDesk,
+    "Advancement": AdvancementDesk,
+}
+NEED_COMBATANTS = ("GM", "Advancement")
 
 
 class Panel(Frame):
@@ -41,7 +58,7 @@ class Panel(Frame):
         super().__init__()
         self.fight, act = fight, self.act
         self._charted: Moment | None = None
-        self.asking = Asking(fight, act)
+        self.safety, self.asking = SafetyBar(fight, act), Asking(fight, act)
         self.playing = [
             button(
                 "Next", act, fight.step, "Let the script, the dice or the tactics answer", "success"
@@ -54,35 +71,74 @@ class Panel(Frame):
         self.undo = button("Undo", act, fight.undo, "Take back the last answer")
         self.redo = button("Redo", act, fight.redo)
         self.again = button("Start again", act, fight.restart, "Redo can bring it all back")
-        self.chart = html("rqnb-chart")
-        self.desks = {
-            "Combatants and log": Overview(act),
-            "Change a roll": HistoryDesk(fight, act),
-            "GM": GmDesk(fight, act),
-            "Advancement": AdvancementDesk(fight, act),
-        }
-        self.tabs = W.Tab(list(self.desks.values()), titles=list(self.desks))
+        self.system = Select("Rules", lambda: act(self._use_system))
+        self.clock_only = Select("Play", lambda: act(self._use_clock))
+        self.chart, self.map = html("rqnb-chart", flex="0 1 auto"), html("rqnb-map")
+        # Each desk is built when first opened: all together would double the wait for a panel.
+        self.tabs = W.Tab([W.VBox() for _ in DESKS], titles=list(DESKS))
+        self.tabs.selected_index = (
+            0 if fight._moment.events or fight._moment.parent else list(DESKS).index("Roster")
+        )
         self.tabs.observe(lambda _: act(lambda: None), "selected_index")
-        toolbar = row(*self.playing, self.undo, self.redo, self.again)
+        toolbar = row(*self.playing, self.undo, self.redo, self.again, self.system, self.clock_only)
+        self.pictures = row(self.map, self.chart, align_items="flex-start")
         # The toolbar is on top so that Next stays under the pointer whatever is asked.
-        self.lay_out(toolbar, self.asking, self.message, self.chart, self.tabs)
+        self.lay_out(self.safety, toolbar, self.asking, self.message, self.pictures, self.tabs)
         self.render()
+
+    def _use_system(self) -> str:
+        self.fight.use_rules(self.system.value)
+        return KEPT_APART
+
+    def _use_clock(self) -> str:
+        self.fight.use_rules(self.fight.rules, {"clock_only": self.clock_only.value})
+        return KEPT_APART
 
     def draw(self) -> None:
         fight, moment = self.fight, self.fight._moment
-        if moment is not self._charted:
+        begun = bool(moment.parent)
+        if begun and moment is not self._charted:
             self.chart.value, self._charted = present(fight)._svg(), moment
-        for control in self.playing:
-            control.disabled = fight.over
-        self.undo.disabled = self.again.disabled = moment is fight._first
-        self.redo.disabled = not moment.children
+        show(self.pictures, begun)
+        self._draw_toolbar(moment, playable=begun and not fight._missing_rule)
+        self.safety.draw(moment)
         if fight._correction and not self._notice:
             self._notice = repr(fight._correction)
-        # Only the desk in view is drawn, so that the others cost a click nothing.
-        self.tabs.children[self.tabs.selected_index or 0].draw(moment)
         self.asking.draw(moment)
+        show(self.map, fight.rules.axis.phases)
+        if begun and fight.rules.axis.phases:
+            self.map.value = clickable_map(fight, self.asking.move.proposal(moment))
+        self._draw_desk(moment)
+
+    def _draw_toolbar(self, moment: Moment, playable: bool) -> None:
+        fight = self.fight
+        for control in self.playing:
+            control.disabled = fight.over or not playable
+        self.undo.disabled = self.again.disabled = moment is fight._first
+        self.redo.disabled = not moment.children
+        known = [*reversed([game.rules for game in fight._set_aside]), fight.rules]
+        rules = {house_rule_of(one) or one.system: one for one in known}
+        self.system.fill(list(({name: name for name in SYSTEMS} | rules).items()), fight.rules)
+        self.clock_only.fill([("in full", False), ("clock only", True)], fight.rules.clock_only)
+
+    def _draw_desk(self, moment: Moment) -> None:
+        """Only the desk in view is drawn, so that the others cost a click nothing."""
+        index = self.tabs.selected_index or 0
+        title, holder = list(DESKS)[index], self.tabs.children[index]
+        usable = moment.state.combatants or title not in NEED_COMBATANTS
+        show(holder, usable)
+        if usable:
+            holder.children = holder.children or [DESKS[title](self.fight, self.act)]
+            holder.children[0].draw(moment)
 
     def latest(self) -> str:
-        recent = list(islice(self.fight._moment.events_back(), 8))
+        """All that has happened since someone was last asked, and at least two lines."""
+        moment, fresh = self.fight._moment, 0
+        for earlier in islice(moment.back(), MOST_LATEST):
+            fresh += sum(event["kind"] not in ROUTINE for event in earlier.events)
+            if not earlier.cause.automatic:
+                break
+        recent = list(islice(moment.events_back(), 3 * MOST_LATEST))
         telling = [event for event in recent if event["kind"] not in ROUTINE] or recent
-        return "".join(event_lines(telling[1::-1]))
+        lines = "".join(event_lines(telling[: max(2, min(fresh, MOST_LATEST))]))
+        return f'<div class="rqnb-log rqnb-latest" tabindex="0">{lines}</div>' * bool(lines)

@@ -1,10 +1,13 @@
 """Getting files out of the browser, and naming them."""
 
+import os
 import re
 from base64 import b64encode
 from html import escape
 from itertools import count
 from pathlib import Path
+
+import ipywidgets as W
 
 
 def file_name(title: str, suffix: str) -> str:
@@ -18,9 +21,22 @@ def unused_path(name: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def download_link(label: str, name: str, content: str | bytes) -> str:
+def uploaded(control: W.FileUpload) -> tuple[str, bytes] | None:
+    """The file just chosen. The control is emptied, so that the same one can be chosen again."""
+    files, control.value = control.value, ()
+    return (files[0]["name"], bytes(files[0]["content"])) if files else None
+
+
+def on_binder() -> bool:
+    return any(name.startswith("BINDER_") for name in os.environ)
+
+
+def download_link(label: str, name: str, content: str | bytes, tell: str = "") -> str:
+    """A link reports no click, so it presses the hidden button of class `tell`."""
+    script = f"this.closest('.rqnb').querySelector('.{tell}').click()"
+    press = f' onclick="{script}"' if tell else ""
     data = b64encode(content.encode() if isinstance(content, str) else content).decode()
     return (
-        f'<a class="rqnb-download" download="{escape(name)}" '
+        f'<a class="rqnb-download" download="{escape(name)}"{press} '
         f'href="data:application/octet-stream;base64,{data}">{escape(label)}</a>'
     )

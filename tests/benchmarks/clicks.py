@@ -24,6 +24,7 @@ from rqnb.charts.key import FILLS
 from rqnb.charts.story import rows_of
 
 CLICKS = 21
+LABEL = "To next decision"  # Every such click changes the picture.
 
 # Resolves once the picture has changed and the browser has painted a frame with it.
 TIMED_CLICK = """async ([scope, label, picture]) => {
@@ -55,12 +56,12 @@ def usual_way(fight):
     """The same rows and bars: a new figure, a `barh` for each stretch, `plt.show` in an Output."""
     import matplotlib.pyplot as plt
 
-    output, button = W.Output(), W.Button(description="Next")
+    output, button = W.Output(), W.Button(description=LABEL)
 
     def redraw(_):
-        fight.step()
+        fight.run_to_decision()
         start = max(0, fight.time - 26)
-        rows = rows_of(fight._moment, start)
+        rows = rows_of(fight._moment, fight.rules, start)
         with output:
             output.clear_output(wait=True)
             _, axes = plt.subplots(figsize=(9, 0.9 + 0.4 * len(rows)))
@@ -95,7 +96,7 @@ def in_browser(lab, size):
     times = [[] for _ in ways]
     for _ in range(CLICKS + 2):
         for found, (scope, picture) in zip(times, ways, strict=True):
-            found.append(page.evaluate(TIMED_CLICK, [scope, "Next", picture]))
+            found.append(page.evaluate(TIMED_CLICK, [scope, LABEL, picture]))
             page.wait_for_timeout(150)
     usual, panel, long = (median(found[2:]) for found in times)
     print(

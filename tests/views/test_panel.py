@@ -91,7 +91,7 @@ def test_the_form_offers_what_is_legal_and_previews_it():
     fill(panel, "at", "C")
     fill(panel, "aim", "head")
     assert "head 20%, nearby 10%" in panel.summary()
-    fill(panel, "", "B")
+    fill(panel, "and", "B")
     click(panel, "Declare")
     assert [(e["targets"], e["aim"]) for e in events(played, "intent", "A")] == [
         (["C", "B"], "head")
@@ -170,7 +170,11 @@ def test_any_fight_can_be_clicked_through(seed, rules):
     panel = panel_of(played)
     for _ in range(40):
         if not played.over:
-            click(panel, "Declare" if played.question.menu else "Next")
+            purpose = played.question.purpose
+            click(
+                panel,
+                {"intent": "Declare", "move": "Confirm", "retreat": "Confirm"}.get(purpose, "Next"),
+            )
     assert played.answers
 
 

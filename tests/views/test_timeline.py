@@ -21,7 +21,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_a_bar_is_made_of_its_terms():
     example = rqnb.Fight("demetriose")
     example.run(until=13)
-    delayed = rows_of(example._moment)[0].bars[1]
+    delayed = rows_of(example._moment, example.rules)[0].bars[1]
     assert [piece[:3] for piece in pieces_of(delayed)] == [
         *[("melee or DEX SR", 7, 10), ("weapon SR", 10, 12), ("die", 12, 15), ("penalty", 15, 19)]
     ]
@@ -29,9 +29,9 @@ def test_a_bar_is_made_of_its_terms():
 
 def test_mastery_shortens_the_bar():
     played = fight(fighter("A", weapons=[sword(300)], script={"delay": [2]}), dummy(), until=0)
-    assert [piece[1:4] for piece in pieces_of(rows_of(played._moment)[0].bars[0])] == [
-        *[(0, 4, "5−1"), (4, 6, "2")]
-    ]
+    assert [
+        piece[1:4] for piece in pieces_of(rows_of(played._moment, played.rules)[0].bars[0])
+    ] == [*[(0, 4, "5−1"), (4, 6, "2")]]
 
 
 def test_the_future_and_the_cancelled_are_shown():

@@ -1,14 +1,12 @@
 """What a reader hands back: the combatants, and what it guessed and skipped on the way."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-from rqnb.files.characters import character_table
-from rqnb.model.catalogue import catalogue
+from rqnb.files.characters import character_table, weapon_table
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import listed
-from rqnb.model.names import plain
 from rqnb.model.state import Combatant
 from rqnb.rules.roundless import Roundless
 
@@ -34,7 +32,10 @@ class Reading:
             | {
                 "move": int(character.move) if character.move % 1 == 0 else character.move,
                 "hit_points": in_play(character).hit_points,
-                "weapons": [_weapon_table(weapon) for weapon in character.weapons],
+                "weapons": [
+                    weapon_table(weapon) | {"damage": weapon.damage, "sr": weapon.sr}
+                    for weapon in character.weapons
+                ],
             }
             for character in self.characters
         ]
@@ -70,22 +71,6 @@ class Notes:
         if more := len(self._skipped) - len(skipped):
             skipped.append(f"and {more:,} more")
         return Reading(tuple(characters), tuple(guesses), tuple(skipped))
-
-
-def _weapon_table(weapon: Weapon) -> dict[str, Any]:
-    known = catalogue("weapons")
-    like = next((name for name in known if plain(name) == plain(weapon.name)), "")
-    usual = asdict(Weapon(name=like, **known.get(like, {"damage": ""})))
-    figures = asdict(weapon)
-    table = {"name": weapon.name}
-    if like and like != weapon.name:
-        # Without it, the catalogue's spelling would replace the printed one.
-        table["like"] = like
-    table |= {key: value for key, value in figures.items() if value != usual[key]}
-    if "kind" in table or "range" in table:
-        table |= {"kind": weapon.kind, "arm": weapon.arm}
-    table |= {"damage": weapon.damage, "sr": figures["sr"]}
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in table.items()}
 
 
 def _described(sheet: Character) -> list[str]:

@@ -1,0 +1,143 @@
+"""Saving, opening and exporting, by path and through the browser."""
+
+from html import escape
+from pathlib import Path
+
+import ipywidgets as W
+
+from rqnb.charts.timeline import timeline
+from rqnb.files.autosave import FOLDER, recent_journals
+from rqnb.files.saves import MOST_IN_A_SAVE
+from rqnb.files.text import read_bytes
+from rqnb.model.errors import InputError, at
+from rqnb.model.history import Moment
+from rqnb.play.fight import Fight
+from rqnb.play.keeping import stamp_of
+from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box
+from rqnb.widgets.transfer import download_link, file_name, on_binder, unused_path, uploaded
+
+UPLOAD_LIMIT = 9_000_000
+EXPORTS = {
+    **{"Log as Markdown": ".md", "Log as CSV": ".csv", "Roster as a scenario": ".toml"},
+    **{"Strike-rank sheet to print": ".html", "Timeline as SVG": ".svg"},
+}
+
+
+def open_path(fight: Fight, path: str | Path) -> str:
+    with at(str(path)):
+        data = read_bytes(path, MOST_IN_A_SAVE)
+    fight._open(str(path), data)
+    fight._own_files |= {stamp_of(path)}
+    return f"Opened {path}."
+
+
+class SafetyBar(W.VBox):  # type: ignore[misc]
+    """Above everything: the offer to resume, and any reason to fear for the fight."""
+
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self.journals = Select("An earlier fight was autosaved:").add_class("rqnb-wide")
+        resume = button(
+            "Resume it", act, lambda: open_path(fight, self.journals.value), style="warning"
+        )
+        self.offer, self.warning = row(self.journals, resume), html()
+        super().__init__([self.offer, self.warning])
+        self.add_class("rqnb-local")
+
+    def draw(self, moment: Moment) -> None:
+        fight = self.fight
+        fresh = fight._folder and not fight._journal and not fight._autosave_trouble
+        journals = recent_journals(fight._folder) if fight._folder and fresh else {}
+        self.journals.fill([(text, path) for path, text in journals.items()])
+        show(self.offer, journals)
+        warnings = []
+        if fight._missing_rule:
+            warnings.append(
+                f"For reading only: the house rule {fight._missing_rule} is not loaded."
+            )
+        if fight._autosave_trouble:
+            warnings.append(
+                f"Autosave has failed ({fight._autosave_trouble}). Play goes on; "
+                "download the fight from the Files tab to keep it."
+            )
+        if on_binder():
+            safe = "has been" if fight._downloaded is moment else "has NOT been"
+            warnings.append(
+                "Binder shuts down after ten idle minutes, and its files go with it. "
+                f"The latest state {safe} downloaded (Files tab)."
+            )
+        text = escape("\n".join(warnings))
+        self.warning.value = f'<div class="rqnb-notice" role="status">{text}</div>' * bool(text)
+        show(self.warning, text)
+
+
+class FilesDesk(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self._offered: Moment | None = None
+        self._export: tuple[Moment, str] | None = None
+        self.path = text_box("File", width="300px")
+        self.path.value = str(unused_path(file_name(fight.scenario.title, ".json")))
+        self.download, self.exported, self.limit = html(), html(), html("rqnb-hint")
+        self.upload = W.FileUpload(
+            description="Upload", accept=".json,.jsonl,.toml", layout={"width": "auto"}
+        )
+        self.upload.observe(lambda change: act(self._upload) if change.new else None, "value")
+        noted = button("", act, self._downloaded).add_class("rqnb-downloaded")
+        show(noted, False)
+        self.kind = Select("Export")
+        self.kind.fill(list(EXPORTS.items()))
+        self.journals = Select("Autosaves").add_class("rqnb-wide")
+        self.resuming = row(
+            self.journals, button("Resume", act, lambda: open_path(fight, self.journals.value))
+        )
+        super().__init__(
+            [
+                row(self.download, noted, self.upload, self.limit),
+                row(
+                    self.path,
+                    button("Save", act, self._save),
+                    button(
+                        "Open",
+                        act,
+                        lambda: open_path(fight, self.path.value.strip()),
+                        "A save or a scenario",
+                    ),
+                ),
+                row(self.kind, button("Prepare", act, self._prepare), self.exported),
+                self.resuming,
+            ]
+        )
+
+    def _save(self) -> str:
+        if not self.path.value.strip():
+            raise InputError("type a name for the file.")
+        self.fight.save(self.path.value.strip())
+        return f"Saved as {self.path.value.strip()}."
+
+    def _upload(self) -> str:
+        name, data = uploaded(self.upload) or ("", b"")
+        self.fight._open(name, data)
+        self.fight._downloaded = self.fight._moment
+        return f"Opened {name}."
+
+    def _downloaded(self) -> None:
+        self.fight._downloaded = self._offered
+
+    def _prepare(self) -> None:
+        fight, suffix = self.fight, self.kind.value
+        text = timeline(fight)._svg("rqnb") if suffix == ".svg" else fight._exported(suffix)
+        name = file_name(fight.scenario.title, suffix)
+        self._export = fight._moment, download_link(f"Download {name}", name, text)
+
+    def draw(self, moment: Moment) -> None:
+        text, self._offered = self.fight._document(), moment
+        name = file_name(f"{self.fight._title} {self.fight.rules.when(moment.state)}", ".json")
+        self.download.value = download_link("Download this fight", name, text, "rqnb-downloaded")
+        size = f"This save is {len(text) / 1e6:.2f} MB. Uploads above about 10 MB vanish silently"
+        large = len(text) > UPLOAD_LIMIT
+        self.limit.value = size + (", so open this one by its path." if large else ".")
+        self.exported.value = self._export[1] if self._export and self._export[0] is moment else ""
+        journals = recent_journals(self.fight._folder or Path(FOLDER))
+        self.journals.fill([(text, path) for path, text in journals.items()])
+        show(self.resuming, journals)

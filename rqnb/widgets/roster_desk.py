@@ -1,0 +1,143 @@
+"""Getting combatants in: an editor, and a place to paste stat blocks or a spreadsheet."""
+
+from dataclasses import replace
+from html import escape
+
+import ipywidgets as W
+
+from rqnb.files.characters import read_character
+from rqnb.files.rosters import Reading, read_roster
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, at
+from rqnb.model.history import Moment
+from rqnb.model.state import Combatant
+from rqnb.play.fight import Fight
+from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box, told
+from rqnb.widgets.gm_desk import ANSWERED_BY, waits
+from rqnb.widgets.sheet_form import SheetForm
+from rqnb.widgets.transfer import uploaded
+
+
+def _roll_call(moment: Moment) -> str:
+    sides: dict[str, list[str]] = {}
+    for who in moment.state.combatants.values():
+        sides.setdefault(who.side, []).append(who.name)
+    return "; ".join(
+        f"<b>{escape(side)}</b>: {escape(', '.join(names))}" for side, names in sides.items()
+    )
+
+
+class RosterDesk(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self.who = Select("Combatant", lambda: act(self._load))
+        roll = button(
+            "Roll them", act, lambda: self.form.roll_scores(), "Roll this creature's dice"
+        )
+        self.form = SheetForm(lambda: act(lambda: None), roll)
+        self.form.fill(None, "players")
+        self.copies = text_box("How many", "1", "120px")
+        self.add = button("Add", act, self._add, style="primary")
+        self.apply = button("Apply changes", act, self._apply, style="primary")
+        self.remove = button("Remove", act, self._remove)
+        self.figures, self.present = html("rqnb-hint"), html()
+        buttons = row(self.who, self.apply, self.remove, self.copies, self.add)
+        super().__init__([self.present, buttons, self.form, self.figures])
+
+    def _load(self) -> None:
+        id = self.who.value
+        sheet = id and replace(self.fight[id].sheet, answers=self.fight._answers_for(id))
+        self.form.fill(sheet, self.form.boxes["side"].value)
+
+    def _add(self) -> str:
+        table = self.form.table() | {"id": None, "script": None}
+        self.fight.add(table, whole_number(told(self.copies) or 1))
+        self.copies.value = ""
+        return waits(self.fight)
+
+    def _apply(self) -> str:
+        self.fight.edit(self.who.value, self.form.table())
+        self._load()
+        return waits(self.fight) or "Changed."
+
+    def _remove(self) -> str:
+        self.fight.remove(self.who.value)
+        self.who.fill([("someone new", None)])
+        self._load()
+        return waits(self.fight)
+
+    def draw(self, moment: Moment) -> None:
+        state, chosen = moment.state, self.who.value
+        self.present.value = _roll_call(moment)
+        self.who.fill([("someone new", None), *((state.label(id), id) for id in state.combatants)])
+        if chosen != self.who.value:
+            self._load()
+        show(self.apply, self.who.value)
+        show(self.remove, self.who.value)
+        self.add.description = "Add copies" if self.who.value else "Add"
+        who: Combatant | None = None
+        try:
+            who = self.fight.rules.muster(read_character(self.form.table()), "", 0)
+            points = ", ".join(f"{place} {hp}" for place, hp in who.location_hp.items())
+            text = f"Melee SR {who.melee_sr}; {points}. Type over a grey figure to override it."
+        except InputError as error:
+            text = f"Not ready yet: {error}"
+        self.figures.value = escape(text)
+        self.form.draw(who)
+
+
+class PasteDesk(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self._reading: Reading | None = None
+        self._file: tuple[str, bytes] | None = None
+        self.text = W.Textarea(
+            description="Paste",
+            placeholder="Stat blocks, one or several, or cells copied from a spreadsheet",
+            continuous_update=False,
+            rows=5,
+            layout={"width": "98%"},
+        )
+        self.side = text_box("Side", "foes", "150px")
+        self.answers = Select("Answered by")
+        self.answers.fill([("as the text says", None), *ANSWERED_BY])
+        self.copies = text_box("How many of each", "1", "165px")
+        self.upload = W.FileUpload(
+            description="Upload a file", accept=".csv,.tsv,.txt,.md", layout={"width": "auto"}
+        )
+        self.upload.observe(lambda change: act(self._upload) if change.new else None, "value")
+        self.accept = button("Add these", act, self._accept, style="primary")
+        self.found, self.present = html("rqnb-reading"), html()
+        reading = row(
+            button("Read it", act, self._paste), self.upload, html("rqnb-hint", "up to 1 MB")
+        )
+        self.accepting = row(self.accept, self.side, self.answers, self.copies)
+        super().__init__([self.present, self.text, reading, self.accepting, self.found])
+
+    def _paste(self) -> None:
+        self._read(("the pasted text", self.text.value.encode()))
+
+    def _upload(self) -> None:
+        self._read(uploaded(self.upload) or ("", b""))
+
+    def _read(self, file: tuple[str, bytes]) -> None:
+        self._reading, self._file = None, file
+        with at(file[0]):
+            self._reading = read_roster(file[1], told(self.side))
+
+    def _accept(self) -> str:
+        assert self._file
+        # The side may have been typed since the text was read.
+        self._read(self._file)
+        assert self._reading
+        changes = {"answers": self.answers.value} if self.answers.value else {}
+        sheets = [replace(sheet, **changes) for sheet in self._reading.characters]
+        self.fight.add(sheets, whole_number(told(self.copies) or 1))
+        self._reading = None
+        self.text.value = self.copies.value = self.side.value = ""
+        return waits(self.fight)
+
+    def draw(self, moment: Moment) -> None:
+        self.present.value = _roll_call(moment)
+        show(self.accepting, self._reading)
+        self.found.value = f"<div>{escape(repr(self._reading))}</div>" if self._reading else ""

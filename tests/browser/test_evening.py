@@ -1,0 +1,105 @@
+"""A GM's evening: four against six broos, real dice, a mistake, and next week elsewhere."""
+
+import lab_driver
+from lab_driver import panel_on, press, run_all
+from playwright.sync_api import expect
+
+PARTY = """Our heroes
+Name\tSTR\tCON\tSIZ\tDEX\tArmor\tLuck\tWeapon\tAttack\tParry
+Harst\t13\t18\t15\t17\t8\t0\tBroadsword\t80%\t60%
+Senna\t11\t18\t13\t18\t8\t0\tShortsword\t65%\t55%
+Orvald\t12\t18\t13\t14\t8\t0\tShort spear\t55%\t50%
+Þórr\t16\t18\t16\t11\t8\t0\tBattleaxe\t70%\t45%"""
+
+
+def set_up(panel):
+    def box(label):
+        return panel.get_by_label(label, exact=True).locator("visible=true").first
+
+    panel.get_by_role("tab", name="Paste").click()
+    box("Paste").fill(PARTY)
+    press(panel, "Read it")
+    expect(panel.locator(".rqnb-reading")).to_contain_text("Read 4 combatants")
+    box("Side").fill("heroes")
+    press(panel, "Add these")
+    expect(panel.get_by_text("Harst, Senna, Orvald, Þórr").first).to_be_visible()
+    panel.get_by_role("tab", name="Roster").click()
+    box("Creature").select_option("broo")
+    box("Answered by").select_option("the kit")
+    for label, text in {
+        "Side": "broos",
+        "Weapon 1": "short spear",
+        "attack %": "45",
+        "Luck": "0",
+    }.items():
+        box(label).fill(text)
+    expect(box("damage")).to_have_attribute("placeholder", "1D8+1")
+    box("How many").fill("6")
+    press(panel, "Add")
+
+
+def test_an_evening_and_the_next_week(lab, tmp_path):
+    page = lab.run("00-table.ipynb")
+    panel = panel_on(page)
+    question, roll = panel.locator(".rqnb-question").first, panel.locator(".rqnb-typed input")
+    set_up(panel)
+    expect(question).to_have_text("SR 0. What does Þórr intend?")
+
+    # From here on the GM only types. Each intent is as offered, and needs only its D3.
+    roll.click()
+    entries = blows = 0
+    while int((asked := question.inner_text()).split(".")[0][3:]) < 22:
+        typed = "40 10 3 1" if " attacks " in asked else "20" if "D100" in asked else "2"
+        entries, blows = entries + 1, blows + (" attacks " in asked)
+        before = panel.locator(".rqnb-latest").inner_text() + asked
+        expect(roll).to_be_focused()
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+        page.wait_for_function(
+            """before => document.querySelector('.rqnb-latest').innerText
+                + document.querySelector('.rqnb-question').innerText != before""",
+            arg=before,
+        )
+        expect(panel.get_by_role("alert")).to_have_count(0)
+    print(f"\n{entries} typed entries and no clicks for {blows} blows by the players")
+    assert blows >= 8
+    page.screenshot(path=tmp_path / "evening.png")
+
+    panel.get_by_role("tab", name="Change a roll").click()
+    rolls = panel.get_by_label("Roll", exact=True)
+    blow = rolls.locator("option", has_text="Harst attacks").first
+    rolls.select_option(blow.get_attribute("value"))
+    panel.get_by_label("should be").fill("91")
+    press(panel, "Change it")
+    expect(panel.get_by_role("status")).to_contain_text("No longer apply")
+    asked = question.inner_text()
+
+    panel.get_by_role("tab", name="Files").click()
+    with page.expect_download() as download:
+        panel.get_by_role("link", name="Download this fight").click()
+    download.value.save_as(tmp_path / "evening.json")
+
+    page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
+    )
+    run_all(page)
+    panel = panel_on(page)
+    press(panel, "Resume it")
+    expect(question).to_have_text(asked)
+    lab.close(page)
+
+    (tmp_path / "elsewhere").mkdir()
+    with lab_driver.lab(tmp_path / "elsewhere", lab.browser, BINDER_PORT="1") as elsewhere:
+        page = elsewhere.run("00-table.ipynb")
+        panel = panel_on(page)
+        panel.get_by_role("tab", name="Files").click()
+        with page.expect_file_chooser() as chooser:
+            panel.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(tmp_path / "evening.json")
+        expect(panel.locator(".rqnb-question").first).to_have_text(asked)
+        press(panel, "Next")
+        expect(panel.get_by_text("has NOT been downloaded")).to_be_visible()
+        with page.expect_download():
+            panel.get_by_role("link", name="Download this fight").click()
+        expect(panel.get_by_text("state has been downloaded")).to_be_visible()
+        page.close()

@@ -1,0 +1,121 @@
+"""The roster editor, pasting, and files, as a GM works them."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from arena import random_scenario
+from clicking import click, control, error_on, fill, open_tab, panel_of
+
+from rqnb import Fight, open_fight
+
+SAMPLES = Path(__file__).parent.parent / "files" / "samples"
+
+
+def upload(panel, label, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    control(panel, label).value = (file | {"last_modified": datetime.now(UTC)},)
+
+
+def test_the_editor_derives_as_you_type_and_takes_overrides_and_copies():
+    table = Fight(seed=1)
+    panel = panel_of(table)
+    fill(panel, "Creature", "broo")
+    click(panel, "Roll them")
+    assert 13 <= int(control(panel, "CON").value) <= 18
+    for label, value in {
+        "CON": "15",
+        "SIZ": "16",
+        "Weapon 1": "short spear",
+        "attack %": "55%",
+    }.items():
+        fill(panel, label, value)
+    assert [control(panel, name).placeholder for name in ("Hit points", "SIZ SR", "damage")] == [
+        "16",
+        "1",
+        "1D8+1",
+    ]
+    for label, value in {
+        "Hit points": "20",
+        "Armour": "all 2, head ringmail",
+        "How many": "6",
+    }.items():
+        fill(panel, label, value)
+    click(panel, "Add")
+    sixth = table["Broo 6"]
+    assert (sixth.hit_points, sixth.sheet.armour["head"], sixth.sheet.armour["chest"]) == (20, 8, 2)
+    fill(panel, "Combatant", "Broo 2")
+    fill(panel, "Weapon 1", "short speer")
+    assert "Did you mean 'short spear'" in panel.summary()
+    click(panel, "Apply changes", fails=True)
+    click(panel, "Remove")
+    assert len(table.state.combatants) == 5
+
+
+@pytest.mark.parametrize("source", ["skirmish", "lancer", random_scenario(3)])
+def test_applying_no_change_in_the_editor_loses_nothing(source):
+    table = Fight(source, seed=1)
+    before, panel = table.scenario.characters, panel_of(table)
+    open_tab(panel, "Roster")
+    for sheet in before:
+        fill(panel, "Combatant", sheet.name)
+        click(panel, "Apply changes")
+    assert table.scenario.characters == before
+
+
+def test_a_paste_is_shown_before_it_is_accepted():
+    table = Fight(seed=1)
+    panel = panel_of(table)
+    open_tab(panel, "Paste")
+    fill(panel, "Paste", (SAMPLES / "rqg.txt").read_text("utf-8"))
+    click(panel, "Read it")
+    assert all(word in panel.summary() for word in ("Venharl", "Guessed:", "Skipped:"))
+    assert not table.state.combatants
+    fill(panel, "Side", "heroes")
+    click(panel, "Add these")
+    upload(
+        panel, "Upload a file", "foes.csv", "Name;STR;CON;SIZ;DEX\r\nÞórr;9;9;9;9".encode("cp1252")
+    )
+    click(panel, "Add these")
+    assert {who.name: who.side for who in table.state.combatants.values()} == {
+        **{"Venharl Ninesheaves": "heroes", "Þórr": "foes"}
+    }
+
+
+def test_save_upload_and_a_bad_upload():
+    played = Fight("duel", seed=1)
+    played.run(until=22)
+    panel = panel_of(played)
+    open_tab(panel, "Files")
+    click(panel, "Save")
+    saved = Path("a-duel-at-the-ford.json").read_bytes()
+    other = Fight("bridge", seed=1)
+    lost = other.run(until=9)
+    panel = panel_of(other)
+    open_tab(panel, "Files")
+    upload(panel, "Upload", "half.json", saved[:999])
+    assert "half.json: it is damaged" in error_on(panel)
+    assert other.time == 9
+    upload(panel, "Upload", "duel.json", saved)
+    assert (other.log, other.question) == (played.log, played.question)
+    # The fight that it replaced is not lost.
+    assert open_fight(next(Path("autosaves").iterdir())).log[-len(lost) :] == lost
+
+
+def test_the_table_offers_to_resume():
+    before = Fight("duel", seed=1, autosave=True)
+    before.run(until=9)
+    table = Fight(autosave=True)
+    click(panel_of(table), "Resume it")
+    assert table.log == before.log
+
+
+def test_on_binder_it_says_whether_the_latest_state_is_downloaded(monkeypatch):
+    monkeypatch.setenv("BINDER_LAUNCH_HOST", "somewhere")
+    panel = panel_of(Fight("duel", seed=1))
+    open_tab(panel, "Files")
+    assert "has NOT been downloaded" in panel.safety.warning.value
+    panel.act(panel.tabs.children[panel.tabs.selected_index].children[0]._downloaded)
+    assert "has been downloaded" in panel.safety.warning.value
+    click(panel, "Next")
+    assert "has NOT been downloaded" in panel.safety.warning.value
