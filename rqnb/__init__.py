@@ -3,7 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rqnb.analysis.odds import odds
 from rqnb.analysis.preview import preview
+from rqnb.analysis.studies import compare, simulate, sweep
+from rqnb.files.house_rules import save_rules
 from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.errors import InputError
@@ -15,14 +18,18 @@ from rqnb.rules.classic import Classic
 from rqnb.rules.options import Option
 from rqnb.rules.phases import Phases
 from rqnb.rules.roundless import Roundless
+from rqnb.teaching.drill import Drill
+from rqnb.teaching.exercise import exercise
 
 if TYPE_CHECKING:
     from rqnb.charts.battle_map import battle_map
+    from rqnb.charts.sweep_chart import sweep_chart
     from rqnb.charts.timeline import timeline
 
 __all__ = [
     "Adventure",
     "Classic",
+    "Drill",
     "Fight",
     "InputError",
     "Intent",
@@ -32,16 +39,27 @@ __all__ = [
     "Roundless",
     "Term",
     "battle_map",
+    "compare",
+    "exercise",
     "load_character",
+    "odds",
     "open_fight",
     "preview",
     "read_roster",
     "save_character",
+    "save_rules",
+    "simulate",
+    "sweep",
+    "sweep_chart",
     "timeline",
 ]
 
 # Loaded on first use, so that `import rqnb` loads no UI library.
-_LAZY = {"battle_map": "rqnb.charts.battle_map", "timeline": "rqnb.charts.timeline"}
+_LAZY = {
+    "sweep_chart": "rqnb.charts.sweep_chart",
+    "battle_map": "rqnb.charts.battle_map",
+    "timeline": "rqnb.charts.timeline",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -7,16 +7,21 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
+from rqnb.analysis.odds import odds
+from rqnb.analysis.studies import compare, simulate
 from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import bundled, scenario_text
 from rqnb.files.text import MOST_TEXT, read_bytes, write_safely
-from rqnb.lab import start_lab
+from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.scenario import Scenario
 from rqnb.play.fight import Fight, open_fight
 from rqnb.play.keeping import stamp_of
 from rqnb.rules.systems import SYSTEMS
+
+SERVERS = {"lab": start_lab, "table": start_table}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,10 +31,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        if given[:1] == ["lab"] and not {"-h", "--help"} & set(given):
+        if given and given[0] in SERVERS and not {"-h", "--help"} & set(given):
             # Parsed by hand, since argparse would take the 9000 of `--port 9000` for the folder.
             folder = given[1] if given[1:] and not given[1].startswith("-") else None
-            return start_lab(folder, given[1 + bool(folder) :])
+            return SERVERS[given[0]](folder, given[1 + bool(folder) :])
         arguments = _parser().parse_args(given)
         arguments.command(arguments)
         sys.stdout.flush()
@@ -54,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     printing.add_argument("--json", action="store_true", help="print one JSON value")
     playing = argparse.ArgumentParser(add_help=False, parents=[printing])
     playing.add_argument("scenario", help=f"a TOML file, or one of: {', '.join(bundled())}")
-    playing.add_argument("--rules", metavar="NAME", help=", ".join(SYSTEMS))
+    playing.add_argument(
+        "--rules", metavar="NAME", help=f"{', '.join(SYSTEMS)}, or a file of house rules"
+    )
     playing.add_argument(
         "--set", action="append", default=[], metavar="OPTION=VALUE", help="change an option"
     )
@@ -65,14 +72,17 @@ def _parser() -> argparse.ArgumentParser:
         "--chart", metavar="FILE", help="write the timeline as .png, .svg or .pdf"
     )
 
-    lab = commands.add_parser(
-        "lab", help="open the tutorials in JupyterLab", epilog="Flags after DIR go to JupyterLab."
-    )
-    lab.add_argument("dir", nargs="?", metavar="DIR", help="copy the notebooks here first")
+    for name, does, server in (
+        ("lab", "open the tutorials", "JupyterLab"),
+        ("table", "serve the GM's table as a plain page", "Voila"),
+    ):
+        serving = commands.add_parser(name, help=does, epilog=f"Flags after DIR go to {server}.")
+        serving.add_argument("dir", nargs="?", metavar="DIR", help="copy the notebooks here first")
 
     run = commands.add_parser("run", parents=[seeded, charting], help="play a fight, print its log")
     run.add_argument("--until", type=_time, metavar="TIME", help="stop after this time")
     run.add_argument("--save", metavar="FILE", help="write the whole fight, to show or play on")
+    run.add_argument("--number", type=int, default=0, metavar="N", help="fight N of a simulation")
     run.set_defaults(command=_run)
 
     show = commands.add_parser("show", parents=[printing, charting], help="print a saved fight")
@@ -84,6 +94,24 @@ def _parser() -> argparse.ArgumentParser:
     roster.add_argument("--side", metavar="NAME", help="for those whose text gives none")
     roster.add_argument("--save", metavar="FILE", help="write them as a scenario")
     roster.set_defaults(command=_roster)
+
+    exact = commands.add_parser("odds", parents=[playing], help="exact odds of the first attack")
+    exact.set_defaults(command=_odds)
+
+    many = argparse.ArgumentParser(add_help=False, parents=[seeded])
+    many.add_argument("--fights", type=int, default=1000, metavar="N", help="1000 if left out")
+    many.add_argument("--jobs", type=int, metavar="N", help="how many processes share the work")
+    simulating = commands.add_parser("simulate", parents=[many], help="play many fights")
+    simulating.set_defaults(command=_simulate)
+    comparing = commands.add_parser("compare", parents=[many], help="with and without a change")
+    comparing.add_argument(
+        "--change",
+        action="append",
+        required=True,
+        metavar="OPTION=VALUE",
+        help="an option, rules=NAME, or a figure such as Harst.attack=90 or Harst.tactics=aiming",
+    )
+    comparing.set_defaults(command=_compare)
     return parser
 
 
@@ -102,10 +130,7 @@ def _settings(pairs: Sequence[str], flag: str) -> dict[str, str]:
 
 def _run(arguments: argparse.Namespace) -> None:
     fight = Fight(
-        arguments.scenario,
-        rules=arguments.rules,
-        seed=arguments.seed,
-        options=_settings(arguments.set, "--set"),
+        arguments.scenario, seed=arguments.seed, number=arguments.number, **_setting(arguments)
     )
     fight.run(until=arguments.until)
     if arguments.save:
@@ -129,6 +154,32 @@ def _roster(arguments: argparse.Namespace) -> None:
         write_safely(arguments.save, scenario_text(Scenario(reading.characters)))
     found = {"combatants": reading.tables(), "guesses": reading.guesses, "skipped": reading.skipped}
     print(json.dumps(found) if arguments.json else reading)
+
+
+def _setting(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"rules": arguments.rules, "options": _settings(arguments.set, "--set")}
+
+
+def _many(arguments: argparse.Namespace) -> dict[str, Any]:
+    counts = {name: getattr(arguments, name) for name in ("fights", "seed", "jobs")}
+    return _setting(arguments) | counts | {"progress": sys.stderr.isatty()}
+
+
+def _odds(arguments: argparse.Namespace) -> None:
+    _print(odds(arguments.scenario, **_setting(arguments)), arguments)
+
+
+def _simulate(arguments: argparse.Namespace) -> None:
+    _print(simulate(arguments.scenario, **_many(arguments)), arguments)
+
+
+def _compare(arguments: argparse.Namespace) -> None:
+    change = _settings(arguments.change, "--change")
+    _print(compare(arguments.scenario, change, **_many(arguments)), arguments)
+
+
+def _print(result: Any, arguments: argparse.Namespace) -> None:
+    print(json.dumps(result.as_json()) if arguments.json else result)
 
 
 def _report(fight: Fight, arguments: argparse.Namespace) -> None:

@@ -1,15 +1,17 @@
-"""Starting JupyterLab on the tutorials."""
+"""Starting JupyterLab on the tutorials, or Voila on the table."""
 
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from rqnb.model.errors import InputError
 
 FIRST = "01-demetriose.ipynb"
+TABLE = "00-table.ipynb"
 PACKAGE = Path(__file__).parent
 
 
@@ -42,6 +44,14 @@ def launch(arguments: Sequence[str], folder: Path) -> int:
         return subprocess.call(command)
     except KeyboardInterrupt:
         return 0
+
+
+def start_table(folder: str | None, flags: Sequence[str]) -> int:
+    """Loopback unless a flag says otherwise: the page has no password, and can open any file."""
+    if not find_spec("voila"):
+        raise InputError('the table needs Voila. Install it with: pip install ".[table]"')
+    local = [] if any("Voila.ip" in flag for flag in flags) else ["--Voila.ip=127.0.0.1"]
+    return launch(["voila", TABLE, *local, *flags], notebooks_in(folder))
 
 
 def start_lab(folder: str | None, flags: Sequence[str]) -> int:

@@ -133,11 +133,15 @@ def press(panel, name):
     panel.get_by_role("button", name=name, exact=True).locator("visible=true").first.click()
 
 
-@contextmanager
 def lab(home, browser, rqnb=(sys.executable, "-m", "rqnb"), **environment):
-    port, token, folder = free_port(), secrets.token_hex(8), home / "notebooks"
+    return jupyter([*rqnb, "lab", str(home / "notebooks")], home, browser, **environment)
+
+
+@contextmanager
+def jupyter(start, home, browser, **environment):
+    port, token = free_port(), secrets.token_hex(8)
     command = [
-        *(*rqnb, "lab", str(folder), "--no-browser", "--ip=127.0.0.1", "--port", str(port)),
+        *(*start, "--no-browser", "--ip=127.0.0.1", "--port", str(port)),
         f"--IdentityProvider.token={token}",
         "--ServerApp.port_retries=0",
         "--LabApp.expose_app_in_browser=True",
@@ -146,4 +150,4 @@ def lab(home, browser, rqnb=(sys.executable, "-m", "rqnb"), **environment):
         "--LabApp.extension_manager=readonly",
     ]
     with serving(command, port, home, **environment):
-        yield Lab(browser, f"http://127.0.0.1:{port}", token, folder)
+        yield Lab(browser, f"http://127.0.0.1:{port}", token, home / "notebooks")

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+ROOT = Path(__file__).parent.parent
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -38,5 +38,8 @@ def refresh(path):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb")):
+    for name in sys.argv[1:] or [
+        *sorted(ROOT.glob("notebooks/*.ipynb")),
+        *ROOT.glob("tests/*/*.ipynb"),
+    ]:
         refresh(name)

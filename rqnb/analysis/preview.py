@@ -1,11 +1,13 @@
 """What an intent would come to, worked out from the rules before the player commits to it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from rqnb.analysis.exact import ExactTable, explore
+from rqnb.analysis.exact import USUAL_TACTICS, ExactTable, TooLarge, explore, per_cent
+from rqnb.analysis.exchange import Exchanges
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
 from rqnb.model.intent import MOVES, Intent
@@ -18,6 +20,7 @@ from rqnb.rules.ground import SLACK
 from rqnb.rules.manoeuvre import Manoeuvre, Route
 
 BUDGET = 5_000
+NO_FIGURES = (None,) * 6
 
 
 class _Extreme(ExactTable):
@@ -34,12 +37,14 @@ class _Extreme(ExactTable):
 
 @dataclass(frozen=True, repr=False)
 class Preview:
-    """`called` and `nearby` are the chances for an aimed blow, before any defence or luck."""
+    """`called` and `nearby` are before any defence; `wounds` and `disables` are after it."""
 
     earliest: int | None
     latest: int | None
     called: Fraction | None
     nearby: Fraction | None
+    wounds: Fraction | None
+    disables: Fraction | None
     text: str
     _die: str | None = None
 
@@ -63,18 +68,18 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
             f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
             + " That takes an action." * far
         )
-        return Preview(None, None, None, None, text)
+        return Preview(*NO_FIGURES, text)
     if stated.do in MOVES:
-        return Preview(None, None, None, None, "")
+        return Preview(*NO_FIGURES, "")
     lowest, low = _declared(rules, fight._moment.state, owner, stated, high=False)
     high = _declared(rules, fight._moment.state, owner, stated, high=True)[1]
     if not (low and high):
         lost = stated.do in ("attack", "shoot")
-        return Preview(None, None, None, None, "It cannot be done this round." * lost)
+        return Preview(*NO_FIGURES, "It cannot be done this round." * lost)
     text = _timing(rules, low, high)
-    called = nearby = None
-    if low[0].kind in ("attack", "fire", "load"):
-        table = ExactTable(lowest.state, ())
+    called = nearby = wounds = disables = None
+    if low[0].kind in ("attack", "fire", "load") and not rules.clock_only:
+        table = lowest
         text += f" Skill {percent(rules.attack_chance(table, rules.blow_of(table, low[0])))}."
         if stated.aim:
             lands = _landings(rules, lowest.state, low[0])
@@ -83,7 +88,12 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
             text += (
                 f" Before any defence: {stated.aim} {per_cent(called)}, nearby {per_cent(nearby)}."
             )
-    return Preview(low[0].due, high[0].due, called, nearby, text.strip(), lowest.delay_die)
+        with suppress(TooLarge):
+            wounds, disables = _harm(fight, lowest.state, low[0])
+            text += f" Wounds {per_cent(wounds)}, disables {per_cent(disables)}."
+    return Preview(
+        low[0].due, high[0].due, called, nearby, wounds, disables, text.strip(), lowest.delay_die
+    )
 
 
 def route_of(fight: Fight, move: Intent) -> Route | None:
@@ -95,14 +105,10 @@ def route_of(fight: Fight, move: Intent) -> Route | None:
     return rules.route(state, state.combatants[str(question.owner)], move, most) if most else None
 
 
-def per_cent(chance: Fraction | float) -> str:
-    return f"{round(float(chance) * 100, 1):g}%"
-
-
 def _declared(
     rules: Rules, state: State, owner: str, intent: Intent, high: bool
 ) -> tuple[_Extreme, list[Pending]]:
-    table = _Extreme(state.copy(), ())
+    table = _Extreme(state.copy(), (), USUAL_TACTICS)
     table.high = high
     who = table.state.combatants[owner]
     rules.declare(table, who, intent)
@@ -129,16 +135,31 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
     return text + (f"; then {listed(later)}." if later else ".")
 
 
+def _harm(fight: Fight, state: State, item: Pending) -> tuple[Fraction, Fraction]:
+    """The blow as if it fell now, with the dice left to chance."""
+    state = state.copy()
+    state.agenda.remove(item)
+    state.underway = (item,)
+    for who in state.combatants.values():
+        who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
+    cases = Exchanges(fight.rules, fight._stand_in.tactics).of(state, {}).items()
+    wounds = sum((p for result, p in cases if result.damage), Fraction(0))
+    return wounds, sum((p for result, p in cases if result.disables), Fraction(0))
+
+
 def _landings(rules: Rules, state: State, item: Pending) -> dict[str, Fraction]:
     def landing(table: ExactTable) -> str | None:
         blow = rules.blow_of(table, item)
         blow.answered, blow.attacker.luck = True, 0
+        blow.attacker.sheet = replace(blow.attacker.sheet, script={})
         rules.contest(table, blow)
         hit = blow.attack and blow.attack.level >= Level.SUCCESS
         return rules.hit_location(table, blow) if hit else None
 
     lands: dict[str, Fraction] = defaultdict(Fraction)
-    for location, chance in explore(lambda path: ExactTable(state.copy(), path), landing, BUDGET):
+    for location, chance in explore(
+        lambda path: ExactTable(state.copy(), path, USUAL_TACTICS), landing, BUDGET
+    ):
         if location:
             lands[location] += chance
     return lands

@@ -94,14 +94,18 @@ def _toml_hint(text: str, error: str) -> str:
     return f" The line is {quoted(line)}." if line else ""
 
 
-def scenario_from(raw: Mapping[str, Any], source: str, folder: Path | None) -> Scenario:
-    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
+def check_format(raw: Mapping[str, Any]) -> None:
     version = next((value for key, value in raw.items() if plain(key) == "format"), FORMAT)
     if str(version) != str(FORMAT):
         raise InputError(
             f"it is in format {quoted(version)}, and this rqnb reads format {FORMAT}. "
             "A later format needs a newer rqnb."
         )
+
+
+def scenario_from(raw: Mapping[str, Any], source: str, folder: Path | None) -> Scenario:
+    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
+    check_format(raw)
     told = ScenarioForm.spelt(raw, {"combatants": "combatant"})
     for key in ("combatant", "gm"):
         if isinstance(told.get(key), Mapping):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rqnb.files.characters import skill_name
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
+from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.files.scenario import load_character, save_character
 from rqnb.files.text import PathLike
 from rqnb.model.character import Character
@@ -20,7 +21,6 @@ from rqnb.play.live import LiveTable, Pause
 from rqnb.play.log import Log
 from rqnb.play.shown import Shown
 from rqnb.play.stand_in import StandIn
-from rqnb.rules.systems import RulesLike, rules_for
 
 
 class _Page(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER
+from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.files.saves import MOST_IN_A_SAVE, read_save
 from rqnb.files.scenario import ScenarioLike, scenario_in
 from rqnb.files.text import PathLike, read_bytes
@@ -21,7 +22,7 @@ from rqnb.play.party import with_brought
 from rqnb.play.stand_in import StandIn, TacticsLike, tactics_by_id
 from rqnb.play.start import playable, starting_state
 from rqnb.rules.combat import Rules
-from rqnb.rules.systems import RulesLike, house_rule_of, rules_for
+from rqnb.rules.systems import house_rule_of
 
 
 class _Game(NamedTuple):
@@ -86,10 +87,21 @@ class Fight(Keeping):
                 self.rules = chosen
                 self._begin()
 
-    def _open(self, name: str, data: bytes) -> None:
-        """Put a save, or a scenario, in this fight's place. What was here is autosaved first."""
+    def _become(self, other: "Fight") -> None:
+        """Show another fight in this one's place. The one that was here is autosaved first."""
+        self._put_by()
+        with self._change(forwards=False):
+            shown = {"_widget": self._widget, "_folder": self._folder}
+            vars(self).clear()
+            vars(self).update(vars(other), **shown)
+
+    def _put_by(self) -> None:
         if self._first.children or self._journal:
             self._autosave(self._folder or Path(FOLDER).absolute())
+
+    def _open(self, name: str, data: bytes) -> None:
+        """Put a save, or a scenario, in this fight's place. What was here is autosaved first."""
+        self._put_by()
         with self._change(forwards=False), at(name):
             self._set_aside, self._journal = (), None
             if name.lower().endswith(".toml"):

@@ -1,11 +1,10 @@
 """The live table, and the one function by which a fight moves from moment to moment."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
-from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
 from rqnb.model.question import GO_ON, Choice, Question
 from rqnb.model.state import Combatant, Stage, State
@@ -21,6 +20,37 @@ class Pause(BaseException):
 
     def __init__(self, question: Question) -> None:
         self.question = question
+
+
+def choices_of(options: Sequence[Any], explain: Explain | None) -> tuple[Choice, ...]:
+    return tuple(explain(one) if explain else Choice(one, str(one)) for one in options)
+
+
+def question_of(
+    state: State,
+    owner: Combatant,
+    key: Key,
+    text: str,
+    scripted: object,
+    options: Options | Dice,
+    explain: Explain | None,
+    about: dict[str, Any],
+) -> Question:
+    """A rule's call to the table, as data."""
+    choices = () if isinstance(options, Dice | Menu) else choices_of(options, explain)
+    pointless = bool(choices) and not any(choice.helps for choice in choices)
+    return Question(
+        key[2],
+        owner.id,
+        key,
+        text,
+        options.text if isinstance(options, Dice) else None,
+        options if isinstance(options, Menu) else None,
+        choices,
+        scripted,
+        about.get("routine", False) or pointless,
+        flattened({k: v for k, v in about.items() if k not in ("routine", "text")}, state),
+    )
 
 
 class LiveTable(Table):
@@ -41,7 +71,7 @@ class LiveTable(Table):
         read: Callable[[int], Any] | None,
         about: dict[str, Any],
     ) -> Any:
-        self.face = self._answer(owner, purpose, about, lambda: {"dice": dice.text})
+        self.face = self._answer(owner, purpose, about, dice)
         return read(self.face) if read else self.face
 
     def choose(
@@ -52,41 +82,24 @@ class LiveTable(Table):
         explain: Explain | None = None,
         **about: Any,
     ) -> Any:
-        def offered() -> dict[str, Any]:
-            if isinstance(options, Menu):
-                return {"menu": options}
-            choices = tuple(explain(one) if explain else Choice(one, str(one)) for one in options)
-            return {"choices": choices}
-
-        return self._answer(owner, purpose, about, offered)
+        return self._answer(owner, purpose, about, options, explain)
 
     def _answer(
-        self, owner: Combatant, purpose: str, about: dict[str, Any], offered: Callable[[], Any]
+        self,
+        owner: Combatant,
+        purpose: str,
+        about: dict[str, Any],
+        options: Options | Dice,
+        explain: Explain | None = None,
     ) -> Any:
-        key = owner.next_key(purpose)
-        scripted = next_scripted(owner, purpose)
+        key, scripted = owner.next_key(purpose), next_scripted(owner, purpose)
         if key in self.answers:
             answer = self.answers[key]
             self.state.off_script |= answer.by == "user"
-            return (
-                Intent(**vars(answer.value)) if isinstance(answer.value, Intent) else answer.value
-            )
-        options = offered()
-        pointless = "choices" in options and not any(one.helps for one in options["choices"])
-        text = self.words.question(purpose, owner, options.get("dice"), about)
-        shown = {k: v for k, v in about.items() if k not in ("routine", "text")}
-        raise Pause(
-            Question(
-                purpose,
-                owner.id,
-                key,
-                f"{self.rules.when(self.state)}. {text}",
-                scripted=scripted,
-                routine=about.get("routine", False) or pointless,
-                about=flattened(shown, self.state),
-                **options,
-            )
-        )
+            return answer.value
+        die = options.text if isinstance(options, Dice) else None
+        text = f"{self.rules.when(self.state)}. {self.words.question(purpose, owner, die, about)}"
+        raise Pause(question_of(self.state, owner, key, text, scripted, options, explain, about))
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
         fixed = {

@@ -1,6 +1,7 @@
 """Who answers when the user does not: the script, then the dice or the tactics."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import count
 from typing import Any
 
 from rqnb.model.dice import Key, dice, key_number, mix
@@ -63,6 +64,11 @@ class StandIn:
             or TACTICS[match("tactics", named, TACTICS)]
         )
 
+    def drawer(self, key: Key) -> Callable[[int], int]:
+        """What a tactic's random picks for one question come from."""
+        drawn = count(1)
+        return lambda among: mix(self.number(key) + next(drawn)) % among
+
     def turn(self, question: Question, state: State) -> Turn:
         return Turn(
             question.purpose,
@@ -70,7 +76,7 @@ class StandIn:
             state,
             question.menu,
             lambda: question.choices,
-            self.number(question.key),
+            self.drawer(question.key),
             question.about,
         )
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rqnb.model.dice import mix
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, State
@@ -23,7 +22,7 @@ class Turn:
     state: State
     menu: Menu | None
     _choices: Callable[[], Sequence[Choice]]
-    _number: int
+    _draw: Callable[[int], int]
     about: dict[str, Any]
 
     @property
@@ -44,8 +43,7 @@ class Turn:
 
     def pick(self, among: Sequence[T]) -> T:
         """One at random, but the same one whenever this question is asked of these dice."""
-        self._number = mix(self._number)
-        return among[self._number % len(among)]
+        return among[self._draw(len(among)) if len(among) > 1 else 0]
 
     def best_target(self, ids: Sequence[str]) -> str:
         """His present target; else the nearest, one who threatens him, the least beset."""

@@ -310,7 +310,7 @@ class Words:
         if outcome in ("away", "loaded"):
             return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
         result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}
-        cost = f", for {f['spent']} magic points ({f['magic_points']} left)" if "spent" in f else ""
+        cost = f", for {f['spent']} MP ({f['magic_points']} left)" if "spent" in f else ""
         return f"{who}'s {self.action(item)} {result.get(outcome, outcome)}{cost}."
 
     def tell_location(self, who: str, f: Fields) -> str:

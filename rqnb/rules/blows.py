@@ -287,14 +287,20 @@ class Blows(Wounds):
         if not blow.location:
             blow.outcome = "miss"
             return
-        blow.harm = self.damage_terms(table, blow, attack)
+        self.land(table, blow, self.damage_terms(table, blow, attack), attack, defence)
+
+    def land(
+        self, table: Table, blow: Blow, damage: list[Term], attack: Level, defence: Level
+    ) -> None:
+        """Set the parry and then the armour against the damage."""
+        blow.harm = damage
         if parried := self.parry_terms(blow, defence):
-            blow.harm += parried
+            blow.harm = damage + parried
             if total(blow.harm) <= 0:
                 blow.outcome = "parried"
                 return
             self.wear(table, blow)
-        blow.harm = self.harm_terms(blow.defender, blow.location, blow.harm, attack < CRITICAL)
+        blow.harm = self.harm_terms(blow.defender, str(blow.location), blow.harm, attack < CRITICAL)
 
     def location_table(self, blow: Blow) -> tuple[str, ...]:
         """The location for each face of the D20."""

@@ -74,7 +74,6 @@ class Asking(W.VBox):  # type: ignore[misc]
         self.fight.answer(self.fight._asking().choices[number].value)
 
     def draw(self, moment: Moment) -> None:
-        self.question.value = f'<div aria-live="polite">{escape(repr(self.fight))}</div>'
         playable = not self.fight._missing_rule
         question = moment.question if playable else None
         moving = question and question.purpose in ("move", "retreat")
@@ -94,6 +93,10 @@ class Asking(W.VBox):  # type: ignore[misc]
         elif question:
             self._draw_choices(question)
         self._draw_dice(die, hint, declaring=bool(question and question.menu))
+
+    def ask(self) -> None:
+        """Last of all, so that whoever sees the new question sees all that goes with it."""
+        self.question.value = f'<div aria-live="polite">{escape(repr(self.fight))}</div>'
 
     def _dice_hint(self, question: Question) -> str:
         if question.scripted is not None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import ipywidgets as W
 
+from rqnb.analysis.batches import on_binder
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
 from rqnb.files.saves import MOST_IN_A_SAVE
@@ -14,7 +15,7 @@ from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
 from rqnb.play.keeping import stamp_of
 from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box
-from rqnb.widgets.transfer import download_link, file_name, on_binder, unused_path, uploaded
+from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded
 
 UPLOAD_LIMIT = 9_000_000
 EXPORTS = {

@@ -74,9 +74,13 @@ class Frame(W.VBox):  # type: ignore[misc]
         elif self._notice:
             latest = f'<div class="rqnb-notice" role="status">{escape(self._notice)}</div>'
         self.message.value = latest
+        self.drawn()
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def drawn(self) -> None:
+        """Whatever must reach the page last."""
 
     def latest(self) -> str:
         """HTML for the message line when there is nothing else to say."""

@@ -17,7 +17,9 @@ from rqnb.widgets.frame import Frame
 from rqnb.widgets.gm_desk import GmDesk
 from rqnb.widgets.history_desk import HistoryDesk
 from rqnb.widgets.move_form import clickable_map
+from rqnb.widgets.odds_desk import OddsDesk
 from rqnb.widgets.roster_desk import PasteDesk, RosterDesk
+from rqnb.widgets.rules_desk import RulesDesk
 
 KEPT_APART = "Each set of rules keeps its own fight. Switch back to find the other as you left it."
 MOST_LATEST = 30
@@ -48,9 +50,11 @@ DESKS = {
     "Roster": RosterDesk,
     "Paste": PasteDesk,
     "Files": FilesDesk,
+    "Odds": OddsDesk,
+    "House rules": RulesDesk,
     "Advancement": AdvancementDesk,
 }
-NEED_COMBATANTS = ("GM", "Advancement")
+NEED_COMBATANTS = ("GM", "Odds", "Advancement")
 
 
 class Panel(Frame):
@@ -109,6 +113,9 @@ class Panel(Frame):
         if begun and fight.rules.axis.phases:
             self.map.value = clickable_map(fight, self.asking.move.proposal(moment))
         self._draw_desk(moment)
+
+    def drawn(self) -> None:
+        self.asking.ask()
 
     def _draw_toolbar(self, moment: Moment, playable: bool) -> None:
         fight = self.fight

@@ -1,6 +1,5 @@
 """Getting files out of the browser, and naming them."""
 
-import os
 import re
 from base64 import b64encode
 from html import escape
@@ -25,10 +24,6 @@ def uploaded(control: W.FileUpload) -> tuple[str, bytes] | None:
     """The file just chosen. The control is emptied, so that the same one can be chosen again."""
     files, control.value = control.value, ()
     return (files[0]["name"], bytes(files[0]["content"])) if files else None
-
-
-def on_binder() -> bool:
-    return any(name.startswith("BINDER_") for name in os.environ)
 
 
 def download_link(label: str, name: str, content: str | bytes, tell: str = "") -> str:

@@ -44,7 +44,7 @@ TIMED_CLICK = """async ([scope, label, picture]) => {
 def endless(size, until):
     """A fight that nobody can lose, played to a given strike rank."""
     sheet = {"armour": 30, "hit_points": 9000, "fatigue_points": 900}
-    cast = [fighter(f"Fighter {n}", f"side {n % 2}", dex=8 + n, **sheet) for n in range(size)]
+    cast = [fighter(f"Fighter {n}", f"side {n % 2}", dex=8 + n % 12, **sheet) for n in range(size)]
     for one in cast:
         one["weapons"] = [*one["weapons"], shield()]
     fight = rqnb.Fight({"combatant": cast}, seed=1, options={"fumble_table": False})

@@ -51,15 +51,10 @@ def test_an_evening_and_the_next_week(lab, tmp_path):
     while int((asked := question.inner_text()).split(".")[0][3:]) < 22:
         typed = "40 10 3 1" if " attacks " in asked else "20" if "D100" in asked else "2"
         entries, blows = entries + 1, blows + (" attacks " in asked)
-        before = panel.locator(".rqnb-latest").inner_text() + asked
         expect(roll).to_be_focused()
         page.keyboard.type(typed)
         page.keyboard.press("Enter")
-        page.wait_for_function(
-            """before => document.querySelector('.rqnb-latest').innerText
-                + document.querySelector('.rqnb-question').innerText != before""",
-            arg=before,
-        )
+        expect(question).not_to_have_text(asked)
         expect(panel.get_by_role("alert")).to_have_count(0)
     print(f"\n{entries} typed entries and no clicks for {blows} blows by the players")
     assert blows >= 8

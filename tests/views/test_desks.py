@@ -119,3 +119,33 @@ def test_on_binder_it_says_whether_the_latest_state_is_downloaded(monkeypatch):
     assert "has been downloaded" in panel.safety.warning.value
     click(panel, "Next")
     assert "has NOT been downloaded" in panel.safety.warning.value
+
+
+def test_house_rules_change_the_fight_the_odds_and_the_simulation_together():
+    played = Fight("duel", seed=1)
+    panel = panel_of(played)
+    open_tab(panel, "House rules")
+    fill(panel, "delay_die", "d6 x")
+    click(panel, "Play under these", fails=True)
+    fill(panel, "delay_die", "0")
+    fill(panel, "Fights", "40")
+    click(panel, "Compare")
+    assert "40 fights, seed 1, each played both ways" in panel.summary()
+    click(panel, "Save the set")
+    click(panel, "Reset")
+    assert control(panel, "delay_die").value == "1D3"
+    upload(panel, "Load a set", "mine.toml", Path("house-rules.toml").read_bytes())
+    open_tab(panel, "Odds")
+    # With no die, the troll's 5 always comes before Harst's 6.
+    assert "attacker: Gorrag 1 (100%)" in panel.summary()
+    open_tab(panel, "House rules")
+    fill(panel, "Vary", "Harst.armour")
+    fill(panel, "over", "0 to 8 by 4")
+    click(panel, "Sweep")
+    assert "Harst.armour" in panel.summary()
+    click(panel, "Simulate")
+    fill(panel, "Fight no.", "7")
+    click(panel, "Watch it")
+    same = Fight("duel", seed=1, number=7, options={"delay_die": "0"})
+    same.run()
+    assert played.log == same.log

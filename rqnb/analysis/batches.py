@@ -1,0 +1,156 @@
+"""Playing many fights, on as many workers as there are. Only sums are kept."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from rqnb.analysis.setups import Setup
+from rqnb.analysis.unattended import Unattended
+from rqnb.model.dice import Dice, key_number
+from rqnb.model.errors import InputError, at
+from rqnb.model.state import Combatant, State
+from rqnb.play.stand_in import StandIn
+from rqnb.play.start import starting_state
+
+COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
+DRAWS = "draws"
+BATCH = 200
+WORTH_WORKERS = 5_000
+"""Fewer fights than this are over before the workers have started."""
+
+Measure = tuple[str, str]
+"""("wins", side), or a count and ""."""
+
+
+def on_binder() -> bool:
+    return any(name.startswith("BINDER_") for name in os.environ)
+
+
+class SimulationTable(Unattended):
+    """No snapshots and no words: it only counts."""
+
+    blows = wounds = deaths = luck_spent = 0
+
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        key = owner.next_key(purpose)
+        face = self.scripted_roll(owner, key, dice) if owner.sheet.script else None
+        self.face = dice.roll(self.stand_in.salt ^ key_number(key)) if face is None else face
+        return read(self.face) if read else self.face
+
+    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
+        if kind == "attack":
+            self.blows += 1
+        elif kind == "wound":
+            self.wounds += fields["damage"] > 0
+        elif kind == "out":
+            self.deaths += fields["reason"] == "dead"
+        elif kind == "luck":
+            self.luck_spent += fields["spent"]
+
+
+def opening(setup: Setup) -> State:
+    table = SimulationTable(starting_state(setup.scenario, setup.rules), StandIn(0, 0, {}))
+    setup.rules.begin(table, setup.scenario.gm)
+    return table.state
+
+
+def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
+    state, step = start.copy(), setup.rules.step
+    table = SimulationTable(state, StandIn(seed, number, setup.tactics))
+    while not state.over:
+        step(table)
+    counts = state.time, table.blows, table.wounds, table.deaths, table.luck_spent
+    found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
+    found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1
+    return found
+
+
+@dataclass
+class Tally:
+    """Whole numbers only, so that the order of adding cannot change a result."""
+
+    fights: int = 0
+    sums: Counter[tuple[int, Measure]] = field(default_factory=Counter)
+    squares: Counter[tuple[int, Measure]] = field(default_factory=Counter)
+    products: Counter[Measure] = field(default_factory=Counter)
+    """Of the first two setups' figures for the same fight."""
+    examples: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """For each kind of fight worth watching, its rank (least is best) and its number."""
+    failed: int | None = None
+
+    def count(self, number: int, results: Sequence[dict[Measure, int]]) -> None:
+        self.fights += 1
+        for index, result in enumerate(results):
+            for measure, value in result.items():
+                self.sums[index, measure] += value
+                self.squares[index, measure] += value * value
+        first, *others = results
+        ending = next(reversed(first))
+        for measure, value in first.items() if others else ():
+            self.products[measure] += value * others[0].get(measure, 0)
+        self.note(f"a win for {ending[1]}" if ending[1] else "a draw", 0, number)
+        self.note("the shortest", first["length", ""], number)
+        self.note("the longest", -first["length", ""], number)
+        if others and ending not in others[0]:
+            self.note("a changed result", 0, number)
+
+    def note(self, kind: str, rank: int, number: int) -> None:
+        self.examples[kind] = min(self.examples.get(kind, (rank, number)), (rank, number))
+
+    def add(self, other: "Tally") -> None:
+        self.fights += other.fights
+        self.sums.update(other.sums)
+        self.squares.update(other.squares)
+        self.products.update(other.products)
+        for kind, example in other.examples.items():
+            self.note(kind, *example)
+
+
+def play_batch(setups: Sequence[Setup], seed: int, numbers: range) -> Tally:
+    tally, starts = Tally(), [opening(setup) for setup in setups]
+    for number in numbers:
+        try:
+            results = [play(*pair, seed, number) for pair in zip(setups, starts, strict=True)]
+        except Exception:
+            tally.failed = number
+            break
+        tally.count(number, results)
+    return tally
+
+
+def batches(
+    setups: Sequence[Setup], seed: int, fights: int, jobs: int | None, size: int = BATCH
+) -> Generator[Tally, None, None]:
+    """A tally for each run of fights, in order."""
+    # Imported here, since it loads numpy and would slow every other command.
+    from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
+
+    if jobs is None and type(get_active_backend()[0]).__name__ == "LokyBackend":
+        jobs = get_active_backend()[1]
+        jobs = jobs or (1 if on_binder() or fights * len(setups) < WORTH_WORKERS else -1)
+    size = max(1, size // len(setups))
+    runs = (range(first, min(first + size, fights)) for first in range(0, fights, size))
+    work: Callable[..., Any] = delayed(play_batch)
+    tallies = Parallel(jobs, return_as="generator")(work(setups, seed, run) for run in runs)
+    try:
+        for tally in tallies:
+            if tally.failed is not None:
+                _fail_here(setups, seed, tally.failed)
+            yield tally
+    finally:
+        with warnings.catch_warnings():
+            # joblib warns of the batches that an interrupt has cancelled.
+            warnings.simplefilter("ignore")
+            tallies.close()
+
+
+def _fail_here(setups: Sequence[Setup], seed: int, number: int) -> None:
+    """Play a failed fight again in this process, so that the error points at the user's line."""
+    for setup in setups:
+        with at(f"{setup.scenario.source}, fight {number} of seed {seed}"):
+            play(setup, opening(setup), seed, number)
+    raise InputError(f"fight {number} failed on a worker, but not here. Try jobs=1.")

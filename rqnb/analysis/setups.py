@@ -1,0 +1,131 @@
+"""What a simulation plays, and the changes that a comparison or sweep makes to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.house_rules import RulesLike, rules_for
+from rqnb.files.scenario import ScenarioLike
+from rqnb.model.character import Character
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, at
+from rqnb.model.names import plain
+from rqnb.model.roster import MOST_COMBATANTS, ids_for
+from rqnb.model.scenario import Scenario
+from rqnb.play.fight import Fight
+from rqnb.play.stand_in import TacticsLike, members, tactics_by_id
+from rqnb.play.start import has_two_sides, playable, starting_state
+from rqnb.play.turn import Tactic
+from rqnb.rules.combat import Rules
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A fight, all but its dice."""
+
+    scenario: Scenario
+    rules: Rules
+    tactics: Mapping[str, Tactic]
+
+    @classmethod
+    def of(
+        cls,
+        source: Fight | ScenarioLike,
+        rules: RulesLike,
+        options: Mapping[str, object] | None,
+        tactics: TacticsLike,
+    ) -> "Setup":
+        """A Fight lends its scenario, rules and tactics; its history plays no part."""
+        lent: Mapping[str, Tactic] = {}
+        if isinstance(source, Fight):
+            source._require_rules()
+            if rules is None:
+                rules, options = source.rules, {**vars(source.rules), **(options or {})}
+            lent, source = source._stand_in.tactics, source.scenario
+        scenario = playable(source)
+        with at(scenario.source):
+            chosen = rules_for(scenario, rules, options or {})
+        if chosen.clock_only:
+            raise InputError("in clock-only play the kit rolls no blows, so it cannot simulate.")
+        named = tactics_by_id(tactics, starting_state(scenario, chosen))
+        return cls(scenario, chosen, {**lent, **named})
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(sheet.side for sheet in self.scenario.characters))
+
+    def fight(self, seed: int, number: int) -> Fight:
+        ids = ids_for(self.scenario.characters)
+        tactics = {id: tactic for id, tactic in self.tactics.items() if id in ids}
+        options = vars(self.rules)
+        return Fight(
+            self.scenario,
+            rules=self.rules,
+            options=options,
+            seed=seed,
+            number=number,
+            tactics=tactics,
+        )
+
+    def changed(self, change: Mapping[str, Any]) -> "Setup":
+        """Keys are options, `rules`, `tactics`, or figures such as `Harst.attack`."""
+        setup = self
+        for key in sorted(change, key=lambda key: plain(key) != "rules"):
+            with at(f"change {key}"):
+                setup = setup._with(key, change[key])
+        return setup
+
+    def _with(self, key: str, value: Any) -> "Setup":
+        state = starting_state(self.scenario, self.rules)
+        if plain(key) == "rules":
+            # Options set for the base go along, where the new rules have them too.
+            inherited = replace(self.scenario, options=self.scenario.options | self.rules.changed)
+            return replace(self, rules=rules_for(inherited, value, {}))
+        if plain(key) == "tactics":
+            return replace(self, tactics={**self.tactics, **tactics_by_id(value, state)})
+        who, dot, figure = key.rpartition(".")
+        if not dot:
+            return replace(self, rules=type(self.rules)(**vars(self.rules) | {key: value}))
+        if plain(figure) == "tactics":
+            return self._with("tactics", {who: value})
+        ids = members(who, state)
+        cast = {one.id: one.sheet for one in state.combatants.values()}
+        if plain(figure) in ("count", "number", "numbers"):
+            characters = _recounted(cast, ids, whole_number(value))
+        else:
+            characters = [
+                _refigured(one, figure, value) if id in ids else one for id, one in cast.items()
+            ]
+        scenario = replace(self.scenario, characters=tuple(characters))
+        if not has_two_sides(scenario):
+            raise InputError("that leaves fewer than two sides.")
+        return replace(self, scenario=scenario)
+
+
+def _recounted(cast: dict[str, Character], ids: list[str], count: int) -> list[Character]:
+    if not 0 <= count <= MOST_COMBATANTS - len(cast) + len(ids):
+        raise InputError(
+            f"a fight has at most {MOST_COMBATANTS} combatants, so not {count} of these."
+        )
+    kept = [replace(one, id=id) for id, one in cast.items() if id not in ids[count:]]
+    for number in range(len(ids), count):
+        model = cast[ids[number % len(ids)]]
+        kept.append(
+            replace(model, id=f"copy {number + 1}", name=f"{model.name} {number + 1}", script={})
+        )
+    return kept
+
+
+def _refigured(sheet: Character, figure: str, value: object) -> Character:
+    """`attack` (or `skill`) and `parry` set that skill with every weapon that has it."""
+    table, use = character_table(sheet), {"skill": "attack"}.get(plain(figure), plain(figure))
+    if use in ("attack", "parry"):
+        if not any(use in weapon for weapon in table.get("weapons", ())):
+            raise InputError(f"{sheet.name} has no {use} skill to change.")
+        table["weapons"] = [one | {use: value} if use in one else one for one in table["weapons"]]
+        return read_character(table)
+    told = CombatantForm.spelt({figure: value}, ALIASES)
+    if "armour" in told:
+        table.pop("armour_enc", None)
+    return read_character(table | told)

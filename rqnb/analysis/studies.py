@@ -1,0 +1,117 @@
+"""Simulate, compare and sweep."""
+
+import secrets
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import closing, suppress
+from itertools import islice
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from rqnb.analysis.batches import BATCH, WORTH_WORKERS, batches
+from rqnb.analysis.results import Comparison, Simulation, Study, Sweep
+from rqnb.analysis.setups import Setup
+from rqnb.files.house_rules import RulesLike
+from rqnb.files.scenario import ScenarioLike
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, unknown
+from rqnb.play.fight import Fight
+from rqnb.play.stand_in import TacticsLike
+
+MOST_FIGHTS = 100_000_000
+MOST_VALUES = 200
+MOST_JOBS = 256
+
+S = TypeVar("S", bound=Study)
+
+
+class How(TypedDict, total=False):
+    """`rules`, `options` and `tactics` are as for a Fight. `jobs` is the number of workers."""
+
+    fights: int
+    seed: int | None
+    rules: RulesLike
+    options: Mapping[str, object] | None
+    tactics: TacticsLike
+    jobs: int | None
+    progress: bool
+
+
+def simulate(scenario: Fight | ScenarioLike, fights: int = 1000, **how: Any) -> Simulation:
+    """Play many fights. An interrupt keeps the results so far."""
+    return _finished(planned_simulation(scenario, fights=fights, **how), how)
+
+
+def compare(
+    scenario: Fight | ScenarioLike,
+    change: Mapping[str, Any] | RulesLike,
+    fights: int = 1000,
+    **how: Any,
+) -> Comparison:
+    """Play the same dice with and without a change.
+
+    The change is other rules, or a dict of options, `rules`, `tactics`, and figures such as
+    `Harst.attack`.
+    """
+    return _finished(planned_comparison(scenario, change, fights=fights, **how), how)
+
+
+def sweep(
+    scenario: Fight | ScenarioLike, what: str, values: Iterable[Any], fights: int = 1000, **how: Any
+) -> Sweep:
+    """Simulate at each value of one thing: an option, `Harst.attack`, `broos.count` and so on."""
+    return _finished(planned_sweep(scenario, what, values, fights=fights, **how), how)
+
+
+def planned_simulation(scenario: Fight | ScenarioLike, **how: Unpack[How]) -> Simulation:
+    base, seed, fights = _basis(scenario, how)
+    return Simulation([base], seed, fights)
+
+
+def planned_comparison(
+    scenario: Fight | ScenarioLike, change: Mapping[str, Any] | RulesLike, **how: Unpack[How]
+) -> Comparison:
+    base, seed, fights = _basis(scenario, how)
+    changed = base.changed(change if isinstance(change, Mapping) else {"rules": change})
+    return Comparison([base, changed], seed, fights)
+
+
+def planned_sweep(
+    scenario: Fight | ScenarioLike, what: str, values: Iterable[Any], **how: Unpack[How]
+) -> Sweep:
+    base, seed, fights = _basis(scenario, how)
+    steps = list(dict.fromkeys(islice(values, MOST_VALUES + 1)))
+    if not 1 <= len(steps) <= MOST_VALUES:
+        raise InputError(f"a sweep takes 1 to {MOST_VALUES} values.")
+    return Sweep([base.changed({what: value}) for value in steps], seed, fights, what, steps)
+
+
+def _basis(scenario: Fight | ScenarioLike, how: How) -> tuple[Setup, int, int]:
+    for key in how.keys() - How.__optional_keys__:
+        raise unknown("argument", key, How.__optional_keys__)
+    fights, seed, jobs = whole_number(how.get("fights")), how.get("seed"), how.get("jobs")
+    if not 1 <= fights <= MOST_FIGHTS:
+        raise InputError(f"the number of fights must be 1 to {MOST_FIGHTS:,}, not {fights}.")
+    if jobs is not None and not (1 <= whole_number(jobs) <= MOST_JOBS or jobs == -1):
+        raise InputError(f"jobs must be 1 to {MOST_JOBS}, or -1 for one on each core, not {jobs}.")
+    base = Setup.of(scenario, how.get("rules"), how.get("options"), how.get("tactics"))
+    return base, secrets.randbelow(10**6) if seed is None else whole_number(seed), fights
+
+
+def working_on(study: Study, jobs: int | None, size: int = BATCH) -> Generator[int, None, None]:
+    """Play the study's fights, giving the number done after each batch."""
+    with closing(batches(study._setups, study.seed, study.asked, jobs, size)) as tallies:
+        for tally in tallies:
+            study._tally.add(tally)
+            yield tally.fights
+
+
+def _finished(study: S, how: Mapping[str, Any]) -> S:
+    from tqdm.auto import tqdm
+
+    shown = how.get("progress", study.asked * len(study._setups) >= WORTH_WORKERS)
+    with (
+        suppress(KeyboardInterrupt),
+        tqdm(total=study.asked, unit="fight", disable=not shown) as bar,
+    ):
+        for done in working_on(study, how.get("jobs")):
+            bar.update(done)
+    return study

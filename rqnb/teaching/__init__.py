@@ -1,0 +1,1 @@
+"""Exercises and drills. The engine works out every answer."""

@@ -1,0 +1,52 @@
+"""The widget of an exercise, or of a drill, which is one exercise after another."""
+
+from html import escape
+
+from rqnb.model.errors import listed
+from rqnb.teaching.drill import RULES, Drill
+from rqnb.teaching.exercise import Exercise
+from rqnb.widgets.controls import Select, button, html, on_enter, row, text_box
+from rqnb.widgets.frame import Frame
+
+
+class ExercisePanel(Frame):
+    def __init__(self, subject: Exercise | Drill) -> None:
+        super().__init__()
+        self.subject, act = subject, self.act
+        self.prompt, self.score = html("rqnb-prompt"), html("rqnb-hint")
+        self.guess = text_box("Your answer", width="210px")
+        on_enter(self.guess, lambda: act(self._check))
+        controls = [
+            self.guess,
+            button("Check", act, self._check, style="primary"),
+            button("Show the working", act, lambda: self.exercise.reveal()),
+        ]
+        self.rule = Select("Rule", lambda: act(self._next))
+        if isinstance(subject, Drill):
+            controls += [button("Another", act, self._next, style="success"), self.rule]
+        self.lay_out(self.prompt, row(*controls), self.message, self.score)
+        self.render()
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.subject.exercise if isinstance(self.subject, Drill) else self.subject
+
+    def _check(self) -> None:
+        self.exercise.check(self.guess.value)
+
+    def _next(self) -> None:
+        assert isinstance(self.subject, Drill)
+        self.subject.next(self.rule.value)
+        self.guess.value = ""
+
+    def draw(self) -> None:
+        self.prompt.value = f"<b>Predict.</b> {escape(repr(self.exercise))}"
+        self._notice = self.exercise._said
+        if isinstance(drill := self.subject, Drill):
+            self.rule.fill([(rule, rule) for rule in RULES], drill.rule)
+            scores = [
+                f"{rule} {sum(rights)} of {len(rights)}" for rule, rights in drill.scores.items()
+            ]
+            text = f"Right at the first try: {', '.join(scores)}. "
+            text += f"Still missed: {listed(drill.still_missed)}."
+            self.score.value = escape(text) if scores else ""

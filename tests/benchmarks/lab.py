@@ -1,0 +1,84 @@
+"""Odds and simulation: `python tests/benchmarks/lab.py`. Each figure is a ratio within this run."""
+
+import sys
+import time
+import tracemalloc
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+import icepool_exchange
+import inlined_duel
+
+import rqnb
+from rqnb.analysis import batches
+from rqnb.analysis.setups import Setup
+
+
+def best_of(times, work):
+    spans = []
+    for _ in range(times):
+        start = time.perf_counter()
+        result = work()
+        spans.append(time.perf_counter() - start)
+    return min(spans), result
+
+
+def duels(fights=1500):
+    setup = Setup.of(inlined_duel.SCENARIO, None, None, None)
+    start = batches.opening(setup)
+
+    def engine():
+        endings = (next(reversed(batches.play(setup, start, 1, n))) for n in range(fights))
+        return [side or None for _, side in endings]
+
+    ours, winners = best_of(3, engine)
+    by_hand, expected = best_of(3, lambda: [inlined_duel.duel(1, n) for n in range(fights)])
+    assert winners == expected, sum(a != b for a, b in zip(winners, expected, strict=True))
+    print(
+        f"duels a second: engine {fights / ours:.0f}, inlined {fights / by_hand:.0f}, "
+        f"ratio {by_hand / ours:.2f} (target 0.25)"
+    )
+
+
+def workers(fights=16_000):
+    def run(jobs):
+        return rqnb.simulate(inlined_duel.SCENARIO, fights, seed=1, jobs=jobs, progress=False).wins
+
+    (one, wins), (two, same) = (best_of(1, lambda jobs=jobs: run(jobs)) for jobs in (1, 2))
+    assert wins == same
+    print(f"two workers against one, {fights:,} duels: {one / two:.2f} times (target 1.6)")
+
+
+def exchange():
+    fight = rqnb.Fight(icepool_exchange.SCENARIO)
+    fight.run_to("attack")
+    ours, found = best_of(20, lambda: rqnb.odds(fight))
+    theirs, expected = best_of(20, icepool_exchange.location_and_damage)
+    assert [found.location, found.damage] == expected
+    print(
+        f"one exchange: {ours * 1000:.1f} ms, icepool {theirs * 1000:.1f} ms, "
+        f"ratio {ours / theirs:.2f} (target 1)"
+    )
+
+
+def pairing(fights=12_000):
+    paired = rqnb.compare("duel", {"bleed_every": 10}, fights, seed=1, progress=False).records[0]
+    variance = ((paired["high"] - paired["low"]) / 2 / 1.96) ** 2 * fights
+    apart = sum(paired[side] * (1 - paired[side]) for side in ("base", "changed"))
+    print(f"fights needed, paired against independent: 1/{apart / variance:.0f} (target 1/50)")
+
+
+def memory():
+    peaks = []
+    for fights in (400, 400, 4000):
+        tracemalloc.start()
+        rqnb.simulate("duel", fights, seed=1, jobs=1)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    print(f"peak memory: {peaks[1] / 1e3:.0f} kB for 400 fights, {peaks[2] / 1e3:.0f} kB for 4,000")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ("duels", "workers", "exchange", "pairing", "memory"):
+        globals()[name]()
