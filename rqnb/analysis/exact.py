@@ -71,11 +71,13 @@ class ExactTable(Unattended):
         super().__init__(state, _Branching(self, tactics))
         self.path = path
         self.untried: list[tuple[Path, int, int]] = []
+        self.forks: list[Cases] = []
         self.events: list[tuple[str, Combatant | None, dict[str, Any]]] = []
 
     def branch(self, cases: Callable[[], Cases]) -> Any:
         if self.depth == len(self.path):
             (value, ways), *others = found = cases()
+            self.forks.append(found)
             self.out_of *= sum(share for _, share in found)
             self.untried += [((*self.path, one), self.ways * n, self.out_of) for one, n in others]
             self.path, self.ways = (*self.path, value), self.ways * ways
@@ -119,6 +121,20 @@ def merged(table_for: Callable[[Path], ExactTable], rule: Callable[[Any], T], bu
     for result, ways, out_of in found:
         shares[result] = shares.get(result, 0) + ways * (common // out_of)
     return list(shares.items())
+
+
+def summed_apart(table_for: Callable[[Path], ExactTable], rule: Callable[[Any], int]) -> Cases:
+    """As `merged`, for a rule that adds up separate rolls: each roll is varied alone."""
+    first = table_for(())
+    found = {(usual := rule(first)): 1}
+    for depth, cases in enumerate(first.forks):
+        grown: dict[int, int] = {}
+        for value, ways in cases:
+            shift = rule(table_for((*first.path[:depth], value, *first.path[depth + 1 :]))) - usual
+            for result, count in found.items():
+                grown[result + shift] = grown.get(result + shift, 0) + count * ways
+        found = grown
+    return list(found.items())
 
 
 def _cases(

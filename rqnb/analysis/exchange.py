@@ -1,12 +1,14 @@
 """The exact odds of one blow: its level, where it lands, its damage, and whether it disables."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from functools import lru_cache, partial
+from math import lcm
+from typing import Any, NamedTuple
 
-from rqnb.analysis.exact import Cases, ExactTable, Path, explore, merged
+from rqnb.analysis.exact import Cases, ExactTable, Path, explore, merged, summed_apart
 from rqnb.model.dice import Key
 from rqnb.model.history import Answer
 from rqnb.model.state import State
@@ -14,9 +16,16 @@ from rqnb.model.terms import Level, Term, total
 from rqnb.play.turn import Tactic
 from rqnb.rules.blows import LANDING, Blow
 from rqnb.rules.combat import Rules
-from rqnb.rules.systems import SYSTEMS
 
 BUDGET = 20_000
+AFTER_THE_WOUND = ("fumble", "aftermath", "carry_on", "gather_simultaneous", "wear")
+
+BEFORE_THE_BLOW_LANDS = {
+    *("attack_terms", "delay_terms", "action_terms", "aim_terms", "split_terms", "movement_terms"),
+    *("clock_terms", "keeps_time", "order", "dex_sr", "siz_sr", "move_rate", "success_level"),
+    *("attack_skill_terms", "defence_skill_terms", "attack_divisors", "defence_divisors"),
+}
+"""Methods that a house rule can override and still have its blows explored in stages."""
 
 
 class Result(NamedTuple):
@@ -28,144 +37,168 @@ class Result(NamedTuple):
     disables: bool = False
 
 
-Spread = dict[Result, Fraction]
+class Spread(NamedTuple):
+    """Results in whole shares, all of which together have the given chance."""
+
+    chance: Fraction
+    shares: dict[Result, int]
+
+
+def totals(spreads: list[Spread], by: Callable[[Result], Any]) -> dict[Any, Fraction]:
+    """The chance of each value of `by`."""
+    units = [spread.chance / sum(spread.shares.values()) for spread in spreads]
+    common = lcm(*(unit.denominator for unit in units))
+    found: dict[Any, int] = defaultdict(int)
+    for spread, unit in zip(spreads, units, strict=True):
+        weight = unit.numerator * (common // unit.denominator)
+        for result, share in spread.shares.items():
+            found[by(result)] += weight * share
+    return {value: Fraction(ways, common) for value, ways in found.items()}
 
 
 @lru_cache(maxsize=16)
-def _stopping_at_the_wound(kind: type[Rules]) -> type[Rules]:
+def _stopping_at_the_wound(kind: Any) -> type[Rules]:
     """The same rules, short of all that only follows from a blow, such as the fumble table."""
 
     def nothing(*arguments: object) -> None:
         pass
 
     def damage_terms(rules: Rules, table: Any, blow: Blow, *how: Any) -> list[Term]:
-        if not isinstance(table, _BlowTable):
-            return kind.damage_terms(rules, table, blow, *how)
+        rolled: Callable[..., list[Term]] = partial(kind.damage_terms, rules)
+        if not isinstance(table, _WholeBlow):
+            return rolled(table, blow, *how)
         # Only the total matters from here on, which makes hundreds of cases a dozen.
-        return [Term("damage", table.branch(lambda: table.damage_cases(kind, rules, blow, how)))]
+        return [Term("damage", table.branch(lambda: table.damage_cases(rolled, blow, how)))]
 
-    skipped = dict.fromkeys(
-        ("fumble", "aftermath", "carry_on", "gather_simultaneous", "wear"), nothing
-    )
-    return type(kind.__name__, (kind,), skipped | {"damage_terms": damage_terms})
+    methods: dict[str, Any] = dict.fromkeys(AFTER_THE_WOUND, nothing)
+    return type(kind.__name__, (kind,), methods | {"damage_terms": damage_terms})
 
 
-class _BlowTable(ExactTable):
-    known: dict[tuple[Any, ...], Cases]
+class _WholeBlow(ExactTable):
+    def damage_cases(self, rolled: Callable[..., list[Term]], blow: Blow, how: Any) -> Cases:
+        who = blow.attacker
+        asked, script_used = who.asked, who.script_used
 
-    def damage_cases(self, kind: type[Rules], rules: Rules, blow: Blow, how: Any) -> Cases:
-        defence = blow.defence.level if blow.defence else None
-        # The kit's own damage hangs on the level alone; a house rule's may hang on anything.
-        key = (
-            (*how, blow.location, defence, blow.attacker.luck)
-            if kind not in SYSTEMS.values()
-            else how
-        )
-        if key not in self.known:
-            who = blow.attacker
-            counts = who.asked, who.script_used
+        def table_for(path: Path) -> ExactTable:
+            who.asked, who.script_used = asked.copy(), script_used.copy()
+            table = ExactTable(self.state, path, self.stand_in.tactics)
+            table.answers = self.answers
+            return table
 
-            def table_for(path: Path) -> ExactTable:
-                who.asked, who.script_used = counts[0].copy(), counts[1].copy()
-                table = ExactTable(self.state, path, self.stand_in.tactics)
-                table.answers = self.answers
-                return table
+        return merged(table_for, lambda table: total(rolled(table, blow, *how)), BUDGET)
 
-            self.known[key] = merged(
-                table_for, lambda table: total(kind.damage_terms(rules, table, blow, *how)), BUDGET
-            )
-        return self.known[key]
+
+def _overridden(kind: type[Rules]) -> set[str]:
+    theirs = [one for one in kind.__mro__[:-1] if not one.__module__.startswith("rqnb.rules.")]
+    return {name for one in theirs for name, value in vars(one).items() if callable(value)}
+
+
+def _level_on(table: ExactTable) -> Level | None:
+    return next((fields["level"] for kind, _, fields in table.events if kind == "attack"), None)
 
 
 class Exchanges:
     def __init__(self, rules: Rules, tactics: Mapping[str, Tactic]) -> None:
-        self.kind = type(rules)
-        self.tactics = tactics
-        self.rules = _stopping_at_the_wound(cast(Hashable, self.kind))(**vars(rules))
+        self.stages_apply, self.tactics = _overridden(type(rules)) <= BEFORE_THE_BLOW_LANDS, tactics
+        kind: Any = type(rules)
+        self.rules = _stopping_at_the_wound(kind)(**vars(rules))
 
-    def of(self, state: State, answers: Mapping[Key, Answer]) -> Spread:
+    def of(self, state: State, answers: Mapping[Key, Answer]) -> list[Spread]:
         """The blow that is under way in `state`, given the answers that it has had so far."""
-        known: dict[tuple[Any, ...], Cases] = {}
+        attacker = state.combatants[str(state.underway[0].owner)]
+        if self.stages_apply and not (answers or attacker.sheet.script):
+            return self._in_stages(state)
 
-        def table_for(path: Path, on: State | None = None) -> _BlowTable:
-            table = _BlowTable(on or state.copy(), path, self.tactics)
-            table.answers, table.known = answers, known
+        def table_for(path: Path) -> ExactTable:
+            table = _WholeBlow(state.copy(), path, self.tactics)
+            table.answers = answers
             return table
 
-        attacker = state.combatants[str(state.underway[0].owner)]
-        plain = not (self.kind not in SYSTEMS.values() or answers or attacker.sheet.script)
-        spread: Spread = defaultdict(Fraction)
-        if plain:
-            self._in_stages(table_for, spread)
-        else:
-            for result, chance in explore(table_for, self._whole_blow, BUDGET):
-                spread[result] += chance
-        return dict(spread)
+        return [Spread(Fraction(1), dict(merged(table_for, self._whole_blow, BUDGET)))]
 
-    def _whole_blow(self, table: _BlowTable) -> Result:
+    def _whole_blow(self, table: ExactTable) -> Result:
         """Every case played right through, so that any method may have been overridden."""
         item, combatants = table.state.underway[0], table.state.combatants
         target = combatants[item.details["target"]]
         self.rules.on_attack(table, combatants[str(item.owner)], item)
-        level = next(
-            (fields["level"] for kind, _, fields in table.events if kind == "attack"), None
-        )
         wounds = [fields for kind, who, fields in table.events if kind == "wound" and who is target]
         if not wounds:
-            return Result(level)
+            return Result(_level_on(table))
         damage = sum(wound["damage"] for wound in wounds)
-        return Result(level, wounds[0]["location"], damage, target.status != "in")
+        return Result(_level_on(table), wounds[0]["location"], damage, target.status != "in")
 
-    def _in_stages(self, table_for: Callable[..., _BlowTable], spread: Spread) -> None:
+    def _in_stages(self, state: State) -> list[Spread]:
         """The kit's own rules roll levels, location and damage apart, so each is explored once."""
-        rules = self.rules
+        rules, item = self.rules, state.underway[0]
 
-        def contest(table: _BlowTable) -> tuple[_BlowTable, Blow]:
-            blow = rules.blow_of(table, table.state.underway[0])
+        def table_for(path: Path) -> ExactTable:
+            pair = {
+                id: state.combatants[id].copy() for id in (str(item.owner), item.details["target"])
+            }
+            return ExactTable(
+                replace(state, combatants=state.combatants | pair), path, self.tactics
+            )
+
+        def contest(table: ExactTable) -> tuple[ExactTable, Blow]:
+            blow = rules.blow_of(table, item)
             rules.approach(table, blow)
             rules.contest(table, blow)
             return table, blow
 
-        alike: dict[tuple[Any, ...], tuple[_BlowTable, Blow, Level, Level]] = {}
+        spreads, stages = [], _Stages(rules, self.tactics)
         chances: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
+        shares: dict[tuple[Any, ...], dict[Result, int]] = {}
         for (table, blow), chance in explore(table_for, contest, BUDGET):
             assert blow.attack
-            rolled = next(fields["level"] for kind, _, fields in table.events if kind == "attack")
-            attack, defence = (
-                blow.attack.level,
-                blow.defence.level if blow.defence else Level.FAILURE,
-            )
+            rolled, attack = _level_on(table), blow.attack.level
+            defence = blow.defence.level if blow.defence else Level.FAILURE
             if rules.verdict(blow, attack, defence) not in LANDING:
-                spread[Result(rolled)] += chance
+                spreads.append(Spread(chance, {Result(rolled): 1}))
                 continue
             strays = rules.strays(blow, attack, blow.attack.raised)
             key = rolled, attack, strays, *rules.parry_terms(blow, defence)
-            alike.setdefault(key, (table, blow, attack, defence))
+            if key not in shares:
+                shares[key] = stages.landings(table, blow, rolled, defence, strays)
             chances[key] += chance
-        places: dict[bool, Cases] = {}
-        for key, (table, blow, attack, defence) in alike.items():
-            if key[2] not in places:
-                places[key[2]] = merged(
-                    lambda path, on=table.state: table_for(path, on),  # type: ignore[misc]
-                    lambda table, blow=blow: rules.hit_location(table, blow),  # type: ignore[misc]
-                    BUDGET,
-                )
-            ways = self._landings(table, blow, places[key[2]], attack, defence)
-            each = chances[key] / sum(ways.values())
-            for (place, damage), count in ways.items():
-                felled = place and damage and rules.felled(blow.defender, place, damage)
-                spread[Result(key[0], place, damage, bool(felled))] += each * count
+        return spreads + [Spread(chances[key], shares[key]) for key in shares]
 
-    def _landings(
-        self, table: _BlowTable, blow: Blow, places: Cases, attack: Level, defence: Level
-    ) -> dict[tuple[str | None, int], int]:
-        ways: dict[tuple[str | None, int], int] = defaultdict(int)
-        for damage, throws in table.damage_cases(self.kind, self.rules, blow, (attack,)):
+
+class _Stages:
+    """What one blow's locations and damage can be, each found once."""
+
+    def __init__(self, rules: Rules, tactics: Mapping[str, Tactic]) -> None:
+        self.rules, self.tactics = rules, tactics
+        self.places: dict[bool, Cases] = {}
+        self.damage: dict[Level, Cases] = {}
+        self.fells: dict[tuple[str, int], bool] = {}
+
+    def landings(
+        self, table: ExactTable, blow: Blow, rolled: Level | None, defence: Level, strays: bool
+    ) -> dict[Result, int]:
+        assert blow.attack
+        rules, attack = self.rules, blow.attack.level
+
+        def table_for(path: Path) -> ExactTable:
+            return ExactTable(table.state, path, self.tactics)
+
+        if strays not in self.places:
+            self.places[strays] = merged(table_for, lambda on: rules.hit_location(on, blow), BUDGET)
+        if attack not in self.damage:
+            self.damage[attack] = summed_apart(
+                table_for, lambda on: total(rules.damage_terms(on, blow, attack))
+            )
+        ways: dict[tuple[str, int] | None, int] = defaultdict(int)
+        for damage, throws in self.damage[attack]:
             terms = [Term("damage", damage)]
-            for place, faces in places:
+            for place, faces in self.places[strays]:
                 blow.location, blow.outcome = place, "hit"
                 if place:
-                    self.rules.land(table, blow, terms, attack, defence)
+                    rules.land(table, blow, terms, attack, defence)
                 wounded = place and blow.outcome == "hit"
-                ways[(place, max(0, total(blow.harm))) if wounded else (None, 0)] += throws * faces
-        return ways
+                ways[(place, max(0, total(blow.harm))) if wounded else None] += throws * faces
+        for wound in filter(None, ways.keys() - self.fells.keys()):
+            self.fells[wound] = bool(wound[1] and rules.felled(blow.defender, *wound))
+        return {
+            Result(rolled, *wound, self.fells[wound]) if wound else Result(rolled): count
+            for wound, count in ways.items()
+        }

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 from rqnb.analysis.exact import ExactTable, Path, TooLarge, explore, per_cent
-from rqnb.analysis.exchange import Exchanges, Result, Spread
+from rqnb.analysis.exchange import Exchanges, Result, Spread, totals
 from rqnb.files.house_rules import RulesLike
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.dice import Key
@@ -22,6 +23,7 @@ MOST_WORK = 150_000
 """Steps tried, times combatants: about two seconds."""
 MOST_EXCHANGES = 150
 PARTS = ("attacker", "time", "level", "location", "damage")
+NO_ATTACK = [Spread(Fraction(1), {Result(None): 1})]
 BOOKKEEPING = ("delay_rolls", "delay_rolled_at", "asked", "actions", "sheet", "planned")
 
 
@@ -161,16 +163,13 @@ class _Search:
 
     def summed(self) -> Odds:
         exchanges = Exchanges(self.rules, self.tactics)
-        parts: dict[str, dict[Any, Fraction]] = {part: defaultdict(Fraction) for part in PARTS[2:]}
-        disables = Fraction(0)
-        for key, chance in self.chances.items():
-            spread: Spread = exchanges.of(*self.blows[key]) if key else {Result(None): Fraction(1)}
-            for result, p in spread.items():
-                p *= chance
-                parts["level"][result.level] += p
-                parts["location"][result.location or "none"] += p
-                parts["damage"][result.damage] += p
-                disables += p if result.disables else 0
+        spreads = [
+            Spread(chance * part, shares)
+            for key, chance in self.chances.items()
+            for part, shares in (exchanges.of(*self.blows[key]) if key else NO_ATTACK)
+        ]
+        parts = {part: totals(spreads, attrgetter(part)) for part in (*PARTS[2:], "disables")}
+        places = {place or "none": chance for place, chance in parts["location"].items()}
         levels = sorted(parts["level"].items(), key=lambda pair: -1 if pair[0] is None else pair[0])
         return Odds(
             dict(sorted(self.timing["attacker"].items(), key=lambda pair: -pair[1])),
@@ -178,7 +177,7 @@ class _Search:
                 sorted(self.timing["time"].items(), key=lambda pair: (pair[0] == "none", pair[0]))
             ),
             {"none" if level is None else str(level): p for level, p in levels},
-            dict(sorted(parts["location"].items(), key=lambda pair: (-pair[1], pair[0]))),
+            dict(sorted(places.items(), key=lambda pair: (-pair[1], pair[0]))),
             dict(sorted(parts["damage"].items())),
-            disables,
+            parts["disables"].get(True, Fraction(0)),
         )

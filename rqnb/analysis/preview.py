@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import Any
 
 from rqnb.analysis.exact import USUAL_TACTICS, ExactTable, TooLarge, explore, per_cent
-from rqnb.analysis.exchange import Exchanges
+from rqnb.analysis.exchange import Exchanges, totals
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
 from rqnb.model.intent import MOVES, Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Level, signed
 from rqnb.play.fight import Fight
-from rqnb.play.words import Words, percent, point
+from rqnb.play.phrases import Phrases, percent, point
 from rqnb.rules.combat import Rules
 from rqnb.rules.ground import SLACK
 from rqnb.rules.manoeuvre import Manoeuvre, Route
@@ -57,7 +57,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     stated: Intent = fight._intent(value, intent)
     rules, owner = fight.rules, str(fight._asking().owner)
     if route := route_of(fight, stated):
-        words = Words(fight._moment.state)
+        words = Phrases(fight._moment.state)
         met = f", and stops next to {words.name(route.met)}" if route.met else ""
         far = route.metres > fight._asking().about["free"] + SLACK and stated.do in (
             "charge",
@@ -137,14 +137,14 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
 
 def _harm(fight: Fight, state: State, item: Pending) -> tuple[Fraction, Fraction]:
     """The blow as if it fell now, with the dice left to chance."""
-    state = state.copy()
-    state.agenda.remove(item)
-    state.underway = (item,)
-    for who in state.combatants.values():
+    pair = {id: state.combatants[id].copy() for id in (str(item.owner), item.details["target"])}
+    for who in pair.values():
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
-    cases = Exchanges(fight.rules, fight._stand_in.tactics).of(state, {}).items()
-    wounds = sum((p for result, p in cases if result.damage), Fraction(0))
-    return wounds, sum((p for result, p in cases if result.disables), Fraction(0))
+    rest = [other for other in state.agenda if other is not item]
+    state = replace(state, combatants=state.combatants | pair, agenda=rest, underway=(item,))
+    spreads = Exchanges(fight.rules, fight._stand_in.tactics).of(state, {})
+    wounds = totals(spreads, lambda result: result.damage > 0).get(True, Fraction(0))
+    return wounds, totals(spreads, lambda result: result.disables).get(True, Fraction(0))
 
 
 def _landings(rules: Rules, state: State, item: Pending) -> dict[str, Fraction]:

@@ -17,7 +17,7 @@ from rqnb.model.names import opening
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant
 from rqnb.play.fight import Fight
-from rqnb.play.words import point
+from rqnb.play.phrases import point
 from rqnb.rules.ground import REACH, SLACK, towards
 
 SIDES = (("circle", "#2f4b6e"), ("diamond", "#c2571a"), ("square", "#2e7d4f"), ("up", "#7a4fa3"))

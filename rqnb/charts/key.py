@@ -42,10 +42,17 @@ MARKS = {
     "pending": ("right", Style("#ffffff", GREY, 1.2, 7)),
     "bleed": ("drop", Style(RED, "#ffffff", 0.7, 6)),
     "fatigue": ("down", Style(GREY, "#ffffff", 0.7, 6)),
+    "luck": ("hexagon", Style("#2e7d4f", "#ffffff", 0.7, 6)),
     "hazard": ("plus", Style(INK, "#ffffff", 0.7, 6)),
 }
 _MARK_OF = {"fails": "failed", "resisted": "failed"}
-_NAMES = {"miss": "missed", "pending": "to come", "bleed": "bleeding", "hazard": "other damage"}
+_NAMES = {
+    "miss": "missed",
+    "pending": "to come",
+    "bleed": "bleeding",
+    "hazard": "other damage",
+    "luck": "luck spent",
+}
 
 
 def fill_of(label: str) -> str:

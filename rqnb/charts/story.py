@@ -8,13 +8,15 @@ from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Term
-from rqnb.play.words import sum_of
+from rqnb.play.phrases import sum_of
 from rqnb.rules.agenda import Agenda
 
 LOOK_BACK = 24
 """How far before the left edge an action can have been cancelled and still be drawn."""
 
-CLOCKS = {"bleed": "bleed", "fatigue": "fatigue", "hazard": "hazard", "harm": "hazard"}
+CLOCKS = ("bleed", "fatigue", "hazard")
+TICKS = {"bleed": "bleed", "fatigue": "fatigue", "harm": "hazard", "luck": "luck"}
+"""The events that get a small mark under the row, and which."""
 
 
 class Bar(NamedTuple):
@@ -102,8 +104,8 @@ def rows_of(moment: Moment, rules: Agenda, since: int = 0) -> list[Row]:
             continue
         if kind in ("outcome", "cancel"):
             rows[id].bars.append(_past_bar(event, state)._replace(turn=(0, -ago)))
-        elif kind in CLOCKS and kind != "hazard":
-            rows[id].ticks.append(Tick(event["time"], CLOCKS[kind], False, event["text"]))
+        elif kind in TICKS:
+            rows[id].ticks.append(Tick(event["time"], TICKS[kind], False, event["text"]))
         elif kind == "enter":
             away[id] = event["time"], "away" if event["again"] else ""
         elif kind in ("out", "recover") and id in away:
@@ -130,7 +132,7 @@ def rows_of(moment: Moment, rules: Agenda, since: int = 0) -> list[Row]:
         elif item.owner and item.kind in CLOCKS and item in state.agenda:
             what = item.details.get("location") or item.details.get("name")
             text = f"{item.kind}{f' ({what})' if what else ''} due on {sum_of(item.terms)}"
-            rows[item.owner].ticks.append(Tick(item.due, CLOCKS[item.kind], True, text))
+            rows[item.owner].ticks.append(Tick(item.due, item.kind, True, text))
     return list(rows.values())
 
 

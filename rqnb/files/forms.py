@@ -34,6 +34,7 @@ def _decimal(given: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(lambda given: line_of_text(given))]
+Title = Annotated[Text | None, BeforeValidator(lambda given: given if str(given).strip() else None)]
 Name = Annotated[str, BeforeValidator(lambda given: line_of_text(given, MOST_IN_A_NAME))]
 Whole = Annotated[int, BeforeValidator(whole_number)]
 Score = Annotated[Whole, Field(ge=1, le=1_000)]

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomli_w
 
-from rqnb.files.forms import Form, Name, Text, Whole, line_of_text
+from rqnb.files.forms import Form, Name, Title, Whole, line_of_text
 from rqnb.files.scenario import FORMAT, check_format, parse_toml
 from rqnb.files.text import PathLike, read_text, write_safely
 from rqnb.model.errors import InputError, at, quoted
@@ -20,7 +20,7 @@ RulesLike = PathLike | type[Rules] | Rules | None
 
 class RulesForm(Form):
     format: Whole = FORMAT
-    title: Text | None = None
+    title: Title = None
     rules: Name = "roundless"
     options: dict[str, Any] = {}
 
@@ -28,6 +28,8 @@ class RulesForm(Form):
 def read_rules(text: str) -> tuple[str, Rules]:
     """The title and the rules in a file of house rules."""
     table = parse_toml(text)
+    if not table:
+        raise InputError("it is empty.")
     check_format(table)
     form = RulesForm.read(table)
     return form.title or "", SYSTEMS[match("rules", form.rules, SYSTEMS)](**form.options)

@@ -114,7 +114,7 @@ def read_save(data: bytes | str) -> Saved:
         ) from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError("it is not a saved fight. Saves come from Save, or `rqnb run --save`.")
-    if document.get("format") != FORMAT:
+    if str(document.get("format")) != str(FORMAT):
         raise InputError(
             f"it is in format {quoted(document.get('format'))}, and this rqnb reads format "
             f"{FORMAT}. A later format needs a newer rqnb."

@@ -14,7 +14,7 @@ from pydantic import Field
 
 from rqnb.files.changes import checked_intent, read_change
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.forms import Form, Name, Text, Whole
+from rqnb.files.forms import Form, Name, Title, Whole
 from rqnb.files.text import PathLike, decode, read_text, write_safely
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at, quoted, unknown
@@ -29,7 +29,7 @@ ScenarioLike = Scenario | Mapping[str, Any] | PathLike
 
 class ScenarioForm(Form):
     format: Whole = FORMAT
-    title: Text | None = None
+    title: Title = None
     rules: Name = "roundless"
     options: dict[str, Any] = {}
     combatant: list[Any] = []
@@ -70,6 +70,8 @@ def scenario_in(data: bytes, name: str) -> Scenario:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    # Text copied from a web page or a chat brings these along. Line numbers stay as they were.
+    text = re.sub(r"(?m)^```\w*$", "", re.sub("[\u00a0\u2007\u202f]", " ", text))
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -83,8 +85,6 @@ def _toml_hint(text: str, error: str) -> str:
     line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
     if re.search("[“”‘’]", line):
         return ' Use straight quotes (") in place of curly ones.'
-    if re.search("[\u00a0\u2007\u202f]", line):
-        return " That line holds a no-break space; type an ordinary one."
     if re.search(r"[\[ ,=]0\d", line):
         return ' TOML allows no leading zero: write 7 for 07, and 100 or "00" for 00.'
     if re.search(r"=\s*(\d*[dD]\d|\d+\s*%|[A-Za-z])", line) and "true" not in line:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 
+from unicodedata import normalize
+
 from rqnb.model.errors import unknown
 
 
 def plain(word: object) -> str:
-    """Letter case, spacing, hyphens and American spelling do not make a different word."""
-    return re.sub(r"[\s_-]+", "", str(word).casefold()).replace("armor", "armour")
+    """Case, spacing, hyphens, a full stop and American spelling do not make a different word."""
+    text = normalize("NFKC", str(word)).casefold()
+    return re.sub(r"[\s_-]+", "", text).removesuffix(".").replace("armor", "armour")
 
 
 def match(what: str, given: object, known: Iterable[str]) -> str:

@@ -30,6 +30,9 @@ class Stage(IntEnum):
     LIMIT = 110
 
 
+_ACTING = frozenset(range(Stage.ACTION, Stage.GM_AFTER))
+
+
 class Pending(NamedTuple):
     """An entry on the agenda. The rule method `on_<kind>` carries it out when it is due."""
 
@@ -44,7 +47,7 @@ class Pending(NamedTuple):
 
     @property
     def is_action(self) -> bool:
-        return Stage.ACTION <= self.stage < Stage.GM_AFTER and self.owner is not None
+        return self.stage in _ACTING and self.owner is not None
 
 
 class Effect(NamedTuple):
@@ -211,7 +214,8 @@ class State:
         ]
 
     def actions_of(self, who: Combatant) -> list[Pending]:
-        return [item for item in self.agenda if item.owner == who.id and item.is_action]
+        id = who.id
+        return [item for item in self.agenda if item.owner == id and item.stage in _ACTING]
 
     def pending(self, kind: str, who: Combatant) -> list[Pending]:
         return [item for item in self.agenda if item.kind == kind and item.owner == who.id]

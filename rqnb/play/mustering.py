@@ -12,6 +12,7 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError
 from rqnb.model.names import match
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
+from rqnb.play.events import plain_value
 from rqnb.play.log import Log
 from rqnb.play.party import carried
 from rqnb.play.revisiting import Revisiting
@@ -52,7 +53,7 @@ class Mustering(Revisiting):
             if self._setting_up:
                 self._recast([*self.scenario.characters, *sheets])
             else:
-                self._interject({"join": [asdict(sheet) for sheet in sheets]})
+                self._interject({"join": [plain_value(asdict(sheet)) for sheet in sheets]})
         return log
 
     def edit(self, name: str, sheet: Recruit | None = None, /, **keys: object) -> Log:
@@ -72,7 +73,7 @@ class Mustering(Revisiting):
                 cast = enumerate(self.scenario.characters, 1)
                 self._recast([new if seat == who.seat else one for seat, one in cast])
             else:
-                self._interject({"who": who.id, "edit": asdict(new)})
+                self._interject({"who": who.id, "edit": plain_value(asdict(new))})
         return log
 
     def remove(self, name: str) -> Log:

@@ -15,10 +15,10 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.play.live import LiveTable, advance
 from rqnb.play.log import Log, in_order
+from rqnb.play.phrases import ending
 from rqnb.play.shown import Shown
 from rqnb.play.stand_in import StandIn
 from rqnb.play.start import PURPOSES, has_two_sides, starting_state
-from rqnb.play.words import ending
 from rqnb.rules.combat import Rules
 
 

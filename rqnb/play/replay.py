@@ -8,7 +8,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.history import Answer, Cause, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.question import GO_ON, Question
-from rqnb.play.words import Words
+from rqnb.play.phrases import Phrases
 
 
 class Answered(NamedTuple):
@@ -32,7 +32,7 @@ def answered(moment: Moment) -> Answered | None:
     said = str(answer.value)
     if isinstance(answer.value, Intent):
         owner = before.state.combatants[str(before.question.owner)]
-        said = Words(before.state).intent(answer.value, owner)
+        said = Phrases(before.state).intent(answer.value, owner)
     return Answered(moment.answered, before.question, answer.value, answer.by, said)
 
 

@@ -5,9 +5,9 @@ from itertools import takewhile
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError
 from rqnb.model.history import Cause, Moment
+from rqnb.play.phrases import ending
 from rqnb.play.playing import Playing
 from rqnb.play.replay import Answered, Correction, Replay, answers_back, told
-from rqnb.play.words import ending
 
 
 class Revisiting(Playing):

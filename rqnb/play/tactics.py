@@ -97,9 +97,11 @@ def _bleeding(who: Combatant) -> bool:
 def _persist(turn: Turn) -> Intent | None:
     """Where there are rounds he is asked again each time, but waiting and fleeing go on."""
     intent = turn.me.intent
-    if not intent or intent.until_foe or not turn.legal(intent.do):
+    if not intent or intent.until_foe:
         return None
-    if intent.do == "wait" or (going(turn.me) and turn.me.status == "in"):
+    if (intent.do == "wait" or (going(turn.me) and turn.me.status == "in")) and turn.legal(
+        intent.do
+    ):
         return Intent(
             intent.do, defend_with=intent.defend_with, defend_against=intent.defend_against
         )
@@ -110,9 +112,8 @@ def _tend(turn: Turn) -> Intent | None:
     me, state = turn.me, turn.state
     if me.status == "in":
         # Were the last of a side to leave, the fight would be lost.
-        free = _bleeding(me) and not state.threats_to(me)
-        staying = (one for one in state.friends(me) if not going(one))
-        if free and turn.legal("first aid") and any(staying):
+        free = me.bleeding and _bleeding(me) and not state.threats_to(me)
+        if free and turn.legal("first aid") and not all(map(going, state.friends(me))):
             return Intent("first aid", (me.id,))
         return None
     patients = [me, *state.combatants.values()] if state.playing_on else [me]

@@ -1,18 +1,14 @@
-"""The sentences for questions and events. No rule is applied here."""
+"""The sentence for each event, found by its kind. No rule is applied here."""
 
 from collections.abc import Callable
 from math import dist
-from typing import Any
 
-from rqnb.model.character import Point
-from rqnb.model.dice import dice, die_name
-from rqnb.model.errors import listed
-from rqnb.model.intent import Intent
+from rqnb.model.dice import dice
 from rqnb.model.names import opening
-from rqnb.model.state import Combatant, Pending, State
-from rqnb.model.terms import Chance, Term, signed, total, working
-
-Fields = dict[str, Any]
+from rqnb.model.state import Combatant
+from rqnb.model.terms import Term, signed, total, working
+from rqnb.play.phrases import Fields, ending, method_name, percent, point, sum_of
+from rqnb.play.question_words import QuestionWords
 
 OUT = {
     "dead": "is dead",
@@ -23,6 +19,8 @@ OUT = {
     "left": "has left the fight",
     "removed": "is taken out of the fight by the GM",
 }
+
+
 OUTCOMES = {
     "fumble": "is fumbled",
     "miss": "misses",
@@ -34,123 +32,21 @@ OUTCOMES = {
     "lost": "is lost",
     "at the table": "falls now",
 }
-CON_ROLLS = {
-    "stop": "to stop the {location} bleeding",
-    "hold": "to lose no blood from the {location}",
-    "strain": "to keep the {location} from bleeding again",
-    "breath": "to keep holding breath",
-}
 
 
-def sum_of(terms: Any) -> str:
-    result = f"{signed(sum(value for _, value in terms))} = " if len(terms) > 1 else ""
-    return result + working(terms)
+def _change(after: int, lost: int) -> str:
+    return f"{signed(after + lost)} to {signed(after)}"
 
 
-def point(place: Point) -> str:
-    return "({:g}, {:g})".format(*(round(metres, 1) + 0 for metres in place)).replace("-", "−")
-
-
-def percent(chance: Chance) -> str:
-    """The skill, with its working if there is any."""
-    if len(chance.terms) == 1 and not chance.divisors and chance.value == total(chance.terms):
-        return f"{chance.value}%"
-    text = working(chance.terms) + (", all" if chance.divisors and len(chance.terms) > 1 else "")
-    text += "".join(f" ÷ {by} ({label})" for label, by in chance.divisors)
-    return f"{chance.value}% [{text}{', at least 1' if total(chance.terms) < 1 else ''}]"
-
-
-class Words:
-    """Words for one state of a fight. `event` and `question` find the method named for the kind."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-
-    def name(self, who: Combatant | str | None) -> str:
-        return self.state.label(who if isinstance(who, str) else who.id) if who else ""
-
-    def names(self, several: Any) -> str:
-        return listed(self.name(one) for one in several)
-
+class Words(QuestionWords):
     def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
         if "text" in fields:
             return str(fields["text"])
-        tell: Callable[[str, Fields], str] | None = getattr(self, "tell_" + _slug(kind), None)
+        tell: Callable[[str, Fields], str] | None = getattr(self, "tell_" + method_name(kind), None)
         if tell is None:
             details = "".join(f", {key} {value}" for key, value in fields.items())
             return opening(f"{self.name(actor)}: {kind}{details}.".removeprefix(": "))
         return opening(tell(self.name(actor), fields | {"actor": actor}))
-
-    def question(self, purpose: str, owner: Combatant, roll: str | None, about: Fields) -> str:
-        ask: Callable[[str, Fields], str] | None = getattr(self, "ask_" + _slug(purpose), None)
-        who = self.name(owner)
-        if "text" in about:
-            text = str(about["text"])
-        elif ask:
-            text = ask(who, about)
-        else:
-            text = f"{who}: {purpose.replace('_', ' ')}."
-        return opening(text) + (f" Roll {die_name(roll)}." if roll else "")
-
-    def action(self, item: Pending) -> str:
-        """A pending action as a noun: "blow at the bandit"."""
-        target, using = self.name(item.details.get("target")), item.details.get("using")
-        aim = f"'s {item.details['aim']}" if item.details.get("aim") else ""
-        on = "" if item.details.get("target") == item.owner else f" on {target}"
-        return {
-            "attack": f"blow at {target}{aim}",
-            "fire": f"shot at {target}{aim}",
-            "load": f"loading of the {using}",
-            "cast": f"{using}{on}",
-            "first aid": f"First Aid{on}",
-            "flee": "flight",
-            "leave": "withdrawal",
-            "advance": f"run towards {target}",
-            "charge": "move",
-            "retreat": "turn to retreat",
-        }.get(item.kind, item.kind)
-
-    def intent(self, intent: Intent, who: Combatant) -> str:
-        """An intent as a verb: "attack the bandit with the bastard sword"."""
-        targets = self.names(intent.targets) if intent.targets != (who.id,) else ""
-        aim = f", aiming at the {intent.aim}" if intent.aim else ""
-        verb = "split an attack between" if len(intent.targets) > 1 else "attack"
-        text = {
-            "attack": f"{verb} {targets} with the {intent.weapon}{aim}",
-            "shoot": f"shoot at {targets} with the {intent.weapon}{aim}",
-            "cast": f"cast {intent.spell} {intent.points}" + (targets and f" on {targets}"),
-            "first aid": f"give First Aid to {targets}" if targets else "bind a wound",
-            "leave": "leave the fight",
-            "rejoin": "rejoin the fight",
-            "wait": "wait for a chance" if intent.until_foe else "wait",
-            "charge": f"charge {targets}",
-            "keep distance": f"keep away from {targets}",
-            "go": f"go to {point(intent.to or (0, 0))}",
-        }.get(intent.do, intent.do)
-        if intent.defend_with:
-            dodging = intent.defend_with == "dodge"
-            text += ", dodging" if dodging else f", parrying with the {intent.defend_with}"
-        if intent.defend_against is not None:
-            against = self.names(intent.defend_against) if intent.defend_against else "nobody"
-            text += f", defending against {against}"
-        return text
-
-    def ask_intent(self, who: str, f: Fields) -> str:
-        return f"What does {who} intend?"
-
-    def ask_resolved(self, who: str, f: Fields) -> str:
-        return f"{who}'s {self.action(f['item'])} is due. Roll it at the table."
-
-    def ask_move(self, who: str, f: Fields) -> str:
-        return f"Where does {who} move?"
-
-    def ask_retreat(self, who: str, f: Fields) -> str:
-        return f"Does {who} fall back?"
-
-    def ask_target(self, who: str, f: Fields) -> str:
-        if f["optional"]:
-            return f"{who} has an action left. Whom does it go to strike?"
-        return f"{who} cannot get at the target. Who is it to be instead?"
 
     def tell_delay(self, who: str, f: Fields) -> str:
         return f"{who} delays, and lets the others move first."
@@ -158,91 +54,6 @@ class Words:
     def tell_too_late(self, who: str, f: Fields) -> str:
         due = sum_of(f["item"].terms)
         return f"{who}'s {self.action(f['item'])} is lost: {due} is past the round."
-
-    def ask_delay(self, who: str, f: Fields) -> str:
-        doing = {"attack": "winds up a blow", "fire": "takes aim", "load": "starts to load"}
-        return f"{who} {doing.get(f['action'], 'gets ready to ' + f['action'])}."
-
-    def ask_aim_delay(self, who: str, f: Fields) -> str:
-        return f"{who} takes time to aim."
-
-    def ask_split_delay(self, who: str, f: Fields) -> str:
-        return f"{who} times blow {f['nth']} of the split."
-
-    def ask_attack(self, who: str, f: Fields, skill: str = "") -> str:
-        verb = "shoots at" if f["weapon"].kind == "missile" else "attacks"
-        aim = f", aiming at the {f['aim']}," if f.get("aim") else ""
-        return f"{who} {verb} {self.name(f['target'])}{aim} at {skill or _brief(f)}."
-
-    def ask_parry(self, who: str, f: Fields, skill: str = "") -> str:
-        weapon, foe = f["weapon"].name, self.name(f["target"])
-        return f"{who} parries {foe} with the {weapon} at {skill or _brief(f)}."
-
-    def ask_dodge(self, who: str, f: Fields, skill: str = "") -> str:
-        return f"{who} dodges {self.name(f['target'])} at {skill or _brief(f)}."
-
-    def ask_casting(self, who: str, f: Fields, skill: str = "") -> str:
-        return f"{who} casts {f['spell']} on {self.name(f['target'])} at {skill or _brief(f)}."
-
-    def ask_first_aid(self, who: str, f: Fields, skill: str = "") -> str:
-        return f"{who} binds {self.name(f['target'])}'s {f['aim']} at {skill or _brief(f)}."
-
-    def ask_con(self, who: str, f: Fields, skill: str = "") -> str:
-        label = f["chance"].terms[0].label
-        needs = skill if "[" in skill else f"{_brief(f)} ({label})"
-        return f"{who} needs {needs} {CON_ROLLS[f['why']].format(**f)}."
-
-    def ask_resistance(self, who: str, f: Fields) -> str:
-        return "{} pits {} magic points against {}'s {} at {}%.".format(
-            who, f["points"][0], self.name(f["target"]), f["points"][1], f["skill"]
-        )
-
-    def ask_location(self, who: str, f: Fields) -> str:
-        return f"Where does {who} hit {self.name(f['target'])}?"
-
-    def ask_chart(self, who: str, f: Fields) -> str:
-        return f"{who}'s blow strays from the {f['aim']}, and goes to the chart."
-
-    def ask_damage(self, who: str, f: Fields) -> str:
-        source = f.get("spell") or f["weapon"].name
-        return f"{who}'s {source} does damage{' again, for the impale' * f.get('second', False)}."
-
-    def ask_bonus(self, who: str, f: Fields) -> str:
-        return f"{who} adds the damage bonus."
-
-    def ask_luck(self, who: str, f: Fields) -> str:
-        on = f["on"].replace("_", " ")
-        return f"{who}'s {on} is a {f['level']}. Spend luck? ({f['left']} left)"
-
-    def ask_starting_luck(self, who: str, f: Fields) -> str:
-        return f"How lucky is {who}?"
-
-    def ask_tie(self, who: str, f: Fields) -> str:
-        return f"Who goes first: {self._numbered(f['rivals'])}?"
-
-    def ask_victim(self, who: str, f: Fields) -> str:
-        return f"Whom does {who} strike: {self._numbered(f['rivals'])}?"
-
-    def _numbered(self, rivals: list[Combatant]) -> str:
-        return listed((f"{n} {self.name(one)}" for n, one in enumerate(rivals, 1)), "or")
-
-    def ask_fumble(self, who: str, f: Fields) -> str:
-        return f"{who} goes to the fumble table."
-
-    def ask_mishap(self, who: str, f: Fields) -> str:
-        return f"{who}'s fumble: {f['what']}."
-
-    def ask_harm(self, who: str, f: Fields) -> str:
-        return f"{who} takes damage from {f['name']}."
-
-    def ask_healing(self, who: str, f: Fields) -> str:
-        return f"What does {who}'s First Aid do for {self.name(f['target'])}?"
-
-    def ask_experience(self, who: str, f: Fields) -> str:
-        return f"{who} tries to improve {f['tick']}."
-
-    def ask_gain(self, who: str, f: Fields) -> str:
-        return f"How much does {who}'s {f['tick']} gain?"
 
     def _rolled(self, purpose: str, who: str, f: Fields) -> str:
         attempt = getattr(self, "ask_" + purpose)(who, f, percent(f["chance"]))[:-1]
@@ -434,19 +245,3 @@ class Words:
         skill, gain = f["skill"], f["gain"]
         result = f"{skill} + {gain} = {skill + gain}%" if gain else "no gain"
         return f"{who} rolls {roll} against {f['tick']} {skill}%: {result}."
-
-
-def ending(winner: str | None) -> str:
-    return f"The fight is over. Winning side: {winner}." if winner else "The fight is a draw."
-
-
-def _brief(f: Fields) -> str:
-    return f"{f['chance'].value}%"
-
-
-def _change(after: int, lost: int) -> str:
-    return f"{signed(after + lost)} to {signed(after)}"
-
-
-def _slug(kind: str) -> str:
-    return kind.replace(" ", "_")

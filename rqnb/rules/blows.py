@@ -67,7 +67,7 @@ class Blows(Wounds):
             "shoot" if missile else "attack",
             weapon.name,
             tuple([foe.id for foe in foes]),
-            1 if missile else min(len(foes), self.most_blows(table, who, weapon)),
+            1 if missile or len(foes) < 2 else min(len(foes), self.most_blows(table, who, weapon)),
             self.may_aim(),
             (),
             why_not,

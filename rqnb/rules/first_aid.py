@@ -10,6 +10,7 @@ from rqnb.rules.wounds import Wounds
 
 BASE_SKILL = 10
 HEALING = {FUMBLE: "1D3", SUCCESS: "1D3", SPECIAL: "2D3", CRITICAL: "1D3+3"}
+NO_PATIENT = Offer("first aid", most_targets=1, aims=True, why_not="nobody has an open wound")
 BEYOND_HELP = ("coming", "dead", "fled", "removed")
 
 
@@ -24,11 +25,8 @@ class FirstAid(Wounds):
             for one in table.state.combatants.values()
             if one.bleeding and one.status not in BEYOND_HELP
         ]
-        why_not = "" if patients else "nobody has an open wound"
-        return [
-            *super().offers(table, who),
-            Offer("first aid", None, tuple(patients), 1, True, (), why_not),
-        ]
+        offer = NO_PATIENT._replace(targets=tuple(patients), why_not="") if patients else NO_PATIENT
+        return [*super().offers(table, who), offer]
 
     def on_first_aid(self, table: Table, who: Combatant, item: Pending) -> None:
         patient = table.state.combatants[item.details["target"]]

@@ -115,7 +115,7 @@ class Skills(Figures):
         for location in who.crippled:
             if who.body.locations[location].part in ("leg", "abdomen"):
                 return True
-        return bool(who.affected("prone"))
+        return bool(who.effects and who.affected("prone"))
 
     def hindrance(self, who: Combatant, deed: str, weapon: Weapon | None = None) -> str:
         """Why he cannot attack, parry, dodge or use spells just now; "" if he can."""

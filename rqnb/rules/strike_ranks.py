@@ -28,7 +28,7 @@ class StrikeRanks(Rules):
     def weapon_offer(
         self, table: Table, who: Combatant, weapon: Weapon, foes: list[Combatant]
     ) -> Offer:
-        if weapon.kind != "missile" and not self.pace(who):
+        if who.position and weapon.kind != "missile" and not self.pace(who):
             foes = [foe for foe in foes if who.distance_to(foe) <= REACH + SLACK]
         return super().weapon_offer(table, who, weapon, foes)
 

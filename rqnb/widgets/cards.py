@@ -10,7 +10,7 @@ from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
-from rqnb.play.words import Words
+from rqnb.play.phrases import Phrases
 
 LOG_LINES = 80
 """The panel shows this many, so that a click costs the same however long the fight."""
@@ -52,7 +52,7 @@ def _next(who: Combatant, state: State) -> str:
     status = "" if who.status == "in" else STATUS.get(who.status, who.status)
     if actions and not state.over:
         when = "now" if underway else actions[0].details.get("in_phase", f"on {actions[0].due}")
-        return f"{status}; " * bool(status) + f"{when}: {Words(state).action(actions[0])}"
+        return f"{status}; " * bool(status) + f"{when}: {Phrases(state).action(actions[0])}"
     return status or ("waiting" if who.intent and who.intent.do == "wait" else "")
 
 

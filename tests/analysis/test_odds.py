@@ -15,7 +15,10 @@ SIX_AND_SEVEN = {"combatant": [fighter("A", dex=16), fighter("B")]}
 
 
 class Same(Roundless):
-    """Any subclass is played right through, and the kit's own rules in stages."""
+    """With this override every case is played right through, and not in stages."""
+
+    def wound(self, table, who, location, terms):
+        super().wound(table, who, location, terms)
 
 
 @pytest.mark.parametrize(("die", "first"), [("1D3", F(8, 9)), ("1D6", F(13, 18))])

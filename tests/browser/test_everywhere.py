@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from .test_evening import set_up
 
-WIDGET = "[data-mime-type='application/vnd.jupyter.widget-view+json']"
+WIDGET = ".jp-OutputArea-output > .rqnb"
 
 
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.name)
@@ -22,7 +22,7 @@ def test_a_notebook_runs_with_no_error_and_no_dead_widget(lab, path):
     # Tall enough for JupyterLab to draw every cell.
     page = lab.run(path.name, {"width": 1366, "height": 14_000})
     expect(page.locator(f"{WIDGET} .rqnb-message")).to_have_count(widgets, timeout=30_000)
-    expect(page.locator(WIDGET)).to_have_count(widgets)
+    expect(page.get_by_text(re.compile("(Loading|Error displaying) widget"))).to_have_count(0)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     expect(page.locator(".rqnb-error, .jupyter-widgets-disconnected")).to_have_count(0)
     for exercise in page.locator(".rqnb:has(.rqnb-prompt)").all():
@@ -87,12 +87,12 @@ def test_the_dark_theme_at_a_tablet_s_width(lab, tmp_path):
     theme = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
     page.evaluate(theme, "JupyterLab Dark")
     page.evaluate("() => jupyterapp.shell.collapseLeft()")
-    page.wait_for_selector("body[data-jp-theme-light=false]")
+    page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     panel = panel_on(page)
     for tab in panel.get_by_role("tab").all():
         tab.click()
-        expect(panel.locator(".widget-tab-child:visible > *")).to_have_count(1)
+        expect(panel.locator(".widget-tab-contents > .widget-vbox:visible > *")).to_have_count(1)
         page.wait_for_timeout(300)
         page.screenshot(path=tmp_path / f"{tab.inner_text()}.png")
         edge = panel.bounding_box()

@@ -39,9 +39,11 @@ def run(capsys, text, *flags):
         *(DUEL.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
         *(DUEL.replace("\n", end) for end in ("\r\n", "\r")),
         DUEL.replace("armour", "Armor").replace("dex", "DEX").replace("[combatant", "[Combatant"),
+        f"```toml{DUEL}```".replace(" = ", "\u00a0= "),
+        f'title = ""{DUEL}',
         DUEL.replace("70", '"70%"').replace('"broadsword"', '"Broad Sword"'),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_however_it_was_saved_it_reads_the_same(capsys, saved):
     assert run(capsys, saved) == (0, run(capsys, DUEL)[1], "")
@@ -67,6 +69,7 @@ def test_however_it_was_saved_it_reads_the_same(capsys, saved):
         ('"Þórr"', '"a\\u0000b"', ["control character"]),
         ('"chaos"', '"clan"', ["two sides"]),
         ('"chaos"', '"Clan"', ["only in spelling"]),
+        ('"chaos"', '"clan."', ["only in spelling"]),
         ("\n", "format = 2\nnovelty = 1\n", ["format 2", "newer rqnb"]),
         ("\n", 'rules = "roundles"\n', ["Did you mean 'roundless'"]),
         ("\n", "options.bleed_every = 0\n", ["bleed_every", "1 to 1000"]),

@@ -3,7 +3,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from arena import MISS, dummy, fight, fighter, random_scenario, sword
+from arena import MISS, attack, dummy, fight, fighter, random_scenario, sword
 from PIL import Image
 
 import rqnb
@@ -104,3 +104,18 @@ def test_no_label_overlaps_another_or_leaves_the_picture(seed, rules):
             boxes.append((left, left + width, y - size * 0.4, y + size * 0.4, text))
         for a, b in combinations(boxes, 2):
             assert a[1] <= b[0] or b[1] <= a[0] or a[3] <= b[2] or b[3] <= a[2], (a, b)
+
+
+def test_luck_aiming_and_missiles_show():
+    script = {"intent": [attack(aim="head"), "shoot"], "delay": [1] * 3, "aim_delay": [2]}
+    weapons = [sword(), {"name": "self bow", "attack": 60}]
+    archer = fighter("A", script=script | {"attack": [MISS], "luck": [1]}, luck=1, weapons=weapons)
+    played = fight(archer, dummy(armour=50), until=17)
+    row = rows_of(played._moment, played.rules)[0]
+    assert [(bar.action, bar.due) for bar in row.bars] == [
+        ("attack", 13),
+        ("load", 17),
+        ("fire", 21),
+    ]
+    assert pieces_of(row.bars[0])[-1][:4] == ("aim", 8, 13, "2+3")
+    assert "luck 13" in repr(present(played))

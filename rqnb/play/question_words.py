@@ -1,0 +1,137 @@
+"""The sentence for each question, found by its purpose. No rule is applied here."""
+
+from collections.abc import Callable
+
+from rqnb.model.dice import die_name
+from rqnb.model.errors import listed
+from rqnb.model.names import opening
+from rqnb.model.state import Combatant
+from rqnb.play.phrases import Fields, Phrases, method_name
+
+CON_ROLLS = {
+    "stop": "to stop the {location} bleeding",
+    "hold": "to lose no blood from the {location}",
+    "strain": "to keep the {location} from bleeding again",
+    "breath": "to keep holding breath",
+}
+
+
+def _brief(f: Fields) -> str:
+    return f"{f['chance'].value}%"
+
+
+class QuestionWords(Phrases):
+    def question(self, purpose: str, owner: Combatant, roll: str | None, about: Fields) -> str:
+        ask: Callable[[str, Fields], str] | None = getattr(
+            self, "ask_" + method_name(purpose), None
+        )
+        who = self.name(owner)
+        if "text" in about:
+            text = str(about["text"])
+        elif ask:
+            text = ask(who, about)
+        else:
+            text = f"{who}: {purpose.replace('_', ' ')}."
+        return opening(text) + (f" Roll {die_name(roll)}." if roll else "")
+
+    def ask_intent(self, who: str, f: Fields) -> str:
+        return f"What does {who} intend?"
+
+    def ask_resolved(self, who: str, f: Fields) -> str:
+        return f"{who}'s {self.action(f['item'])} is due. Roll it at the table."
+
+    def ask_move(self, who: str, f: Fields) -> str:
+        return f"Where does {who} move?"
+
+    def ask_retreat(self, who: str, f: Fields) -> str:
+        return f"Does {who} fall back?"
+
+    def ask_target(self, who: str, f: Fields) -> str:
+        if f["optional"]:
+            return f"{who} has an action left. Whom does it go to strike?"
+        return f"{who} cannot get at the target. Who is it to be instead?"
+
+    def ask_delay(self, who: str, f: Fields) -> str:
+        doing = {"attack": "winds up a blow", "fire": "takes aim", "load": "starts to load"}
+        return f"{who} {doing.get(f['action'], 'gets ready to ' + f['action'])}."
+
+    def ask_aim_delay(self, who: str, f: Fields) -> str:
+        return f"{who} takes time to aim."
+
+    def ask_split_delay(self, who: str, f: Fields) -> str:
+        return f"{who} times blow {f['nth']} of the split."
+
+    def ask_attack(self, who: str, f: Fields, skill: str = "") -> str:
+        verb = "shoots at" if f["weapon"].kind == "missile" else "attacks"
+        aim = f", aiming at the {f['aim']}," if f.get("aim") else ""
+        return f"{who} {verb} {self.name(f['target'])}{aim} at {skill or _brief(f)}."
+
+    def ask_parry(self, who: str, f: Fields, skill: str = "") -> str:
+        weapon, foe = f["weapon"].name, self.name(f["target"])
+        return f"{who} parries {foe} with the {weapon} at {skill or _brief(f)}."
+
+    def ask_dodge(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} dodges {self.name(f['target'])} at {skill or _brief(f)}."
+
+    def ask_casting(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} casts {f['spell']} on {self.name(f['target'])} at {skill or _brief(f)}."
+
+    def ask_first_aid(self, who: str, f: Fields, skill: str = "") -> str:
+        return f"{who} binds {self.name(f['target'])}'s {f['aim']} at {skill or _brief(f)}."
+
+    def ask_con(self, who: str, f: Fields, skill: str = "") -> str:
+        label = f["chance"].terms[0].label
+        needs = skill if "[" in skill else f"{_brief(f)} ({label})"
+        return f"{who} needs {needs} {CON_ROLLS[f['why']].format(**f)}."
+
+    def ask_resistance(self, who: str, f: Fields) -> str:
+        return "{} pits {} magic points against {}'s {} at {}%.".format(
+            who, f["points"][0], self.name(f["target"]), f["points"][1], f["skill"]
+        )
+
+    def ask_location(self, who: str, f: Fields) -> str:
+        return f"Where does {who} hit {self.name(f['target'])}?"
+
+    def ask_chart(self, who: str, f: Fields) -> str:
+        return f"{who}'s blow strays from the {f['aim']}, and goes to the chart."
+
+    def ask_damage(self, who: str, f: Fields) -> str:
+        source = f.get("spell") or f["weapon"].name
+        return f"{who}'s {source} does damage{' again, for the impale' * f.get('second', False)}."
+
+    def ask_bonus(self, who: str, f: Fields) -> str:
+        return f"{who} adds the damage bonus."
+
+    def ask_luck(self, who: str, f: Fields) -> str:
+        on = f["on"].replace("_", " ")
+        return f"{who}'s {on} is a {f['level']}. Spend luck? ({f['left']} left)"
+
+    def ask_starting_luck(self, who: str, f: Fields) -> str:
+        return f"How lucky is {who}?"
+
+    def ask_tie(self, who: str, f: Fields) -> str:
+        return f"Who goes first: {self._numbered(f['rivals'])}?"
+
+    def ask_victim(self, who: str, f: Fields) -> str:
+        return f"Whom does {who} strike: {self._numbered(f['rivals'])}?"
+
+    def ask_fumble(self, who: str, f: Fields) -> str:
+        return f"{who} goes to the fumble table."
+
+    def ask_mishap(self, who: str, f: Fields) -> str:
+        return f"{who}'s fumble: {f['what']}."
+
+    def ask_harm(self, who: str, f: Fields) -> str:
+        return f"{who} takes damage from {f['name']}."
+
+    def ask_healing(self, who: str, f: Fields) -> str:
+        return f"What does {who}'s First Aid do for {self.name(f['target'])}?"
+
+    def ask_experience(self, who: str, f: Fields) -> str:
+        return f"{who} tries to improve {f['tick']}."
+
+    def ask_gain(self, who: str, f: Fields) -> str:
+        return f"How much does {who}'s {f['tick']} gain?"
+
+    def _numbered(self, rivals: list[Combatant]) -> str:
+        return listed((f"{n} {self.name(one)}" for n, one in enumerate(rivals, 1)), "or")
