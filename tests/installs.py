@@ -66,7 +66,7 @@ def binder(home):
     plan = run(planner, *flags, repository, capture_output=True, text=True).stdout
     steps = ["src/ ${REPO_DIR}/", '-r "binder/requirements.txt"', "binder/postBuild"]
     assert sorted(steps, key=plan.rindex) == steps, plan
-    assert "py-3.11" in plan, plan
+    assert "environment.py-3.11" in plan.replace("-2e", ".").replace("-2d", "-"), plan
 
     scripts = clean_environment(home, "-r", "binder/requirements.txt", cwd=repository)
     path = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"}

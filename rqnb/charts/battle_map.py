@@ -26,6 +26,7 @@ FRAME = Style(edge="#8a949e", width=1, layer=1)
 RING = Style(edge="#1976d2", width=1.1, layer=2, dashed=True)
 ENGAGED = Style(edge=RED, width=3.5, layer=4)
 LEADER = Style(edge="#a9b1ba", width=0.7, layer=2)
+BEHIND_A_NAME = Style("#ffffffc8", layer=2.2)
 LEFT, BOTTOM, TOP = 28, 18, 20
 
 Box = tuple[float, float, float, float]
@@ -185,6 +186,7 @@ class Ground:
                 inside = left < box[0] and top < box[1] and box[2] < right and box[3] < bottom
                 if inside and not any(_overlap(box, other) for other in self.taken):
                     self.taken.append(box)
+                    self.sketch.box(BEHIND_A_NAME, *box)
                     self.sketch.labels.append(Label(x, y, text, size, "center", colour))
                     if gap > 9:
                         edge = min(max(near[0], box[0]), box[2]), min(max(near[1], box[1]), box[3])

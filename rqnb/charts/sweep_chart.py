@@ -5,7 +5,7 @@ from rqnb.charts.battle_map import FRAME, GRID, SIDES
 from rqnb.charts.key import GREY
 from rqnb.charts.lettering import Label, fitted, width_of
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import Sketch, Style, Tip, paler
+from rqnb.charts.sketch import Sketch, Style, Tip
 from rqnb.model.errors import InputError
 
 WIDTH, HEIGHT = 620, 320
@@ -51,7 +51,7 @@ def sweep_chart(sweep: Sweep) -> Picture:
         own = (record for record in wins if record["side"] == side)
         points = sorted(zip(xs, own, strict=True), key=lambda pair: pair[0])
         band = [(x, y(r["high"])) for x, r in points] + [(x, y(r["low"])) for x, r in points[::-1]]
-        sketch.shape(Style(paler(colour, 0.78), layer=1.5), band)
+        sketch.shape(Style(colour + "38", layer=1.5), band)
         sketch.line(Style(edge=colour, width=1.6), *((x, y(r["value"])) for x, r in points))
         marker = Style(colour, "#ffffff", 0.8, 5)
         for x, record in points:

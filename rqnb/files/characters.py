@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -27,6 +28,7 @@ from rqnb.model.names import match, plain
 
 MOST_WEAPONS = 50
 USUAL_WEAPON_SR = 2
+USUAL_AP = 10
 ALIASES = {"weapon": "weapons", "hp": "hit_points"}
 
 
@@ -209,12 +211,9 @@ def read_weapon(raw: object) -> dict[str, Any]:
     else:
         try:
             told["name"] = match("weapon", told["name"], known)
+            figures = known[told["name"]]
         except InputError as error:
-            if "damage" not in told:
-                raise InputError(f"{error} A new weapon needs `damage`.") from None
-        figures = known.get(told["name"], {"kind": "missile" if "range" in told else "melee"})
-        if told["name"] not in known and "sr" not in told and "range" not in told:
-            figures["sr"] = USUAL_WEAPON_SR
+            figures = _new_weapon(told, error)
     weapon: dict[str, Any] = figures | told
     if "kind" in told:
         weapon["kind"] = match("kind", told["kind"], ("melee", "shield", "natural", "missile"))
@@ -225,6 +224,19 @@ def read_weapon(raw: object) -> dict[str, Any]:
     if "range" in weapon:
         weapon["range"] = tuple(weapon["range"])
     return weapon
+
+
+def _new_weapon(told: dict[str, Any], not_listed: InputError) -> dict[str, Any]:
+    """The figures that one not in the catalogue may leave out."""
+    if "range" in told and "damage" in told:
+        return {"kind": "missile"}
+    usual: dict[str, Any] = {"sr": USUAL_WEAPON_SR, "ap": USUAL_AP if "parry" in told else 0}
+    if "damage" in told:
+        return usual
+    mistyped = get_close_matches(told["name"].casefold(), catalogue("weapons"), 1, 0.8)
+    if "ap" in told and "attack" not in told and not mistyped:
+        return usual | {"damage": "0", "kind": "shield", "arm": "left"}
+    raise InputError(f"{not_listed} A new weapon needs `damage`.")
 
 
 def character_table(character: Character) -> dict[str, Any]:
@@ -250,7 +262,7 @@ def weapon_table(weapon: Weapon) -> dict[str, Any]:
         table["like"] = like
     if "kind" in table or "range" in table:
         table |= {"kind": weapon.kind, "arm": weapon.arm}
-    return table if like else table | {"sr": weapon.sr}
+    return table if like else table | {"sr": weapon.sr, "ap": weapon.ap}
 
 
 def _stated(thing: Character | Weapon, usual: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-
 from unicodedata import normalize
 
 from rqnb.model.errors import unknown

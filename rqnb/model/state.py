@@ -2,10 +2,10 @@
 
 import builtins
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from math import dist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin
 
 from rqnb.model.catalogue import Body, body
 from rqnb.model.character import Character, Point, Weapon
@@ -165,11 +165,13 @@ class Combatant(_Characteristics):
 
     def copy(self) -> "Combatant":
         twin = object.__new__(Combatant)
-        twin.__dict__ = {
-            name: value.copy() if type(value) in (dict, list) else value
-            for name, value in self.__dict__.items()
-        }
+        own = twin.__dict__ = self.__dict__.copy()
+        for name in _CHANGED_IN_PLACE:
+            own[name] = own[name].copy()
         return twin
+
+
+_CHANGED_IN_PLACE = [one.name for one in fields(Combatant) if get_origin(one.type) is dict]
 
 
 @dataclass(repr=False)

@@ -58,7 +58,8 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
         self.progress = W.IntProgress(description="Playing")
         self.stop = button("Stop", act, self._stop, "Keep the results so far", "warning")
         self.number = text_box("Fight no.", width="140px")
-        self.watching = row(self.number, button("Watch it", act, self._watch))
+        self.variant = Select("as")
+        self.watching = row(self.number, self.variant, button("Watch it", act, self._watch))
         self.report, self.running = html("rqnb-report"), row(self.progress, self.stop)
         starting = [
             button(text, act, lambda plan=plan: self._start(plan))  # type: ignore[misc]
@@ -163,7 +164,7 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
 
     def _watch(self) -> str:
         assert self._study
-        self.fight._become(self._study._watch(whole_number(self.number.value), -1))
+        self.fight._become(self._study._watch(whole_number(self.number.value), self.variant.value))
         return f"This is fight {self.fight.number}. Start again, and Redo, to step through it."
 
     def draw(self, moment: Moment) -> None:
@@ -177,5 +178,10 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
         figures = [f"{who.name}.{key}" for who in cast for key in ("attack", "parry", "armour")]
         figures += [f"{side}.count" for side in dict.fromkeys(who.side for who in cast)]
         self.what.options = [*figures, *rules.declared]
+        study = self._study
+        names = [f"at {value}" for value in study.values] if isinstance(study, Sweep) else []
+        names = ["base", "changed"] if isinstance(study, Comparison) else names
+        self.variant.fill([(name, index) for index, name in enumerate(names or ["played"])])
+        show(self.variant, names)
         show(self.running, self._work)
         show(self.watching, self._study and self._study.fights and not self._work)

@@ -139,3 +139,14 @@ def test_what_is_written_reads_back_the_same():
         assert [vars(c) | {"id": 0} for c in again.characters] == [
             vars(c) | {"id": 0} for c in scenario.characters
         ]
+
+
+def test_new_weapons_and_shields():
+    weapons = [
+        {"name": "club", "damage": "D6", "parry": 30},
+        {"name": "pavise", "ap": 20, "parry": 9},
+    ]
+    club, pavise, _ = Fight({"combatant": [fighter("A", weapons=weapons), dummy()]})["A"].weapons
+    assert (club.sr, club.ap, pavise.arm, pavise.ap) == (2, 10, "left", 20)
+    with pytest.raises(InputError, match="Did you mean 'buckler'"):
+        Fight({"combatant": [fighter("A", weapons=[{"name": "bukler", "ap": 9}]), dummy()]})
