@@ -79,8 +79,9 @@ def binder(home):
         opens_the_first_tutorial(lab)
         for notebook in sorted((repository / "notebooks").glob("0[!1]*.ipynb")):
             lab.run(f"notebooks/{notebook.name}").close()
-        ours = [p for p in psutil.Process().children(True) if str(scripts) in " ".join(p.cmdline())]
-        sizes = sorted(round(process.memory_info().rss / 1e6) for process in ours)
+        running = [process.info for process in psutil.process_iter(["cmdline", "memory_info"])]
+        ours = [info for info in running if str(scripts) in " ".join(info["cmdline"] or ())]
+        sizes = sorted(round(info["memory_info"].rss / 1e6) for info in ours)
     print(f"memory with all six notebooks run and left open: {sum(sizes)} MB, as {sizes}")
     assert len(sizes) >= 7
     assert sum(sizes) < 1000

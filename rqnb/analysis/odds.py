@@ -145,9 +145,7 @@ class _Search:
         others = [who.status for who in state.combatants.values()]
         meant = sorted(item.kind for item in state.actions_of(pair[1]))
         timing = (
-            (blow.due, blow.terms)
-            if house_rule_of(self.rules)
-            else blow.due == pair[0].sheet.enters
+            (blow.due, blow.terms) if house_rule_of(self.rules) else blow.due == pair[0].lurking
         )
         return repr(
             (

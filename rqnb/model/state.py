@@ -99,7 +99,8 @@ class Combatant(_Characteristics):
     forfeits: dict[str, int] = field(default_factory=dict)
     ticks: tuple[str, ...] = ()
     intent: Intent | None = None
-    lurking: bool = False
+    lurking: int | None = None
+    """The time at which he entered in ambush, until he has struck."""
     penalties: tuple[Term, ...] = ()
     """Penalties that wait for his next action, as he had none pending."""
     used: dict[str, int] = field(default_factory=dict)

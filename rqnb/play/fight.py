@@ -45,6 +45,7 @@ class Fight(Keeping):
     """
 
     _set_aside: tuple[_Game, ...] = ()
+    _as_simulated: Moment | None = None
 
     def __init__(
         self,
@@ -93,11 +94,19 @@ class Fight(Keeping):
         with self._change(forwards=False):
             shown = {"_widget": self._widget, "_folder": self._folder}
             vars(self).clear()
-            vars(self).update(vars(other), **shown)
+            vars(self).update(vars(other), **shown, _as_simulated=other._moment)
 
     def _put_by(self) -> None:
-        if self._first.children or self._journal:
-            self._autosave(self._folder or Path(FOLDER).absolute())
+        """Autosave what is about to be replaced, unless it can be had again without that."""
+        played = self._first.children or self._journal
+        if not played or self._moment in (self._downloaded, self._as_simulated):
+            return
+        self._autosave(self._folder or Path(FOLDER).absolute())
+        if self._autosave_trouble:
+            raise InputError(
+                f"the present fight cannot be autosaved ({self._autosave_trouble}), and would be "
+                "lost. Download it first."
+            )
 
     def _open(self, name: str, data: bytes) -> None:
         """Put a save, or a scenario, in this fight's place. What was here is autosaved first."""

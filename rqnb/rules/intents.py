@@ -30,19 +30,21 @@ class Intents(Skills):
         self.schedule(table, "gm", None, [Term("at", change["at"])], stage, **change)
 
     def on_enter(self, table: Table, who: Combatant, item: Pending) -> None:
-        who.lurking = who.sheet.ambush
+        who.lurking = table.state.time if who.sheet.ambush else None
         self.enter(table, who)
 
     def enter(self, table: Table, who: Combatant) -> None:
         again, who.status = who.status != "coming", "in"
         tires = self.schedule(table, "fatigue", who, self.clock_terms(table, "fatigue"))
-        table.record("enter", who, again=again, ambush=who.lurking, next_terms=tires.terms)
+        table.record(
+            "enter", who, again=again, ambush=self.in_ambush(table, who), next_terms=tires.terms
+        )
         self.ask_intent(table, who)
         for foe in table.state.foes(who):
             self.relieve(table, foe)
 
     def in_ambush(self, table: Table, who: Combatant) -> bool:
-        return who.lurking and table.state.time <= who.sheet.enters
+        return who.lurking == table.state.time
 
     def on_fatigue(self, table: Table, who: Combatant, item: Pending) -> None:
         who.fatigue_points -= 1
@@ -141,7 +143,7 @@ class Intents(Skills):
     ) -> None:
         """Log how an action came out. The timeline draws its bar from this."""
         table.record("outcome", who, item=item, outcome=outcome, **fields)
-        who.lurking = False
+        who.lurking = who.lurking if item.details.get("turn") else None
 
     def on_flee(self, table: Table, who: Combatant, item: Pending) -> None:
         self.conclude(table, who, item, "away")

@@ -85,7 +85,7 @@ class Phases(Manoeuvre):
         weapon = who.weapon(item.details["using"]).sr if item.kind == "attack" else 0
         rank = {"weapon SR": weapon, "melee SR": who.melee_sr, "total SR": who.melee_sr + weapon}
         return [
-            ("ambush", int(who.lurking), -1),
+            ("ambush", int(who.lurking == item.due), -1),
             (
                 "aimed" if item.kind == "attack" else "First Aid",
                 int(item.kind != "attack" or bool(item.details["aim"])),

@@ -284,3 +284,10 @@ def test_moves_and_actions_stay_within_their_limits():
         assert max(actions.values(), default=0) <= 1, seed
         assert max(Counter(key[:2] for key in actions.elements()).values(), default=0) <= 2, seed
     assert set(manners) == {"charge", "retreat", "run", "overrun"}
+
+
+@pytest.mark.parametrize("enters", [0, 2])
+def test_an_ambush_strikes_first_in_its_round_only(enters):
+    slow = at(5, "B", enters=enters, ambush=True, weapons=[sword(sr=3)], move=4)
+    played = fight(at(0), slow, until=max(1, enters) + 1)
+    assert column(played, "attack", "actor") == ["B", "A", "A", "B"]

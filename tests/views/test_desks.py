@@ -149,3 +149,16 @@ def test_house_rules_change_the_fight_the_odds_and_the_simulation_together():
     same = Fight("duel", seed=1, number=7, options={"delay_die": "0"})
     same.run()
     assert played.log == same.log
+
+
+def test_a_fight_that_cannot_be_kept_is_not_replaced():
+    Fight("bridge").save("other.json")
+    Path("autosaves").write_text("in the way")
+    played = Fight("duel", seed=1)
+    played.run(until=9)
+    panel = panel_of(played)
+    open_tab(panel, "Files")
+    fill(panel, "File", "other.json")
+    click(panel, "Open", fails=True)
+    assert "Download it first" in error_on(panel)
+    assert played.time == 9
