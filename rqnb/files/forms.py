@@ -87,7 +87,7 @@ class Form(BaseModel):
 
 def first_fault(errors: ValidationError) -> str:
     error = errors.errors()[0]
-    place = ".".join(str(part) for part in error["loc"])
+    place = ".".join(str(part) for part in error["loc"]) or "a value"
     if error["type"] == "missing" and len(error["loc"]) == 1:
         return f"`{place}` is missing."
     if error["type"] == "value_error":

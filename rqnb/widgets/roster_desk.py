@@ -5,8 +5,9 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.files.characters import read_character
+from rqnb.files.characters import character_table, read_character
 from rqnb.files.rosters import Reading, read_roster
+from rqnb.files.scenario import scenario_in
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
@@ -103,13 +104,15 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         self.answers.fill([("as the text says", None), *ANSWERED_BY])
         self.copies = text_box("How many of each", "1", "165px")
         self.upload = W.FileUpload(
-            description="Upload a file", accept=".csv,.tsv,.txt,.md", layout={"width": "auto"}
+            description="Upload a file", accept=".csv,.tsv,.txt,.md,.toml", layout={"width": "auto"}
         )
         self.upload.observe(lambda change: act(self._upload) if change.new else None, "value")
         self.accept = button("Add these", act, self._accept, style="primary")
         self.found, self.present = html("rqnb-reading"), html()
         reading = row(
-            button("Read it", act, self._paste), self.upload, html("rqnb-hint", "up to 1 MB")
+            button("Read it", act, self._paste),
+            self.upload,
+            html("rqnb-hint", "up to 1 MB; a saved character too"),
         )
         self.accepting = row(self.accept, self.side, self.answers, self.copies)
         super().__init__([self.present, self.text, reading, self.accepting, self.found])
@@ -123,7 +126,16 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
     def _read(self, file: tuple[str, bytes]) -> None:
         self._reading, self._file = None, file
         with at(file[0]):
-            self._reading = read_roster(file[1], told(self.side))
+            if file[0].lower().endswith(".toml"):
+                # A saved character, or a whole scenario's cast, joins as it is but for its side.
+                side = {"side": self.side.value.strip()} if told(self.side) else {}
+                cast = scenario_in(file[1], file[0]).characters
+                sheets = (
+                    read_character(character_table(one) | side | {"script": None}) for one in cast
+                )
+                self._reading = Reading(tuple(sheets), (), ())
+            else:
+                self._reading = read_roster(file[1], told(self.side))
 
     def _accept(self) -> str:
         assert self._file

@@ -162,3 +162,19 @@ def test_a_fight_that_cannot_be_kept_is_not_replaced():
     click(panel, "Open", fails=True)
     assert "Download it first" in error_on(panel)
     assert played.time == 9
+
+
+def test_a_saved_character_is_brought_in_by_upload():
+    table = Fight("bridge", seed=1)
+    panel = panel_of(table)
+    open_tab(panel, "Paste")
+    upload(
+        panel, "Upload a file", "h.toml", (SAMPLES.parent / "formats/character-1.toml").read_bytes()
+    )
+    fill(panel, "Side", "temple")
+    click(panel, "Add these")
+    assert (table["Harst"].side, table["Harst"].luck, table["Harst"].ticks) == (
+        "temple",
+        2,
+        ("climb",),
+    )
