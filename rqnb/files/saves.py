@@ -1,6 +1,9 @@
 """Saved fights: the whole tree of moments as JSON. Reading one runs no rules and no code."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,6 +101,19 @@ class Ledger:
         return {key: value for key, value in record.items() if value not in (None, (), {})}
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A save holds no garbage, and searching it for some would take most of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collecting()
 def read_save(data: bytes | str) -> Saved:
     """From a save, or from an autosave's journal, whose last line may be torn."""
     text = decode(data, MOST_IN_A_SAVE).lstrip()

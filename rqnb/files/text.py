@@ -4,12 +4,15 @@ import codecs
 import os
 import re
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 from rqnb.model.errors import InputError
 
 MOST_TEXT = 1_000_000
 """Bytes in a scenario, roster or stat block."""
+
+PIECE = 65_536
 
 PathLike = str | os.PathLike[str]
 
@@ -21,7 +24,9 @@ def too_large(limit: int) -> InputError:
 def read_bytes(path: PathLike, limit: int) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces, since one large read would set the whole limit aside at once.
+            pieces = iter(lambda: file.read(PIECE), b"")
+            data = b"".join(islice(pieces, limit // PIECE + 1))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > limit:

@@ -12,7 +12,7 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
 from rqnb.play.phrases import Phrases
 
-LOG_LINES = 80
+LOG_LINES = 40
 """The panel shows this many, so that a click costs the same however long the fight."""
 
 STATUS = {"coming": "yet to enter", "left": "out of the fight", "shock": "in shock"}

@@ -1,4 +1,4 @@
-"""The cost of a click: `python tests/benchmarks/clicks.py`. It needs Chromium.
+"""The cost of a click: `python tests/benchmarks/clicks.py [COMBATANTS...]`. It needs Chromium.
 
 Each figure is a ratio of two things measured in turn within this one run.
 """
@@ -130,6 +130,7 @@ if __name__ == "__main__":
         lab_driver.chromium() as browser,
         lab_driver.lab(Path(home), browser) as lab,
     ):
-        for size in (2, 4, 12):
+        for size in map(int, sys.argv[1:] or (2, 4, 12)):
             in_browser(lab, size)
-    leaks()
+    if not sys.argv[1:]:
+        leaks()

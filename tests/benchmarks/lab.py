@@ -41,7 +41,7 @@ def duels(fights=1500):
     )
 
 
-def workers(fights=16_000):
+def workers(fights=36_000):
     def run(jobs):
         return rqnb.simulate(inlined_duel.SCENARIO, fights, seed=1, jobs=jobs, progress=False).wins
 
