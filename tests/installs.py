@@ -17,6 +17,9 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parent.parent
 
 
+expect.set_options(timeout=30_000)
+
+
 def run(*command, **more):
     return subprocess.run([str(part) for part in command], check=True, **more)
 

@@ -18,7 +18,8 @@ SHEET_STYLE = """@page { size: landscape; margin: 10mm } body { font: 10pt sans-
 table { border-collapse: collapse; width: 100%; margin-bottom: 5mm; break-inside: avoid }
 td, th { border: 1px solid #777; padding: 3px 5px; text-align: left; overflow-wrap: anywhere }
 .ranks { table-layout: fixed } .ranks th { font-size: 7pt; padding: 1px; text-align: center }
-.ranks td { height: 5mm } .ranks th:first-child { width: 16% } .tick { background: #ddd }"""
+.ranks td { height: 5mm } .ranks th:first-child { width: 16% } .tick { background: #ddd }
+* { print-color-adjust: exact }"""
 
 
 def _markdown(text: str) -> str:

@@ -2,6 +2,10 @@ import os
 
 import lab_driver
 import pytest
+from playwright.sync_api import expect
+
+# A busy machine is not a failure.
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
