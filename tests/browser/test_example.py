@@ -1,11 +1,20 @@
 """The first tutorial, in real JupyterLab, as `rqnb lab` opens it."""
 
+import lab_driver
+import pytest
 from lab_driver import panel_on, press
 from playwright.sync_api import expect
 
 
-def test_the_first_blows(lab):
-    page = lab.run()
+@pytest.fixture
+def fresh_lab(browser, tmp_path):
+    """A newcomer's: one that other tests have used would restore their notebooks too."""
+    with lab_driver.lab(tmp_path, browser) as started:
+        yield started
+
+
+def test_the_first_blows(fresh_lab):
+    page = fresh_lab.run()
     assert "01-demetriose.ipynb" in page.url
     panel = panel_on(page)
     question, roll = panel.locator(".rqnb-question"), panel.locator(".rqnb-typed input")
@@ -45,4 +54,4 @@ def test_the_first_blows(lab):
     press(panel, "To the end")
     expect(question).to_contain_text("The fight is over")
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
-    lab.close(page)
+    fresh_lab.close(page)
