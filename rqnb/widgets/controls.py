@@ -13,6 +13,9 @@ Pairs = Sequence[tuple[str, Any]]
 Act = Callable[[Callable[[], object]], None]
 """Runs what a click asks for, shows any error, and redraws."""
 
+WAIT_FOR_TEXT, WAIT_FOR_A_CHANGE = 3.0, 0.4
+"""Seconds after Enter. An empty box can afford a slow connection; one with text must answer."""
+
 
 def row(*children: W.Widget, **layout: str) -> W.HBox:
     return W.HBox(children, layout={"flex_flow": "row wrap", "align_items": "center", **layout})
@@ -55,28 +58,23 @@ def on_enter(box: W.Text, entered: Callable[[], None]) -> None:
 
     The browser reports the key before the new text, and sends no text at all if it is unchanged.
     """
-    pressed = False
+    waiting: list[asyncio.TimerHandle] = []
 
-    def fire(_: object = None) -> None:
-        nonlocal pressed
-        if pressed and box.value:
-            pressed = False
-            entered()
-
-    def disarm() -> None:
-        nonlocal pressed
-        fire()
-        pressed = False
+    def settle(_: object = None) -> None:
+        if waiting:
+            # Left running, this key's timer would cut short the wait of the next.
+            waiting.pop().cancel()
+            if box.value:
+                entered()
 
     def key(widget: W.Text, content: dict[str, Any], buffers: object) -> None:
-        nonlocal pressed
         if content.get("event") == "submit":
-            pressed = True
-            with suppress(RuntimeError):
-                asyncio.get_running_loop().call_later(0.4, disarm)
+            settle()
+            wait = WAIT_FOR_A_CHANGE if box.value else WAIT_FOR_TEXT
+            waiting.append(asyncio.get_running_loop().call_later(wait, settle))
 
     box.on_msg(key)
-    box.observe(fire, "value")
+    box.observe(settle, "value")
 
 
 class Select(W.Dropdown):  # type: ignore[misc]
