@@ -89,9 +89,9 @@ class _Search:
         self.chances: dict[str | None, Fraction] = defaultdict(Fraction)
 
     def from_step(self, step: Step) -> None:
-        budget = MOST_WORK // len(step.start.combatants)
+        budget = MOST_WORK // len(step.start.state.combatants)
         # With each state, how many cases there would be if all branched as its own line has.
-        waiting = [(step.start, Fraction(1), step.answers, step.waiting, 1)]
+        waiting = [(step.start.state, Fraction(1), step.answers, step.waiting, 1)]
         while waiting:
             state, chance, answers, changes, breadth = waiting.pop()
             if state.over or (blow := self._next_blow(state)):

@@ -4,7 +4,6 @@ from typing import Any
 
 from rqnb.model.dice import Dice, Key
 from rqnb.model.intent import Intent
-from rqnb.model.menu import Menu
 from rqnb.model.state import Combatant, State
 from rqnb.play.live import choices_of, question_of
 from rqnb.play.stand_in import StandIn
@@ -49,9 +48,9 @@ class Unattended(Table):
         scripted = next_scripted(owner, key[2]) if owner.sheet.script else None
         # The usual tactics' commonest answers need neither checking nor completing.
         if scripted is None and stand_in.tactic_of(owner) is sensible and not about.get("routine"):
-            if isinstance(options, Menu):
+            if callable(options):
                 given = sensible(
-                    Turn(key[2], owner, state, options, tuple, stand_in.drawer(key), about)
+                    Turn(key[2], owner, state, options(), tuple, stand_in.drawer(key), about)
                 )
                 if isinstance(given, Intent) and given.weapon:
                     return given

@@ -18,11 +18,13 @@ from rqnb.model.history import Answer, Cause, Event, Moment, Step
 from rqnb.model.intent import Intent
 from rqnb.model.question import Question
 from rqnb.model.scenario import Scenario
+from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
 FORMAT = 1
 KIND = "rqnb fight"
 MOST_IN_A_SAVE = 50_000_000
+NOTHING = Snapshot(State())
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,8 @@ class Ledger:
             "change": change,
             "until": until,
             "events": moment.events,
-            "start": difference(parent.step.start if parent else State(), start),
-            "state": difference(start, moment.state),
+            "start": difference(parent.step.start if parent else NOTHING, start),
+            "state": difference(start, moment.snapshot),
             "question": as_json(moment.question),
             "step": [len(answers), told, waiting],
         }
@@ -194,15 +196,15 @@ def _moment(record: dict[str, Any], parent: Moment | None) -> Moment:
         answers = answers | {parent.question.key: answer} if count else {}
     if len(answers) != count:
         raise ValueError("a step's answers do not add up")
-    start = patched(parent.step.start if parent else State(), record.get("start", {}))
-    state = patched(start, record.get("state", {}))
+    start = patched(parent.step.start if parent else NOTHING, record.get("start", {}))
+    snapshot = patched(start, record.get("state", {}))
     question = reader(Question | None).validate_python(record.get("question"))
-    if question and question.owner is not None and question.owner not in state.combatants:
+    if question and question.owner is not None and question.owner not in snapshot.state.combatants:
         raise ValueError("it asks someone who is not in the fight")
     events = tuple(map(_event, record.get("events", ())))
     change = reader(dict[str, Any] | None).validate_python(record.get("change"))
     cause = Cause(answer, change, reader(int | None).validate_python(record.get("until")))
-    return Moment(parent, cause, events, state, question, Step(start, answers, told, waiting))
+    return Moment(parent, cause, events, snapshot, question, Step(start, answers, told, waiting))
 
 
 _SPOKEN = {"time": int, "kind": str, "text": str, "when": str, "actor_id": str | None}

@@ -2,12 +2,14 @@
 
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from itertools import islice
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import InputError
+from rqnb.model.snapshot import Snapshot, agenda_changes
 from rqnb.model.state import Combatant, Pending, State
 
 _APART = ("combatants", "agenda")
@@ -50,44 +52,46 @@ def _read(owner: type, changes: dict[str, Any]) -> dict[str, Any]:
     return {name: reader(_types(owner)[name]).validate_python(v) for name, v in changes.items()}
 
 
-def difference(old: State, new: State) -> dict[str, Any]:
-    if old is new:
+def difference(earlier: Snapshot, later: Snapshot) -> dict[str, Any]:
+    if earlier is later:
         return {}
-    patch = _changed(old, new)
+    old, new = earlier.state, later.state
+    before = old.combatants
+    candidates = later.changes if later.earlier is earlier else new
     combatants = {
-        id: _changed(old.combatants[id], who) if id in old.combatants else as_json(who)
-        for id, who in new.combatants.items()
-        if who is not old.combatants.get(id)
+        id: _changed(before[id], who) if id in before else as_json(who)
+        for id, who in candidates.combatants.items()
+        if who is not before.get(id)
     }
-    kept = {id(item) for item in old.agenda} & {id(item) for item in new.agenda}
+    gone, added = agenda_changes(old.agenda, new.agenda)
     parts = {
-        "combatants": combatants,
-        "gone": [item.serial for item in old.agenda if id(item) not in kept],
-        "added": [as_json(item) for item in new.agenda if id(item) not in kept],
+        "combatants": {id: changes for id, changes in combatants.items() if changes},
+        "gone": [item.serial for item in gone],
+        "added": [as_json(item) for item in added],
     }
-    return patch | {name: part for name, part in parts.items() if part}
+    return _changed(old, new) | {name: part for name, part in parts.items() if part}
 
 
-def patched(old: State, patch: dict[str, Any]) -> State:
-    """The later state, sharing with `old` whatever did not change."""
+def patched(earlier: Snapshot, patch: dict[str, Any]) -> Snapshot:
     if not patch:
-        return old
-    patch = dict(patch)
-    combatants, gone = old.combatants.copy(), set(patch.pop("gone", ()))
+        return earlier
+    old, patch, combatants = earlier.state, dict(patch), {}
     for id, changes in patch.pop("combatants", {}).items():
-        if id in combatants:
-            who = combatants[id] = combatants[id].copy()
+        if id in old.combatants:
+            who = combatants[id] = old.combatants[id].copy()
             vars(who).update(_read(Combatant, changes))
         else:
             who = combatants[id] = reader(Combatant).validate_python(changes)
         locations = set(catalogue("bodies")[who.sheet.body])
         if who.id != id or not set(who.location_hp) == set(who.max_location_hp) == locations:
             raise ValueError(f"{who.name} does not hold together")
+    serials = set(patch.pop("gone", ()))
+    gone = list(islice((item for item in old.agenda if item.serial in serials), len(serials)))
     added = reader(list[Pending]).validate_python(patch.pop("added", []))
-    agenda = [item for item in old.agenda if item.serial not in gone] + added
-    agenda.sort(key=lambda item: item[:4])
-    state = replace(old, **_read(State, patch), combatants=combatants, agenda=agenda)
-    for item in (*added, *state.underway):
-        if {item.owner, item.details.get("target")} - {None} - combatants.keys():
+    changed = replace(old, **_read(State, patch), combatants=combatants, agenda=added)
+    later = earlier.followed_by(changed, gone)
+    known = later.state.combatants
+    for item in (*added, *changed.underway):
+        if any(id and id not in known for id in (item.owner, item.details.get("target"))):
             raise ValueError("the agenda names someone who is not in the fight")
-    return state
+    return later

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rqnb.model.dice import Key
 from rqnb.model.question import Question
+from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
 Event = dict[str, Any]
@@ -35,7 +36,7 @@ class Cause(NamedTuple):
 class Step(NamedTuple):
     """A step in progress: enough to run it again up to its question."""
 
-    start: State
+    start: Snapshot
     answers: dict[Key, Answer]
     events_told: int
     waiting: tuple[dict[str, Any], ...]
@@ -44,12 +45,12 @@ class Step(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Moment:
-    """The fight as it stands while the table waits. Its states are shared: never change them."""
+    """The fight as it stands while the table waits."""
 
     parent: "Moment | None"
     cause: Cause
     events: tuple[Event, ...]
-    state: State
+    snapshot: Snapshot
     question: Question | None
     step: Step
     children: list["Moment"] = field(default_factory=list)
@@ -58,6 +59,11 @@ class Moment:
     def __post_init__(self) -> None:
         self.answered: int = (self.parent.answered if self.parent else 0) + bool(self.cause.answer)
         """How many answers led here."""
+
+    @property
+    def state(self) -> State:
+        """Shared with other moments: never change it."""
+        return self.snapshot.state
 
     def back(self) -> Iterator["Moment"]:
         """This moment and those before it, latest first."""

@@ -89,6 +89,8 @@ class Combatant(_Characteristics):
     luck: int
     weapons: tuple[Weapon, ...]
     position: Point | None
+    namesake: int = 0
+    """His number among those of the same name; 0 if it is his alone."""
     status: str = "coming"
     """"coming", "in", or why he is out: left, fled, unconscious, disabled, shock, dead, removed."""
     crippled: tuple[str, ...] = ()
@@ -167,12 +169,12 @@ class Combatant(_Characteristics):
     def copy(self) -> "Combatant":
         twin = object.__new__(Combatant)
         own = twin.__dict__ = self.__dict__.copy()
-        for name in _CHANGED_IN_PLACE:
+        for name in CHANGED_IN_PLACE:
             own[name] = own[name].copy()
         return twin
 
 
-_CHANGED_IN_PLACE = [one.name for one in fields(Combatant) if get_origin(one.type) is dict]
+CHANGED_IN_PLACE = [one.name for one in fields(Combatant) if get_origin(one.type) is dict]
 
 
 @dataclass(repr=False)
@@ -197,16 +199,28 @@ class State:
 
     def find(self, reference: object) -> Combatant:
         """The combatant with this id or name."""
+        if isinstance(reference, str) and reference in self.combatants:
+            return self.combatants[reference]
         return self.combatants[refer(reference, {c.id: c.name for c in self.combatants.values()})]
 
     def label(self, id: str) -> str:
         """What to call him in running text: a repeated name gets a number."""
-        name = self.combatants[id].name
-        alike = [who.id for who in self.combatants.values() if who.name == name]
-        return name if len(alike) == 1 else f"{name} ({alike.index(id) + 1})"
+        who = self.combatants[id]
+        return f"{who.name} ({who.namesake})" if who.namesake else who.name
+
+    def number_namesakes(self) -> None:
+        """To be called when someone joins or is renamed."""
+        alike: dict[str, list[Combatant]] = {}
+        for who in self.combatants.values():
+            alike.setdefault(who.name, []).append(who)
+        for group in alike.values():
+            for number, who in enumerate(group, len(group) > 1):
+                if who.namesake != number:
+                    who.namesake = number
 
     def foes(self, who: Combatant) -> list[Combatant]:
-        return [c for c in self.combatants.values() if c.side != who.side and c.status == "in"]
+        side = who.side
+        return [c for c in self.combatants.values() if c.side != side and c.status == "in"]
 
     def friends(self, who: Combatant) -> list[Combatant]:
         """The others of his side who are in the fight."""
@@ -221,7 +235,8 @@ class State:
         return [item for item in self.agenda if item.owner == id and item.stage in _ACTING]
 
     def pending(self, kind: str, who: Combatant) -> list[Pending]:
-        return [item for item in self.agenda if item.kind == kind and item.owner == who.id]
+        id = who.id
+        return [item for item in self.agenda if item.owner == id and item.kind == kind]
 
     def threats_to(self, who: Combatant) -> set[str]:
         """The ids of those with a blow or shot pending at him."""
@@ -231,16 +246,14 @@ class State:
             if item.kind in ("attack", "fire") and item.details["target"] == who.id and item.owner
         }
 
-    def copy(self, like: "State | None" = None) -> "State":
-        """A copy to change freely or, sharing all that is unchanged with `like`, to keep."""
-        earlier = like.combatants if like else {}
+    def copy(self) -> "State":
+        """A copy to change freely."""
+        combatants = {id: who.copy() for id, who in self.combatants.items()}
+        return self.holding(combatants, self.agenda.copy())
+
+    def holding(self, combatants: dict[str, Combatant], agenda: list[Pending]) -> "State":
+        """A copy with these in place of its own."""
         twin = object.__new__(State)
-        twin.__dict__ = self.__dict__ | {
-            "combatants": {
-                id: earlier[id] if earlier.get(id) == who else who.copy()
-                for id, who in self.combatants.items()
-            },
-            "agenda": self.agenda.copy(),
-            "marks": deepcopy(self.marks) if self.marks else {},
-        }
+        marks = deepcopy(self.marks) if self.marks else {}
+        twin.__dict__ = self.__dict__ | {"combatants": combatants, "agenda": agenda, "marks": marks}
         return twin

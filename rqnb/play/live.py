@@ -5,12 +5,12 @@ from typing import Any
 
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
-from rqnb.model.menu import Menu
 from rqnb.model.question import GO_ON, Choice, Question
 from rqnb.model.state import Combatant, Stage, State
 from rqnb.play.events import flattened
 from rqnb.play.start import next_scripted
 from rqnb.play.words import Words
+from rqnb.play.workbench import Workbench
 from rqnb.rules.combat import Rules
 from rqnb.rules.table import Explain, Options, Table
 
@@ -37,7 +37,7 @@ def question_of(
     about: dict[str, Any],
 ) -> Question:
     """A rule's call to the table, as data."""
-    choices = () if isinstance(options, Dice | Menu) else choices_of(options, explain)
+    choices = () if isinstance(options, Dice) or callable(options) else choices_of(options, explain)
     pointless = bool(choices) and not any(choice.helps for choice in choices)
     return Question(
         key[2],
@@ -45,7 +45,7 @@ def question_of(
         key,
         text,
         options.text if isinstance(options, Dice) else None,
-        options if isinstance(options, Menu) else None,
+        options() if callable(options) else None,
         choices,
         scripted,
         about.get("routine", False) or pointless,
@@ -114,7 +114,7 @@ class LiveTable(Table):
         self.events.append(fixed | flattened(fields, self.state) | fixed)
 
 
-def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
+def advance(rules: Rules, moment: Moment, cause: Cause, bench: Workbench) -> Moment:
     """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
 
     `moment` is left as it was, whatever goes wrong.
@@ -126,7 +126,7 @@ def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
         waiting += (cause.change,)
     events: list[Event] = []
     question = None
-    state = start.copy()
+    state = bench.set_to(start)
     while True:
         table = LiveTable(rules, state, answers)
         if not (answers or told):
@@ -146,16 +146,14 @@ def advance(rules: Rules, moment: Moment, cause: Cause) -> Moment:
                     text = f"{rules.when(state)}. The fight is held here. Go on when ready."
                     question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
                     break
-            start = state.copy(like=start)
+            start = bench.keep()
         try:
             rules.step(table)
         except Pause as pause:
             events += table.events[told:]
             step = Step(start, answers, len(table.events), waiting)
-            return Moment(
-                moment, cause, tuple(events), state.copy(like=start), pause.question, step
-            )
+            return Moment(moment, cause, tuple(events), bench.snapshot(), pause.question, step)
         events += table.events[told:]
         answers, told = {}, 0
-    start = state.copy(like=start)
+    start = bench.keep()
     return Moment(moment, cause, tuple(events), start, question, Step(start, {}, 0, ()))

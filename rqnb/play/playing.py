@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from rqnb.model.history import Answer, Cause, Moment, Step
 from rqnb.model.intent import Intent
 from rqnb.model.question import GO_ON, SET_UP, Question
 from rqnb.model.scenario import Scenario
+from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.play.live import LiveTable, advance
 from rqnb.play.log import Log, in_order
@@ -19,6 +21,7 @@ from rqnb.play.phrases import ending
 from rqnb.play.shown import Shown
 from rqnb.play.stand_in import StandIn
 from rqnb.play.start import PURPOSES, has_two_sides, starting_state
+from rqnb.play.workbench import Workbench
 from rqnb.rules.combat import Rules
 
 
@@ -154,11 +157,16 @@ class Playing(Shown):
         question = None if ready else Question(SET_UP, None, (0, 0, SET_UP, 0), text)
         if ready:
             self.rules.begin(LiveTable(self.rules, state, {}), self.scenario.gm)
+        start = Snapshot(state)
         self._root = self._moment = Moment(
-            None, Cause(), (), state, question, Step(state, {}, 0, ())
+            None, Cause(), (), start, question, Step(start, {}, 0, ())
         )
         self._go(Cause() if ready else None)
         self._first = self._moment
+
+    @cached_property
+    def _bench(self) -> Workbench:
+        return Workbench()
 
     @property
     def _held(self) -> bool:
@@ -224,7 +232,7 @@ class Playing(Shown):
             self._require_rules()
             parent = self._moment
             same = next((child for child in parent.children if child.cause == cause), None)
-            self._moment = same or advance(self.rules, parent, cause)
+            self._moment = same or advance(self.rules, parent, cause, self._bench)
             parent.children = [one for one in parent.children if one is not same] + [self._moment]
             cause = self._following(cause.until)
 

@@ -42,6 +42,7 @@ def starting_state(scenario: Scenario, rules: Rules) -> State:
         for seat, (id, sheet) in enumerate(sheets.items(), 1):
             with at(f"combatant {seat} ({sheet.name})"):
                 state.combatants[id] = rules.muster(_with_known_purposes(sheet, rules), id, seat)
+    state.number_namesakes()
     return state
 
 

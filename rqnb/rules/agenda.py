@@ -1,6 +1,6 @@
 """The agenda: what happens next, who wins a tie, and when the fight is over."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -125,7 +125,7 @@ class Agenda(Declared):
             table.record("tie", rivals[first], rivals=rivals)
 
     def put_first(self, state: State, item: Pending) -> None:
-        rank = min(other.rank for other in state.agenda if other[:2] == item[:2]) - 1
+        rank = state.agenda[bisect_left(state.agenda, item[:2])].rank - 1
         state.agenda.remove(item)
         insort(state.agenda, item._replace(rank=rank))
 
@@ -138,9 +138,13 @@ class Agenda(Declared):
             if not any(i.stage in busy or i.kind in ("bleed", "hazard") for i in state.agenda):
                 self.end(table, state.winner, "tended")
             return
-        sides = {who.side for who in state.combatants.values() if who.status in ("in", "coming")}
-        if len(sides) < 2:
-            self.end(table, sides.pop() if sides else None, "beaten")
+        side = None
+        for who in state.combatants.values():
+            if who.status in ("in", "coming") and who.side != side:
+                if side is not None:
+                    return
+                side = who.side
+        self.end(table, side, "beaten")
 
     def end(self, table: Table, winner: str | None, reason: str) -> None:
         table.state.over = True

@@ -93,13 +93,19 @@ class Intents(Skills):
         self.ask_intent(table, who)
 
     def ask_intent(self, table: Table, who: Combatant) -> None:
-        if who.status in ("in", "left") and not table.state.pending("intent", who):
+        state = table.state
+        for item in state.agenda:
+            if item.due > state.time:
+                break
+            if item.owner == who.id and item.kind == "intent":
+                return
+        if who.status in ("in", "left"):
             self.schedule(table, "intent", who, self.now(table), Stage.INTENT)
 
     def on_intent(self, table: Table, who: Combatant, item: Pending) -> None:
         who.actions += 1
         who.asked = {}
-        self.declare(table, who, table.choose(who, "intent", self.menu(table, who)))
+        self.declare(table, who, table.choose(who, "intent", lambda: self.menu(table, who)))
 
     def menu(self, table: Table, who: Combatant) -> Menu:
         defences = [weapon.name for weapon in who.weapons if weapon.parry is not None]

@@ -1,6 +1,7 @@
 """Newton's phase rounds (1993): Fire, Charge, Melee and Retreat, each in an order of its own."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from rqnb.model.intent import Intent
@@ -19,6 +20,13 @@ PHASES = (("fire", FIRE), ("charge", CHARGE), ("melee", MELEE), ("retreat", RETR
 """Each phase and its stage. It opens one stage before, and those who delay go one after."""
 
 GOING = ("flee", "leave", "first aid")
+
+
+@cache
+def phase_of(stage: int) -> str:
+    if stage >= Stage.GM_AFTER:
+        return "end"
+    return next((name for name, at in reversed(PHASES) if stage >= at - 1), "start")
 
 
 class Phases(Manoeuvre):
@@ -55,16 +63,11 @@ class Phases(Manoeuvre):
     def rounds_terms(self, table: Table, rounds: int) -> list[Term]:
         return [*self.now(table), Term("more" if rounds > 1 else "next", rounds)]
 
-    def phase(self, stage: int) -> str:
-        if stage >= Stage.GM_AFTER:
-            return "end"
-        return next((name for name, at in reversed(PHASES) if stage >= at - 1), "start")
-
     def when(self, state: State) -> str:
-        return f"Round {state.time}, {self.phase(state.stage).capitalize()}"
+        return f"Round {state.time}, {phase_of(state.stage).capitalize()}"
 
     def stamp(self, state: State) -> dict[str, Any]:
-        return {"phase": self.phase(state.stage)}
+        return {"phase": phase_of(state.stage)}
 
     def on_round(self, table: Table, nobody: None, item: Pending) -> None:
         self.schedule(table, "round", None, self.rounds_terms(table, 1), Stage.ROUND)
@@ -74,16 +77,17 @@ class Phases(Manoeuvre):
 
     def order_terms(self, who: Combatant, item: Pending) -> list[tuple[str, float, int]]:
         """What settles his place in a phase: labels and figures, with -1 for greatest first."""
-        phase, dex = self.phase(item.stage), ("DEX", who.dex, -1)
-        penalty = [("penalty", late, 1)] if (late := item.details.get("penalty")) else []
+        phase, dex = phase_of(item.stage), ("DEX", who.dex, -1)
+        late = item.details.get("penalty") or 0
         if phase == "fire":
-            return [("penalty", late or 0, 1), dex]
+            return [("penalty", late, 1), dex]
         if phase != "melee":
             # Those who delay go slowest first, so that the faster keeps the last word.
             sign = 1 if item.details.get("delayed") else -1
             return [("MR", self.move_rate(who), sign), ("DEX", who.dex, sign)]
         weapon = who.weapon(item.details["using"]).sr if item.kind == "attack" else 0
-        rank = {"weapon SR": weapon, "melee SR": who.melee_sr, "total SR": who.melee_sr + weapon}
+        by = self.melee_order
+        rank = weapon * (by != "melee SR") + who.melee_sr * (by != "weapon SR") + late
         return [
             ("ambush", int(who.lurking == item.due), -1),
             (
@@ -91,14 +95,14 @@ class Phases(Manoeuvre):
                 int(item.kind != "attack" or bool(item.details["aim"])),
                 1,
             ),
-            ("SR", rank[self.melee_order] + sum(late for _, late, _ in penalty), 1),
+            ("SR", rank, 1),
             dex,
         ]
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
         if not item.is_action:
             return super().order(state, who, item)
-        return tuple(figure * sign for _, figure, sign in self.order_terms(who, item))
+        return tuple([figure * sign for _, figure, sign in self.order_terms(who, item)])
 
     def take_turn(
         self, table: Table, kind: str, who: Combatant, stage: int, rounds: int = 0, **details: Any
@@ -106,9 +110,7 @@ class Phases(Manoeuvre):
         """Give him a place in a phase, with the reason for it. A phase that has passed is lost."""
         state = table.state
         if not rounds and stage < state.stage - 1:
-            table.record(
-                "note", who, text=f"The {self.phase(stage).capitalize()} phase has passed."
-            )
+            table.record("note", who, text=f"The {phase_of(stage).capitalize()} phase has passed.")
             return
         terms = self.rounds_terms(table, rounds) if rounds else self.now(table)
         draft = Pending(total(terms), stage, 0, 0, kind, who.id, (), details)
@@ -118,7 +120,7 @@ class Phases(Manoeuvre):
             for label, figure, _ in self.order_terms(who, draft)
             if figure or label == "SR"
         ]
-        details |= {"in_phase": self.phase(stage), "why": why}
+        details |= {"in_phase": phase_of(stage), "why": why}
         put = self.schedule if details.get("turn") else self.wind_up
         put(table, kind, who, terms, stage, **details)
 
@@ -237,7 +239,7 @@ class Phases(Manoeuvre):
             "outpace_by": self.outpace_by,
             "routine": bool(purpose == "move" and self.engaged_with(state, who)),
         }
-        move: Intent = table.choose(who, purpose, menu, **about)
+        move: Intent = table.choose(who, purpose, lambda: menu, **about)
         if move.do == "delay":
             table.record("delay", who)
             self.take_turn(table, item.kind, who, item.stage + 1, turn=True, delayed=True)

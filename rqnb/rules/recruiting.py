@@ -25,6 +25,7 @@ class Recruiting(GameMaster):
             id = sheet.id if sheet.id and sheet.id not in state.combatants else None
             who = self.muster(sheet, id or free_id(seat, state.combatants), seat)
             state.combatants[who.id] = who
+            state.number_namesakes()
             table.record("gm", who, did="join")
             self.schedule(table, "enter", who, [Term("enters", sheet.enters)], Stage.ENTRY)
 
@@ -48,6 +49,7 @@ class Recruiting(GameMaster):
         who.position = who.position if new.position in (None, old.position) else new.position
         for name in DERIVED:
             setattr(who, name, getattr(new, name))
+        table.state.number_namesakes()
         table.record("gm", who, did="edit")
         if who.status == "coming":
             self.cancel(table, table.state.pending("enter", who))

@@ -11,7 +11,8 @@ from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, State
 
 T = TypeVar("T")
-Options = Menu | Sequence[Any]
+Options = Callable[[], Menu] | Sequence[Any]
+"""A menu lists every foe, so it is drawn up only if the question has no answer yet."""
 Explain = Callable[[Any], Choice]
 
 
@@ -88,4 +89,5 @@ class AverageTable(Table):
     def choose(
         self, owner: Combatant, purpose: str, options: Options, explain: Any = None, **about: Any
     ) -> Any:
+        assert not callable(options)
         return options[0]

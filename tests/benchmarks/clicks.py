@@ -41,13 +41,15 @@ TIMED_CLICK = """async ([scope, label, picture]) => {
 }"""
 
 
-def endless(size, until):
-    """A fight that nobody can lose, played to a given strike rank."""
+def endless(size, until, rules="roundless"):
+    """A fight that nobody can lose, played to a given time."""
     sheet = {"armour": 30, "hit_points": 9000, "fatigue_points": 900}
     cast = [fighter(f"Fighter {n}", f"side {n % 2}", dex=8 + n % 12, **sheet) for n in range(size)]
-    for one in cast:
+    for n, one in enumerate(cast):
         one["weapons"] = [*one["weapons"], shield()]
-    fight = rqnb.Fight({"combatant": cast}, seed=1, options={"fumble_table": False})
+        if rules == "phases":
+            one["position"] = [n % 2 * 12, n // 2 * 2]
+    fight = rqnb.Fight({"combatant": cast}, rules=rules, seed=1, options={"fumble_table": False})
     fight.run(until=until)
     return fight
 

@@ -1,5 +1,6 @@
 """Growth with size: `python tests/benchmarks/scale.py`. Each line is ten times the one before."""
 
+import gc
 import sys
 import tempfile
 import time
@@ -17,9 +18,10 @@ SAMPLE = Path(__file__).parent.parent / "files" / "samples" / "rq3-book.txt"
 
 
 def cost(work):
-    """Seconds, best of three; then bytes at the peak, measured apart since that slows it."""
+    """Seconds, best of five; then bytes at the peak, measured apart since that slows it."""
     spans = []
-    for _ in range(3):
+    for _ in range(5):
+        gc.collect()
         start = time.perf_counter()
         work()
         spans.append(time.perf_counter() - start)
@@ -38,10 +40,20 @@ def tenfold(name, work_for):
     )
 
 
-def saved(times):
-    path = folder / f"{times}.json"
-    endless(10, 60 * times).save(path)
-    print(f"  a save of 10 combatants at SR {60 * times}: {path.stat().st_size / 1e6:.2f} MB")
+def crowd(rules, until):
+    def work_for(times):
+        print(
+            f"  {10 * times} combatants: {len(endless(10 * times, until, rules).answers)} answers"
+        )
+        return lambda: endless(10 * times, until, rules)
+
+    return work_for
+
+
+def saved(size, until):
+    path = folder / f"{size}-{until}.json"
+    endless(size, until).save(path, overwrite=True)
+    print(f"  a save of {size} combatants at SR {until}: {path.stat().st_size / 1e6:.2f} MB")
     return lambda: rqnb.open_fight(path)
 
 
@@ -65,8 +77,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         tenfold("playing 10 combatants for 60 SR, or 600", lambda n: lambda: endless(10, 60 * n))
-        tenfold("playing 10 combatants for 60 SR, or 100", lambda n: lambda: endless(10 * n, 60))
-        tenfold("opening a save", saved)
+        for rules, until in {"roundless": 60, "classic": 60, "phases": 6}.items():
+            tenfold(f"{rules} to {until}, with 10 combatants or 100", crowd(rules, until))
+        tenfold("opening a save of 60 SR, or 600", lambda n: saved(10, 60 * n))
+        tenfold("opening a save of 10 combatants, or 100", lambda n: saved(10 * n, 60))
         tenfold("50 answers with autosave, after 60 SR or 600", autosaved)
         tenfold("reading 10 stat blocks, or 100", paste)
         tenfold("an expression of 100 dice, or 1,000", expression)
