@@ -130,7 +130,8 @@ def summed_apart(table_for: Callable[[Path], ExactTable], rule: Callable[[Any], 
     for depth, cases in enumerate(first.forks):
         grown: dict[int, int] = {}
         for value, ways in cases:
-            shift = rule(table_for((*first.path[:depth], value, *first.path[depth + 1 :]))) - usual
+            path = (*first.path[:depth], value, *first.path[depth + 1 :])
+            shift = 0 if path == first.path else rule(table_for(path)) - usual
             for result, count in found.items():
                 grown[result + shift] = grown.get(result + shift, 0) + count * ways
         found = grown

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import lcm
+from types import MethodType
 from typing import Any, NamedTuple
 
 from rqnb.analysis.exact import Cases, ExactTable, Path, explore, merged, summed_apart
@@ -28,32 +28,38 @@ BEFORE_THE_BLOW_LANDS = {
 """Methods that a house rule can override and still have its blows explored in stages."""
 
 
-class Result(NamedTuple):
-    """`level` is as rolled, before luck. With no wound there is no `location`."""
-
-    level: Level | None
-    location: str | None = None
-    damage: int = 0
-    disables: bool = False
+Wound = tuple[str | None, int, bool]
+"""Its location, its damage, and whether it disables."""
+NO_WOUND: Wound = None, 0, False
 
 
 class Spread(NamedTuple):
-    """Results in whole shares, all of which together have the given chance."""
+    """Wounds in whole shares, which together have this chance. `level` is before any luck."""
 
     chance: Fraction
-    shares: dict[Result, int]
+    level: Level | None
+    shares: dict[Wound, int]
 
 
-def totals(spreads: list[Spread], by: Callable[[Result], Any]) -> dict[Any, Fraction]:
-    """The chance of each value of `by`."""
+def totals(spreads: list[Spread]) -> dict[str, dict[Any, Fraction]]:
+    """The chance of each level, location and damage, and of disabling."""
     units = [spread.chance / sum(spread.shares.values()) for spread in spreads]
     common = lcm(*(unit.denominator for unit in units))
-    found: dict[Any, int] = defaultdict(int)
+    parts = "level", "location", "damage", "disables"
+    found: dict[str, dict[Any, int]] = {part: defaultdict(int) for part in parts}
+    levels, locations, damages, disabling = found.values()
     for spread, unit in zip(spreads, units, strict=True):
         weight = unit.numerator * (common // unit.denominator)
-        for result, share in spread.shares.items():
-            found[by(result)] += weight * share
-    return {value: Fraction(ways, common) for value, ways in found.items()}
+        for (location, damage, disables), share in spread.shares.items():
+            ways = weight * share
+            levels[spread.level] += ways
+            locations[location] += ways
+            damages[damage] += ways
+            disabling[disables] += ways
+    return {
+        part: {value: Fraction(ways, common) for value, ways in values.items()}
+        for part, values in found.items()
+    }
 
 
 @lru_cache(maxsize=16)
@@ -64,8 +70,8 @@ def _stopping_at_the_wound(kind: Any) -> type[Rules]:
         pass
 
     def damage_terms(rules: Rules, table: Any, blow: Blow, *how: Any) -> list[Term]:
-        rolled: Callable[..., list[Term]] = partial(kind.damage_terms, rules)
-        if not isinstance(table, _WholeBlow):
+        rolled: Callable[..., list[Term]] = MethodType(kind.damage_terms, rules)
+        if type(table) is not _WholeBlow:
             return rolled(table, blow, *how)
         # Only the total matters from here on, which makes hundreds of cases a dozen.
         return [Term("damage", table.branch(lambda: table.damage_cases(rolled, blow, how)))]
@@ -101,7 +107,8 @@ class Exchanges:
     def __init__(self, rules: Rules, tactics: Mapping[str, Tactic]) -> None:
         self.stages_apply, self.tactics = _overridden(type(rules)) <= BEFORE_THE_BLOW_LANDS, tactics
         kind: Any = type(rules)
-        self.rules = _stopping_at_the_wound(kind)(**vars(rules))
+        self.rules = object.__new__(_stopping_at_the_wound(kind))
+        vars(self.rules).update(vars(rules))
 
     def of(self, state: State, answers: Mapping[Key, Answer]) -> list[Spread]:
         """The blow that is under way in `state`, given the answers that it has had so far."""
@@ -114,18 +121,20 @@ class Exchanges:
             table.answers = answers
             return table
 
-        return [Spread(Fraction(1), dict(merged(table_for, self._whole_blow, BUDGET)))]
+        cases = merged(table_for, self._whole_blow, BUDGET)
+        out_of = sum(ways for _, ways in cases)
+        return [Spread(Fraction(ways, out_of), level, {wound: 1}) for (level, wound), ways in cases]
 
-    def _whole_blow(self, table: ExactTable) -> Result:
+    def _whole_blow(self, table: ExactTable) -> tuple[Level | None, Wound]:
         """Every case played right through, so that any method may have been overridden."""
         item, combatants = table.state.underway[0], table.state.combatants
         target = combatants[item.details["target"]]
         self.rules.on_attack(table, combatants[str(item.owner)], item)
         wounds = [fields for kind, who, fields in table.events if kind == "wound" and who is target]
         if not wounds:
-            return Result(_level_on(table))
+            return _level_on(table), NO_WOUND
         damage = sum(wound["damage"] for wound in wounds)
-        return Result(_level_on(table), wounds[0]["location"], damage, target.status != "in")
+        return _level_on(table), (wounds[0]["location"], damage, target.status != "in")
 
     def _in_stages(self, state: State) -> list[Spread]:
         """The kit's own rules roll levels, location and damage apart, so each is explored once."""
@@ -135,9 +144,8 @@ class Exchanges:
             pair = {
                 id: state.combatants[id].copy() for id in (str(item.owner), item.details["target"])
             }
-            return ExactTable(
-                replace(state, combatants=state.combatants | pair), path, self.tactics
-            )
+            both = state.holding(state.combatants | pair, state.agenda)
+            return ExactTable(both, path, self.tactics)
 
         def contest(table: ExactTable) -> tuple[ExactTable, Blow]:
             blow = rules.blow_of(table, item)
@@ -147,20 +155,20 @@ class Exchanges:
 
         spreads, stages = [], _Stages(rules, self.tactics)
         chances: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
-        shares: dict[tuple[Any, ...], dict[Result, int]] = {}
+        shares: dict[tuple[Any, ...], dict[Wound, int]] = {}
         for (table, blow), chance in explore(table_for, contest, BUDGET):
             assert blow.attack
             rolled, attack = _level_on(table), blow.attack.level
             defence = blow.defence.level if blow.defence else Level.FAILURE
             if rules.verdict(blow, attack, defence) not in LANDING:
-                spreads.append(Spread(chance, {Result(rolled): 1}))
+                spreads.append(Spread(chance, rolled, {NO_WOUND: 1}))
                 continue
             strays = rules.strays(blow, attack, blow.attack.raised)
             key = rolled, attack, strays, *rules.parry_terms(blow, defence)
             if key not in shares:
-                shares[key] = stages.landings(table, blow, rolled, defence, strays)
+                shares[key] = stages.landings(table, blow, defence, strays)
             chances[key] += chance
-        return spreads + [Spread(chances[key], shares[key]) for key in shares]
+        return spreads + [Spread(chances[key], key[0], shares[key]) for key in shares]
 
 
 class _Stages:
@@ -170,11 +178,12 @@ class _Stages:
         self.rules, self.tactics = rules, tactics
         self.places: dict[bool, Cases] = {}
         self.damage: dict[Level, Cases] = {}
+        self.wounds: dict[tuple[Any, ...], list[tuple[Wound, int]]] = {}
         self.fells: dict[tuple[str, int], bool] = {}
 
     def landings(
-        self, table: ExactTable, blow: Blow, rolled: Level | None, defence: Level, strays: bool
-    ) -> dict[Result, int]:
+        self, table: ExactTable, blow: Blow, defence: Level, strays: bool
+    ) -> dict[Wound, int]:
         assert blow.attack
         rules, attack = self.rules, blow.attack.level
 
@@ -187,18 +196,31 @@ class _Stages:
             self.damage[attack] = summed_apart(
                 table_for, lambda on: total(rules.damage_terms(on, blow, attack))
             )
-        ways: dict[tuple[str, int] | None, int] = defaultdict(int)
+        ways: dict[Wound, int] = defaultdict(int)
+        parry = total(rules.parry_terms(blow, defence))
         for damage, throws in self.damage[attack]:
-            terms = [Term("damage", damage)]
-            for place, faces in self.places[strays]:
-                blow.location, blow.outcome = place, "hit"
-                if place:
-                    rules.land(table, blow, terms, attack, defence)
-                wounded = place and blow.outcome == "hit"
-                ways[(place, max(0, total(blow.harm))) if wounded else None] += throws * faces
-        for wound in filter(None, ways.keys() - self.fells.keys()):
-            self.fells[wound] = bool(wound[1] and rules.felled(blow.defender, *wound))
-        return {
-            Result(rolled, *wound, self.fells[wound]) if wound else Result(rolled): count
-            for wound, count in ways.items()
-        }
+            # What is left after a parry lands as that much damage would with no parry.
+            left = damage + parry if damage + parry > 0 else (damage + parry, defence)
+            key = left, strays, attack == Level.CRITICAL
+            if key not in self.wounds:
+                self.wounds[key] = [
+                    (self.wound(table, blow, place, damage, defence), faces)
+                    for place, faces in self.places[strays]
+                ]
+            for wound, faces in self.wounds[key]:
+                ways[wound] += throws * faces
+        return ways
+
+    def wound(
+        self, table: ExactTable, blow: Blow, place: str | None, damage: int, defence: Level
+    ) -> Wound:
+        assert blow.attack
+        blow.location, blow.outcome = place, "hit"
+        if place:
+            self.rules.land(table, blow, [Term("damage", damage)], blow.attack.level, defence)
+        if not place or blow.outcome != "hit":
+            return NO_WOUND
+        harm = max(0, total(blow.harm))
+        if (place, harm) not in self.fells:
+            self.fells[place, harm] = bool(harm and self.rules.felled(blow.defender, place, harm))
+        return place, harm, self.fells[place, harm]

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from operator import attrgetter
 from typing import Any
 
 from rqnb.analysis.exact import ExactTable, Path, TooLarge, explore, per_cent
-from rqnb.analysis.exchange import Exchanges, Result, Spread, totals
+from rqnb.analysis.exchange import NO_WOUND, Exchanges, Spread, totals
 from rqnb.files.house_rules import RulesLike
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.dice import Key
@@ -23,7 +22,7 @@ MOST_WORK = 150_000
 """Steps tried, times combatants: about two seconds."""
 MOST_EXCHANGES = 150
 PARTS = ("attacker", "time", "level", "location", "damage")
-NO_ATTACK = [Spread(Fraction(1), {Result(None): 1})]
+NO_ATTACK = [Spread(Fraction(1), None, {NO_WOUND: 1})]
 BOOKKEEPING = ("delay_rolls", "delay_rolled_at", "asked", "actions", "sheet", "planned")
 
 
@@ -162,11 +161,11 @@ class _Search:
     def summed(self) -> Odds:
         exchanges = Exchanges(self.rules, self.tactics)
         spreads = [
-            Spread(chance * part, shares)
+            Spread(chance * part, level, shares)
             for key, chance in self.chances.items()
-            for part, shares in (exchanges.of(*self.blows[key]) if key else NO_ATTACK)
+            for part, level, shares in (exchanges.of(*self.blows[key]) if key else NO_ATTACK)
         ]
-        parts = {part: totals(spreads, attrgetter(part)) for part in (*PARTS[2:], "disables")}
+        parts = totals(spreads)
         places = {place or "none": chance for place, chance in parts["location"].items()}
         levels = sorted(parts["level"].items(), key=lambda pair: -1 if pair[0] is None else pair[0])
         return Odds(

@@ -143,8 +143,8 @@ def _harm(fight: Fight, state: State, item: Pending) -> tuple[Fraction, Fraction
     rest = [other for other in state.agenda if other is not item]
     state = replace(state, combatants=state.combatants | pair, agenda=rest, underway=(item,))
     spreads = Exchanges(fight.rules, fight._stand_in.tactics).of(state, {})
-    wounds = totals(spreads, lambda result: result.damage > 0).get(True, Fraction(0))
-    return wounds, totals(spreads, lambda result: result.disables).get(True, Fraction(0))
+    found = totals(spreads)
+    return 1 - found["damage"].get(0, Fraction(0)), found["disables"].get(True, Fraction(0))
 
 
 def _landings(rules: Rules, state: State, item: Pending) -> dict[str, Fraction]:

@@ -15,13 +15,16 @@ from rqnb.analysis import batches
 from rqnb.analysis.setups import Setup
 
 
-def best_of(times, work):
-    spans = []
-    for _ in range(times):
-        start = time.perf_counter()
-        result = work()
-        spans.append(time.perf_counter() - start)
-    return min(spans), result
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def in_turn(times, *works):
+    """The best time and the result of each, taken in turn so that a busy spell slows all alike."""
+    runs = [[timed(work) for work in works] for _ in range(times)]
+    return [min(each, key=lambda run: run[0]) for each in zip(*runs, strict=True)]
 
 
 def duels(fights=1500):
@@ -32,8 +35,9 @@ def duels(fights=1500):
         endings = (next(reversed(batches.play(setup, start, 1, n))) for n in range(fights))
         return [side or None for _, side in endings]
 
-    ours, winners = best_of(3, engine)
-    by_hand, expected = best_of(3, lambda: [inlined_duel.duel(1, n) for n in range(fights)])
+    (ours, winners), (by_hand, expected) = in_turn(
+        7, engine, lambda: [inlined_duel.duel(1, n) for n in range(fights)]
+    )
     assert winners == expected, sum(a != b for a, b in zip(winners, expected, strict=True))
     print(
         f"duels a second: engine {fights / ours:.0f}, inlined {fights / by_hand:.0f}, "
@@ -45,7 +49,7 @@ def workers(fights=36_000):
     def run(jobs):
         return rqnb.simulate(inlined_duel.SCENARIO, fights, seed=1, jobs=jobs, progress=False).wins
 
-    (one, wins), (two, same) = (best_of(1, lambda jobs=jobs: run(jobs)) for jobs in (1, 2))
+    (one, wins), (two, same) = (timed(lambda jobs=jobs: run(jobs)) for jobs in (1, 2))
     assert wins == same
     print(f"two workers against one, {fights:,} duels: {one / two:.2f} times (target 1.6)")
 
@@ -53,8 +57,9 @@ def workers(fights=36_000):
 def exchange():
     fight = rqnb.Fight(icepool_exchange.SCENARIO)
     fight.run_to("attack")
-    ours, found = best_of(20, lambda: rqnb.odds(fight))
-    theirs, expected = best_of(20, icepool_exchange.location_and_damage)
+    (ours, found), (theirs, expected) = in_turn(
+        100, lambda: rqnb.odds(fight), icepool_exchange.location_and_damage
+    )
     assert [found.location, found.damage] == expected
     print(
         f"one exchange: {ours * 1000:.1f} ms, icepool {theirs * 1000:.1f} ms, "
