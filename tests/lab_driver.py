@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 SCREEN = {"width": 1366, "height": 768}
@@ -131,6 +131,35 @@ def panel_on(page):
 
 def press(panel, name):
     panel.get_by_role("button", name=name, exact=True).locator("visible=true").first.click()
+
+
+def asked(panel, text):
+    expect(panel.locator(".rqnb-question").first).to_contain_text(text)
+
+
+def said(panel, text):
+    expect(panel.locator(".rqnb-message").first).to_contain_text(text)
+
+
+def box(panel, label):
+    return panel.get_by_label(label, exact=True).locator("visible=true").first
+
+
+def tab(panel, title):
+    panel.get_by_role("tab", name=title, exact=True).click()
+
+
+def download(panel, name):
+    """The text behind a download link, as the browser saves it."""
+    with panel.page.expect_download() as started:
+        panel.get_by_role("link", name=name).click()
+    return Path(started.value.path()).read_text("utf-8-sig")
+
+
+def upload(panel, name, path):
+    with panel.page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name=name).click()
+    chooser.value.set_files(path)
 
 
 def lab(home, browser, rqnb=(sys.executable, "-m", "rqnb"), **environment):

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import lab_driver
 import pytest
@@ -21,3 +22,24 @@ def browser():
 def lab(browser, tmp_path_factory):
     with lab_driver.lab(tmp_path_factory.mktemp("lab"), browser) as started:
         yield started
+
+
+@pytest.fixture
+def shown(lab, tmp_path):
+    """Shows the last of some cells, in which `arena` is at hand. No error may reach the page."""
+    pages = []
+
+    def show(*cells):
+        tests = str(Path(__file__).parent.parent)
+        start = f"import sys; sys.path.insert(0, {tests!r}); import rqnb; from arena import *"
+        pages.append(lab.run_code(start, *cells, screen={"width": 1366, "height": 1100}))
+        panel = pages[-1].locator(".jp-OutputArea-output > .rqnb, .jp-OutputArea-output.rqnb").last
+        panel.wait_for()
+        return panel
+
+    yield show
+    for page in pages:
+        page.screenshot(path=tmp_path / "end.png")
+        errors = page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts()
+        lab.close(page)
+        assert not errors

@@ -1,7 +1,7 @@
 """A GM's evening: four against six broos, real dice, a mistake, and next week elsewhere."""
 
 import lab_driver
-from lab_driver import panel_on, press, run_all
+from lab_driver import box, download, panel_on, press, run_all, upload
 from playwright.sync_api import expect
 
 PARTY = """Our heroes
@@ -13,33 +13,35 @@ Orvald\t12\t18\t13\t14\t8\t0\tShort spear\t55%\t50%
 
 
 def set_up(panel):
-    def box(label):
-        return panel.get_by_label(label, exact=True).locator("visible=true").first
-
     panel.get_by_role("tab", name="Paste").click()
-    box("Paste").fill(PARTY)
+    box(panel, "Paste").fill(PARTY)
     press(panel, "Read it")
     expect(panel.locator(".rqnb-reading")).to_contain_text("Read 4 combatants")
-    box("Side").fill("heroes")
+    box(panel, "Side").fill("heroes")
     press(panel, "Add these")
     expect(panel.get_by_text("Harst, Senna, Orvald, Þórr").first).to_be_visible()
     panel.get_by_role("tab", name="Roster").click()
-    box("Creature").select_option("broo")
-    box("Answered by").select_option("the kit")
+    box(panel, "Creature").select_option("broo")
+    box(panel, "Answered by").select_option("the kit")
     for label, text in {
         "Side": "broos",
         "Weapon 1": "short spear",
         "attack %": "45",
         "Luck": "0",
     }.items():
-        box(label).fill(text)
-    expect(box("damage")).to_have_attribute("placeholder", "1D8+1")
-    box("How many").fill("6")
+        box(panel, label).fill(text)
+    expect(box(panel, "damage")).to_have_attribute("placeholder", "1D8+1")
+    box(panel, "How many").fill("6")
     press(panel, "Add")
 
 
 def test_an_evening_and_the_next_week(lab, tmp_path):
-    page = lab.run("00-table.ipynb")
+    # The table as it is shipped, but for a seed: the broos must not win early, or by luck.
+    table = (lab.folder / "00-table.ipynb").read_text("utf-8")
+    seeded = table.replace("(autosave=True)", "(autosave=True, seed=1)")
+    assert seeded != table
+    (lab.folder / "evening.ipynb").write_text(seeded, "utf-8")
+    page = lab.run("evening.ipynb")
     panel = panel_on(page)
     question, roll = panel.locator(".rqnb-question").first, panel.locator(".rqnb-typed input")
     set_up(panel)
@@ -70,9 +72,7 @@ def test_an_evening_and_the_next_week(lab, tmp_path):
     asked = question.inner_text()
 
     panel.get_by_role("tab", name="Files").click()
-    with page.expect_download() as download:
-        panel.get_by_role("link", name="Download this fight").click()
-    download.value.save_as(tmp_path / "evening.json")
+    (tmp_path / "evening.json").write_text(download(panel, "Download this fight"), "utf-8")
 
     page.evaluate(
         "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
@@ -88,13 +88,10 @@ def test_an_evening_and_the_next_week(lab, tmp_path):
         page = elsewhere.run("00-table.ipynb")
         panel = panel_on(page)
         panel.get_by_role("tab", name="Files").click()
-        with page.expect_file_chooser() as chooser:
-            panel.get_by_role("button", name="Upload").click()
-        chooser.value.set_files(tmp_path / "evening.json")
+        upload(panel, "Upload", tmp_path / "evening.json")
         expect(panel.locator(".rqnb-question").first).to_have_text(asked)
         press(panel, "Next")
         expect(panel.get_by_text("has NOT been downloaded")).to_be_visible()
-        with page.expect_download():
-            panel.get_by_role("link", name="Download this fight").click()
+        download(panel, "Download this fight")
         expect(panel.get_by_text("state has been downloaded")).to_be_visible()
         page.close()

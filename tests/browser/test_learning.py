@@ -1,0 +1,52 @@
+"""Exercises, the drill and the house-rule form, under the mouse."""
+
+import re
+
+from lab_driver import box, download, press, said, tab, upload
+from playwright.sync_api import expect
+
+
+def test_an_exercise_diagnoses_and_then_shows_its_working(shown):
+    panel = shown("rqnb.exercise(fight(fighter('A', script={'delay': [3]}), dummy()), 'due', 'A')")
+    expect(panel).not_to_contain_text("10")
+    box(panel, "Your answer").fill("7")
+    press(panel, "Check")
+    said(panel, "without the D3")
+    box(panel, "Your answer").fill("10")
+    box(panel, "Your answer").press("Enter")
+    said(panel, "Right")
+    press(panel, "Show the working")
+    said(panel, "5 (melee SR) + 2 (weapon SR) + 3 (D3)")
+
+
+def test_the_drill_keeps_score(shown):
+    panel = shown("rqnb.Drill('next blow', seed=1)")
+    box(panel, "Your answer").fill("999")
+    press(panel, "Check")
+    expect(panel).to_contain_text("next blow 0 of 1. Still missed: next blow")
+    first = panel.locator(".rqnb-prompt").inner_text()
+    press(panel, "Another")
+    expect(panel.locator(".rqnb-prompt")).not_to_have_text(first)
+    box(panel, "Rule").select_option("bleeding")
+    expect(panel.locator(".rqnb-prompt")).to_contain_text("bleed")
+
+
+def test_a_set_of_house_rules_is_shared_and_swept(shown, tmp_path):
+    panel = shown("rqnb.Fight('duel', seed=1)")
+    tab(panel, "House rules")
+    box(panel, "delay_die").fill("1D6")
+    box(panel, "Name").fill("Wild")
+    press(panel, "Save the set")
+    (tmp_path / "wild.toml").write_text(download(panel, "Download it"), "utf-8")
+    press(panel, "Reset")
+    expect(box(panel, "delay_die")).to_have_value("1D3")
+    upload(panel, "Load a set", tmp_path / "wild.toml")
+    expect(panel.get_by_role("button", name="6", exact=True)).to_be_visible()
+
+    box(panel, "Fights").fill("40")
+    box(panel, "Vary").fill("Harst.attack")
+    box(panel, "over").fill("30 to 150 by 60")
+    press(panel, "Sweep")
+    chart = panel.locator(".rqnb-report svg")
+    expect(chart).to_have_attribute("aria-label", re.compile("Harst.attack"))
+    chart.scroll_into_view_if_needed()
