@@ -350,3 +350,39 @@ def test_damaged_blocks_give_a_reading_or_our_error(text, edits):
             one.weapons for one in reading.characters
         ]
         assert repr(reading).startswith("Read ")
+
+
+@pytest.mark.parametrize(
+    "stranger",
+    [
+        "\nBroo\nSTR l4 CON l5 SIZ l6 DEX lO",
+        "Broo\nSTR ?? CON ?? SIZ ?? DEX ??",
+        "\nBroo\nFOR 14 CON 15 TAI 16 DEX 10",
+        "\nBroo\nHP 15",
+    ],
+)
+def test_one_who_cannot_be_read_leaves_nothing_to_the_one_above(stranger):
+    reading = read_roster(f"{HARST}HP 13\nBroadsword 70%\n{stranger}\nArmour 4\nSpear 40% 1D8+1")
+    (harst,) = reading.characters
+    assert [weapon.name for weapon in harst.weapons] == ["Broadsword"]
+    assert not any(harst.armour.values())
+    assert any("'Broo' is taken to start another" in guess for guess in reading.guesses)
+    assert reading.skipped[-1].endswith("Spear 40% 1D8+1")
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Notes\nHis STR, CON, SIZ and DEX are raised by magic.",
+        "Figures\nDEX SR 2 SIZ SR 2",
+        "Rolls\nSTR x5 CON x5 DEX x3",
+        "Derived\nHP 13",
+        "Bound spirit\nINT 12 POW 14",
+    ],
+)
+def test_a_paragraph_of_his_own_is_not_taken_for_another(aside):
+    assert [w.name for w in only(f"{HARST}\n{aside}\nDagger 40%").weapons] == ["Dagger"]
+
+
+def test_a_mount_read_as_a_fighter_is_pointed_out():
+    assert any("To have Tavi Reedlance ride" in one for one in sample("rider-and-horse").guesses)

@@ -36,6 +36,8 @@ _NOT_A_NAME = re.compile(
     r"\W{0,3}){1,5}$|(?:side|team|species|race|creature|number|count|subject|from|date) ?:",
     re.I,
 )
+_GARBLED = re.compile(rf"\b({_LABEL})\b[ :=.]{{1,3}}(?!(?:{_LABEL}|srm?|and|or)\b|[x×+-])\S", re.I)
+_HIT_POINTS = re.compile(r"\b(?<!ap/)(?:hp|hit points)[ :=]{0,3}\d", re.I)
 NAME_LABEL = re.compile(r"name\b ?[:=]? ?", re.I)
 FURTHEST_NAME = 12
 
@@ -140,6 +142,28 @@ def split_blocks(lines: Sequence[Line]) -> tuple[Sequence[Line], list[Block]]:
         offset = sum(len(line.text) + 1 for line in lines[start : run.first]) + run.column
         blocks.append(Block(lines[start:end], heading, sure, offset))
     return lines[: starts[0]], blocks
+
+
+def stranger_in(lines: Sequence[Line]) -> int | None:
+    """The index of the line that starts someone else, whose characteristics cannot be read."""
+    missing, has_hit_points = set(NEEDED), False
+    for index, (_, text) in enumerate(lines):
+        scores = [
+            CHARACTERISTICS.get(one["label"].lower()) for one in CHARACTERISTIC.finditer(text)
+        ]
+        if text and not missing:
+            above = lines[index - 1].text
+            named = bool(above) and _is_like_a_name(above) and not _FIGURES.search(above)
+            apart = named and index > 1 and lines[index - 2].text in ("", RULE)
+            labels = {CHARACTERISTICS.get(word.lower()) for word in _GARBLED.findall(text)}
+            second_life = has_hit_points and _HIT_POINTS.match(text)
+            if apart and (second_life or len(labels.intersection(NEEDED)) > 1):
+                return index - 1
+            if len(labels) - len(scores) > 2 and _GARBLED.match(text):
+                return index - (named and not CHARACTERISTIC.search(above))
+        missing.difference_update(scores)
+        has_hit_points = has_hit_points or bool(_HIT_POINTS.search(text))
+    return None
 
 
 def _heading(lines: Sequence[Line], run: _Scores, floor: int) -> tuple[int, str, bool]:

@@ -1,12 +1,20 @@
 """Stat blocks, read by their labels and not by their layout."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 from rqnb.files.rosters.draft import Draft, check_head_count
-from rqnb.files.rosters.headings import NAME_LABEL, Block, beside_their_labels, split_blocks
+from rqnb.files.rosters.headings import (
+    NAME_LABEL,
+    Block,
+    beside_their_labels,
+    split_blocks,
+    stranger_in,
+)
 from rqnb.files.rosters.labels import take_characteristics, take_figures, take_melee_sr, take_skills
 from rqnb.files.rosters.locations import take_armour, take_locations
-from rqnb.files.rosters.page import Page, tidy_lines
+from rqnb.files.rosters.page import RULE, Line, Page, tidy_lines
 from rqnb.files.rosters.reading import Notes
 from rqnb.files.rosters.weapon_rows import take_loose_weapons, take_weapon_tables
 from rqnb.files.rosters.words import NEEDED, creature_called
@@ -40,10 +48,32 @@ def read_blocks(text: str, notes: Notes) -> list[Draft]:
         notes.skip(place, said)
     drafts, heads = [], 0
     for seat, block in enumerate(blocks, 1):
-        drafts.append(_read_block(block, seat, notes))
+        cut = stranger_in(block.lines) or len(block.lines)
+        drafts.append(_read_block(block._replace(lines=block.lines[:cut]), seat, notes))
+        _skip_stranger(block.lines[cut:], notes)
         heads += drafts[-1].count
         check_head_count(heads, drafts[-1].place)
+    for rider, mount in pairwise(drafts):
+        if "ride" in rider.keys and mount.keys.get("body") == "four-legged":
+            notes.guess(
+                mount.name,
+                f"it fights by itself. To have {rider.name} ride instead, remove it, and set the "
+                "rider's mount.",
+            )
     return drafts
+
+
+def _skip_stranger(lines: Sequence[Line], notes: Notes) -> None:
+    """His weapons and armour would otherwise be given to the one above."""
+    if lines:
+        notes.guess(
+            f"line {lines[0].number}",
+            f"{quoted(lines[0].text)} is taken to start another combatant, who is skipped since "
+            "no STR, CON, SIZ and DEX can be read.",
+        )
+    for number, text in lines:
+        if text not in ("", RULE):
+            notes.skip(f"line {number}", text)
 
 
 def _read_block(block: Block, seat: int, notes: Notes) -> Draft:
