@@ -14,8 +14,8 @@ from rqnb.model.history import Answer
 from rqnb.model.state import State
 from rqnb.model.terms import Level, Term, total
 from rqnb.play.turn import Tactic
-from rqnb.rules.blows import LANDING, Blow
 from rqnb.rules.combat import Rules
+from rqnb.rules.contest import LANDING, Blow
 
 BUDGET = 20_000
 AFTER_THE_WOUND = ("fumble", "aftermath", "carry_on", "gather_simultaneous", "wear")

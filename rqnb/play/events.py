@@ -8,7 +8,7 @@ from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Chance, Level, total
-from rqnb.rules.blows import LANDING, Blow
+from rqnb.rules.contest import LANDING, Blow
 
 
 def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:

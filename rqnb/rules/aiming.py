@@ -2,7 +2,8 @@
 
 from rqnb.model.catalogue import catalogue
 from rqnb.model.terms import Chance, total
-from rqnb.rules.blows import Blow, Blows
+from rqnb.rules.blows import Blows
+from rqnb.rules.contest import Blow
 from rqnb.rules.options import Option
 from rqnb.rules.skills import SPECIAL
 from rqnb.rules.table import Table

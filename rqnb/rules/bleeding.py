@@ -1,7 +1,8 @@
 """Osborn's bleeding: any location below 0, until a CON roll stops it or a blow reopens it."""
 
 from rqnb.model.state import Combatant, Pending
-from rqnb.rules.blows import Blow, Blows
+from rqnb.rules.blows import Blows
+from rqnb.rules.contest import Blow
 from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 

@@ -9,7 +9,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
-from rqnb.rules.blows import Blow
+from rqnb.rules.contest import Blow
 from rqnb.rules.ground import REACH, SLACK, towards
 from rqnb.rules.intents import DEED_OF
 from rqnb.rules.options import Option

@@ -4,7 +4,7 @@ from typing import Any
 
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending
-from rqnb.rules.blows import Blow
+from rqnb.rules.contest import Blow
 from rqnb.rules.first_aid import FirstAid
 from rqnb.rules.luck import Luck
 from rqnb.rules.magic import Magic

@@ -9,7 +9,7 @@ from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Chance, Level, total
 from rqnb.rules.aiming import Aiming
-from rqnb.rules.blows import LANDING, Blow
+from rqnb.rules.contest import LANDING, Blow
 from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FAILURE, FUMBLE, SPECIAL, Check
 from rqnb.rules.table import AverageTable, Table

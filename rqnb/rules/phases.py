@@ -9,7 +9,7 @@ from rqnb.model.menu import Menu
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
-from rqnb.rules.blows import Blow
+from rqnb.rules.contest import Blow
 from rqnb.rules.ground import SLACK
 from rqnb.rules.manoeuvre import Manoeuvre
 from rqnb.rules.options import Option

@@ -4,7 +4,8 @@ from rqnb.model.catalogue import average_of, catalogue
 from rqnb.model.character import Point, Weapon
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
-from rqnb.rules.blows import Blow, Blows
+from rqnb.rules.blows import Blows
+from rqnb.rules.contest import Blow
 from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 

@@ -8,7 +8,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
-from rqnb.rules.blows import Blow
+from rqnb.rules.contest import Blow
 from rqnb.rules.options import Option
 from rqnb.rules.strike_ranks import AMBUSH, StrikeRanks
 from rqnb.rules.table import Table

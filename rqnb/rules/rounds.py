@@ -7,8 +7,8 @@ from rqnb.model.menu import Menu
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Chance
-from rqnb.rules.blows import Blow
 from rqnb.rules.combat import Rules
+from rqnb.rules.contest import Blow
 from rqnb.rules.intents import DEED_OF
 from rqnb.rules.options import Option
 from rqnb.rules.table import Table

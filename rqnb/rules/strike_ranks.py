@@ -7,8 +7,8 @@ from rqnb.model.character import Weapon
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term
-from rqnb.rules.blows import Blow
 from rqnb.rules.combat import Rules
+from rqnb.rules.contest import Blow
 from rqnb.rules.ground import REACH, SLACK, towards
 from rqnb.rules.table import Table
 
