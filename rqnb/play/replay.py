@@ -121,11 +121,13 @@ class Replay:
     def cause_for(self, now: Moment) -> Cause | None:
         """What the old line did at this question, if that is still possible."""
         here = _place(now)
-        for entry in list(self.left):
-            place, old = entry
+        for place, old in list(self.left):
             overdue = old.cause.change and old.parent and old.parent.state.time < now.state.time
             if place == here or overdue:
-                self.left.remove(entry)
+                if old.cause.change:
+                    # The GM's changes keep their order: one may be for someone whom another adds.
+                    place, old = next(entry for entry in self.left if entry[1].cause.change)
+                self.left.remove((place, old))
                 if cause := self._again(old, now):
                     self.kept += not old.cause.automatic or _typed(old)
                     return cause

@@ -99,13 +99,11 @@ def _persist(turn: Turn) -> Intent | None:
     intent = turn.me.intent
     if not intent or intent.until_foe:
         return None
-    if (intent.do == "wait" or (going(turn.me) and turn.me.status == "in")) and turn.legal(
-        intent.do
-    ):
-        return Intent(
-            intent.do, defend_with=intent.defend_with, defend_against=intent.defend_against
-        )
-    return None
+    lasting = intent.do == "wait" or (going(turn.me) and turn.me.status == "in")
+    if not (lasting and turn.menu and turn.legal(intent.do)):
+        return None
+    means = intent.defend_with if intent.defend_with in turn.menu.defences else None
+    return Intent(intent.do, defend_with=means, defend_against=intent.defend_against)
 
 
 def _tend(turn: Turn) -> Intent | None:

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from arena import fighter, random_scenario
+from arena import dummy, fighter, random_scenario, sword
 
 import rqnb
 from rqnb import Fight, InputError
@@ -111,3 +111,27 @@ def handled_roughly(seed, rules):
 @pytest.mark.parametrize("seed", range(10))
 def test_rough_handling(seed, rules):
     handled_roughly(seed, rules)
+
+
+def test_a_correction_keeps_the_gm_s_changes_in_their_order():
+    """B's blow comes first after the correction, but the note made at it needs the newcomer."""
+    fight = Fight({"combatant": [fighter("A", dex=13), fighter("B")]}, seed=1)
+    fight.answer("attack", delay=1)
+    fight.answer("attack", delay=1)
+    fight.add(fighter("New", "B", enters=30))
+    fight.answer(90)
+    fight.answer("attack", delay=1)
+    assert repr(fight).startswith("SR 8. B attacks")
+    fight.gm("New", note="On his way")
+    fight.answer(90)
+    fight.correct(4, 3)
+    assert [event["actor"] for event in fight.log.only("gm", "note")] == ["New", "New"]
+
+
+def test_one_who_waits_gives_up_a_defence_that_is_taken_from_him():
+    cast = [fighter("A", dex=9, weapons=[sword(parry=50)]), dummy()]
+    fight = Fight({"combatant": cast}, rules="phases", seed=1)
+    fight.answer("wait", defend_with="broadsword")
+    fight.edit("A", weapons=[])
+    fight.run(until=2)
+    assert (fight["A"].intent.do, fight["A"].intent.defend_with) == ("wait", None)
