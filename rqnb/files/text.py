@@ -41,7 +41,9 @@ def decode(data: bytes | str, limit: int = MOST_TEXT) -> str:
     text = data if isinstance(data, str) else _decoded(data)
     if "\0" in text:
         raise InputError("it is not a text file. Save it as plain text, TOML or CSV.")
-    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # A file converted twice has two returns before each line feed; an old Mac's has only returns.
+    text = re.sub(r"(?<!\r)\r++\n", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return text.replace("\r", "\n")
 
 
 def _decoded(data: bytes) -> str:

@@ -386,3 +386,19 @@ def test_a_paragraph_of_his_own_is_not_taken_for_another(aside):
 
 def test_a_mount_read_as_a_fighter_is_pointed_out():
     assert any("To have Tavi Reedlance ride" in one for one in sample("rider-and-horse").guesses)
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", "\r\r\n"])
+def test_any_line_end_keeps_the_empty_lines(end):
+    text = (SAMPLES / "rider-and-horse.txt").read_text("utf-8")
+    assert read_roster(text.replace("\n", end)) == read_roster(text)
+
+
+def test_accents_stored_apart_are_joined():
+    assert only(HARST.replace("Harst", "Zoe\u0308")).name == "Zo\u00eb"
+
+
+def test_a_remark_after_a_row_of_labels():
+    reading = read_roster("Tavi\nSTR CON SIZ DEX (as rolled)\n14 13 12 15")
+    assert [(one.str, one.dex) for one in reading.characters] == [(14, 15)]
+    assert reading.skipped == ("line 2 (Tavi): (as rolled)",)

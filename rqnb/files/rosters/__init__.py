@@ -1,6 +1,7 @@
 """Combatants from pasted stat blocks and from spreadsheets."""
 
 import re
+from unicodedata import normalize
 
 from rqnb.files.rosters.grid import find_grid
 from rqnb.files.rosters.reading import Notes, Reading
@@ -19,7 +20,7 @@ def read_roster(data: bytes | str, side: str | None = None) -> Reading:
     """Read stat blocks or a spreadsheet. `side` is for those whose text gives none."""
     if not isinstance(data, bytes | str):
         raise InputError(f"{quoted(data)} is not text. Give the contents of the file.")
-    text, notes = _TERMINAL_COLOUR.sub("", decode(data)), Notes()
+    text, notes = _TERMINAL_COLOUR.sub("", normalize("NFC", decode(data))), Notes()
     grid = find_grid(text)
     drafts = read_rows(grid, notes) if grid else read_blocks(text, notes)
     return notes.reading(settle(drafts, side, notes))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from rqnb.files.rosters.draft import check_head_count
@@ -68,11 +68,15 @@ def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
     """Rewrite "14 STR 13 CON", and a row of labels over a row of values, as "STR 14 CON 13"."""
     result = [Line(number, _VALUE_FIRST.sub(_label_first, text)) for number, text in lines]
     for index, (number, text) in enumerate(lines):
-        labels = text.replace(":", " ").split()
-        if len(labels) < 3 or not all(_COLUMN.fullmatch(label) for label in labels):
+        words = text.replace(":", " ").split()
+        labels = list(takewhile(_COLUMN.fullmatch, words))
+        remark = words[len(labels) :]
+        if len(labels) < (4 if remark else 3):
             continue
         below = [n for n in range(index + 1, min(index + 3, len(lines))) if lines[n].text != RULE]
         values = lines[below[0]].text.replace(" (", "(").split() if below else []
+        if remark and sum(map(str.isdigit, values)) < 3:
+            continue
         if len(values) != len(labels) and sum(map(str.isdigit, values)) > 2:
             raise InputError(
                 f"line {lines[below[0]].number}: it has {len(values):,} values under "
@@ -81,7 +85,7 @@ def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
             )
         if len(values) == len(labels):
             pairs = (f"{label} {value}" for label, value in zip(labels, values, strict=True))
-            result[index] = Line(number, " ".join(pairs))
+            result[index] = Line(number, " ".join([*pairs, *remark]))
             result[below[0]] = Line(lines[below[0]].number, "")
     return result
 
