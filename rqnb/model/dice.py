@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from rqnb.model.errors import InputError, quoted
@@ -36,25 +37,34 @@ def key_number(key: Key) -> int:
     return mix(mix(mix(seat << 32 | zlib.crc32(purpose.encode())) ^ action) ^ repeat)
 
 
+@dataclass(frozen=True)
 class Dice:
     """A sum of dice and a constant. A negative count subtracts those dice."""
 
-    def __init__(self, groups: tuple[tuple[int, int], ...], constant: int, text: str) -> None:
-        self.groups, self.constant, self.text = groups, constant, text
-        self.lowest = constant + sum(n if n > 0 else n * sides for n, sides in groups)
-        self.highest = constant + sum(n * sides if n > 0 else n for n, sides in groups)
-        self._each = [(sides, 1 if n > 0 else -1) for n, sides in groups for _ in range(abs(n))]
+    groups: tuple[tuple[int, int], ...]
+    constant: int
+    text: str
 
     def __str__(self) -> str:
         return self.text
 
+    @cached_property
+    def lowest(self) -> int:
+        return self.constant + sum(n if n > 0 else n * sides for n, sides in self.groups)
+
+    @cached_property
+    def highest(self) -> int:
+        return self.constant + sum(n * sides if n > 0 else n for n, sides in self.groups)
+
     def roll(self, number: int) -> int:
         """The total that `number` stands for. The same number always gives the same total."""
         total = self.constant
-        for sides, sign in self._each:
-            number = mix(number)
-            # Scaling, not a remainder, so that a high D3 is also a high D6 in a comparison.
-            total += sign * ((number * sides >> 64) + 1)
+        for count, sides in self.groups:
+            for _ in range(abs(count)):
+                number = mix(number)
+                # Scaling, not a remainder, so that a high D3 is also a high D6 in a comparison.
+                face = (number * sides >> 64) + 1
+                total += face if count > 0 else -face
         return total
 
     @cached_property
