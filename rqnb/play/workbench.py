@@ -23,7 +23,7 @@ def _touch(who: Combatant | None) -> None:
         object.__setattr__(who, "__class__", Combatant)
         # Otherwise each would be a cycle, left for the garbage collector to find.
         for name in CHANGED_IN_PLACE:
-            if isinstance(table := vars(who).get(name), _Watched):
+            if isinstance(table := vars(who).get(name), _Watched) and table.owner is who:
                 table.owner = None
 
 
@@ -73,6 +73,10 @@ class Workbench:
         self._touched: list[Combatant] = []
         self._untouched = type("Combatant", (_Untouched,), {"touched": self._touched})
         self._laid_out: dict[str, Combatant] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts empty, since its combatants would report to this one."""
+        return Workbench, ()
 
     def set_to(self, snapshot: Snapshot) -> State:
         """A state to change freely. Coming back to the one that was last kept is quick."""

@@ -57,12 +57,13 @@ def on_enter(box: W.Text, entered: Callable[[], None]) -> None:
 
     The browser reports the key before the new text, and sends no text at all if it is unchanged.
     """
-    waiting: list[asyncio.TimerHandle] = []
+    waiting: list[asyncio.TimerHandle | None] = []
 
     def settle(_: object = None) -> None:
         if waiting:
             # Left running, this key's timer would cut short the wait of the next.
-            waiting.pop().cancel()
+            if timer := waiting.pop():
+                timer.cancel()
             if box.value:
                 entered()
 
@@ -70,7 +71,11 @@ def on_enter(box: W.Text, entered: Callable[[], None]) -> None:
         if content.get("event") == "submit":
             settle()
             wait = WAIT_FOR_A_CHANGE if box.value else WAIT_FOR_TEXT
-            waiting.append(asyncio.get_running_loop().call_later(wait, settle))
+            try:
+                waiting.append(asyncio.get_running_loop().call_later(wait, settle))
+            except RuntimeError:
+                # A kernel with no event loop can still wait for the text, though not time out.
+                waiting.append(None)
 
     box.on_msg(key)
     box.observe(settle, "value")

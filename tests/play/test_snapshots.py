@@ -1,5 +1,6 @@
 """The history keeps only what changed, and must miss no change, however a rule makes it."""
 
+import pickle
 from copy import copy, deepcopy
 from dataclasses import replace
 
@@ -28,6 +29,11 @@ def by_operator(table, head):
     table |= {"head": head}
 
 
+def after_a_trial(state, who, head):
+    copy(who).hit_points = 0
+    who.location_hp["head"] = head
+
+
 def by_emptying(empty):
     def change(state, who, head):
         before = dict(who.location_hp)
@@ -45,6 +51,7 @@ WAYS = {
     "attribute": lambda state, who, head: setattr(
         who, "location_hp", who.location_hp | {"head": head}
     ),
+    "after a trial on a copy": after_a_trial,
     "clear": by_emptying(lambda table: table.clear()),
     "pop": by_emptying(lambda table: table.pop("head")),
     "del": by_emptying(lambda table: table.__delitem__("head")),
@@ -94,6 +101,17 @@ def test_an_error_in_a_rule_leaves_nothing_behind_for_the_next_answer():
         fight.answer(3)
     fight.answer(2)
     assert fight["Bystander"].hit_points == 12
+
+
+@pytest.mark.parametrize("copied", [copy, deepcopy, lambda one: pickle.loads(pickle.dumps(one))])
+def test_a_copy_of_a_fight_plays_on_as_the_fight_does(copied):
+    fight, untouched = crowd(), crowd()
+    for one in (fight, untouched):
+        one.run(until=10)
+    twin = copied(fight)
+    for one in (twin, untouched):
+        one.run(until=40)
+    assert (twin.log, twin.state) == (untouched.log, untouched.state)
 
 
 def test_an_answer_keeps_no_more_combatants_in_a_crowd_than_the_few_it_concerns():

@@ -66,3 +66,9 @@ def test_coming_back_to_the_box_enters_what_it_shows(keys, changed, entered):
     keys.enter(changed, late=0.02)
     keys.wait(0.5)
     assert keys.entries == [entered]
+
+
+def test_a_kernel_with_no_event_loop():
+    keys = Keyboard()
+    keys.enter("41")
+    assert keys.entries == ["41"]
