@@ -9,15 +9,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rqnb.files.codec import read, written
 from rqnb.files.forms import first_fault
-from rqnb.files.snapshots import as_json, difference, patched, reader
+from rqnb.files.snapshots import difference, patched
 from rqnb.files.text import decode
 from rqnb.model.dice import Key
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Answer, Cause, Event, Moment, Step
+from rqnb.model.history import Answer, Cause, Event, Header, Moment, Step
 from rqnb.model.intent import Intent
 from rqnb.model.question import Question
-from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
@@ -25,19 +25,6 @@ FORMAT = 1
 KIND = "rqnb fight"
 MOST_IN_A_SAVE = 50_000_000
 NOTHING = Snapshot(State())
-
-
-@dataclass(frozen=True)
-class Header:
-    """What a fight was started with. `house_rule` is a class's name, which is never imported."""
-
-    scenario: Scenario
-    system: str
-    house_rule: str | None
-    options: dict[str, bool | int | str]
-    seed: int
-    number: int
-    tactics: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -57,7 +44,7 @@ class Ledger:
 
     def __init__(self, header: Header, root: Moment) -> None:
         self.root = root
-        self.opening = _line({"kind": KIND, "format": FORMAT, "fight": as_json(header)})
+        self.opening = _line({"kind": KIND, "format": FORMAT, "fight": written(header)})
         self.lines: list[str] = []
         self._numbers: dict[Moment, int] = {}
 
@@ -91,13 +78,13 @@ class Ledger:
         # A step's answers are the causes of the moments before it, so a count is enough.
         record = {
             "parent": self._numbers[parent] if parent else None,
-            "answer": answer and [as_json(answer.value), answer.by, answer.automatic],
+            "answer": written(answer),
             "change": change,
             "until": until,
             "events": moment.events,
             "start": difference(parent.step.start if parent else NOTHING, start),
             "state": difference(start, moment.snapshot),
-            "question": as_json(moment.question),
+            "question": written(moment.question),
             "step": [len(answers), told, waiting],
         }
         return {key: value for key, value in record.items() if value not in (None, (), {})}
@@ -148,7 +135,7 @@ def read_save(data: bytes | str) -> Saved:
     except KeyError as error:
         raise InputError(f"it is damaged: {error} is missing or unknown.") from None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-        raise InputError(f"it is damaged: {error}.") from None
+        raise InputError(f"it is damaged: {str(error).rstrip('.')}.") from None
 
 
 def _journal(text: str) -> dict[str, Any]:
@@ -170,7 +157,7 @@ def _index(number: object, among: list[Moment]) -> Moment:
 
 
 def _saved(document: dict[str, Any]) -> Saved:
-    header = reader(Header).validate_python(document["fight"])
+    header = read(Header, document["fight"])
     moments: list[Moment] = []
     for record in document["moments"]:
         parent = _index(record["parent"], moments) if moments else None
@@ -179,31 +166,29 @@ def _saved(document: dict[str, Any]) -> Saved:
             parent.children.append(moments[-1])
     at = _index(document["at"], moments)
     at.make_latest()
-    return Saved(header, moments, at, reader(dict[str, str]).validate_python(document["answering"]))
+    return Saved(header, moments, at, read(dict[str, str], document["answering"]))
 
 
 def _moment(record: dict[str, Any], parent: Moment | None) -> Moment:
-    answer = reader(Answer | None).validate_python(record.get("answer"))
-    count, told, waiting = reader(tuple[int, int, tuple[dict[str, Any], ...]]).validate_python(
-        record["step"]
-    )
+    answer = read(Answer | None, record.get("answer"))
+    count, told, waiting = read(tuple[int, int, tuple[dict[str, Any], ...]], record["step"])
     answers: dict[Key, Answer] = parent.step.answers if parent and count else {}
     if answer:
         if not (parent and parent.question):
             raise ValueError("it has an answer to no question")
         if parent.question.menu:
-            answer = answer._replace(value=reader(Intent).validate_python(answer.value))
+            answer = answer._replace(value=read(Intent, answer.value))
         answers = answers | {parent.question.key: answer} if count else {}
     if len(answers) != count:
         raise ValueError("a step's answers do not add up")
     start = patched(parent.step.start if parent else NOTHING, record.get("start", {}))
     snapshot = patched(start, record.get("state", {}))
-    question = reader(Question | None).validate_python(record.get("question"))
+    question = read(Question | None, record.get("question"))
     if question and question.owner is not None and question.owner not in snapshot.state.combatants:
         raise ValueError("it asks someone who is not in the fight")
     events = tuple(map(_event, record.get("events", ())))
-    change = reader(dict[str, Any] | None).validate_python(record.get("change"))
-    cause = Cause(answer, change, reader(int | None).validate_python(record.get("until")))
+    change = read(dict[str, Any] | None, record.get("change"))
+    cause = Cause(answer, change, read(int | None, record.get("until")))
     return Moment(parent, cause, events, snapshot, question, Step(start, answers, told, waiting))
 
 

@@ -6,11 +6,25 @@ from typing import Any, NamedTuple
 
 from rqnb.model.dice import Key
 from rqnb.model.question import Question
+from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
 Event = dict[str, Any]
 """Something that happened, as JSON values: `time`, `kind`, `text`, `actor` and more."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a fight was started with. `house_rule` is a class's name, which is never imported."""
+
+    scenario: Scenario
+    system: str
+    house_rule: str | None
+    options: dict[str, bool | int | str]
+    seed: int
+    number: int
+    tactics: dict[str, str]
 
 
 class Answer(NamedTuple):

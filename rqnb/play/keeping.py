@@ -6,12 +6,12 @@ from pathlib import Path
 
 from rqnb.files.autosave import FOLDER, Journal
 from rqnb.files.exports import log_csv, log_markdown, strike_rank_sheet
-from rqnb.files.saves import MOST_IN_A_SAVE, Header, Ledger, Saved
+from rqnb.files.saves import MOST_IN_A_SAVE, Ledger, Saved
 from rqnb.files.scenario import scenario_text
 from rqnb.files.text import PathLike, write_safely
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError, listed
-from rqnb.model.history import Moment
+from rqnb.model.history import Header, Moment
 from rqnb.model.names import match, opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term

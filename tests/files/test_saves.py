@@ -5,6 +5,7 @@ import io
 import json
 import random
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 from arena import dummy, fight, fighter, random_scenario
@@ -12,6 +13,7 @@ from arena import dummy, fight, fighter, random_scenario
 import rqnb
 from rqnb import Fight, InputError, Roundless, open_fight
 from rqnb.cli import main
+from rqnb.files import codec
 from rqnb.rules.systems import SYSTEMS
 
 FORMATS = Path(__file__).parent / "formats"
@@ -64,6 +66,23 @@ def test_format_1_opens_and_plays_on(name):
     assert (opened["the bandit"].location_hp["left arm"], len(opened.branches)) == (-3, 1)
     opened.run()
     assert (opened.time, opened.winner) == (28, "traveller")
+
+
+@pytest.mark.parametrize("name", ["mid-blow", "mid-charge", "luck-prompt", "closing-in"])
+def test_format_1_plays_on_from_mid_action_with_nothing_asked_or_told_twice(name):
+    """The saves, and what followed them, were written by the first release."""
+    then = json.loads((FORMATS / "played-on-1.json").read_text("utf-8"))[name]
+    opened = open_fight(FORMATS / f"{name}-1.json")
+    assert opened.question.text == then["question"]
+    answered = len(opened.answers)
+    opened.run()
+    assert [one.question.text for one in opened.answers[answered:]] == then["then"]
+    assert [event["text"] for event in opened.log] == then["log"]
+
+
+@pytest.mark.parametrize("record", codec.OBJECTS | codec.LISTS, ids=lambda one: one.__name__)
+def test_every_field_of_a_record_has_a_key_in_the_save(record):
+    assert sorted(codec.spelling(record).values()) == sorted(get_type_hints(record))
 
 
 def test_format_1_scenarios_and_characters_open():

@@ -1,0 +1,137 @@
+"""How a save spells each record. The spelling is fixed here, so the code's own names may change."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+
+from pydantic import TypeAdapter, ValidationError
+
+from rqnb.files.forms import first_fault
+from rqnb.model.character import Character, Weapon
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.history import Answer, Header
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.question import Choice, Question
+from rqnb.model.scenario import Scenario
+from rqnb.model.state import Combatant, Effect, Pending, State
+from rqnb.model.terms import Term
+
+# When a field is renamed, its key here becomes `key=new_name`. A new field needs a default.
+OBJECTS: dict[type, str] = {
+    Header: "scenario system house_rule options seed number tactics",
+    Scenario: "characters title rules options gm source",
+    Weapon: """name damage kind sr ap enc impales attack parry arm range rounds_per_shot thrown
+        couched loaded""",
+    Character: """str con siz dex pow int app name side id body move weapons armour armour_enc
+        dodge skills modifiers spells luck ticks hit_points location_hp fatigue_points magic_points
+        dex_sr siz_sr damage_bonus enc enters ambush position mount tactics answers script""",
+    Combatant: """str con siz dex pow id seat sheet name side dex_sr siz_sr damage_bonus enc
+        max_hit_points max_location_hp hit_points location_hp fatigue_points magic_points luck
+        weapons position namesake status crippled bleeding effects forfeits ticks intent lurking
+        penalties used parry_shares planned rounds_loading heading met no_charge_in delay_rolls
+        delay_rolled_at actions asked script_used""",
+    State: "combatants time stage agenda underway serial over winner playing_on off_script marks",
+    Intent: "do targets weapon aim spell points defend_with defend_against until_foe to metres",
+    Question: "purpose owner key text dice menu choices scripted routine about",
+}
+LISTS: dict[type, str] = {
+    Pending: "due stage rank serial kind owner terms details",
+    Effect: "traits weapon",
+    Term: "label value",
+    Menu: "offers defences",
+    Offer: "do using targets most_targets aims points why_not metres",
+    Choice: "value text helps risk",
+    Answer: "value by automatic",
+}
+
+
+@cache
+def spelling(record: type) -> dict[str, str]:
+    """Each key in a save, with the name of the field that it holds."""
+    pairs = (word.partition("=") for word in (OBJECTS | LISTS)[record].split())
+    return {key: name or key for key, _, name in pairs}
+
+
+@cache
+def _defaults(record: Any) -> dict[str, Any]:
+    return {one.name: one.default for one in fields(record) if one.default is not MISSING}
+
+
+def written(value: Any) -> Any:
+    """As JSON values. An object leaves out whatever is at its default."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    kind: Any = type(value)
+    if kind in OBJECTS:
+        usual = _defaults(kind)
+        return {
+            key: written(one)
+            for key, name in spelling(kind).items()
+            if (one := getattr(value, name)) != usual.get(name, MISSING)
+        }
+    if kind in LISTS:
+        return [written(getattr(value, name)) for name in spelling(kind).values()]
+    if isinstance(value, dict):
+        return {key: written(one) for key, one in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [written(one) for one in value]
+    raise InputError(f"{value!r} cannot be saved: a house rule may keep only JSON values.")
+
+
+def read(kind: Any, stored: object) -> Any:
+    """The reverse of `written`. A value of the wrong shape raises ValueError."""
+    return _reader(kind)(stored)
+
+
+def read_fields(record: Any, stored: object) -> dict[str, Any]:
+    """Some of a record's fields, by their names in the code."""
+    found, readers = {}, _field_readers(record)
+    for key, value in _shaped(stored, dict).items():
+        if key not in readers:
+            raise ValueError(f"{quoted(key)} is unknown")
+        name, reader = readers[key]
+        try:
+            found[name] = reader(value)
+        except ValidationError as errors:
+            raise ValueError(f"{key}: {first_fault(errors).removeprefix('a value: ')}") from None
+    return found
+
+
+@cache
+def _field_readers(record: Any) -> dict[str, tuple[str, Callable[[Any], Any]]]:
+    types = get_type_hints(record)
+    return {key: (name, _reader(types[name])) for key, name in spelling(record).items()}
+
+
+def _shaped(stored: Any, shape: type) -> Any:
+    if not isinstance(stored, shape):
+        raise ValueError(f"{quoted(stored)} should be {'a list' if shape is list else 'an object'}")
+    return stored
+
+
+def _holds_record(kind: Any) -> bool:
+    return kind in OBJECTS or kind in LISTS or any(map(_holds_record, get_args(kind)))
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    if kind in OBJECTS:
+        return lambda stored: kind(**read_fields(kind, stored))
+    if kind in LISTS:
+        keys = spelling(kind)
+        return lambda row: kind(
+            **read_fields(kind, dict(zip(keys, _shaped(row, list), strict=False)))
+        )
+    if not _holds_record(kind):
+        return TypeAdapter(dict[str, Any] if is_typeddict(kind) else kind).validate_python
+    holder, parts = get_origin(kind), get_args(kind)
+    each = _reader(next(part for part in parts if part not in (str, NoneType)))
+    if holder is dict:
+        return lambda stored: {key: each(one) for key, one in _shaped(stored, dict).items()}
+    if holder in (list, tuple):
+        return lambda stored: holder(map(each, _shaped(stored, list)))
+    assert isinstance(kind, UnionType) or NoneType in parts
+    return lambda stored: None if stored is None else each(stored)
