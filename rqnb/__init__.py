@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rqnb.analysis.odds import odds
 from rqnb.analysis.preview import preview
 from rqnb.analysis.studies import compare, simulate, sweep
+from rqnb.engine.options import Option
 from rqnb.files.house_rules import save_rules
 from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import load_character, save_character
@@ -15,7 +16,6 @@ from rqnb.model.terms import Level, Term
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight, open_fight
 from rqnb.rules.classic import Classic
-from rqnb.rules.options import Option
 from rqnb.rules.phases import Phases
 from rqnb.rules.roundless import Roundless
 from rqnb.teaching.drill import Drill

@@ -12,7 +12,7 @@ from rqnb.analysis.unattended import Unattended
 from rqnb.model.dice import Dice, key_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.state import Combatant, State
-from rqnb.play.stand_in import StandIn
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import starting_state
 
 COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
@@ -37,7 +37,7 @@ class SimulationTable(Unattended):
     def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
         key = owner.next_key(purpose)
         face = self.scripted_roll(owner, key, dice) if owner.sheet.script else None
-        self.face = dice.roll(self.stand_in.salt ^ key_number(key)) if face is None else face
+        self.face = dice.roll(self.autoplayer.salt ^ key_number(key)) if face is None else face
         return read(self.face) if read else self.face
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
@@ -52,14 +52,14 @@ class SimulationTable(Unattended):
 
 
 def opening(setup: Setup) -> State:
-    table = SimulationTable(starting_state(setup.scenario, setup.rules), StandIn(0, 0, {}))
+    table = SimulationTable(starting_state(setup.scenario, setup.rules), Autoplayer(0, 0, {}))
     setup.rules.begin(table, setup.scenario.gm)
     return table.state
 
 
 def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
     state, step = start.copy(), setup.rules.step
-    table = SimulationTable(state, StandIn(seed, number, setup.tactics))
+    table = SimulationTable(state, Autoplayer(seed, number, setup.tactics))
     while not state.over:
         step(table)
     counts = state.time, table.blows, table.wounds, table.deaths, table.luck_spent

@@ -10,9 +10,9 @@ from rqnb.model.dice import Dice, Key
 from rqnb.model.errors import InputError
 from rqnb.model.history import Answer
 from rqnb.model.state import Combatant, State
-from rqnb.play.stand_in import StandIn
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import next_scripted
-from rqnb.play.turn import Tactic
+from rqnb.play.tactics.turn import Tactic
 from rqnb.rules.table import Explain, Options
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
     return list(found.items())
 
 
-class _Branching(StandIn):
+class _Branching(Autoplayer):
     """Where tactics would pick at random, every pick is a case."""
 
     def __init__(self, table: "ExactTable", tactics: Mapping[str, Tactic]) -> None:

@@ -13,7 +13,7 @@ from rqnb.model.dice import Key
 from rqnb.model.history import Answer
 from rqnb.model.state import State
 from rqnb.model.terms import Level, Term, total
-from rqnb.play.turn import Tactic
+from rqnb.play.tactics.turn import Tactic
 from rqnb.rules.combat import Rules
 from rqnb.rules.contest import LANDING, Blow
 
@@ -87,7 +87,7 @@ class _WholeBlow(ExactTable):
 
         def table_for(path: Path) -> ExactTable:
             who.asked, who.script_used = asked.copy(), script_used.copy()
-            table = ExactTable(self.state, path, self.stand_in.tactics)
+            table = ExactTable(self.state, path, self.autoplayer.tactics)
             table.answers = self.answers
             return table
 

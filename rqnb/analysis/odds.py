@@ -75,7 +75,7 @@ def odds(
         step = fight._root.step
     if fight.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it has no odds for them.")
-    search = _Search(fight.rules, fight._stand_in.tactics)
+    search = _Search(fight.rules, fight._autoplayer.tactics)
     search.from_step(step)
     return search.summed()
 

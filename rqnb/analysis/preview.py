@@ -10,13 +10,13 @@ from rqnb.analysis.exact import USUAL_TACTICS, ExactTable, TooLarge, explore, pe
 from rqnb.analysis.exchange import Exchanges, totals
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
+from rqnb.model.ground import SLACK
 from rqnb.model.intent import MOVES, Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Level, signed
 from rqnb.play.fight import Fight
-from rqnb.play.phrases import Phrases, percent, point
+from rqnb.play.text.phrases import Phrases, percent, point
 from rqnb.rules.combat import Rules
-from rqnb.rules.ground import SLACK
 from rqnb.rules.manoeuvre import Manoeuvre, Route
 
 BUDGET = 5_000
@@ -142,7 +142,7 @@ def _harm(fight: Fight, state: State, item: Pending) -> tuple[Fraction, Fraction
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
     rest = [other for other in state.agenda if other is not item]
     state = replace(state, combatants=state.combatants | pair, agenda=rest, underway=(item,))
-    spreads = Exchanges(fight.rules, fight._stand_in.tactics).of(state, {})
+    spreads = Exchanges(fight.rules, fight._autoplayer.tactics).of(state, {})
     found = totals(spreads)
     return 1 - found["damage"].get(0, Fraction(0)), found["disables"].get(True, Fraction(0))
 

@@ -13,10 +13,10 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS, ids_for
 from rqnb.model.scenario import Scenario
+from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight
-from rqnb.play.stand_in import TacticsLike, members, tactics_by_id
 from rqnb.play.start import has_two_sides, playable, starting_state
-from rqnb.play.turn import Tactic
+from rqnb.play.tactics.turn import Tactic
 from rqnb.rules.combat import Rules
 
 
@@ -42,7 +42,7 @@ class Setup:
             source._require_rules()
             if rules is None:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
-            lent, source = source._stand_in.tactics, source.scenario
+            lent, source = source._autoplayer.tactics, source.scenario
         scenario = playable(source)
         with at(scenario.source):
             chosen = rules_for(scenario, rules, options or {})

@@ -13,8 +13,8 @@ from rqnb.files.house_rules import RulesLike
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, unknown
+from rqnb.play.autoplayer import TacticsLike
 from rqnb.play.fight import Fight
-from rqnb.play.stand_in import TacticsLike
 
 MOST_FIGHTS = 100_000_000
 MOST_VALUES = 200

@@ -5,17 +5,17 @@ from typing import Any
 from rqnb.model.dice import Dice, Key
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.live import choices_of, question_of
-from rqnb.play.stand_in import StandIn
 from rqnb.play.start import next_scripted
-from rqnb.play.tactics import sensible
-from rqnb.play.turn import Turn
+from rqnb.play.tactics.named import sensible
+from rqnb.play.tactics.turn import Turn
 from rqnb.rules.table import Explain, Options, Table
 
 
 class Unattended(Table):
-    def __init__(self, state: State, stand_in: StandIn) -> None:
-        self.state, self.stand_in = state, stand_in
+    def __init__(self, state: State, autoplayer: Autoplayer) -> None:
+        self.state, self.autoplayer = state, autoplayer
 
     def scripted_roll(self, owner: Combatant, key: Key, dice: Dice) -> int | None:
         scripted = next_scripted(owner, key[2])
@@ -23,7 +23,7 @@ class Unattended(Table):
             return None
         text = f"at {self.state.time}"
         question = question_of(self.state, owner, key, text, scripted, dice, None, {})
-        answer = self.stand_in.scripted(question, self.state)
+        answer = self.autoplayer.scripted(question, self.state)
         return int(answer.value) if answer else None
 
     def choose(
@@ -44,21 +44,27 @@ class Unattended(Table):
         explain: Explain | None,
         about: dict[str, Any],
     ) -> Any:
-        stand_in, state = self.stand_in, self.state
+        autoplayer, state = self.autoplayer, self.state
         scripted = next_scripted(owner, key[2]) if owner.sheet.script else None
         # The usual tactics' commonest answers need neither checking nor completing.
-        if scripted is None and stand_in.tactic_of(owner) is sensible and not about.get("routine"):
+        if (
+            scripted is None
+            and autoplayer.tactic_of(owner) is sensible
+            and not about.get("routine")
+        ):
             if callable(options):
                 given = sensible(
-                    Turn(key[2], owner, state, options(), tuple, stand_in.drawer(key), about)
+                    Turn(key[2], owner, state, options(), tuple, autoplayer.drawer(key), about)
                 )
                 if isinstance(given, Intent) and given.weapon:
                     return given
                 question = question_of(state, owner, key, "", None, options, None, {})
-                return stand_in.accept(question, given, state)
+                return autoplayer.accept(question, given, state)
             choices = lambda: choices_of(options, explain)  # noqa: E731
-            return sensible(Turn(key[2], owner, state, None, choices, stand_in.drawer(key), about))
+            return sensible(
+                Turn(key[2], owner, state, None, choices, autoplayer.drawer(key), about)
+            )
         question = question_of(
             state, owner, key, f"at {state.time}", scripted, options, explain, about
         )
-        return stand_in.answer(question, state).value
+        return autoplayer.answer(question, state).value

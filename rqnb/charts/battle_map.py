@@ -11,14 +11,14 @@ from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
+from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.history import Event
 from rqnb.model.intent import Intent
 from rqnb.model.names import opening
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant
 from rqnb.play.fight import Fight
-from rqnb.play.phrases import point
-from rqnb.rules.ground import REACH, SLACK, towards
+from rqnb.play.text.phrases import point
 
 SIDES = (("circle", "#2f4b6e"), ("diamond", "#c2571a"), ("square", "#2e7d4f"), ("up", "#7a4fa3"))
 GRID = Style(edge="#e6e9ed", width=0.7, layer=0)

@@ -8,7 +8,7 @@ from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Term
-from rqnb.play.phrases import sum_of
+from rqnb.play.text.phrases import sum_of
 from rqnb.rules.agenda import Agenda
 
 LOOK_BACK = 24

@@ -16,11 +16,11 @@ from rqnb.model.history import Answer, Event
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.fight import Fight
 from rqnb.play.live import LiveTable, Pause
 from rqnb.play.log import Log
 from rqnb.play.shown import Shown
-from rqnb.play.stand_in import StandIn
 
 
 class _Page(NamedTuple):
@@ -115,7 +115,7 @@ class Adventure(Shown):
             raise InputError("no rolls are left." if ended else "end the adventure first.")
         tick = match("tick", tick, self.ticks)
         typed = {"experience": d100, "gain": gain}
-        stand_in = StandIn(self.seed, len(self._pages[-1].events), {})
+        autoplayer = Autoplayer(self.seed, len(self._pages[-1].events), {})
         answers: dict[Key, Answer] = {}
         while True:
             who = self._mustered()
@@ -125,7 +125,7 @@ class Adventure(Shown):
                 break
             except Pause as pause:
                 asked, given = pause.question, typed.get(pause.question.purpose)
-                rolled = stand_in.unscripted(asked, table.state).value if given is None else given
+                rolled = autoplayer.unscripted(asked, table.state).value if given is None else given
                 answers[asked.key] = Answer(asked.accept(rolled, table.state), "user")
         sheet = self.rules.with_skill(who, tick, self.ticks[tick] + gained) if gained else who.sheet
         event = table.events[-1] | {"when": f"Roll {len(self._pages[-1].events) + 1}"}

@@ -17,9 +17,9 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.history import Moment
 from rqnb.model.scenario import Scenario
+from rqnb.play.autoplayer import Autoplayer, TacticsLike, tactics_by_id
 from rqnb.play.keeping import Keeping, stamp_of
 from rqnb.play.party import with_brought
-from rqnb.play.stand_in import StandIn, TacticsLike, tactics_by_id
 from rqnb.play.start import playable, starting_state
 from rqnb.rules.combat import Rules
 from rqnb.rules.systems import house_rule_of
@@ -68,7 +68,7 @@ class Fight(Keeping):
             self.rules = rules_for(self.scenario, rules, options or {})
         state = starting_state(self.scenario, self.rules)
         with at(self.scenario.source):
-            self._stand_in = StandIn(self.seed, self.number, tactics_by_id(tactics, state))
+            self._autoplayer = Autoplayer(self.seed, self.number, tactics_by_id(tactics, state))
         self._autosave_to(autosave)
         self._begin()
 
@@ -116,7 +116,10 @@ class Fight(Keeping):
             if name.lower().endswith(".toml"):
                 self.scenario, self._missing_rule = scenario_in(data, name), None
                 self.rules, self._answering = rules_for(self.scenario, None, {}), {}
-                self._stand_in, self._own_files = StandIn(self.seed, self.number, {}), frozenset()
+                self._autoplayer, self._own_files = (
+                    Autoplayer(self.seed, self.number, {}),
+                    frozenset(),
+                )
                 self._begin()
                 return
             saved = read_save(data)

@@ -15,9 +15,9 @@ from rqnb.model.history import Header, Moment
 from rqnb.model.names import match, opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.mustering import Mustering
-from rqnb.play.stand_in import StandIn
-from rqnb.play.tactics import TACTICS
+from rqnb.play.tactics.named import TACTICS
 from rqnb.rules.combat import Rules
 from rqnb.rules.strike_ranks import StrikeRanks
 from rqnb.rules.systems import SYSTEMS, house_rule_of
@@ -98,7 +98,9 @@ class Keeping(Mustering):
     def _current_ledger(self) -> Ledger:
         if not self._ledger or self._ledger.root is not self._root:
             named = {
-                id: t.__name__ for id, t in self._stand_in.tactics.items() if t in TACTICS.values()
+                id: t.__name__
+                for id, t in self._autoplayer.tactics.items()
+                if t in TACTICS.values()
             }
             rules, scenario = self.rules, replace(self.scenario, source="scenario")
             header = Header(
@@ -166,7 +168,7 @@ class Keeping(Mustering):
         tactics = {
             id: TACTICS[match("tactics", name, TACTICS)] for id, name in header.tactics.items()
         }
-        self._stand_in = StandIn(self.seed, self.number, tactics)
+        self._autoplayer = Autoplayer(self.seed, self.number, tactics)
         self._answering = {
             id: match("answers", one, ANSWERING) for id, one in saved.answering.items()
         }

@@ -7,9 +7,9 @@ from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
 from rqnb.model.question import GO_ON, Choice, Question
 from rqnb.model.state import Combatant, Stage, State
-from rqnb.play.events import flattened
 from rqnb.play.start import next_scripted
-from rqnb.play.words import Words
+from rqnb.play.text.events import flattened
+from rqnb.play.text.words import Words
 from rqnb.play.workbench import Workbench
 from rqnb.rules.combat import Rules
 from rqnb.rules.table import Explain, Options, Table

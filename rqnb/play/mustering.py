@@ -12,12 +12,12 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError
 from rqnb.model.names import match
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
-from rqnb.play.events import plain_value
+from rqnb.play.autoplayer import members
 from rqnb.play.log import Log
 from rqnb.play.party import carried
 from rqnb.play.revisiting import Revisiting
-from rqnb.play.stand_in import members
-from rqnb.play.tactics import TACTICS
+from rqnb.play.tactics.named import TACTICS
+from rqnb.play.text.events import plain_value
 
 Recruit = Character | Mapping[str, Any]
 

@@ -15,12 +15,12 @@ from rqnb.model.question import GO_ON, SET_UP, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, Pending, State
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.live import LiveTable, advance
 from rqnb.play.log import Log, in_order
-from rqnb.play.phrases import ending
 from rqnb.play.shown import Shown
-from rqnb.play.stand_in import StandIn
 from rqnb.play.start import PURPOSES, has_two_sides, starting_state
+from rqnb.play.text.phrases import ending
 from rqnb.play.workbench import Workbench
 from rqnb.rules.combat import Rules
 
@@ -36,7 +36,7 @@ class _Ahead(NamedTuple):
 class Playing(Shown):
     scenario: Scenario
     rules: Rules
-    _stand_in: StandIn
+    _autoplayer: Autoplayer
     _root: Moment
     _first: Moment
     _moment: Moment
@@ -104,7 +104,7 @@ class Playing(Shown):
             if question.scripted is None:
                 self._step(None)
             else:
-                answer = self._stand_in.unscripted(question, self._moment.state)
+                answer = self._autoplayer.unscripted(question, self._moment.state)
                 self._go(Cause(self._typed(question, answer.value)))
         return log
 
@@ -201,26 +201,26 @@ class Playing(Shown):
         if not question.menu:
             raise InputError(f"no intent is being asked for. {question.text}")
         given = {"do": do, **details} if details and do else details or do
-        intent: Intent = self._stand_in.accept(question, given, self._moment.state)
+        intent: Intent = self._autoplayer.accept(question, given, self._moment.state)
         return intent
 
     def _typed(self, question: Question, value: object) -> Answer:
         """The user's answer. One that agrees with the script leaves the fight on its script."""
         state = self._moment.state
-        accepted = self._stand_in.accept(question, value, state)
+        accepted = self._autoplayer.accept(question, value, state)
         try:
-            scripted = self._stand_in.scripted(question, state)
+            scripted = self._autoplayer.scripted(question, state)
         except InputError:
             scripted = None
         return scripted if scripted and scripted.value == accepted else Answer(accepted, "user")
 
-    def _stand_in_answer(self, question: Question) -> Answer:
+    def _automatic_answer(self, question: Question) -> Answer:
         with at(self.scenario.source):
-            return self._stand_in.answer(question, self._moment.state)
+            return self._autoplayer.answer(question, self._moment.state)
 
     def _step(self, until: int | None) -> None:
         question = self._asking()
-        self._go(Cause(None if self._held else self._stand_in_answer(question), until=until))
+        self._go(Cause(None if self._held else self._automatic_answer(question), until=until))
 
     def _run_to(self, wanted: Callable[[Question], bool]) -> None:
         while self.question and not wanted(self.question):
@@ -247,7 +247,7 @@ class Playing(Shown):
             except InputError:
                 return None
         elif self._unattended(question):
-            answer = self._stand_in_answer(question)
+            answer = self._automatic_answer(question)
         else:
             return None
         return Cause(answer._replace(automatic=True), until=until)

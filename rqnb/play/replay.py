@@ -8,7 +8,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.history import Answer, Cause, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.question import GO_ON, Question
-from rqnb.play.phrases import Phrases
+from rqnb.play.text.phrases import Phrases
 
 
 class Answered(NamedTuple):

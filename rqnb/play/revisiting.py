@@ -5,9 +5,9 @@ from itertools import takewhile
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError
 from rqnb.model.history import Cause, Moment
-from rqnb.play.phrases import ending
 from rqnb.play.playing import Playing
 from rqnb.play.replay import Answered, Correction, Replay, answers_back, told
+from rqnb.play.text.phrases import ending
 
 
 class Revisiting(Playing):
@@ -118,7 +118,7 @@ class Revisiting(Playing):
             elif replay.needs_user(question):
                 replay.waiting = True
             else:
-                cause = Cause(self._stand_in_answer(question), until=replay.hold)
+                cause = Cause(self._automatic_answer(question), until=replay.hold)
         if not cause:
             self._correction = replay.report()
             self._replay = replay if replay.waiting else None

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Character
 from rqnb.model.state import Combatant
 from rqnb.model.terms import total
 from rqnb.rules.first_aid import BASE_SKILL
 from rqnb.rules.magic import Magic
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 CATEGORIES = {"dodge": "agility", "first aid": "knowledge", "casting": "magic"}

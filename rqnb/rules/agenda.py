@@ -4,9 +4,9 @@ from bisect import bisect_left, insort
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from rqnb.engine.options import Declared, Option
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term, total
-from rqnb.rules.options import Declared, Option
 from rqnb.rules.table import Table
 
 

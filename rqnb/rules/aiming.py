@@ -1,10 +1,10 @@
 """Osborn's aimed blows: a quarter of the skill lands where called, and the rest may stray."""
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import catalogue
 from rqnb.model.terms import Chance, total
 from rqnb.rules.blows import Blows
 from rqnb.rules.contest import Blow
-from rqnb.rules.options import Option
 from rqnb.rules.skills import SPECIAL
 from rqnb.rules.table import Table
 

@@ -1,9 +1,9 @@
 """Osborn's bleeding: any location below 0, until a CON roll stops it or a blow reopens it."""
 
+from rqnb.engine.options import Option
 from rqnb.model.state import Combatant, Pending
 from rqnb.rules.blows import Blows
 from rqnb.rules.contest import Blow
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
+from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
 from rqnb.rules.contest import Blow
-from rqnb.rules.ground import REACH, SLACK, towards
 from rqnb.rules.intents import DEED_OF
-from rqnb.rules.options import Option
 from rqnb.rules.rounds import Rounds
 from rqnb.rules.strike_ranks import AMBUSH, StrikeRanks
 from rqnb.rules.table import Table

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending
 from rqnb.rules.contest import Blow
 from rqnb.rules.first_aid import FirstAid
 from rqnb.rules.luck import Luck
 from rqnb.rules.magic import Magic
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 

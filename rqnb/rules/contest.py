@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Chance, Level, Term, total
 from rqnb.rules.arms import Arms
-from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FUMBLE, SUCCESS, Check
 from rqnb.rules.table import Table
 

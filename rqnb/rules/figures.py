@@ -2,11 +2,11 @@
 
 from math import ceil
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import Location, body, catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.state import Combatant
 from rqnb.rules.agenda import Agenda
-from rqnb.rules.options import Option
 
 
 class Figures(Agenda):

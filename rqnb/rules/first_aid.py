@@ -1,9 +1,9 @@
 """First Aid: out of the fight, it closes a wound for good."""
 
+from rqnb.engine.options import Option
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Level, Term
-from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FUMBLE, SPECIAL, SUCCESS
 from rqnb.rules.table import Table
 from rqnb.rules.wounds import Wounds

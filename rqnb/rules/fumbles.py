@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import catalogue
 from rqnb.model.state import Combatant, Effect
 from rqnb.rules.blows import Blows
 from rqnb.rules.contest import Blow
-from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FUMBLE, SUCCESS, Check
 from rqnb.rules.table import Table
 

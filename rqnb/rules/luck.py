@@ -5,12 +5,12 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Chance, Level, total
 from rqnb.rules.aiming import Aiming
 from rqnb.rules.contest import LANDING, Blow
-from rqnb.rules.options import Option
 from rqnb.rules.skills import CRITICAL, FAILURE, FUMBLE, SPECIAL, Check
 from rqnb.rules.table import AverageTable, Table
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import catalogue
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Effect, Pending
 from rqnb.model.terms import Level, Term
 from rqnb.rules.blows import Blows
 from rqnb.rules.first_aid import BEYOND_HELP
-from rqnb.rules.options import Option
 from rqnb.rules.skills import SUCCESS
 from rqnb.rules.table import Table
 

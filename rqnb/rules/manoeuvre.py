@@ -3,12 +3,12 @@
 from math import cos, dist, pi, sin
 from typing import NamedTuple
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Point
+from rqnb.model.ground import REACH, SLACK, first_contact, middle, towards
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import Combatant, State
-from rqnb.rules.ground import REACH, SLACK, first_contact, middle, towards
-from rqnb.rules.options import Option
 from rqnb.rules.rounds import Rounds
 from rqnb.rules.table import Table
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from rqnb.engine.options import Option
+from rqnb.model.ground import SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
 from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
 from rqnb.rules.contest import Blow
-from rqnb.rules.ground import SLACK
 from rqnb.rules.manoeuvre import Manoeuvre
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 FIRE, CHARGE, MELEE, RETREAT = 41, 51, 61, 71

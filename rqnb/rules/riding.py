@@ -1,12 +1,12 @@
 """Getting about, on foot or mounted, and what a mount does for a blow."""
 
+from rqnb.engine.options import Option
 from rqnb.model.catalogue import average_of, catalogue
 from rqnb.model.character import Point, Weapon
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
 from rqnb.rules.blows import Blows
 from rqnb.rules.contest import Blow
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice, die_name
 from rqnb.model.intent import Intent
@@ -9,7 +10,6 @@ from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term, total
 from rqnb.rules.agenda import Axis
 from rqnb.rules.contest import Blow
-from rqnb.rules.options import Option
 from rqnb.rules.strike_ranks import AMBUSH, StrikeRanks
 from rqnb.rules.table import Table
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Weapon
 from rqnb.model.menu import Menu
 from rqnb.model.question import Choice
@@ -10,7 +11,6 @@ from rqnb.model.terms import Chance
 from rqnb.rules.combat import Rules
 from rqnb.rules.contest import Blow
 from rqnb.rules.intents import DEED_OF
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 ACTION_OF = {"attack": "attack", "fire": "missile", "load": "missile", "cast": "missile"}

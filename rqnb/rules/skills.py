@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rqnb.engine.options import Option
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Chance, Level, Term, total
 from rqnb.rules.figures import Figures
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 FUMBLE, FAILURE, SUCCESS, SPECIAL, CRITICAL = Level

@@ -4,12 +4,12 @@ from math import ceil
 from typing import Any
 
 from rqnb.model.character import Weapon
+from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term
 from rqnb.rules.combat import Rules
 from rqnb.rules.contest import Blow
-from rqnb.rules.ground import REACH, SLACK, towards
 from rqnb.rules.table import Table
 
 AMBUSH = Term("ambush", 0)

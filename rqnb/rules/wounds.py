@@ -1,9 +1,9 @@
 """Wounds: armour, what each location's loss does, RuneQuest 3's own bleeding, and healing."""
 
+from rqnb.engine.options import Option
 from rqnb.model.state import Combatant, Pending
 from rqnb.model.terms import Term, total
 from rqnb.rules.intents import Intents
-from rqnb.rules.options import Option
 from rqnb.rules.table import Table
 
 LIMBS = ("arm", "leg")

@@ -10,7 +10,7 @@ from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
-from rqnb.play.phrases import Phrases
+from rqnb.play.text.phrases import Phrases
 
 LOG_LINES = 40
 """The panel shows this many, so that a click costs the same however long the fight."""

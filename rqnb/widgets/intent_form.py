@@ -20,7 +20,7 @@ def _named(offer: Offer) -> str:
 
 def suggested(fight: Fight, otherwise: str) -> Intent:
     try:
-        intent: Intent = fight._stand_in_answer(fight._asking()).value
+        intent: Intent = fight._automatic_answer(fight._asking()).value
     except InputError:
         # A script that cannot be followed is reported when it is asked to answer.
         return Intent(otherwise)

@@ -14,7 +14,7 @@ from rqnb.model.dice import dice
 from rqnb.model.errors import InputError
 from rqnb.model.intent import as_point
 from rqnb.model.state import Combatant
-from rqnb.play.tactics import TACTICS
+from rqnb.play.tactics.named import TACTICS
 from rqnb.widgets.controls import Select, checkbox, row, show, told
 from rqnb.widgets.gm_desk import ANSWERED_BY
 

@@ -7,8 +7,8 @@ from rqnb.model.dice import dice
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term, signed, total, working
-from rqnb.play.phrases import Fields, ending, method_name, percent, point, sum_of
-from rqnb.play.question_words import QuestionWords
+from rqnb.play.text.phrases import Fields, ending, method_name, percent, point, sum_of
+from rqnb.play.text.question_words import QuestionWords
 
 OUT = {
     "dead": "is dead",

@@ -1,9 +1,9 @@
 """The usual tactics for the Charge and Retreat phases: they carry out the round's intent."""
 
+from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant
-from rqnb.play.turn import Turn, going
-from rqnb.rules.ground import REACH, SLACK
+from rqnb.play.tactics.turn import Turn, going
 
 
 def manoeuvre(turn: Turn) -> Intent:

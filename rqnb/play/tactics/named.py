@@ -7,8 +7,8 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant
-from rqnb.play.footwork import manoeuvre
-from rqnb.play.turn import Tactic, Turn, going
+from rqnb.play.tactics.footwork import manoeuvre
+from rqnb.play.tactics.turn import Tactic, Turn, going
 
 GRAVE_RISK = 1 / 3
 """A blow is worth luck when it would fell him in this share of hit locations."""

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from rqnb.model.ground import REACH, SLACK
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.question import Choice
 from rqnb.model.state import Combatant, State
-from rqnb.rules.ground import REACH, SLACK
 
 T = TypeVar("T")
 

@@ -11,8 +11,8 @@ from rqnb.model.intent import as_intent
 from rqnb.model.names import match, plain
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant, State
-from rqnb.play.tactics import TACTICS, sensible
-from rqnb.play.turn import Tactic, Turn
+from rqnb.play.tactics.named import TACTICS, sensible
+from rqnb.play.tactics.turn import Tactic, Turn
 
 TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
 
@@ -46,7 +46,7 @@ def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
     return found
 
 
-class StandIn:
+class Autoplayer:
     """The dice of one fight, keyed so that no roll depends on how many came before it."""
 
     def __init__(self, seed: int, number: int, tactics: Mapping[str, Tactic]) -> None:

@@ -6,7 +6,7 @@ from rqnb.model.dice import die_name
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
-from rqnb.play.phrases import Fields, Phrases, method_name
+from rqnb.play.text.phrases import Fields, Phrases, method_name
 
 CON_ROLLS = {
     "stop": "to stop the {location} bleeding",

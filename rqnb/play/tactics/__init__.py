@@ -1,0 +1,1 @@
+"""Making a combatant's decisions when nobody else does."""

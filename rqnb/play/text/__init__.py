@@ -1,0 +1,1 @@
+"""All wording: the sentence for each question and event."""
