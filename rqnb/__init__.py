@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING
 from rqnb.analysis.odds import odds
 from rqnb.analysis.preview import preview
 from rqnb.analysis.studies import compare, simulate, sweep
+from rqnb.engine.action import Action
 from rqnb.engine.options import Option
 from rqnb.files.house_rules import save_rules
 from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
+from rqnb.model.menu import Offer
 from rqnb.model.terms import Level, Term
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight, open_fight
-from rqnb.rules.classic import Classic
-from rqnb.rules.phases import Phases
-from rqnb.rules.roundless import Roundless
+from rqnb.rules.rq3.game import HouseRule
+from rqnb.rules.systems import Classic, Phases, Roundless
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import exercise
 
@@ -27,13 +28,16 @@ if TYPE_CHECKING:
     from rqnb.charts.timeline import timeline
 
 __all__ = [
+    "Action",
     "Adventure",
     "Classic",
     "Drill",
     "Fight",
+    "HouseRule",
     "InputError",
     "Intent",
     "Level",
+    "Offer",
     "Option",
     "Phases",
     "Roundless",

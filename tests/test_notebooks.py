@@ -16,15 +16,20 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 FIRST, PHASES = "notebooks/01-demetriose.ipynb", "notebooks/04-phase-rounds.ipynb"
 
 BREAKAGES = {
-    "nothing": ("rules/roundless.py", "", "", FIRST),
-    "no D3": ("rules/roundless.py", ' + self.delay_terms(table, attacker, "attack")', "", FIRST),
-    "bleed every 10": (
-        "rules/roundless.py",
-        "bleed_every = Option(12",
-        "bleed_every = Option(10",
+    "nothing": ("rules/osborn/roundless.py", "", "", FIRST),
+    "no D3": (
+        "rules/osborn/roundless.py",
+        'die_terms(table, who, "delay", self.delay_die, 0, action)',
+        "[]",
         FIRST,
     ),
-    "phases swapped": ("rules/phases.py", "= 41, 51, 61, 71", "= 51, 41, 61, 71", PHASES),
+    "bleed every 10": (
+        "rules/osborn/recurring_damage.py",
+        "BLEED_EVERY = Option(12",
+        "BLEED_EVERY = Option(10",
+        FIRST,
+    ),
+    "phases swapped": ("rules/newton/phases.py", "= 41, 51, 61, 71", "= 51, 41, 61, 71", PHASES),
     "a picture only": ("charts/story.py", '"cancelled")', '"miss")', FIRST),
     "a button raises": (
         *("widgets/asking.py", "self._give(self.faces[number].description)", "raise KeyError"),

@@ -1,9 +1,7 @@
-"""Playing many fights, on as many workers as there are. Only sums are kept."""
+"""Playing many fights. Only sums are kept."""
 
-import os
-import warnings
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,19 +12,13 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import starting_state
+from rqnb.rules.rq3.steps import begin, step
 
 COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
 DRAWS = "draws"
-BATCH = 200
-WORTH_WORKERS = 5_000
-"""Fewer fights than this are over before the workers have started."""
 
 Measure = tuple[str, str]
 """("wins", side), or a count and ""."""
-
-
-def on_binder() -> bool:
-    return any(name.startswith("BINDER_") for name in os.environ)
 
 
 class SimulationTable(Unattended):
@@ -40,6 +32,9 @@ class SimulationTable(Unattended):
         self.face = dice.roll(self.autoplayer.salt ^ key_number(key)) if face is None else face
         return read(self.face) if read else self.face
 
+    def decide(self, owner: Combatant, purpose: str, among: Any, about: Any) -> Any:
+        return self.answer(owner, owner.next_key(purpose), among, about)
+
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
         if kind == "attack":
             self.blows += 1
@@ -52,14 +47,17 @@ class SimulationTable(Unattended):
 
 
 def opening(setup: Setup) -> State:
-    table = SimulationTable(starting_state(setup.scenario, setup.rules), Autoplayer(0, 0, {}))
-    setup.rules.begin(table, setup.scenario.gm)
+    rules = setup.rules
+    table = SimulationTable(
+        rules, starting_state(setup.scenario, rules), Autoplayer(rules, 0, 0, {})
+    )
+    begin(table, setup.scenario.gm)
     return table.state
 
 
 def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
-    state, step = start.copy(), setup.rules.step
-    table = SimulationTable(state, Autoplayer(seed, number, setup.tactics))
+    state, rules = start.copy(), setup.rules
+    table = SimulationTable(rules, state, Autoplayer(rules, seed, number, setup.tactics))
     while not state.over:
         step(table)
     counts = state.time, table.blows, table.wounds, table.deaths, table.luck_spent
@@ -79,7 +77,6 @@ class Tally:
     """Of the first two setups' figures for the same fight."""
     examples: dict[str, tuple[int, int]] = field(default_factory=dict)
     """For each kind of fight worth watching, its rank (least is best) and its number."""
-    failed: int | None = None
 
     def count(self, number: int, results: Sequence[dict[Measure, int]]) -> None:
         self.fights += 1
@@ -112,45 +109,12 @@ class Tally:
 def play_batch(setups: Sequence[Setup], seed: int, numbers: range) -> Tally:
     tally, starts = Tally(), [opening(setup) for setup in setups]
     for number in numbers:
-        try:
-            results = [play(*pair, seed, number) for pair in zip(setups, starts, strict=True)]
-        except Exception:
-            tally.failed = number
-            break
+        results = []
+        for setup, start in zip(setups, starts, strict=True):
+            try:
+                results.append(play(setup, start, seed, number))
+            except InputError:
+                with at(f"{setup.scenario.source}, fight {number} of seed {seed}"):
+                    raise
         tally.count(number, results)
     return tally
-
-
-def batches(
-    setups: Sequence[Setup], seed: int, fights: int, jobs: int | None, size: int = BATCH
-) -> Generator[Tally, None, None]:
-    """A tally for each run of fights, in order."""
-    # Imported here, since it loads numpy and would slow every other command.
-    from joblib import Parallel, delayed
-    from joblib.parallel import get_active_backend
-
-    if jobs is None and type(get_active_backend()[0]).__name__ == "LokyBackend":
-        jobs = get_active_backend()[1]
-        jobs = jobs or (1 if on_binder() or fights * len(setups) < WORTH_WORKERS else -1)
-    size = max(1, size // len(setups))
-    runs = (range(first, min(first + size, fights)) for first in range(0, fights, size))
-    work: Callable[..., Any] = delayed(play_batch)
-    tallies = Parallel(jobs, return_as="generator")(work(setups, seed, run) for run in runs)
-    try:
-        for tally in tallies:
-            if tally.failed is not None:
-                _fail_here(setups, seed, tally.failed)
-            yield tally
-    finally:
-        with warnings.catch_warnings():
-            # joblib warns of the batches that an interrupt has cancelled.
-            warnings.simplefilter("ignore")
-            tallies.close()
-
-
-def _fail_here(setups: Sequence[Setup], seed: int, number: int) -> None:
-    """Play a failed fight again in this process, so that the error points at the user's line."""
-    for setup in setups:
-        with at(f"{setup.scenario.source}, fight {number} of seed {seed}"):
-            play(setup, opening(setup), seed, number)
-    raise InputError(f"fight {number} failed on a worker, but not here. Try jobs=1.")

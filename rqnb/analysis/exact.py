@@ -1,154 +1,160 @@
-"""The exact table: it runs a rule once for every way that the dice can fall."""
+"""The exact table: a rule that is run on it meets every way that the dice can fall."""
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from math import lcm
+from functools import partial
 from typing import Any, TypeVar
 
 from rqnb.analysis.unattended import Unattended
-from rqnb.model.dice import Dice, Key
-from rqnb.model.errors import InputError
+from rqnb.engine.cases import Cases, Forks, groups_of
+from rqnb.engine.table import D100, About, TermRoll
+from rqnb.engine.turn import Tactic
+from rqnb.model.dice import Dice, Key, dice
+from rqnb.model.drafts import draft_of
 from rqnb.model.history import Answer
+from rqnb.model.menu import Offering
+from rqnb.model.question import Choosing
 from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Level, Term
+from rqnb.model.unseen import Sealed, Unseen
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import next_scripted
-from rqnb.play.tactics.turn import Tactic
-from rqnb.rules.table import Explain, Options
+from rqnb.rules.rq3.game import RuneQuest
 
 T = TypeVar("T")
-Cases = list[tuple[Any, int]]
-"""Each thing that can happen, with its share of the ways."""
-Path = tuple[Any, ...]
+Answers = Mapping[Key, Answer]
 
-MOST_FACES = 400
-"""Dice with more totals than this are not worked out exactly."""
-USUAL_TACTICS: Mapping[str, Tactic] = {}
-
-
-class TooLarge(InputError):
-    def __init__(self, *unpickled: object) -> None:
-        super().__init__("this question has too many cases for exact odds. Use simulate instead.")
+TERMS = "the terms of a sum"
 
 
 def per_cent(chance: Fraction | float) -> str:
     return f"{round(float(chance) * 100, 1):g}%"
 
 
-def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
-    """Each thing that a rule can learn from these dice."""
-    if dice.highest - dice.lowest > MOST_FACES:
-        raise TooLarge
-    if not read:
-        return list(dice.ways.items())
-    found: dict[Any, int] = {}
-    for face, ways in dice.ways.items():
-        value = read(face)
-        found[value] = found.get(value, 0) + ways
-    return list(found.items())
+class Inquiry:
+    """One question about odds: its rules and tactics, and what they have been found to look at."""
+
+    def __init__(self, rules: RuneQuest, tactics: Mapping[str, Tactic]) -> None:
+        self.rules, self.tactics = rules, tactics
+        self.opened: set[str] = set()
+        """The rolls and sums whose every detail matters."""
+        self.splits: dict[str, list[int]] = {}
+        """For a skill roll, the faces that matter beside its level."""
+
+    def until_seen(self, work: Callable[[], T]) -> T:
+        """Start `work` again each time that a rule looks at something that was lumped together."""
+        while True:
+            try:
+                return work()
+            except Unseen as unseen:
+                if splits := set(unseen.splits):
+                    self.splits[unseen.what] = sorted(
+                        splits.union(self.splits.get(unseen.what, ()))
+                    )
+                else:
+                    self.opened.add(unseen.what)
 
 
 class _Branching(Autoplayer):
     """Where tactics would pick at random, every pick is a case."""
 
-    def __init__(self, table: "ExactTable", tactics: Mapping[str, Tactic]) -> None:
-        self.table, self.tactics = table, tactics
+    def __init__(self, inquiry: Inquiry, forks: Forks) -> None:
+        super().__init__(inquiry.rules, 0, 0, inquiry.tactics)
+        self.forks = forks
 
-    def drawer(self, key: Key) -> Callable[[int], int]:
-        return lambda among: int(self.table.branch(lambda: [(n, 1) for n in range(among)]))
+    def draw(self, key: Key, nth: int, among: int) -> int:
+        return int(self.forks.branch(lambda: [(n, 1) for n in range(among)]))
+
+    def lend(self, state: State) -> State:
+        return draft_of(state)[0]
 
 
 class ExactTable(Unattended):
-    """Follows one path through the cases. At a new roll it takes the first, and notes the rest.
+    """Each roll is a fork, unless `answers` or a script has settled it. Give it a `state`."""
 
-    Its chance is `ways` out of `out_of`: integers, since fractions would take most of the time.
-    """
+    def __init__(self, inquiry: Inquiry, forks: Forks, answers: Answers | None = None) -> None:
+        super().__init__(inquiry.rules, State(), _Branching(inquiry, forks))
+        self.inquiry, self.forks, self.answers = inquiry, forks, answers or {}
 
-    answers: Mapping[Key, Answer] = {}
-    ways = out_of = 1
-    depth = 0
+    def key_for(self, owner: Combatant, purpose: str) -> Key:
+        # Keys serve only to find answers, and counting them would keep alike cases apart.
+        return owner.next_key(purpose) if self.answers else (0, 0, purpose, 0)
 
-    def __init__(self, state: State, path: Path, tactics: Mapping[str, Tactic]) -> None:
-        super().__init__(state, _Branching(self, tactics))
-        self.path = path
-        self.untried: list[tuple[Path, int, int]] = []
-        self.forks: list[Cases] = []
-        self.events: list[tuple[str, Combatant | None, dict[str, Any]]] = []
+    def settled(self, owner: Combatant, purpose: str, thrown: Dice) -> int | None:
+        if not (self.answers or owner.sheet.script):
+            return None
+        key = self.key_for(owner, purpose)
+        scripted = self.scripted_roll(owner, key, thrown)
+        return self.answers[key].value if key in self.answers else scripted
 
-    def branch(self, cases: Callable[[], Cases]) -> Any:
-        if self.depth == len(self.path):
-            (value, ways), *others = found = cases()
-            self.forks.append(found)
-            self.out_of *= sum(share for _, share in found)
-            self.untried += [((*self.path, one), self.ways * n, self.out_of) for one, n in others]
-            self.path, self.ways = (*self.path, value), self.ways * ways
-        self.depth += 1
-        return self.path[self.depth - 1]
+    def throw(
+        self,
+        owner: Combatant,
+        purpose: str,
+        dice: Dice,
+        read: Callable[[int], Any] | None,
+        about: About,
+    ) -> Any:
+        face = self.settled(owner, purpose, dice)
+        if face is None and read and purpose not in self.inquiry.opened:
+            self._hide_face(purpose)
+            return self.forks.branch(lambda: groups_of(dice, read))
+        self.face = self.forks.branch(lambda: groups_of(dice, None)) if face is None else face
+        return read(self.face) if read else self.face
 
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
-        if self.answers or owner.sheet.script:
-            key = owner.next_key(purpose)
-            face = self.scripted_roll(owner, key, dice)
-            face = self.answers[key].value if key in self.answers else face
-            if face is not None:
-                return read(face) if read else face
-        return self.branch(lambda: groups_of(dice, read))
+    def _hide_face(self, purpose: str) -> None:
+        self.face = Sealed(0, purpose)  # type: ignore[assignment]
+
+    def roll_level(
+        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: About
+    ) -> tuple[Level, tuple[int, int]]:
+        if purpose in self.inquiry.opened:
+            return super().roll_level(owner, purpose, level_of, about)
+        if (face := self.settled(owner, purpose, D100)) is not None:
+            self.face = face
+            return level_of(face), (face, face)
+        self._hide_face(purpose)
+        splits = self.inquiry.splits.get(purpose, [])
+        found: tuple[Level, tuple[int, int]] = self.forks.branch(partial(_levels, level_of, splits))
+        return found
+
+    def roll_terms(self, owner: Combatant, rolls: Iterable[TermRoll]) -> list[Term]:
+        rolls = list(rolls)
+        if TERMS in self.inquiry.opened or not rolls:
+            return super().roll_terms(owner, rolls)
+        each = []
+        for purpose, text, term, _ in rolls:
+            thrown = dice(text)
+            face = self.settled(owner, purpose, thrown) if thrown.lowest < thrown.highest else None
+            each.append((thrown, face, term))
+        self._hide_face(TERMS)
+        return Sealed(self.forks.branch(partial(_sums, each)), TERMS)  # type: ignore[return-value]
 
     def decide(
-        self, owner: Combatant, key: Key, options: Options, explain: Explain | None, about: Any
+        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
     ) -> Any:
+        key = self.key_for(owner, purpose)
         if key in self.answers:
-            next_scripted(owner, key[2])
+            next_scripted(owner, purpose)
             return self.answers[key].value
-        return super().decide(owner, key, options, explain, about)
-
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        self.events.append((kind, actor, fields))
+        return self.answer(owner, key, among, about)
 
 
-def explore(
-    table_for: Callable[[Path], ExactTable], rule: Callable[[Any], T], budget: int
-) -> Iterator[tuple[T, Fraction]]:
-    """What `rule` gives in each case, with the probability of that case."""
-    for result, ways, out_of in _cases(table_for, rule, budget):
-        yield result, Fraction(ways, out_of)
+def _levels(level_of: Callable[[int], Level], splits: list[int]) -> Cases:
+    alike: dict[tuple[Level, int], list[int]] = {}
+    for face in range(1, 101):
+        alike.setdefault((level_of(face), bisect_left(splits, face)), []).append(face)
+    return [((level, (faces[0], faces[-1])), len(faces)) for (level, _), faces in alike.items()]
 
 
-def merged(table_for: Callable[[Path], ExactTable], rule: Callable[[Any], T], budget: int) -> Cases:
-    """Each different thing that `rule` can give, once."""
-    found = list(_cases(table_for, rule, budget))
-    common = lcm(*{out_of for _, _, out_of in found})
-    shares: dict[T, int] = {}
-    for result, ways, out_of in found:
-        shares[result] = shares.get(result, 0) + ways * (common // out_of)
-    return list(shares.items())
-
-
-def summed_apart(table_for: Callable[[Path], ExactTable], rule: Callable[[Any], int]) -> Cases:
-    """As `merged`, for a rule that adds up separate rolls: each roll is varied alone."""
-    first = table_for(())
-    found = {(usual := rule(first)): 1}
-    for depth, cases in enumerate(first.forks):
+def _sums(rolls: list[tuple[Dice, int | None, Callable[[int], Term]]]) -> Cases:
+    sums = {0: 1}
+    for thrown, settled, term in rolls:
         grown: dict[int, int] = {}
-        for value, ways in cases:
-            path = (*first.path[:depth], value, *first.path[depth + 1 :])
-            shift = 0 if path == first.path else rule(table_for(path)) - usual
-            for result, count in found.items():
-                grown[result + shift] = grown.get(result + shift, 0) + count * ways
-        found = grown
-    return list(found.items())
-
-
-def _cases(
-    table_for: Callable[[Path], ExactTable], rule: Callable[[Any], T], budget: int
-) -> Iterator[tuple[T, int, int]]:
-    untried: list[tuple[Path, int, int]] = [((), 1, 1)]
-    while untried:
-        path, ways, out_of = untried.pop()
-        table = table_for(path)
-        table.ways, table.out_of = ways, out_of
-        result = rule(table)
-        untried += table.untried
-        budget -= 1
-        if len(untried) > budget:
-            raise TooLarge
-        yield result, table.ways, table.out_of
+        for face, ways in groups_of(thrown, None) if settled is None else [(settled, 1)]:
+            value = term(face).value
+            for so_far, count in sums.items():
+                grown[so_far + value] = grown.get(so_far + value, 0) + count * ways
+        sums = grown
+    return list(sums.items())

@@ -1,226 +1,248 @@
-"""The exact odds of one blow: its level, where it lands, its damage, and whether it disables."""
+"""The exact odds of one blow: its level, where it lands, its damage, and whether it disables.
+
+It runs the very stages of live play. A stage is run once for all the cases that agree on what it
+reads, and all that follows from it is summed once for those that agree on what the rest read.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from math import lcm
-from types import MethodType
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from rqnb.analysis.exact import Cases, ExactTable, Path, explore, merged, summed_apart
-from rqnb.model.dice import Key
-from rqnb.model.history import Answer
-from rqnb.model.state import State
-from rqnb.model.terms import Level, Term, total
-from rqnb.play.tactics.turn import Tactic
-from rqnb.rules.combat import Rules
-from rqnb.rules.contest import LANDING, Blow
+from rqnb.analysis.exact import Answers, ExactTable, Inquiry
+from rqnb.analysis.strikes import Strike
+from rqnb.analysis.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
+from rqnb.engine.cases import Forks, TooLarge
+from rqnb.model.blow import Blow
+from rqnb.model.state import Combatant
+from rqnb.model.terms import Level, total
+from rqnb.model.unseen import Sealed
+from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.table import Table
 
-BUDGET = 20_000
-AFTER_THE_WOUND = ("fumble", "aftermath", "carry_on", "gather_simultaneous", "wear")
+T = TypeVar("T")
 
-BEFORE_THE_BLOW_LANDS = {
-    *("attack_terms", "delay_terms", "action_terms", "aim_terms", "split_terms", "movement_terms"),
-    *("clock_terms", "keeps_time", "order", "dex_sr", "siz_sr", "move_rate", "success_level"),
-    *("attack_skill_terms", "defence_skill_terms", "attack_divisors", "defence_divisors"),
-}
-"""Methods that a house rule can override and still have its blows explored in stages."""
-
-
-Wound = tuple[str | None, int, bool]
-"""Its location, its damage, and whether it disables."""
-NO_WOUND: Wound = None, 0, False
+MOST_RUNS = 80_000
+MOST_SUMS = 600_000
+"""Each is a few seconds' work."""
+HARM = "the terms of the damage"
+HURT, ATTACK = BLOW + "_hurt", BLOW + "attack"
 
 
-class Spread(NamedTuple):
-    """Wounds in whole shares, which together have this chance. `level` is before any luck."""
-
-    chance: Fraction
-    level: Level | None
-    shares: dict[Wound, int]
+class Wound(NamedTuple):
+    location: str | None = None
+    damage: int = 0
+    disables: bool = False
 
 
-def totals(spreads: list[Spread]) -> dict[str, dict[Any, Fraction]]:
-    """The chance of each level, location and damage, and of disabling."""
-    units = [spread.chance / sum(spread.shares.values()) for spread in spreads]
-    common = lcm(*(unit.denominator for unit in units))
-    parts = "level", "location", "damage", "disables"
-    found: dict[str, dict[Any, int]] = {part: defaultdict(int) for part in parts}
-    levels, locations, damages, disabling = found.values()
-    for spread, unit in zip(spreads, units, strict=True):
-        weight = unit.numerator * (common // unit.denominator)
-        for (location, damage, disables), share in spread.shares.items():
-            ways = weight * share
-            levels[spread.level] += ways
-            locations[location] += ways
-            damages[damage] += ways
-            disabling[disables] += ways
-    return {
-        part: {value: Fraction(ways, common) for value, ways in values.items()}
-        for part, values in found.items()
-    }
+@dataclass
+class Spread:
+    """The chance of each outcome. `level` is before any luck; None is no attack, or no wound."""
+
+    level: dict[Level | None, Fraction]
+    location: dict[str | None, Fraction]
+    damage: dict[int, Fraction]
+    disables: Fraction
 
 
-@lru_cache(maxsize=16)
-def _stopping_at_the_wound(kind: Any) -> type[Rules]:
-    """The same rules, short of all that only follows from a blow, such as the fumble table."""
-
-    def nothing(*arguments: object) -> None:
-        pass
-
-    def damage_terms(rules: Rules, table: Any, blow: Blow, *how: Any) -> list[Term]:
-        rolled: Callable[..., list[Term]] = MethodType(kind.damage_terms, rules)
-        if type(table) is not _WholeBlow:
-            return rolled(table, blow, *how)
-        # Only the total matters from here on, which makes hundreds of cases a dozen.
-        return [Term("damage", table.branch(lambda: table.damage_cases(rolled, blow, how)))]
-
-    methods: dict[str, Any] = dict.fromkeys(AFTER_THE_WOUND, nothing)
-    return type(kind.__name__, (kind,), methods | {"damage_terms": damage_terms})
+def spread_of(inquiry: Inquiry, strikes: Iterable[tuple[Strike | None, Fraction]]) -> Spread:
+    listed = list(strikes)
+    return inquiry.until_seen(lambda: _spread_of(inquiry, listed))
 
 
-class _WholeBlow(ExactTable):
-    def damage_cases(self, rolled: Callable[..., list[Term]], blow: Blow, how: Any) -> Cases:
-        who = blow.attacker
-        asked, script_used = who.asked, who.script_used
-
-        def table_for(path: Path) -> ExactTable:
-            who.asked, who.script_used = asked.copy(), script_used.copy()
-            table = ExactTable(self.state, path, self.autoplayer.tactics)
-            table.answers = self.answers
-            return table
-
-        return merged(table_for, lambda table: total(rolled(table, blow, *how)), BUDGET)
-
-
-def _overridden(kind: type[Rules]) -> set[str]:
-    theirs = [one for one in kind.__mro__[:-1] if not one.__module__.startswith("rqnb.rules.")]
-    return {name for one in theirs for name, value in vars(one).items() if callable(value)}
-
-
-def _level_on(table: ExactTable) -> Level | None:
-    return next((fields["level"] for kind, _, fields in table.events if kind == "attack"), None)
-
-
-class Exchanges:
-    def __init__(self, rules: Rules, tactics: Mapping[str, Tactic]) -> None:
-        self.stages_apply, self.tactics = _overridden(type(rules)) <= BEFORE_THE_BLOW_LANDS, tactics
-        kind: Any = type(rules)
-        self.rules = object.__new__(_stopping_at_the_wound(kind))
-        vars(self.rules).update(vars(rules))
-
-    def of(self, state: State, answers: Mapping[Key, Answer]) -> list[Spread]:
-        """The blow that is under way in `state`, given the answers that it has had so far."""
-        attacker = state.combatants[str(state.underway[0].owner)]
-        if self.stages_apply and not (answers or attacker.sheet.script):
-            return self._in_stages(state)
-
-        def table_for(path: Path) -> ExactTable:
-            table = _WholeBlow(state.copy(), path, self.tactics)
-            table.answers = answers
-            return table
-
-        cases = merged(table_for, self._whole_blow, BUDGET)
-        out_of = sum(ways for _, ways in cases)
-        return [Spread(Fraction(ways, out_of), level, {wound: 1}) for (level, wound), ways in cases]
-
-    def _whole_blow(self, table: ExactTable) -> tuple[Level | None, Wound]:
-        """Every case played right through, so that any method may have been overridden."""
-        item, combatants = table.state.underway[0], table.state.combatants
-        target = combatants[item.details["target"]]
-        self.rules.on_attack(table, combatants[str(item.owner)], item)
-        wounds = [fields for kind, who, fields in table.events if kind == "wound" and who is target]
-        if not wounds:
-            return _level_on(table), NO_WOUND
-        damage = sum(wound["damage"] for wound in wounds)
-        return _level_on(table), (wounds[0]["location"], damage, target.status != "in")
-
-    def _in_stages(self, state: State) -> list[Spread]:
-        """The kit's own rules roll levels, location and damage apart, so each is explored once."""
-        rules, item = self.rules, state.underway[0]
-
-        def table_for(path: Path) -> ExactTable:
-            pair = {
-                id: state.combatants[id].copy() for id in (str(item.owner), item.details["target"])
-            }
-            both = state.holding(state.combatants | pair, state.agenda)
-            return ExactTable(both, path, self.tactics)
-
-        def contest(table: ExactTable) -> tuple[ExactTable, Blow]:
-            blow = rules.blow_of(table, item)
-            rules.approach(table, blow)
-            rules.contest(table, blow)
-            return table, blow
-
-        spreads, stages = [], _Stages(rules, self.tactics)
-        chances: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
-        shares: dict[tuple[Any, ...], dict[Wound, int]] = {}
-        for (table, blow), chance in explore(table_for, contest, BUDGET):
-            assert blow.attack
-            rolled, attack = _level_on(table), blow.attack.level
-            defence = blow.defence.level if blow.defence else Level.FAILURE
-            if rules.verdict(blow, attack, defence) not in LANDING:
-                spreads.append(Spread(chance, rolled, {NO_WOUND: 1}))
-                continue
-            strays = rules.strays(blow, attack, blow.attack.raised)
-            key = rolled, attack, strays, *rules.parry_terms(blow, defence)
-            if key not in shares:
-                shares[key] = stages.landings(table, blow, defence, strays)
-            chances[key] += chance
-        return spreads + [Spread(chances[key], key[0], shares[key]) for key in shares]
-
-
-class _Stages:
-    """What one blow's locations and damage can be, each found once."""
-
-    def __init__(self, rules: Rules, tactics: Mapping[str, Tactic]) -> None:
-        self.rules, self.tactics = rules, tactics
-        self.places: dict[bool, Cases] = {}
-        self.damage: dict[Level, Cases] = {}
-        self.wounds: dict[tuple[Any, ...], list[tuple[Wound, int]]] = {}
-        self.fells: dict[tuple[str, int], bool] = {}
-
-    def landings(
-        self, table: ExactTable, blow: Blow, defence: Level, strays: bool
-    ) -> dict[Wound, int]:
-        assert blow.attack
-        rules, attack = self.rules, blow.attack.level
-
-        def table_for(path: Path) -> ExactTable:
-            return ExactTable(table.state, path, self.tactics)
-
-        if strays not in self.places:
-            self.places[strays] = merged(table_for, lambda on: rules.hit_location(on, blow), BUDGET)
-        if attack not in self.damage:
-            self.damage[attack] = summed_apart(
-                table_for, lambda on: total(rules.damage_terms(on, blow, attack))
+def _spread_of(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Spread:
+    exchanges: dict[object, _Exchange] = {}
+    work = _Work(Forks(MOST_RUNS), MOST_SUMS)
+    levels: dict[_Shares[Level | None], Fraction] = defaultdict(Fraction)
+    wounds: dict[_Shares[Wound], Fraction] = defaultdict(Fraction)
+    for strike, chance in strikes:
+        level, wound = _NO_LEVEL, _NO_WOUND
+        if strike and (blow := strike.blow):
+            cast = (
+                blow.attacker.id,
+                blow.defender.id,
+                bool(strike.answers),
+                *strike.state.combatants,
             )
-        ways: dict[Wound, int] = defaultdict(int)
-        parry = total(rules.parry_terms(blow, defence))
-        for damage, throws in self.damage[attack]:
-            # What is left after a parry lands as that much damage would with no parry.
-            left = damage + parry if damage + parry > 0 else (damage + parry, defence)
-            key = left, strays, attack == Level.CRITICAL
-            if key not in self.wounds:
-                self.wounds[key] = [
-                    (self.wound(table, blow, place, damage, defence), faces)
-                    for place, faces in self.places[strays]
-                ]
-            for wound, faces in self.wounds[key]:
-                ways[wound] += throws * faces
-        return ways
+            if cast not in exchanges:
+                exchanges[cast] = _Exchange(inquiry, work, blow.defender.id, strike.answers)
+            level, wound = exchanges[cast].of(strike, blow)
+        levels[level] += chance
+        wounds[wound] += chance
+    by_level, by_wound = (
+        _mixed([(one, *chance.as_integer_ratio()) for one, chance in found.items()])
+        for found in (levels, wounds)
+    )
+    location, damage, disables = (by_wound.chances(itemgetter(part)) for part in range(3))
+    level_chances = by_level.chances(lambda level: level)
+    return Spread(level_chances, location, damage, disables.get(True, Fraction(0)))
 
-    def wound(
-        self, table: ExactTable, blow: Blow, place: str | None, damage: int, defence: Level
-    ) -> Wound:
-        assert blow.attack
-        blow.location, blow.outcome = place, "hit"
-        if place:
-            self.rules.land(table, blow, [Term("damage", damage)], blow.attack.level, defence)
-        if not place or blow.outcome != "hit":
-            return NO_WOUND
-        harm = max(0, total(blow.harm))
-        if (place, harm) not in self.fells:
-            self.fells[place, harm] = bool(harm and self.rules.felled(blow.defender, place, harm))
-        return place, harm, self.fells[place, harm]
+
+@dataclass(eq=False, slots=True)
+class _Shares(Generic[T]):
+    """Chances as whole numbers, since fractions would take most of the time."""
+
+    ways: dict[T, int]
+    out_of: int = 1
+
+    def chances(self, part: Callable[[T], Any]) -> dict[Any, Fraction]:
+        found: dict[Any, int] = defaultdict(int)
+        for outcome, ways in self.ways.items():
+            found[part(outcome)] += ways
+        return {value: Fraction(ways, self.out_of) for value, ways in found.items()}
+
+
+_NO_LEVEL: _Shares[Level | None] = _Shares({None: 1})
+_NO_WOUND = _Shares({Wound(): 1})
+
+
+def _mixed(parts: list[tuple[_Shares[Any], int, int]]) -> _Shares[Any]:
+    """Each part has a chance of so many ways out of so many."""
+    if len(parts) == 1:
+        return parts[0][0]
+    common = lcm(*{shares.out_of * out_of for shares, _, out_of in parts})
+    found: dict[Any, int] = {}
+    for shares, ways, out_of in parts:
+        weight = ways * (common // (shares.out_of * out_of))
+        for outcome, share in shares.ways.items():
+            found[outcome] = found.get(outcome, 0) + weight * share
+    return _Shares(found, common)
+
+
+class _Memo(Generic[T]):
+    """Results, each filed under the values of the columns that were read to get it."""
+
+    def __init__(self) -> None:
+        self._files: dict[frozenset[Column], tuple[Callable[[Row], Any], dict[Any, T]]] = {}
+
+    def find(self, row: Row) -> T | None:
+        for values_in, results in self._files.values():
+            if found := results.get(values_in(row)):
+                return found
+        return None
+
+    def keep(self, row: Row, reads: frozenset[Column], result: T) -> T:
+        if reads not in self._files:
+            self._files[reads] = itemgetter(*reads) if reads else lambda _: (), {}
+        values_in, results = self._files[reads]
+        results[values_in(row)] = result
+        return result
+
+
+class _Case(NamedTuple):
+    writes: dict[Column, int]
+    goes_on: bool
+    ways: int
+    out_of: int
+
+
+_Cases = tuple[frozenset[Column], list[_Case]]
+_Rest = tuple[frozenset[Column], _Shares[Wound]]
+
+
+@dataclass
+class _Work:
+    """What is left of the budget."""
+
+    forks: Forks
+    sums: int
+
+
+class _OneBlow(ExactTable):
+    """Adds up the defender's wounds on the blow, where they are watched like all else."""
+
+    one_blow = True
+    blow: Any
+    defender: str
+
+    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
+        hurts = kind == "wound" or (kind == "harm" and not fields["location"])
+        if hurts and actor and actor.id == self.defender:
+            location, damage, _ = self.blow._hurt
+            self.blow._hurt = Wound(location or fields["location"], damage + fields["damage"])
+
+
+def _wound(table: Table, blow: Any) -> bool:
+    felled = stages.fells(table, blow)
+    if table.dry:
+        blow._hurt = Wound(blow.location, blow.damage, felled)
+    return True
+
+
+def _aftermath(table: Table, blow: Blow) -> bool:
+    stages.aftermath(table, blow)
+    return True
+
+
+class _Exchange:
+    """All the blows of one attacker at one defender."""
+
+    def __init__(self, inquiry: Inquiry, work: _Work, defender: str, answers: Answers) -> None:
+        table = self._table = _OneBlow(inquiry, work.forks, answers)
+        table.dry, table.defender = table.in_force.printed, defender
+        self._work, self._values, self._seals = work, Values(), HARM not in inquiry.opened
+        self._stages = [*stages.STAGES, _wound]
+        self._after_the_wound = len(self._stages)
+        if table.in_force.listeners["after_blow"]:
+            self._stages.append(_aftermath)
+        self._cases: list[_Memo[_Cases]] = [_Memo() for _ in self._stages]
+        self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(self._stages) + 1)]
+        self._levels: dict[int, _Shares[Level | None]] = {}
+        self._status = columns_of(defender) + "status"
+
+    def of(self, strike: Strike, blow: Blow) -> tuple[_Shares[Level | None], _Shares[Wound]]:
+        row = Start(self._values, strike.state, blow.but(_hurt=Wound())).row()
+        _, contests = self._cases_of(0, row)
+        if id(contests) not in self._levels:
+            parts = []
+            for writes, _, ways, out_of in contests:
+                attack = self._values[row.after(writes)[ATTACK]]
+                parts.append((_Shares({attack.rolled if attack else None: 1}), ways, out_of))
+            self._levels[id(contests)] = _mixed(parts)
+        return self._levels[id(contests)], self._rest(0, row)[1]
+
+    def _rest(self, stage: int, row: Row) -> _Rest:
+        """The wounds that follow from this stage on, and all that was read to find them."""
+        memo = self._rests[stage]
+        if found := memo.find(row):
+            return found
+        if stage == len(self._stages):
+            location, damage, felled = self._values[row[HURT]]
+            wound = Wound(location, damage, felled or self._values[row[self._status]] != "in")
+            reads = frozenset((HURT, self._status))
+            return memo.keep(row, reads, (reads, _Shares({wound: 1})))
+        reads, cases = self._cases_of(stage, row)
+        self._work.sums -= len(cases)
+        if self._work.sums < 0:
+            raise TooLarge
+        parts = []
+        for writes, goes_on, ways, out_of in cases:
+            following = stage + 1 if goes_on else self._after_the_wound
+            read_later, shares = self._rest(following, row.after(writes) if writes else row)
+            if not read_later <= reads:
+                reads |= read_later.difference(writes)
+            parts.append((shares, ways, out_of))
+        return memo.keep(row, reads, (reads, _mixed(parts)))
+
+    def _cases_of(self, stage: int, row: Row) -> _Cases:
+        """Each thing that one stage can do."""
+        if found := self._cases[stage].find(row):
+            return found
+        table, work, reads = self._table, self._stages[stage], set[Column]()
+
+        def run() -> tuple[dict[Column, int], bool]:
+            watch = Watch(self._values, row, reads)
+            blow = table.blow = watch.blow
+            table.state = watch.state
+            goes_on = work(table, blow)
+            if self._seals and type(harm := vars(blow).get("harm")) in (list, Sealed):
+                # Only the total matters from here on, which makes hundreds of cases a dozen.
+                blow.harm = Sealed(total(harm), HARM)  # type: ignore[assignment,arg-type]
+            return watch.writes(), goes_on
+
+        cases = [_Case(*done, *chance) for done, *chance in table.forks.every_case(run)]
+        read = frozenset(reads)
+        return self._cases[stage].keep(row, read, (read, cases))

@@ -1,29 +1,30 @@
 """The exact odds of a fight's next attack. Who strikes when is worked out apart from the blow."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from rqnb.analysis.exact import ExactTable, Path, TooLarge, explore, per_cent
-from rqnb.analysis.exchange import NO_WOUND, Exchanges, Spread, totals
+from rqnb.analysis.exact import ExactTable, Inquiry, per_cent
+from rqnb.analysis.exchange import spread_of
+from rqnb.analysis.strikes import Approach, Strike
+from rqnb.engine.cases import Forks, TooLarge
 from rqnb.files.house_rules import RulesLike
 from rqnb.files.scenario import ScenarioLike
+from rqnb.model.blow import Blow
 from rqnb.model.dice import Key
 from rqnb.model.errors import InputError
-from rqnb.model.history import Answer, Step
-from rqnb.model.state import Pending, State
+from rqnb.model.history import Step
+from rqnb.model.state import Combatant
 from rqnb.play.fight import Fight
-from rqnb.rules.combat import Rules
-from rqnb.rules.systems import house_rule_of
+from rqnb.rules.rq3 import gm, steps
+from rqnb.rules.stacking import HouseRulesLike
 
 MOST_WORK = 150_000
 """Steps tried, times combatants: about two seconds."""
-MOST_EXCHANGES = 150
 PARTS = ("attacker", "time", "level", "location", "damage")
-NO_ATTACK = [Spread(Fraction(1), None, {NO_WOUND: 1})]
-BOOKKEEPING = ("delay_rolls", "delay_rolled_at", "asked", "actions", "sheet", "planned")
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,118 +64,99 @@ def odds(
     *,
     rules: RulesLike = None,
     options: Mapping[str, object] | None = None,
+    house_rules: HouseRulesLike = None,
 ) -> Odds:
     """From where a fight stands, or from a scenario's start. Scripts and tactics decide."""
     if isinstance(fight, Fight):
-        if rules or options:
+        if rules or options or house_rules:
             raise InputError("a fight has its rules already. Give a scenario to try others.")
         fight._asking()
         step = fight._moment.step
     else:
-        fight = Fight(fight, rules=rules, options=options, seed=0)
+        fight = Fight(fight, rules=rules, options=options, house_rules=house_rules, seed=0)
         step = fight._root.step
     if fight.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it has no odds for them.")
-    search = _Search(fight.rules, fight._autoplayer.tactics)
-    search.from_step(step)
-    return search.summed()
+    inquiry = Inquiry(fight.rules, fight._tactics)
+    return _summed(inquiry, inquiry.until_seen(lambda: list(_next_strikes(inquiry, step))))
 
 
-class _Search:
-    def __init__(self, rules: Rules, tactics: Any) -> None:
-        self.rules, self.tactics = rules, tactics
-        self.timing: dict[str, dict[Any, Fraction]] = {p: defaultdict(Fraction) for p in PARTS[:2]}
-        self.blows: dict[str, tuple[State, Mapping[Key, Answer]]] = {}
-        self.chances: dict[str | None, Fraction] = defaultdict(Fraction)
+def _next_strikes(inquiry: Inquiry, step: Step) -> Iterator[tuple[Strike | None, Fraction]]:
+    """Each way in which the next attack can come about. None is a fight that ends before one."""
+    crowd = len(step.start.state.combatants)
+    forks = Forks(MOST_WORK // crowd)
+    present, later = Approach(inquiry, forks, step.answers), Approach(inquiry, forks)
+    present.passing = _blows_over(inquiry, step)
 
-    def from_step(self, step: Step) -> None:
-        budget = MOST_WORK // len(step.start.state.combatants)
-        # With each state, how many cases there would be if all branched as its own line has.
-        waiting = [(step.start.state, Fraction(1), step.answers, step.waiting, 1)]
-        while waiting:
-            state, chance, answers, changes, breadth = waiting.pop()
-            if state.over or (blow := self._next_blow(state)):
-                self._note(state, None if state.over else blow, chance, answers)
-                continue
+    def play(table: Approach) -> None:
+        steps.step(table)
+        for change in step.waiting if table is present else ():
+            gm.interject(table, change)
 
-            def table_for(path: Path, state: State = state, answers: Any = answers) -> ExactTable:
-                table = ExactTable(state.copy(), path, self.tactics)
-                table.answers = answers
-                return table
+    # With each state, how many cases there would be if all branched as its own line has.
+    waiting = [(step.start.state, Fraction(1), present, 1)]
+    while waiting:
+        state, chance, table, breadth = waiting.pop()
+        if state.over:
+            yield None, chance
+            continue
+        cases = list(table.every_way(state, play))
+        breadth *= len(cases)
+        if breadth * crowd * 2 > MOST_WORK:
+            raise TooLarge
+        for found, share in cases:
+            if isinstance(found, Strike):
+                # Finding the blow is no step of its own.
+                forks.budget += 1
+                yield found, chance * share
+            else:
+                waiting.append((found, chance * share, later, breadth))
 
-            def play(table: ExactTable, changes: Any = changes) -> State:
-                self.rules.step(table)
-                for change in changes:
-                    self.rules.interject(table, change)
-                return table.state
 
-            cases = list(explore(table_for, play, budget))
-            budget, breadth = budget - len(cases), breadth * len(cases)
-            if budget <= 0 or breadth * len(state.combatants) * 2 > MOST_WORK:
-                raise TooLarge
-            waiting += [(after, chance * p, {}, (), breadth) for after, p in cases]
+class _CaughtUp(BaseException):
+    pass
 
-    def _next_blow(self, state: State) -> Pending | None:
-        item, *tied = self.rules.first_in_line(state)
-        if tied or item.kind not in ("attack", "fire"):
-            return None
-        return None if state.combatants[str(item.owner)].forfeits.get("attack") else item
 
-    def _note(self, state: State, blow: Pending | None, chance: Fraction, answers: Any) -> None:
-        self.timing["attacker"][state.label(str(blow.owner)) if blow else "none"] += chance
-        self.timing["time"][blow.due if blow else "none"] += chance
-        if not blow:
-            self.chances[None] += chance
-            return
-        key = self._what_matters(state, blow)
-        if key not in self.blows:
-            if len(self.blows) >= MOST_EXCHANGES:
-                raise TooLarge
-            rest = [item for item in state.agenda if item is not blow]
-            striking = replace(
-                state, time=blow.due, stage=blow.stage, agenda=rest, underway=(blow,)
-            )
-            self.blows[key] = striking, answers
-        self.chances[key] += chance
+class _Retracing(ExactTable):
+    """Counts the blows begun in a step, as far as the question at which the fight stands."""
 
-    def _what_matters(self, state: State, blow: Pending) -> str:
-        """Equal for two blows only if they have the same odds."""
-        pair = [state.combatants[id] for id in (str(blow.owner), blow.details["target"])]
-        figures = [[v for k, v in vars(who).items() if k not in BOOKKEEPING] for who in pair]
-        others = [who.status for who in state.combatants.values()]
-        meant = sorted(item.kind for item in state.actions_of(pair[1]))
-        timing = (
-            (blow.due, blow.terms) if house_rule_of(self.rules) else blow.due == pair[0].lurking
-        )
-        return repr(
-            (
-                blow.details,
-                figures,
-                others,
-                meant,
-                sorted(state.threats_to(pair[1])),
-                state.marks,
-                timing,
-            )
-        )
+    begun = 0
 
-    def summed(self) -> Odds:
-        exchanges = Exchanges(self.rules, self.tactics)
-        spreads = [
-            Spread(chance * part, level, shares)
-            for key, chance in self.chances.items()
-            for part, level, shares in (exchanges.of(*self.blows[key]) if key else NO_ATTACK)
-        ]
-        parts = totals(spreads)
-        places = {place or "none": chance for place, chance in parts["location"].items()}
-        levels = sorted(parts["level"].items(), key=lambda pair: -1 if pair[0] is None else pair[0])
-        return Odds(
-            dict(sorted(self.timing["attacker"].items(), key=lambda pair: -pair[1])),
-            dict(
-                sorted(self.timing["time"].items(), key=lambda pair: (pair[0] == "none", pair[0]))
-            ),
-            {"none" if level is None else str(level): p for level, p in levels},
-            dict(sorted(places.items(), key=lambda pair: (-pair[1], pair[0]))),
-            dict(sorted(parts["damage"].items())),
-            parts["disables"].get(True, Fraction(0)),
-        )
+    def work_out(self, blow: Blow) -> None:
+        self.begun += 1
+        super().work_out(blow)
+
+    def key_for(self, owner: Combatant, purpose: str) -> Key:
+        if (key := owner.next_key(purpose)) not in self.answers:
+            raise _CaughtUp
+        return key
+
+
+def _blows_over(inquiry: Inquiry, step: Step) -> int:
+    """A riposte, say, is the second blow of its step."""
+    if not step.answers:
+        return 0
+    table = _Retracing(inquiry, Forks(0), step.answers)
+    table.state = step.start.state.copy()
+    with suppress(_CaughtUp):
+        steps.step(table)
+    return max(0, table.begun - 1)
+
+
+def _summed(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Odds:
+    attackers: dict[str, Fraction] = defaultdict(Fraction)
+    times: dict[int | str, Fraction] = defaultdict(Fraction)
+    for strike, chance in strikes:
+        attackers[strike.state.label(strike.attacker.id) if strike else "none"] += chance
+        times[strike.state.time if strike else "none"] += chance
+    spread = spread_of(inquiry, strikes)
+    places = {place or "none": chance for place, chance in spread.location.items()}
+    levels = sorted(spread.level.items(), key=lambda pair: -1 if pair[0] is None else pair[0])
+    return Odds(
+        dict(sorted(attackers.items(), key=lambda pair: -pair[1])),
+        dict(sorted(times.items(), key=lambda pair: (pair[0] == "none", pair[0]))),
+        {"none" if level is None else str(level): chance for level, chance in levels},
+        dict(sorted(places.items(), key=lambda pair: (-pair[1], pair[0]))),
+        dict(sorted(spread.damage.items())),
+        spread.disables,
+    )

@@ -6,33 +6,47 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from rqnb.analysis.exact import USUAL_TACTICS, ExactTable, TooLarge, explore, per_cent
-from rqnb.analysis.exchange import Exchanges, totals
+from rqnb.analysis.exact import ExactTable, Inquiry, per_cent
+from rqnb.analysis.exchange import spread_of
+from rqnb.analysis.strikes import Approach, Strike
+from rqnb.analysis.unattended import Unattended
+from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.table import About
+from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
-from rqnb.model.ground import SLACK
 from rqnb.model.intent import MOVES, Intent
 from rqnb.model.state import Combatant, Pending, State
-from rqnb.model.terms import Level, signed
+from rqnb.model.terms import signed
+from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.fight import Fight
 from rqnb.play.text.phrases import Phrases, percent, point
-from rqnb.rules.combat import Rules
-from rqnb.rules.manoeuvre import Manoeuvre, Route
+from rqnb.rules.newton import movement
+from rqnb.rules.newton.phases import PhaseRounds
+from rqnb.rules.rq3 import acting, intents, stages
+from rqnb.rules.rq3.contest import attack_chance
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.systems import Rules
 
 BUDGET = 5_000
 NO_FIGURES = (None,) * 6
 
 
-class _Extreme(ExactTable):
+class _Extreme(Unattended):
     """Every die at its lowest, or at its highest."""
 
     high = False
+    keeps_log = True
     delay_die: str | None = None
 
     def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
         self.delay_die = dice.text if purpose == "delay" else self.delay_die
-        face = dice.highest if self.high else dice.lowest
-        return read(face) if read else face
+        self.face = dice.highest if self.high else dice.lowest
+        return read(self.face) if read else self.face
+
+    def decide(self, owner: Combatant, purpose: str, among: Any, about: About) -> Any:
+        return self.answer(owner, owner.next_key(purpose), among, about)
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,61 +71,60 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     stated: Intent = fight._intent(value, intent)
     rules, owner = fight.rules, str(fight._asking().owner)
     if route := route_of(fight, stated):
-        words = Phrases(fight._moment.state)
+        words = Phrases(fight._moment.state, rules)
         met = f", and stops next to {words.name(route.met)}" if route.met else ""
-        far = route.metres > fight._asking().about["free"] + SLACK and stated.do in (
-            "charge",
-            "keep distance",
-            "go",
-        )
-        text = (
-            f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
-            + " That takes an action." * far
-        )
+        text = f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
+        text += " That takes an action." * route.takes_action
         return Preview(*NO_FIGURES, text)
     if stated.do in MOVES:
         return Preview(*NO_FIGURES, "")
+    strikes = in_force(rules).actions[stated.do].strikes
     lowest, low = _declared(rules, fight._moment.state, owner, stated, high=False)
     high = _declared(rules, fight._moment.state, owner, stated, high=True)[1]
     if not (low and high):
-        lost = stated.do in ("attack", "shoot")
-        return Preview(*NO_FIGURES, "It cannot be done this round." * lost)
+        return Preview(*NO_FIGURES, "It cannot be done this round." * strikes)
     text = _timing(rules, low, high)
     called = nearby = wounds = disables = None
-    if low[0].kind in ("attack", "fire", "load") and not rules.clock_only:
-        table = lowest
-        text += f" Skill {percent(rules.attack_chance(table, rules.blow_of(table, low[0])))}."
-        if stated.aim:
-            lands = _landings(rules, lowest.state, low[0])
-            called = lands.pop(stated.aim, Fraction(0))
-            nearby = sum(lands.values(), Fraction(0))
-            text += (
-                f" Before any defence: {stated.aim} {per_cent(called)}, nearby {per_cent(nearby)}."
-            )
+    if "strikes" in low[0].details and not rules.clock_only:
+        inquiry = Inquiry(rules, fight._tactics)
         with suppress(TooLarge):
-            wounds, disables = _harm(fight, lowest.state, low[0])
-            text += f" Wounds {per_cent(wounds)}, disables {per_cent(disables)}."
+            ways = inquiry.until_seen(lambda: _as_if_now(inquiry, lowest.state, low[0]))
+            first = ways[0][0]
+            if first and (blow := first.blow):
+                skill = attack_chance(*Weighing(rules, first.state).weighing(blow))
+                text += f" Skill {percent(skill)}."
+                if blow.aim:
+                    lands = inquiry.until_seen(lambda: _landings(inquiry, first.state, blow))
+                    called = lands.pop(blow.aim, Fraction(0))
+                    nearby = sum(lands.values(), Fraction(0))
+                    text += f" Before any defence: {blow.aim} {per_cent(called)},"
+                    text += f" nearby {per_cent(nearby)}."
+            if any(not strike or strike.blow for strike, _ in ways):
+                spread = spread_of(inquiry, ways)
+                wounds, disables = 1 - spread.damage.get(0, Fraction(0)), spread.disables
+                text += f" Wounds {per_cent(wounds)}, disables {per_cent(disables)}."
     return Preview(
         low[0].due, high[0].due, called, nearby, wounds, disables, text.strip(), lowest.delay_die
     )
 
 
-def route_of(fight: Fight, move: Intent) -> Route | None:
+def route_of(fight: Fight, move: Intent) -> movement.Route | None:
     """Where a move that has been accepted would go; None if it goes nowhere."""
     question, state, rules = fight._asking(), fight._moment.state, fight.rules
-    if not (question.menu and isinstance(rules, Manoeuvre)):
+    if not (question.menu and isinstance(rules, PhaseRounds)):
         return None
     most = question.menu.offer_for(move).metres
-    return rules.route(state, state.combatants[str(question.owner)], move, most) if most else None
+    who = state.combatants[str(question.owner)]
+    return movement.route(rules, state, who, move, most) if most else None
 
 
 def _declared(
     rules: Rules, state: State, owner: str, intent: Intent, high: bool
 ) -> tuple[_Extreme, list[Pending]]:
-    table = _Extreme(state.copy(), (), USUAL_TACTICS)
+    table = _Extreme(rules, state.copy(), Autoplayer(rules, 0, 0, {}))
     table.high = high
     who = table.state.combatants[owner]
-    rules.declare(table, who, intent)
+    intents.declare(table, who, intent)
     actions = table.state.actions_of(who)
     return table, [item for item in actions if not item.details.get("turn")]
 
@@ -135,31 +148,36 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
     return text + (f"; then {listed(later)}." if later else ".")
 
 
-def _harm(fight: Fight, state: State, item: Pending) -> tuple[Fraction, Fraction]:
-    """The blow as if it fell now, with the dice left to chance."""
-    pair = {id: state.combatants[id].copy() for id in (str(item.owner), item.details["target"])}
-    for who in pair.values():
+def _as_if_now(
+    inquiry: Inquiry, state: State, item: Pending
+) -> list[tuple[Strike | None, Fraction]]:
+    """The blow as if it fell now, with the dice left to chance. None is one lost to a fumble."""
+    state, table = state.copy(), Approach(inquiry, Forks(BUDGET))
+    for who in state.combatants.values():
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
-    rest = [other for other in state.agenda if other is not item]
-    state = replace(state, combatants=state.combatants | pair, agenda=rest, underway=(item,))
-    spreads = Exchanges(fight.rules, fight._autoplayer.tactics).of(state, {})
-    found = totals(spreads)
-    return 1 - found["damage"].get(0, Fraction(0)), found["disables"].get(True, Fraction(0))
+    state.agenda.remove(item)
+    action = table.in_force.action_of(item)
+    due = item._replace(kind=action.step) if action else item
+    state.underway = (due,)
+    ways = table.every_way(state, lambda on: acting.attempt(on, due))
+    return [(found if isinstance(found, Strike) else None, chance) for found, chance in ways]
 
 
-def _landings(rules: Rules, state: State, item: Pending) -> dict[str, Fraction]:
-    def landing(table: ExactTable) -> str | None:
-        blow = rules.blow_of(table, item)
-        blow.answered, blow.attacker.luck = True, 0
-        blow.attacker.sheet = replace(blow.attacker.sheet, script={})
-        rules.contest(table, blow)
-        hit = blow.attack and blow.attack.level >= Level.SUCCESS
-        return rules.hit_location(table, blow) if hit else None
+def _landings(inquiry: Inquiry, state: State, aimed: Blow) -> dict[str, Fraction]:
+    """Where it lands with no defence and no luck."""
+    table = ExactTable(inquiry, Forks(BUDGET))
+    table.one_blow = True
+
+    def landing() -> str | None:
+        table.state = state.copy()
+        attacker, defender = (table.state.find(one.id) for one in (aimed.attacker, aimed.defender))
+        attacker.luck = 0
+        blow = aimed.but(attacker=attacker, defender=defender, answered=True)
+        stages.work_out(table, blow, stages.UP_TO_LOCATION)
+        return blow.location
 
     lands: dict[str, Fraction] = defaultdict(Fraction)
-    for location, chance in explore(
-        lambda path: ExactTable(state.copy(), path, USUAL_TACTICS), landing, BUDGET
-    ):
+    for location, ways, out_of in table.forks.every_case(landing):
         if location:
-            lands[location] += chance
+            lands[location] += Fraction(ways, out_of)
     return lands

@@ -9,7 +9,7 @@ from rqnb.analysis.setups import Setup
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError
 from rqnb.play.fight import Fight
-from rqnb.rules.combat import Rules
+from rqnb.rules.systems import Rules
 
 Record = dict[str, Any]
 
@@ -39,6 +39,7 @@ class Study:
     def __init__(self, setups: Sequence[Setup], seed: int, asked: int) -> None:
         self._setups, self._tally = setups, Tally()
         self.seed, self.asked = seed, asked
+        self._remarks: list[str] = []
 
     @property
     def fights(self) -> int:

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rqnb.engine.turn import Tactic
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.house_rules import RulesLike, rules_for
+from rqnb.files.house_rules import RulesLike, catalogue_for, rules_for
 from rqnb.files.scenario import ScenarioLike
+from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
@@ -16,8 +18,10 @@ from rqnb.model.scenario import Scenario
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight
 from rqnb.play.start import has_two_sides, playable, starting_state
-from rqnb.play.tactics.turn import Tactic
-from rqnb.rules.combat import Rules
+from rqnb.rules.stacking import HouseRulesLike, is_house_rule, parts_of
+from rqnb.rules.systems import Rules
+
+HOUSE = plain("house_rules")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Setup:
         rules: RulesLike,
         options: Mapping[str, object] | None,
         tactics: TacticsLike,
+        house_rules: HouseRulesLike = None,
     ) -> "Setup":
         """A Fight lends its scenario, rules and tactics; its history plays no part."""
         lent: Mapping[str, Tactic] = {}
@@ -42,10 +47,10 @@ class Setup:
             source._require_rules()
             if rules is None:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
-            lent, source = source._autoplayer.tactics, source.scenario
-        scenario = playable(source)
+            lent, source = source._tactics, source.scenario
+        scenario = playable(source, known=catalogue_for(rules, house_rules))
         with at(scenario.source):
-            chosen = rules_for(scenario, rules, options or {})
+            chosen = rules_for(scenario, rules, options or {}, house_rules)
         if chosen.clock_only:
             raise InputError("in clock-only play the kit rolls no blows, so it cannot simulate.")
         named = tactics_by_id(tactics, starting_state(scenario, chosen))
@@ -69,19 +74,35 @@ class Setup:
         )
 
     def changed(self, change: Mapping[str, Any]) -> "Setup":
-        """Keys are options, `rules`, `tactics`, or figures such as `Harst.attack`."""
+        """Keys are options, `rules`, `house_rules`, `tactics`, or figures like `Harst.dex`."""
         setup = self
-        for key in sorted(change, key=lambda key: plain(key) != "rules"):
+        for key in sorted(change, key=lambda key: (plain(key) != "rules", plain(key) != HOUSE)):
             with at(f"change {key}"):
                 setup = setup._with(key, change[key])
         return setup
 
+    def adding(self, house_rules: Any) -> "Setup":
+        return replace(self, rules=rules_for(self.scenario, self.rules, {}, house_rules))
+
+    def _under(self, rules: RulesLike, house_rules: HouseRulesLike) -> "Setup":
+        """Options set for the base go along, but for those of house rules that are dropped."""
+        own = parts_of(type(self.rules))[0].declared
+        kept = rules_for(replace(self.scenario, options={}), rules, {}, house_rules).declared
+        dropped = {plain(name) for name in self.rules.declared.keys() - own.keys() - kept.keys()}
+        options = self.scenario.options | self.rules.changed
+        inherited = {name: value for name, value in options.items() if plain(name) not in dropped}
+        scenario = replace(self.scenario, options=inherited)
+        return replace(self, rules=rules_for(scenario, rules, {}, house_rules))
+
     def _with(self, key: str, value: Any) -> "Setup":
         state = starting_state(self.scenario, self.rules)
+        base, house = parts_of(type(self.rules))
         if plain(key) == "rules":
-            # Options set for the base go along, where the new rules have them too.
-            inherited = replace(self.scenario, options=self.scenario.options | self.rules.changed)
-            return replace(self, rules=rules_for(inherited, value, {}))
+            return self._under(
+                base if is_house_rule(value) else value, (*house, *[value] * is_house_rule(value))
+            )
+        if plain(key) == HOUSE:
+            return self._under(base, value)
         if plain(key) == "tactics":
             return replace(self, tactics={**self.tactics, **tactics_by_id(value, state)})
         who, dot, figure = key.rpartition(".")
@@ -95,7 +116,8 @@ class Setup:
             characters = _recounted(cast, ids, whole_number(value))
         else:
             characters = [
-                _refigured(one, figure, value) if id in ids else one for id, one in cast.items()
+                _refigured(one, figure, value, self.rules.__known__) if id in ids else one
+                for id, one in cast.items()
             ]
         scenario = replace(self.scenario, characters=tuple(characters))
         if not has_two_sides(scenario):
@@ -117,15 +139,15 @@ def _recounted(cast: dict[str, Character], ids: list[str], count: int) -> list[C
     return kept
 
 
-def _refigured(sheet: Character, figure: str, value: object) -> Character:
+def _refigured(sheet: Character, figure: str, value: object, known: Catalogue) -> Character:
     """`attack` (or `skill`) and `parry` set that skill with every weapon that has it."""
     table, use = character_table(sheet), {"skill": "attack"}.get(plain(figure), plain(figure))
     if use in ("attack", "parry"):
         if not any(use in weapon for weapon in table.get("weapons", ())):
             raise InputError(f"{sheet.name} has no {use} skill to change.")
         table["weapons"] = [one | {use: value} if use in one else one for one in table["weapons"]]
-        return read_character(table)
+        return read_character(table, known)
     told = CombatantForm.spelt({figure: value}, ALIASES)
     if "armour" in told:
         table.pop("armour_enc", None)
-    return read_character(table | told)
+    return read_character(table | told, known)

@@ -2,69 +2,59 @@
 
 from typing import Any
 
+from rqnb.engine.rule import is_ours
+from rqnb.engine.table import About
+from rqnb.engine.turn import Turn
 from rqnb.model.dice import Dice, Key
-from rqnb.model.intent import Intent
+from rqnb.model.intent import MOVES, Intent
+from rqnb.model.menu import Offering
+from rqnb.model.question import Choosing
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer
-from rqnb.play.live import choices_of, question_of
+from rqnb.play.live import question_of
 from rqnb.play.start import next_scripted
 from rqnb.play.tactics.named import sensible
-from rqnb.play.tactics.turn import Turn
-from rqnb.rules.table import Explain, Options, Table
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.table import Table
 
 
 class Unattended(Table):
-    def __init__(self, state: State, autoplayer: Autoplayer) -> None:
-        self.state, self.autoplayer = state, autoplayer
+    def __init__(self, rules: RuneQuest, state: State, autoplayer: Autoplayer) -> None:
+        super().__init__(rules, state)
+        self.autoplayer = autoplayer
 
     def scripted_roll(self, owner: Combatant, key: Key, dice: Dice) -> int | None:
         scripted = next_scripted(owner, key[2])
         if scripted is None:
             return None
-        text = f"at {self.state.time}"
-        question = question_of(self.state, owner, key, text, scripted, dice, None, {})
+        question = question_of(self.state, owner, key, f"at {self.state.time}", scripted, dice, {})
         answer = self.autoplayer.scripted(question, self.state)
         return int(answer.value) if answer else None
 
-    def choose(
-        self,
-        owner: Combatant,
-        purpose: str,
-        options: Options,
-        explain: Explain | None = None,
-        **about: Any,
-    ) -> Any:
-        return self.decide(owner, owner.next_key(purpose), options, explain, about)
+    def answer(self, owner: Combatant, key: Key, among: Choosing | Offering, about: About) -> Any:
+        autoplayer, state, purpose = self.autoplayer, self.state, key[2]
+        scripted = next_scripted(owner, purpose) if owner.sheet.script else None
+        if scripted is not None or autoplayer.tactic_of(owner) is not sensible:
+            text = "" if scripted is None else f"at {state.time}"
+            question = question_of(state, owner, key, text, scripted, among, about)
+            return autoplayer.answer(question, state).value
+        # The usual tactics need no question to be worded, nor a whole menu to be drawn up.
+        in_force, draw = self.in_force, autoplayer.draw
+        if isinstance(among, Choosing):
+            if about.get("routine"):
+                return among.options[0]
+            return sensible(Turn(purpose, owner, state, about, in_force, None, among, key, draw))
+        if about.get("routine"):
+            given = Intent(among.whole().legal()[0].do)
+        else:
+            given = sensible(Turn(purpose, owner, state, about, in_force, among, (), key, draw))
+            if self._is_complete(given):
+                return given
+        return autoplayer.accept(question_of(state, owner, key, "", None, among, {}), given, state)
 
-    def decide(
-        self,
-        owner: Combatant,
-        key: Key,
-        options: Options,
-        explain: Explain | None,
-        about: dict[str, Any],
-    ) -> Any:
-        autoplayer, state = self.autoplayer, self.state
-        scripted = next_scripted(owner, key[2]) if owner.sheet.script else None
-        # The usual tactics' commonest answers need neither checking nor completing.
-        if (
-            scripted is None
-            and autoplayer.tactic_of(owner) is sensible
-            and not about.get("routine")
-        ):
-            if callable(options):
-                given = sensible(
-                    Turn(key[2], owner, state, options(), tuple, autoplayer.drawer(key), about)
-                )
-                if isinstance(given, Intent) and given.weapon:
-                    return given
-                question = question_of(state, owner, key, "", None, options, None, {})
-                return autoplayer.accept(question, given, state)
-            choices = lambda: choices_of(options, explain)  # noqa: E731
-            return sensible(
-                Turn(key[2], owner, state, None, choices, autoplayer.drawer(key), about)
-            )
-        question = question_of(
-            state, owner, key, f"at {state.time}", scripted, options, explain, about
-        )
-        return autoplayer.answer(question, state).value
+    def _is_complete(self, intent: Intent) -> bool:
+        """Whether an intent of the usual tactics needs neither checking nor filling in."""
+        if intent.do in MOVES:
+            return True
+        action = self.in_force.actions.get(intent.do)
+        return bool(action and is_ours(type(action)) and (intent.weapon or intent.do == "wait"))

@@ -19,6 +19,7 @@ from rqnb.model.question import Question
 from rqnb.model.state import Combatant
 from rqnb.play.fight import Fight
 from rqnb.play.text.phrases import point
+from rqnb.rules.rq3.in_force import in_force
 
 SIDES = (("circle", "#2f4b6e"), ("diamond", "#c2571a"), ("square", "#2e7d4f"), ("up", "#7a4fa3"))
 GRID = Style(edge="#e6e9ed", width=0.7, layer=0)
@@ -62,7 +63,7 @@ class Ground:
         for _, radius in rings:
             points += [(centre[0] + dx * radius, centre[1] + dy * radius) for dx, dy in _circle(4)]
         self._fit(points or [(0.0, 0.0)])
-        self._grid(fight.rules.when(self.state))
+        self._grid(in_force(fight.rules).clock.when(self.state))
         for who in shown:
             self._token(who, who is mover)
         self._rings(centre, rings)

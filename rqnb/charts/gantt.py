@@ -8,7 +8,7 @@ from rqnb.charts.key import BORDER, FILLS, GREY, MARKS, RED, STRIKE, fill_of, ma
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Sketch, Style, Tip, pale, paler
 from rqnb.charts.story import Absence, Bar, Row, Tick
-from rqnb.rules.agenda import Axis
+from rqnb.engine.clock import Axis
 
 RULE = Style(edge="#d5dae0", width=0.7, layer=1)
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=1)

@@ -44,6 +44,8 @@ MARKS = {
     "fatigue": ("down", Style(GREY, "#ffffff", 0.7, 6)),
     "luck": ("hexagon", Style("#2e7d4f", "#ffffff", 0.7, 6)),
     "hazard": ("plus", Style(INK, "#ffffff", 0.7, 6)),
+    "free blow": ("left", Style("#6a3fa0", "#ffffff", 0.7, 6)),
+    "effect": ("square", Style("#6a3fa0", "#ffffff", 0.7, 6)),
 }
 _MARK_OF = {"fails": "failed", "resisted": "failed"}
 _NAMES = {

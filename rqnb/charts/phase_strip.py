@@ -7,8 +7,8 @@ from rqnb.charts.key import BORDER, GREY, RED, STRIKE, mark_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Style, Tip, pale
 from rqnb.charts.story import Bar, Row
+from rqnb.engine.clock import Axis
 from rqnb.model.state import Stage
-from rqnb.rules.agenda import Axis
 
 CHIP = Style("#e4edf5")
 BADGE = Style("#2f4b6e", layer=5)

@@ -1,6 +1,6 @@
 """What a timeline shows, gathered from the history and the agenda."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,13 +9,18 @@ from rqnb.model.names import opening
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Term
 from rqnb.play.text.phrases import sum_of
-from rqnb.rules.agenda import Agenda
+from rqnb.rules.rq3.in_force import is_house_rule_s
+from rqnb.rules.systems import Rules
 
 LOOK_BACK = 24
 """How far before the left edge an action can have been cancelled and still be drawn."""
 
 CLOCKS = ("bleed", "fatigue", "hazard")
-TICKS = {"bleed": "bleed", "fatigue": "fatigue", "harm": "hazard", "luck": "luck"}
+TICKS = {
+    **{"bleed": "bleed", "fatigue": "fatigue", "harm": "hazard", "luck": "luck"},
+    "free outcome": "free blow",
+    **dict.fromkeys(("effect", "heal", "wear", "pushed", "delayed"), "effect"),
+}
 """The events that get a small mark under the row, and which."""
 
 
@@ -27,7 +32,7 @@ class Bar(NamedTuple):
     due: int
     outcome: str
     target: str
-    about: dict[str, Any]
+    about: Mapping[str, Any]
     turn: tuple[float, ...] = ()
     """Sorts the actions of one time into the order in which they came, or will."""
 
@@ -85,7 +90,7 @@ def by_side(state: State) -> list[Combatant]:
     return sorted(state.combatants.values(), key=lambda who: sides.index(who.side))
 
 
-def rows_of(moment: Moment, rules: Agenda, since: int = 0) -> list[Row]:
+def rows_of(moment: Moment, rules: Rules, since: int = 0) -> list[Row]:
     """A row for each combatant. It reads no further back than it must for what follows `since`."""
     state = moment.state
     rows = {who.id: Row(opening(state.label(who.id)), who.side) for who in by_side(state)}
@@ -133,6 +138,9 @@ def rows_of(moment: Moment, rules: Agenda, since: int = 0) -> list[Row]:
             what = item.details.get("location") or item.details.get("name")
             text = f"{item.kind}{f' ({what})' if what else ''} due on {sum_of(item.terms)}"
             rows[item.owner].ticks.append(Tick(item.due, item.kind, True, text))
+        elif item.owner and is_house_rule_s(item) and item in state.agenda:
+            text = f"{item.kind} due on {sum_of(item.terms)}"
+            rows[item.owner].ticks.append(Tick(item.due, "effect", True, text))
     return list(rows.values())
 
 

@@ -13,6 +13,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
 from rqnb.play.fight import Fight
+from rqnb.rules.rq3.in_force import in_force
 
 WIDTH = 900
 BESIDE_MAP = 570
@@ -93,7 +94,7 @@ class _Sheet:
     def strip(self, fight: Fight, rows: Sequence[Row], start: int, end: int, roomy: bool) -> None:
         moment, axis = fight._moment, fight.rules.axis
         state = moment.state if moment.question else None
-        now = f", now {fight.rules.when(state)}" if state else ""
+        now = f", now {in_force(fight.rules).clock.when(state)}" if state else ""
         self.sketch.lines.append(f"Timeline, {axis.unit} {start} to {end}{now}")
         strip: Strip | PhaseStrip
         if axis.phases:

@@ -12,7 +12,7 @@ from rqnb.model.errors import InputError, at, listed
 from rqnb.model.intent import as_intent
 from rqnb.model.names import match
 from rqnb.model.roster import refer
-from rqnb.rules.gm import ORDER
+from rqnb.rules.rq3.gm import ORDER
 
 NOBODY_S = ("note", "stop", "play_on")
 

@@ -17,10 +17,11 @@ from rqnb.files.forms import (
     Points,
     Score,
     Signed,
+    Tags,
     Whole,
     with_keys,
 )
-from rqnb.model.catalogue import Body, average_of, body, catalogue
+from rqnb.model.catalogue import Body, Catalogue, average_of, body, catalogue
 from rqnb.model.character import ANSWERING, Character, Weapon
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
@@ -49,6 +50,7 @@ class WeaponForm(Form):
     thrown: bool | None = None
     couched: bool | None = None
     loaded: bool | None = None
+    tags: Tags = ()
 
 
 class CombatantForm(Form):
@@ -76,6 +78,7 @@ class CombatantForm(Form):
     spells: Any = None
     luck: Annotated[Count, Field(le=1_000)] | None = None
     ticks: tuple[Name, ...] = ()
+    tags: Tags = ()
     hit_points: Points | None = None
     location_hp: dict[str, Points] = {}
     fatigue_points: Signed | None = None
@@ -93,13 +96,13 @@ class CombatantForm(Form):
     script: dict[str, Any] = {}
 
 
-def read_character(raw: object) -> Character:
+def read_character(raw: object, known: Catalogue = catalogue) -> Character:
     told = CombatantForm.spelt(raw, ALIASES)
     hide: object = 0
     if "creature" in told:
-        kind = match("creature", told.pop("creature"), catalogue("creatures"))
-        entry = catalogue("creatures")[kind]
-        told = average_of(kind) | {"body": entry["body"], "move": entry["move"]} | told
+        kind = match("creature", told.pop("creature"), known("creatures"))
+        entry = known("creatures")[kind]
+        told = average_of(kind, known) | {"body": entry["body"], "move": entry["move"]} | told
         hide = entry["hide"]
     if isinstance(told.get("weapons"), Mapping):
         told["weapons"] = [told["weapons"]]
@@ -108,16 +111,16 @@ def read_character(raw: object) -> Character:
     sheet["body"] = match("body", sheet.get("body", "humanoid"), catalogue("bodies"))
     shape = body(sheet["body"])
     with at("armour"):
-        sheet["armour"], enc = _armour(sheet.get("armour", 0), hide, shape)
+        sheet["armour"], enc = _armour(sheet.get("armour", 0), hide, shape, known)
     sheet.setdefault("armour_enc", enc)
     with at("location_hp"):
         sheet["location_hp"] = by_location(sheet.get("location_hp", {}), shape, whole_number)
     with at("spells"):
-        sheet["spells"] = _spells(sheet.get("spells", {}))
+        sheet["spells"] = _spells(sheet.get("spells", {}), known)
     if "answers" in sheet:
         sheet["answers"] = match("answers", sheet["answers"], ANSWERING)
     if "mount" in sheet:
-        sheet["mount"] = match("mount", sheet["mount"], catalogue("creatures"))
+        sheet["mount"] = match("mount", sheet["mount"], known("creatures"))
     skills = sheet.get("skills", {}) | {
         k: sheet.pop(k) for k in ("first_aid", "ride") if k in sheet
     }
@@ -125,7 +128,7 @@ def read_character(raw: object) -> Character:
     if "dodge" in sheet["skills"]:
         sheet.setdefault("dodge", sheet["skills"].pop("dodge"))
     sheet["modifiers"] = {skill_name(k): v for k, v in sheet.get("modifiers", {}).items()}
-    sheet["weapons"] = _weapons(sheet.get("weapons", []))
+    sheet["weapons"] = _weapons(sheet.get("weapons", []), known)
     sheet["script"] = {
         purpose: tuple(answers) if isinstance(answers, list | tuple) else (answers,)
         for purpose, answers in sheet.get("script", {}).items()
@@ -152,10 +155,12 @@ def by_location(given: object, shape: Body, read: Callable[[Any], Any]) -> dict[
     return {name: found[name] for name in parts if name in found}
 
 
-def _armour(worn: object, hide: object, shape: Body) -> tuple[dict[str, int], float]:
+def _armour(
+    worn: object, hide: object, shape: Body, known: Catalogue
+) -> tuple[dict[str, int], float]:
     def piece(given: object) -> tuple[int, float]:
         if isinstance(given, str) and any(letter.isalpha() for letter in given):
-            entry = catalogue("armour")[match("armour", given, catalogue("armour"))]
+            entry = known("armour")[match("armour", given, known("armour"))]
             return entry["ap"], entry["enc"]
         if not 0 <= (points := whole_number(given)) <= 1_000_000:
             raise InputError(f"it should be 0 to 1,000,000, not {quoted(given)}.")
@@ -173,7 +178,7 @@ def _armour(worn: object, hide: object, shape: Body) -> tuple[dict[str, int], fl
     return {name: ap for name, ap in points.items() if ap}, round(enc, 6)
 
 
-def _spells(given: object) -> dict[str, int]:
+def _spells(given: object, known: Catalogue) -> dict[str, int]:
     """From a table of points, or a list such as ["heal 2", "disruption"]."""
     if isinstance(given, str):
         given = given.split(",")
@@ -181,19 +186,18 @@ def _spells(given: object) -> dict[str, int]:
         words = [str(spell).strip().rpartition(" ") for spell in given]
         given = {(a if c.isdigit() else a + b + c): (c if c.isdigit() else 1) for a, b, c in words}
     spells = {}
-    for name, points in with_keys("spell", given, catalogue("spells")).items():
-        known = catalogue("spells")[name].get("points") or whole_number(points)
-        if not 1 <= known <= 100:
-            raise InputError(f"{name} is known at 1 to 100 points, not {known}.")
-        spells[name] = known
+    for name, points in with_keys("spell", given, known("spells")).items():
+        spells[name] = known("spells")[name].get("points") or whole_number(points)
+        if not 1 <= spells[name] <= 100:
+            raise InputError(f"{name} is known at 1 to 100 points, not {spells[name]}.")
     return spells
 
 
-def _weapons(tables: list[Any]) -> tuple[Weapon, ...]:
+def _weapons(tables: list[Any], known: Catalogue) -> tuple[Weapon, ...]:
     weapons: dict[str, Weapon] = {}
     for number, raw in enumerate(tables, 1):
         with at(f"weapon {number}"):
-            figures = read_weapon(raw)
+            figures = read_weapon(raw, known)
         name, repeat = figures["name"], 1
         while figures["name"] in weapons:
             repeat += 1
@@ -202,10 +206,10 @@ def _weapons(tables: list[Any]) -> tuple[Weapon, ...]:
     return tuple(weapons.values())
 
 
-def read_weapon(raw: object) -> dict[str, Any]:
+def read_weapon(raw: object, tables: Catalogue = catalogue) -> dict[str, Any]:
     """A weapon's figures: the catalogue's, overridden by those given."""
     told = WeaponForm.read(raw).given()
-    known = catalogue("weapons")
+    known = tables("weapons")
     if "like" in told:
         figures = known[match("weapon", told.pop("like"), known)]
     else:
@@ -221,8 +225,8 @@ def read_weapon(raw: object) -> dict[str, Any]:
     if "arm" in told:
         arm = told["arm"].casefold().removesuffix(" arm")
         weapon["arm"] = match("arm", arm, ("right", "left", "both", "none"))
-    if "range" in weapon:
-        weapon["range"] = tuple(weapon["range"])
+    for key in weapon.keys() & {"range", "tags"}:
+        weapon[key] = tuple(weapon[key])
     return weapon
 
 

@@ -17,20 +17,22 @@ from rqnb.model.menu import Menu, Offer
 from rqnb.model.question import Choice, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, Effect, Pending, State
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, total
 
 # When a field is renamed, its key here becomes `key=new_name`. A new field needs a default.
 OBJECTS: dict[type, str] = {
     Header: "scenario system house_rule options seed number tactics",
     Scenario: "characters title rules options gm source",
     Weapon: """name damage kind sr ap enc impales attack parry arm range rounds_per_shot thrown
-        couched loaded""",
+        couched loaded tags""",
     Character: """str con siz dex pow int app name side id body move weapons armour armour_enc
-        dodge skills modifiers spells luck ticks hit_points location_hp fatigue_points magic_points
+        dodge skills modifiers spells luck ticks tags
+        hit_points location_hp fatigue_points magic_points
         dex_sr siz_sr damage_bonus enc enters ambush position mount tactics answers script""",
     Combatant: """str con siz dex pow id seat sheet name side dex_sr siz_sr damage_bonus enc
         max_hit_points max_location_hp hit_points location_hp fatigue_points magic_points luck
-        weapons position namesake status crippled bleeding effects forfeits ticks intent lurking
+        weapons position namesake status ruled_out
+        crippled bleeding effects forfeits ticks intent lurking
         penalties used parry_shares planned rounds_loading heading met no_charge_in delay_rolls
         delay_rolled_at actions asked script_used""",
     State: "combatants time stage agenda underway serial over winner playing_on off_script marks",
@@ -112,6 +114,16 @@ def _shaped(stored: Any, shape: type) -> Any:
     return stored
 
 
+def _with_details(item: Pending) -> Pending:
+    """Older saves leave out two details, which can be told from the entry's kind and terms."""
+    if item.kind in ("attack", "fire"):
+        item.details.setdefault("strikes", True)
+    if item.kind in ("attack", "advance") and "in_phase" not in item.details:
+        moving = [term for term in item.terms if term.label == "movement"]
+        item.details.setdefault("closing", total(moving))
+    return item
+
+
 def _holds_record(kind: Any) -> bool:
     return kind in OBJECTS or kind in LISTS or any(map(_holds_record, get_args(kind)))
 
@@ -121,9 +133,9 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if kind in OBJECTS:
         return lambda stored: kind(**read_fields(kind, stored))
     if kind in LISTS:
-        keys = spelling(kind)
-        return lambda row: kind(
-            **read_fields(kind, dict(zip(keys, _shaped(row, list), strict=False)))
+        keys, finish = spelling(kind), _with_details if kind is Pending else lambda record: record
+        return lambda row: finish(
+            kind(**read_fields(kind, dict(zip(keys, _shaped(row, list), strict=False))))
         )
     if not _holds_record(kind):
         return TypeAdapter(dict[str, Any] if is_typeddict(kind) else kind).validate_python

@@ -36,6 +36,11 @@ def _decimal(given: object) -> object:
 Text = Annotated[str, BeforeValidator(lambda given: line_of_text(given))]
 Title = Annotated[Text | None, BeforeValidator(lambda given: given if str(given).strip() else None)]
 Name = Annotated[str, BeforeValidator(lambda given: line_of_text(given, MOST_IN_A_NAME))]
+Tags = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given),
+    Field(max_length=100),
+]
 Whole = Annotated[int, BeforeValidator(whole_number)]
 Score = Annotated[Whole, Field(ge=1, le=1_000)]
 Count = Annotated[Whole, Field(ge=0, le=1_000_000)]

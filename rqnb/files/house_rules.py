@@ -1,6 +1,7 @@
 """Choosing the rules: by name, class or example, or from a file of house rules."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,13 +10,16 @@ import tomli_w
 from rqnb.files.forms import Form, Name, Title, Whole, line_of_text
 from rqnb.files.scenario import FORMAT, check_format, parse_toml
 from rqnb.files.text import PathLike, read_text, write_safely
+from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
-from rqnb.rules.combat import Rules
-from rqnb.rules.systems import SYSTEMS, house_rule_of
+from rqnb.rules.rq3.game import HouseRule
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.stacking import HouseRulesLike, is_house_rule, read_house_rules, stacked
+from rqnb.rules.systems import SYSTEMS, Rules, house_rule_of
 
-RulesLike = PathLike | type[Rules] | Rules | None
+RulesLike = PathLike | type[HouseRule] | HouseRule | None
 
 
 class RulesForm(Form):
@@ -50,21 +54,44 @@ def save_rules(rules: Rules, path: PathLike, title: str = "House rules") -> None
     write_safely(path, rules_text(rules, title))
 
 
-def rules_for(scenario: Scenario, given: RulesLike, options: Mapping[str, object]) -> Rules:
+def rules_for(
+    scenario: Scenario,
+    given: RulesLike,
+    options: Mapping[str, object],
+    house_rules: HouseRulesLike = None,
+) -> Rules:
     """The scenario's rules or those given, with its options, then theirs, then `options`."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and "." in given):
         with at(os.fspath(given)):
             given = read_rules(read_text(given))[1]
-    if isinstance(given, Rules):
-        kind, options = type(given), {**given.changed, **options}
-    elif given is None or isinstance(given, str):
-        kind = SYSTEMS[match("rules", given or scenario.rules, SYSTEMS)]
-    elif isinstance(given, type) and issubclass(given, Rules):
-        kind = given
-    else:
-        raise InputError(f"{quoted(given)} is not a rule set, nor the name of one.")
+    kind, theirs = _kind(given or scenario.rules, scenario.rules, house_rules)
+    options = {**theirs, **options}
     # One file plays under every system, so it may hold options that only another one has.
     foreign = {plain(name) for rules in SYSTEMS.values() for name in rules.declared}
     foreign -= {plain(name) for name in kind.declared}
     stored = {name: value for name, value in scenario.options.items() if plain(name) not in foreign}
-    return kind(**stored | dict(options))
+    rules = kind(**stored | dict(options))
+    for warning in in_force(rules).unused():
+        warnings.warn(warning, stacklevel=3)
+    return rules
+
+
+def catalogue_for(given: RulesLike, house_rules: HouseRulesLike) -> Catalogue:
+    """What a scenario may name under these rules. It is needed before the scenario is read."""
+    named = given is None or isinstance(given, str | os.PathLike)
+    return _kind("roundless" if named else given, "roundless", house_rules)[0].__known__
+
+
+def _kind(given: Any, system: str, more: HouseRulesLike) -> tuple[type[Rules], dict[str, Any]]:
+    """The class, and the options that any instance has changed."""
+    house, options = read_house_rules(more)
+    if is_house_rule(given):
+        own, changed = read_house_rules(given)
+        given, house, options = system, own + house, changed | options
+    if isinstance(given, Rules):
+        given, options = type(given), given.changed | options
+    elif isinstance(given, str):
+        given = SYSTEMS[match("rules", given, SYSTEMS)]
+    elif not (isinstance(given, type) and issubclass(given, Rules)):
+        raise InputError(f"{quoted(given)} is not a rule set, nor the name of one.")
+    return stacked(given, house), options

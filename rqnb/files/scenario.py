@@ -16,6 +16,7 @@ from rqnb.files.changes import checked_intent, read_change
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.forms import Form, Name, Title, Whole
 from rqnb.files.text import PathLike, decode, read_text, write_safely
+from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at, quoted, unknown
 from rqnb.model.names import match, plain
@@ -41,14 +42,14 @@ def bundled() -> list[str]:
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 
 
-def load_scenario(source: ScenarioLike) -> Scenario:
+def load_scenario(source: ScenarioLike, known: Catalogue = catalogue) -> Scenario:
     """From a path, a bundled name, TOML text, or a dict with a scenario file's keys."""
     if isinstance(source, Scenario):
         return source
     if isinstance(source, Mapping) or (isinstance(source, str) and "\n" in source):
         with at("scenario"):
             table = source if isinstance(source, Mapping) else parse_toml(decode(source))
-            return scenario_from(table, "scenario", Path())
+            return scenario_from(table, "scenario", Path(), known)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{quoted(source)} is not a scenario, nor the name or path of one.")
     name, path = os.fspath(source), Path(source).expanduser()
@@ -61,12 +62,12 @@ def load_scenario(source: ScenarioLike) -> Scenario:
             raise InputError(f"no such file, and an {unknown('bundled scenario', name, bundled())}")
         else:
             text = read_text(path)
-        return scenario_from(parse_toml(text), name, path.parent)
+        return scenario_from(parse_toml(text), name, path.parent, known)
 
 
-def scenario_in(data: bytes, name: str) -> Scenario:
+def scenario_in(data: bytes, name: str, known: Catalogue = catalogue) -> Scenario:
     """From an uploaded file, which has no folder in which to look for others."""
-    return scenario_from(parse_toml(decode(data)), name, None)
+    return scenario_from(parse_toml(decode(data)), name, None, known)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -103,7 +104,9 @@ def check_format(raw: Mapping[str, Any]) -> None:
         )
 
 
-def scenario_from(raw: Mapping[str, Any], source: str, folder: Path | None) -> Scenario:
+def scenario_from(
+    raw: Mapping[str, Any], source: str, folder: Path | None, known: Catalogue = catalogue
+) -> Scenario:
     """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
     check_format(raw)
     told = ScenarioForm.spelt(raw, {"combatants": "combatant"})
@@ -120,7 +123,7 @@ def scenario_from(raw: Mapping[str, Any], source: str, folder: Path | None) -> S
     characters = []
     for seat, table in enumerate(form.combatant, 1):
         with at(_place(seat, table)):
-            characters.append(_character(table, folder))
+            characters.append(_character(table, folder, known))
     sheets = checked_roster(characters)
     changes = []
     for number, table in enumerate(form.gm, 1):
@@ -140,16 +143,16 @@ def _place(seat: int, table: object) -> str:
     return f"combatant {seat}{name}"
 
 
-def _character(table: object, folder: Path | None) -> Character:
+def _character(table: object, folder: Path | None, known: Catalogue) -> Character:
     if isinstance(table, Character):
         return table
     if isinstance(table, Mapping) and (keys := [key for key in table if plain(key) == "from"]):
         if folder is None:
             raise InputError("`from` names another file, which only a scenario on disk can do.")
-        stored = character_table(load_character(folder / str(table[keys[0]])))
+        stored = character_table(_character_in(folder / str(table[keys[0]]), known))
         rest = {key: value for key, value in table.items() if key != keys[0]}
         table = stored | CombatantForm.spelt(rest, ALIASES)
-    return read_character(table)
+    return read_character(table, known)
 
 
 def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
@@ -200,8 +203,12 @@ def scenario_text(scenario: Scenario) -> str:
 
 def load_character(path: PathLike) -> Character:
     """The character in a file that `save_character` wrote."""
+    return _character_in(path, catalogue)
+
+
+def _character_in(path: PathLike, known: Catalogue) -> Character:
     with at(os.fspath(path)):
-        characters = scenario_from(parse_toml(read_text(path)), "", None).characters
+        characters = scenario_from(parse_toml(read_text(path)), "", None, known).characters
         if len(characters) > 1:
             raise InputError(f"it holds {len(characters)} combatants, not one character.")
     return characters[0]

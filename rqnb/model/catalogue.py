@@ -1,12 +1,16 @@
 """The game's tables, read from the TOML files in `data/`."""
 
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from rqnb.model.dice import dice
+
+Catalogue = Callable[[str], dict[str, Any]]
+"""Gives a table by its name: `catalogue` itself, or that with a house rule's additions."""
 
 
 @cache
@@ -51,8 +55,7 @@ def body(name: str) -> Body:
     return Body(locations, faces("melee"), faces("missile"))
 
 
-@cache
-def average_of(creature: str) -> dict[str, int]:
+def average_of(creature: str, known: Catalogue = catalogue) -> dict[str, int]:
     """The characteristics of an ordinary one of its kind, halves rounded up."""
-    rolls = {key: dice(text) for key, text in catalogue("creatures")[creature]["dice"].items()}
+    rolls = {key: dice(text) for key, text in known("creatures")[creature]["dice"].items()}
     return {key: (roll.lowest + roll.highest + 1) // 2 for key, roll in rolls.items()}

@@ -29,6 +29,7 @@ class Weapon:
     thrown: bool = False
     couched: bool = False
     loaded: bool = False
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +62,8 @@ class Character(_Characteristics):
     spells: dict[str, int] = field(default_factory=dict)
     luck: int | None = None
     ticks: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Free words, for house rules to read."""
 
     hit_points: int | None = None
     location_hp: dict[str, int] = field(default_factory=dict)

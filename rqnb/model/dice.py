@@ -106,6 +106,7 @@ def whole_number(typed: object) -> int:
 @lru_cache(maxsize=4_096)
 def dice(text: str) -> Dice:
     """Read an expression such as `1d8 + 1 + 1D4`. Every character must be understood."""
+    text = str(text)
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"a dice expression may have at most {MOST_CHARACTERS:,} characters.")
     source = text.translate(_SIGNS).strip()

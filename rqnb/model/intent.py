@@ -7,11 +7,12 @@ from typing import Any
 
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.names import match
+from rqnb.model.names import match, plain
 
 DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
 MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
 """What he may do with his turn in the Charge and Retreat phases."""
+_SPELT = {plain(do): do for do in DEEDS + MOVES}
 
 
 @dataclass(repr=False)
@@ -68,7 +69,8 @@ def as_intent(given: object) -> Intent:
             told[key] = whole_number(value)
         elif not isinstance(value, bool if key == "until_foe" else str):
             raise InputError(f"an intent's `{key}` cannot be {quoted(value)}.")
-    told["do"] = match("action", told["do"], DEEDS + MOVES)
+    # Any other word may be a house rule's action, which only a fight's menu can tell.
+    told["do"] = _SPELT.get(plain(told["do"]), told["do"])
     return Intent(**told)
 
 

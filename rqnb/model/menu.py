@@ -1,10 +1,11 @@
 """What a combatant may intend, as data: the panel offers it, and every answer is held to it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rqnb.model.errors import InputError, listed
-from rqnb.model.intent import Intent, as_intent
+from rqnb.model.intent import DEEDS, MOVES, Intent, as_intent
 from rqnb.model.names import match
 from rqnb.model.state import Combatant, State
 
@@ -22,18 +23,34 @@ class Offer(NamedTuple):
     metres: float = 0
 
 
+class Offering(Protocol):
+    """A menu that may not have been drawn up yet. Tactics seldom need more than a line of it."""
+
+    def of(self, do: str) -> Iterable[Offer]: ...
+
+    def whole(self) -> "Menu": ...
+
+
 class Menu(NamedTuple):
     """His offers, the best weapon first, and what he can defend with."""
 
     offers: tuple[Offer, ...]
     defences: tuple[str, ...]
 
+    def of(self, do: str) -> list[Offer]:
+        return [one for one in self.offers if one.do == do]
+
+    def whole(self) -> "Menu":
+        return self
+
     def legal(self, do: str | None = None) -> list[Offer]:
         return [one for one in self.offers if not one.why_not and do in (None, one.do)]
 
     def offer_for(self, intent: Intent) -> Offer:
         """The offer that an intent takes up, or an error that says why there is none."""
-        offers = [one for one in self.offers if one.do == intent.do]
+        offers = self.of(intent.do) or self.of(
+            match("action", intent.do, (*DEEDS, *MOVES, *(one.do for one in self.offers)))
+        )
         if not offers:
             possible = listed(dict.fromkeys(one.do for one in self.legal()), "or")
             raise InputError(f"{intent.do!r} is not possible now. Choose from {possible}.")
@@ -70,6 +87,7 @@ class Menu(NamedTuple):
         against = intent.defend_against
         return replace(
             intent,
+            do=offer.do,
             targets=tuple(target.id for target in targets),
             weapon=None if intent.do == "cast" else offer.using,
             spell=offer.using if intent.do == "cast" else None,

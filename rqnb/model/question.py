@@ -1,5 +1,6 @@
 """What the table waits for."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +24,27 @@ class Choice(NamedTuple):
     text: str
     helps: bool = True
     risk: float = 0.0
+
+
+@dataclass(slots=True)
+class Choosing:
+    """A choice as a rule puts it. Nothing is worded or weighed until somebody wants to know."""
+
+    options: Sequence[Any]
+    explain: Callable[[Any], str] | None = None
+    risk: Callable[[Any], float] | None = None
+    helps: Callable[[Any], bool] | None = None
+
+    def risks(self) -> Iterator[tuple[Any, float]]:
+        return ((one, self.risk(one) if self.risk else 0.0) for one in self.options)
+
+    def choices(self) -> tuple[Choice, ...]:
+        found: list[Choice] = []
+        for one, risk in self.risks():
+            safer = bool(found) and risk < found[-1].risk
+            helps = not self.helps or safer or bool(self.helps(one))
+            found.append(Choice(one, str(self.explain(one) if self.explain else one), helps, risk))
+        return tuple(found)
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,11 +5,12 @@ from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from math import dist
-from typing import Any, NamedTuple, get_origin
+from typing import Any, Literal, NamedTuple, TypedDict, get_origin
 
 from rqnb.model.catalogue import Body, body
 from rqnb.model.character import Character, Point, Weapon
 from rqnb.model.dice import Key
+from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
 from rqnb.model.roster import refer
@@ -27,14 +28,59 @@ class Stage(IntEnum):
     ACTION = 40
     GM_AFTER = 90
     CLOCK = 100
+    ROUND_END = 105
     LIMIT = 110
 
 
 _ACTING = frozenset(range(Stage.ACTION, Stage.GM_AFTER))
 
 
+Out = Literal["left", "fled", "surrendered", "unconscious", "disabled", "shock", "dead", "removed"]
+"""Why someone is no longer in the fight."""
+Status = Literal["coming", "in"] | Out
+
+
+class Details(TypedDict, total=False):
+    """What an entry on the agenda remembers. Saves spell these keys as they stand here."""
+
+    # Any action: what was stated in its intent.
+    target: str | None
+    using: str | None
+    aim: str | None
+    points: int | None
+    strikes: bool
+    """It is a blow or a shot, and so a threat to its target."""
+    do: str
+    """For loading: the action that it prepares."""
+
+    # Where time is counted in strike ranks.
+    split: int
+    nth: int
+    closing: int
+    """The strike ranks that it has already been charged for movement."""
+    aiming: list[list[Any]]
+    """The terms of an aim that waits for the weapon to be loaded."""
+
+    # Under phase rounds.
+    in_phase: str
+    why: list[str]
+    penalty: int
+    paid: bool
+    """It took its action in an earlier round."""
+    turn: bool
+    """It is only his turn to move."""
+    delayed: bool
+
+    # Clocks.
+    location: str | None
+    name: str
+    damage: str
+    breath: int
+    effect: str
+
+
 class Pending(NamedTuple):
-    """An entry on the agenda. The rule method `on_<kind>` carries it out when it is due."""
+    """An entry on the agenda."""
 
     due: int
     stage: int
@@ -43,7 +89,7 @@ class Pending(NamedTuple):
     kind: str
     owner: str | None
     terms: tuple[Term, ...]
-    details: dict[str, Any]
+    details: Details
 
     @property
     def is_action(self) -> bool:
@@ -91,12 +137,13 @@ class Combatant(_Characteristics):
     position: Point | None
     namesake: int = 0
     """His number among those of the same name; 0 if it is his alone."""
-    status: str = "coming"
-    """"coming", "in", or why he is out: left, fled, unconscious, disabled, shock, dead, removed."""
+    status: Status = "coming"
+    ruled_out: bool = False
+    """A house rule put him out, and not his wounds, so he does not come round unless healed."""
     crippled: tuple[str, ...] = ()
     """The locations at 0 or less."""
-    bleeding: dict[str, str] = field(default_factory=dict)
-    """Each open wound's location, and whether it is "flowing" or "stopped" for now."""
+    bleeding: dict[str, Literal["flowing", "stopped"]] = field(default_factory=dict)
+    """Each open wound, by its location."""
     effects: dict[str, Effect] = field(default_factory=dict)
     forfeits: dict[str, int] = field(default_factory=dict)
     ticks: tuple[str, ...] = ()
@@ -134,6 +181,10 @@ class Combatant(_Characteristics):
     @property
     def melee_sr(self) -> int:
         return self.dex_sr + self.siz_sr
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.sheet.tags
 
     @property
     def body(self) -> Body:
@@ -230,6 +281,20 @@ class State:
             if c.side == who.side and c.status == "in" and c is not who
         ]
 
+    def engaged_with(self, who: Combatant) -> list[Combatant]:
+        """The foes who are next to him. Without positions, all are."""
+        here, side = who.position, who.side
+        return [
+            c
+            for c in self.combatants.values()
+            if c.side != side
+            and c.status == "in"
+            and (here is None or c.position is None or dist(here, c.position) <= REACH + SLACK)
+        ]
+
+    def in_ambush(self, who: Combatant) -> bool:
+        return who.lurking is not None and who.lurking == self.time
+
     def actions_of(self, who: Combatant) -> list[Pending]:
         id = who.id
         return [item for item in self.agenda if item.owner == id and item.stage in _ACTING]
@@ -240,11 +305,11 @@ class State:
 
     def threats_to(self, who: Combatant) -> set[str]:
         """The ids of those with a blow or shot pending at him."""
-        return {
-            item.owner
-            for item in (*self.underway, *self.agenda)
-            if item.kind in ("attack", "fire") and item.details["target"] == who.id and item.owner
-        }
+        id, found = who.id, set()
+        for item in (*self.underway, *self.agenda):
+            if "strikes" in item.details and item.details["target"] == id and item.owner:
+                found.add(item.owner)
+        return found
 
     def copy(self) -> "State":
         """A copy to change freely."""

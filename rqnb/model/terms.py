@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.unseen import Sealed
+
 
 class Term(NamedTuple):
     """One labelled part of a sum, such as `Term("weapon SR", 2)`."""
@@ -13,10 +16,22 @@ class Term(NamedTuple):
 
 
 def total(terms: Iterable[Term]) -> int:
+    if type(terms) is Sealed:
+        return terms.total
     result = 0
-    for _, value in terms:
-        result += value
+    try:
+        for _, value in terms:
+            result += value
+    except (TypeError, ValueError):
+        raise InputError(
+            f'{quoted(terms)} is not a list of terms, such as [Term("pain", -10)].'
+        ) from None
     return result
+
+
+def plus(terms: list[Term], *more: Term) -> list[Term]:
+    """A longer list. Unlike `[*terms, more]`, it does not open one that exact odds have sealed."""
+    return terms + list(more)
 
 
 def signed(number: int) -> str:
@@ -51,3 +66,6 @@ class Level(IntEnum):
 
     def __str__(self) -> str:
         return self._name_.lower()
+
+
+FUMBLE, FAILURE, SUCCESS, SPECIAL, CRITICAL = Level

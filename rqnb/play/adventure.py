@@ -21,6 +21,8 @@ from rqnb.play.fight import Fight
 from rqnb.play.live import LiveTable, Pause
 from rqnb.play.log import Log
 from rqnb.play.shown import Shown
+from rqnb.rules.osborn.advancement import skill_of, with_skill
+from rqnb.rules.rq3.figures import muster
 
 
 class _Page(NamedTuple):
@@ -53,7 +55,7 @@ class Adventure(Shown):
     def ticks(self) -> dict[str, int]:
         """Each tick not yet rolled, with the skill as it stands."""
         who = self._mustered()
-        return {tick: self.rules.skill_of(who, tick) or 0 for tick in who.ticks}
+        return {tick: skill_of(who, tick) or 0 for tick in who.ticks}
 
     @property
     def rolls_left(self) -> int | None:
@@ -81,10 +83,10 @@ class Adventure(Shown):
             name = skill_name(line_of_text(skill, MOST_IN_A_NAME))
         uses = [f"{weapon.name} {use}" for weapon in who.weapons for use in ("attack", "parry")]
         known = [*uses, *sheet.skills, "dodge", "first aid", "casting"]
-        known = [one for one in known if self.rules.skill_of(who, one) is not None]
+        known = [one for one in known if skill_of(who, one) is not None]
         name = next((one for one in known if plain(one) == plain(name)), name)
         if percent is not None:
-            sheet = self.rules.with_skill(who, name, whole_number(percent))
+            sheet = with_skill(who, name, whole_number(percent))
         else:
             with at("give a new skill its percent"):
                 name = match("skill", name, known)
@@ -115,7 +117,7 @@ class Adventure(Shown):
             raise InputError("no rolls are left." if ended else "end the adventure first.")
         tick = match("tick", tick, self.ticks)
         typed = {"experience": d100, "gain": gain}
-        autoplayer = Autoplayer(self.seed, len(self._pages[-1].events), {})
+        autoplayer = Autoplayer(self.rules, self.seed, len(self._pages[-1].events), {})
         answers: dict[Key, Answer] = {}
         while True:
             who = self._mustered()
@@ -127,7 +129,10 @@ class Adventure(Shown):
                 asked, given = pause.question, typed.get(pause.question.purpose)
                 rolled = autoplayer.unscripted(asked, table.state).value if given is None else given
                 answers[asked.key] = Answer(asked.accept(rolled, table.state), "user")
-        sheet = self.rules.with_skill(who, tick, self.ticks[tick] + gained) if gained else who.sheet
+        sheet = with_skill(who, tick, self.ticks[tick] + gained) if gained else who.sheet
+        rolls = [one for one in table.events if one["kind"] == "experience roll"]
+        dice = {key: one[key] for one in rolls[-1:] for key in ("roll", "modifier")}
+        table.record("experience", who, tick=tick, skill=self.ticks[tick], gain=gained, **dice)
         event = table.events[-1] | {"when": f"Roll {len(self._pages[-1].events) + 1}"}
         self._turn(
             sheet=replace(sheet, ticks=tuple(one for one in sheet.ticks if one != tick)),
@@ -144,7 +149,7 @@ class Adventure(Shown):
         save_character(self.character, path)
 
     def _mustered(self) -> Combatant:
-        return self.rules.muster(self._pages[-1].sheet, "c1", 1)
+        return muster(self.rules, self._pages[-1].sheet, "c1", 1)
 
     def _open_sheet(self) -> Character:
         if self.rolls_left is not None:

@@ -1,9 +1,9 @@
 """Who answers when the user does not: the script, then the dice or the tactics."""
 
-from collections.abc import Callable, Mapping
-from itertools import count
+from collections.abc import Mapping
 from typing import Any
 
+from rqnb.engine.turn import Tactic, Turn
 from rqnb.model.dice import Key, dice, key_number, mix
 from rqnb.model.errors import InputError, at, unknown
 from rqnb.model.history import Answer
@@ -12,7 +12,8 @@ from rqnb.model.names import match, plain
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant, State
 from rqnb.play.tactics.named import TACTICS, sensible
-from rqnb.play.tactics.turn import Tactic, Turn
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.in_force import in_force
 
 TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
 
@@ -49,7 +50,10 @@ def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
 class Autoplayer:
     """The dice of one fight, keyed so that no roll depends on how many came before it."""
 
-    def __init__(self, seed: int, number: int, tactics: Mapping[str, Tactic]) -> None:
+    def __init__(
+        self, rules: RuneQuest, seed: int, number: int, tactics: Mapping[str, Tactic]
+    ) -> None:
+        self.in_force = in_force(rules)
         self.salt = mix(mix(seed) ^ number)
         self.tactics = tactics
 
@@ -64,20 +68,25 @@ class Autoplayer:
             or TACTICS[match("tactics", named, TACTICS)]
         )
 
-    def drawer(self, key: Key) -> Callable[[int], int]:
-        """What a tactic's random picks for one question come from."""
-        drawn = count(1)
-        return lambda among: mix(self.number(key) + next(drawn)) % among
+    def draw(self, key: Key, nth: int, among: int) -> int:
+        """A tactic's `nth` random pick for one question."""
+        return mix(self.number(key) + nth) % among
+
+    def lend(self, state: State) -> State:
+        """What a user's function is given, since the history shares the state itself."""
+        return state.copy()
 
     def turn(self, question: Question, state: State) -> Turn:
         return Turn(
             question.purpose,
             state.combatants[str(question.owner)],
             state,
-            question.menu,
-            lambda: question.choices,
-            self.drawer(question.key),
             question.about,
+            self.in_force,
+            question.menu,
+            question.choices,
+            question.key,
+            self.draw,
         )
 
     def accept(self, question: Question, given: object, state: State) -> Any:
@@ -112,8 +121,7 @@ class Autoplayer:
             first = question.menu.legal()[0].do if question.menu else question.choices[0].value
             return Answer(question.accept(first, state), "tactics")
         tactic = self.tactic_of(state.combatants[str(question.owner)])
-        # A user's function gets a copy, since the history shares this state.
-        turn = self.turn(question, state if tactic in TACTICS.values() else state.copy())
+        turn = self.turn(question, state if tactic in TACTICS.values() else self.lend(state))
         given = tactic(turn)
         with at(f"{turn.me.name}'s tactics ({getattr(tactic, '__name__', 'a function')})"):
             answer = sensible(turn) if given is None else given

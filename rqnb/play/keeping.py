@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rqnb.files.autosave import FOLDER, Journal
 from rqnb.files.exports import log_csv, log_markdown, strike_rank_sheet
@@ -10,18 +11,18 @@ from rqnb.files.saves import MOST_IN_A_SAVE, Ledger, Saved
 from rqnb.files.scenario import scenario_text
 from rqnb.files.text import PathLike, write_safely
 from rqnb.model.character import ANSWERING, Character
+from rqnb.model.dice import Dice
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Header, Moment
 from rqnb.model.names import match, opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
-from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.mustering import Mustering
 from rqnb.play.tactics.named import TACTICS
-from rqnb.rules.combat import Rules
-from rqnb.rules.strike_ranks import StrikeRanks
-from rqnb.rules.systems import SYSTEMS, house_rule_of
-from rqnb.rules.table import AverageTable
+from rqnb.rules.rq3.strike_ranks import StrikeRanks
+from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.stacking import JOINT, House, stacked
+from rqnb.rules.systems import SYSTEMS, Rules, house_rule_of
 
 EXPORTS = {".md": "log", ".csv": "log", ".toml": "roster", ".html": "strike-rank sheet"}
 
@@ -35,9 +36,12 @@ def stamp_of(path: PathLike) -> tuple[Path, int, int] | None:
         return None
 
 
+class _NoDice(Weighing):
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        return read(0) if read else 0
+
+
 class Keeping(Mustering):
-    seed: int
-    number: int
     _folder: Path | None = None
     _journal: Journal | None = None
     _ledger: Ledger | None = None
@@ -88,7 +92,7 @@ class Keeping(Mustering):
         """What does not depend on a die, for each melee weapon."""
         rules = self.rules if isinstance(self.rules, StrikeRanks) else SYSTEMS["classic"]()
         assert isinstance(rules, StrikeRanks)
-        table = AverageTable(self._moment.state.copy(), zero=True)
+        table = _NoDice(rules, self._moment.state.copy())
         return {
             weapon.name: rules.attack_terms(table, table.state.combatants[who.id], weapon)
             for weapon in who.weapons
@@ -97,11 +101,7 @@ class Keeping(Mustering):
 
     def _current_ledger(self) -> Ledger:
         if not self._ledger or self._ledger.root is not self._root:
-            named = {
-                id: t.__name__
-                for id, t in self._autoplayer.tactics.items()
-                if t in TACTICS.values()
-            }
+            named = {id: t.__name__ for id, t in self._tactics.items() if t in TACTICS.values()}
             rules, scenario = self.rules, replace(self.scenario, source="scenario")
             header = Header(
                 scenario,
@@ -152,23 +152,27 @@ class Keeping(Mustering):
         if self._journal:
             self._journal.superseded = True
 
-    def _adopt(self, saved: Saved, house_rule: type[Rules] | None) -> None:
+    def _adopt(self, saved: Saved, house_rule: type[Rules] | None, house: House = ()) -> None:
         """Become the saved fight. No rule is run."""
         header = saved.header
         base = SYSTEMS[match("rules", header.system, SYSTEMS)]
         if house_rule and house_rule.system != base.system:
             raise InputError(f"it was played under {base.system} rules, not {house_rule.system}.")
-        kind = house_rule or base
-        self._missing_rule = None if house_rule else header.house_rule
+        kind = stacked(house_rule or base, house)
+        self._missing_rule = None if house_rule or house else header.house_rule
+        if house and (
+            lacking := set((header.house_rule or "").split(JOINT))
+            - {"", *kind.__name__.split(JOINT)}
+        ):
+            raise InputError(f"it was also played under {listed(sorted(lacking))}.")
         options = {k: v for k, v in header.options.items() if k in kind.declared}
         if not header.house_rule and (strange := header.options.keys() - options.keys()):
             raise InputError(f"it uses the option {min(strange)!r}, which needs a newer rqnb.")
         self.scenario, self.rules = header.scenario, kind(**options)
         self.seed, self.number = header.seed, header.number
-        tactics = {
+        self._tactics = {
             id: TACTICS[match("tactics", name, TACTICS)] for id, name in header.tactics.items()
         }
-        self._autoplayer = Autoplayer(self.seed, self.number, tactics)
         self._answering = {
             id: match("answers", one, ANSWERING) for id, one in saved.answering.items()
         }

@@ -1,18 +1,21 @@
 """The live table, and the one function by which a fight moves from moment to moment."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from rqnb.engine.table import About
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
-from rqnb.model.question import GO_ON, Choice, Question
+from rqnb.model.menu import Offering
+from rqnb.model.question import GO_ON, Choosing, Question
 from rqnb.model.state import Combatant, Stage, State
 from rqnb.play.start import next_scripted
 from rqnb.play.text.events import flattened
 from rqnb.play.text.words import Words
 from rqnb.play.workbench import Workbench
-from rqnb.rules.combat import Rules
-from rqnb.rules.table import Explain, Options, Table
+from rqnb.rules.rq3 import gm, steps
+from rqnb.rules.rq3.table import Table
+from rqnb.rules.systems import Rules
 
 
 class Pause(BaseException):
@@ -22,30 +25,25 @@ class Pause(BaseException):
         self.question = question
 
 
-def choices_of(options: Sequence[Any], explain: Explain | None) -> tuple[Choice, ...]:
-    return tuple(explain(one) if explain else Choice(one, str(one)) for one in options)
-
-
 def question_of(
     state: State,
     owner: Combatant,
     key: Key,
     text: str,
     scripted: object,
-    options: Options | Dice,
-    explain: Explain | None,
-    about: dict[str, Any],
+    asked: Dice | Choosing | Offering,
+    about: About,
 ) -> Question:
     """A rule's call to the table, as data."""
-    choices = () if isinstance(options, Dice) or callable(options) else choices_of(options, explain)
+    choices = asked.choices() if isinstance(asked, Choosing) else ()
     pointless = bool(choices) and not any(choice.helps for choice in choices)
     return Question(
         key[2],
         owner.id,
         key,
         text,
-        options.text if isinstance(options, Dice) else None,
-        options() if callable(options) else None,
+        asked.text if isinstance(asked, Dice) else None,
+        None if isinstance(asked, Dice | Choosing) else asked.whole(),
         choices,
         scripted,
         about.get("routine", False) or pointless,
@@ -56,12 +54,13 @@ def question_of(
 class LiveTable(Table):
     """Answers from those given so far, and pauses at the first question beyond them."""
 
+    keeps_log = True
+
     def __init__(self, rules: Rules, state: State, answers: Mapping[Key, Answer]) -> None:
-        self.rules = rules
-        self.state = state
+        super().__init__(rules, state)
         self.answers = answers
         self.events: list[Event] = []
-        self.words = Words(state)
+        self.words = Words(state, rules)
 
     def throw(
         self,
@@ -69,37 +68,27 @@ class LiveTable(Table):
         purpose: str,
         dice: Dice,
         read: Callable[[int], Any] | None,
-        about: dict[str, Any],
+        about: About,
     ) -> Any:
-        self.face = self._answer(owner, purpose, about, dice)
+        self.face = self._answer(owner, purpose, dice, about)
         return read(self.face) if read else self.face
 
-    def choose(
-        self,
-        owner: Combatant,
-        purpose: str,
-        options: Options,
-        explain: Explain | None = None,
-        **about: Any,
+    def decide(
+        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
     ) -> Any:
-        return self._answer(owner, purpose, about, options, explain)
+        return self._answer(owner, purpose, among, about)
 
     def _answer(
-        self,
-        owner: Combatant,
-        purpose: str,
-        about: dict[str, Any],
-        options: Options | Dice,
-        explain: Explain | None = None,
+        self, owner: Combatant, purpose: str, asked: Dice | Choosing | Offering, about: About
     ) -> Any:
         key, scripted = owner.next_key(purpose), next_scripted(owner, purpose)
         if key in self.answers:
             answer = self.answers[key]
             self.state.off_script |= answer.by == "user"
             return answer.value
-        die = options.text if isinstance(options, Dice) else None
-        text = f"{self.rules.when(self.state)}. {self.words.question(purpose, owner, die, about)}"
-        raise Pause(question_of(self.state, owner, key, text, scripted, options, explain, about))
+        die = asked.text if isinstance(asked, Dice) else None
+        text = f"{self.clock.when(self.state)}. {self.words.question(purpose, owner, die, about)}"
+        raise Pause(question_of(self.state, owner, key, text, scripted, asked, about))
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
         fixed = {
@@ -108,8 +97,8 @@ class LiveTable(Table):
             "text": self.words.event(kind, actor, fields),
             "actor": actor and actor.name,
             "actor_id": actor and actor.id,
-            "when": self.rules.when(self.state),
-            **self.rules.stamp(self.state),
+            "when": self.clock.when(self.state),
+            **self.clock.stamp(self.state),
         }
         self.events.append(fixed | flattened(fields, self.state) | fixed)
 
@@ -134,7 +123,7 @@ def advance(rules: Rules, moment: Moment, cause: Cause, bench: Workbench) -> Mom
             if state.time < moment.state.time:
                 state.time, state.stage = moment.state.time, moment.state.stage
             for change in waiting:
-                rules.interject(table, change)
+                gm.interject(table, change)
                 state.off_script = True
             waiting = ()
             if not (state.agenda and state.agenda[0].stage == Stage.AT_ONCE):
@@ -143,12 +132,12 @@ def advance(rules: Rules, moment: Moment, cause: Cause, bench: Workbench) -> Mom
                 if cause.until is not None and state.agenda[0].due > cause.until:
                     if cause.until >= state.time:
                         state.time, state.stage = cause.until, Stage.LIMIT
-                    text = f"{rules.when(state)}. The fight is held here. Go on when ready."
+                    text = f"{table.clock.when(state)}. The fight is held here. Go on when ready."
                     question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
                     break
             start = bench.keep()
         try:
-            rules.step(table)
+            steps.step(table)
         except Pause as pause:
             events += table.events[told:]
             step = Step(start, answers, len(table.events), waiting)

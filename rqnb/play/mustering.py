@@ -38,7 +38,10 @@ class Mustering(Revisiting):
         if copies < 1 or len(present) + len(given) * copies > MOST_COMBATANTS:
             raise InputError(f"add 1 or more, up to the limit of {MOST_COMBATANTS} in a fight.")
         names, sheets = {who.name for who in present}, []
-        for sheet in (one if isinstance(one, Character) else read_character(one) for one in given):
+        for sheet in (
+            one if isinstance(one, Character) else read_character(one, self.rules.__known__)
+            for one in given
+        ):
             stem = sheet.name.rstrip("0123456789").strip() or sheet.name
             for _ in range(copies):
                 numbered = (f"{stem} {number}" for number in count(1 + (stem in names)))
@@ -63,7 +66,7 @@ class Mustering(Revisiting):
         table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
         if "armour" in CombatantForm.spelt(keys, ALIASES):
             table = {key: value for key, value in table.items() if key != "armour_enc"}
-        new = read_character({**table, **CombatantForm.spelt(keys, ALIASES)})
+        new = read_character({**table, **CombatantForm.spelt(keys, ALIASES)}, self.rules.__known__)
         new = replace(new, id=who.sheet.id)
         self._check([new], [one.sheet for one in state.combatants.values() if one is not who])
         with self._change() as log:

@@ -8,7 +8,7 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
-from rqnb.rules.combat import Rules
+from rqnb.rules.systems import Rules
 
 PLACING = ("side", "id", "enters", "ambush", "position", "script", "answers")
 """What belongs to a scenario rather than to the character."""

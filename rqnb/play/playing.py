@@ -1,11 +1,12 @@
 """Playing a fight forwards: its question, the answers to it, and the GM's changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from rqnb.engine.turn import Tactic
 from rqnb.files.changes import read_change
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
@@ -22,7 +23,8 @@ from rqnb.play.shown import Shown
 from rqnb.play.start import PURPOSES, has_two_sides, starting_state
 from rqnb.play.text.phrases import ending
 from rqnb.play.workbench import Workbench
-from rqnb.rules.combat import Rules
+from rqnb.rules.rq3 import steps
+from rqnb.rules.systems import Rules
 
 
 class _Ahead(NamedTuple):
@@ -36,7 +38,9 @@ class _Ahead(NamedTuple):
 class Playing(Shown):
     scenario: Scenario
     rules: Rules
-    _autoplayer: Autoplayer
+    seed: int
+    number: int
+    _tactics: Mapping[str, Tactic]
     _root: Moment
     _first: Moment
     _moment: Moment
@@ -156,13 +160,17 @@ class Playing(Shown):
         text = "Add combatants on at least two sides, and the fight will begin."
         question = None if ready else Question(SET_UP, None, (0, 0, SET_UP, 0), text)
         if ready:
-            self.rules.begin(LiveTable(self.rules, state, {}), self.scenario.gm)
+            steps.begin(LiveTable(self.rules, state, {}), self.scenario.gm)
         start = Snapshot(state)
         self._root = self._moment = Moment(
             None, Cause(), (), start, question, Step(start, {}, 0, ())
         )
         self._go(Cause() if ready else None)
         self._first = self._moment
+
+    @property
+    def _autoplayer(self) -> Autoplayer:
+        return Autoplayer(self.rules, self.seed, self.number, self._tactics)
 
     @cached_property
     def _bench(self) -> Workbench:

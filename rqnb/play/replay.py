@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from rqnb.model.errors import InputError
 from rqnb.model.history import Answer, Cause, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.question import GO_ON, Question
 from rqnb.play.text.phrases import Phrases
+from rqnb.rules.systems import Rules
 
 
 class Answered(NamedTuple):
@@ -24,7 +25,7 @@ class Answered(NamedTuple):
         return f"{self.number}. {self.question.text} → {self.said}"
 
 
-def answered(moment: Moment) -> Answered | None:
+def answered(moment: Moment, rules: Rules) -> Answered | None:
     """The answer that led to this moment, if it was one."""
     answer, before = moment.cause.answer, moment.parent
     if not (answer and before and before.question):
@@ -32,13 +33,13 @@ def answered(moment: Moment) -> Answered | None:
     said = str(answer.value)
     if isinstance(answer.value, Intent):
         owner = before.state.combatants[str(before.question.owner)]
-        said = Phrases(before.state).intent(answer.value, owner)
+        said = Phrases(before.state, rules).intent(answer.value, owner)
     return Answered(moment.answered, before.question, answer.value, answer.by, said)
 
 
-def told(moment: Moment) -> str:
+def told(moment: Moment, rules: Rules) -> str:
     """What led to this moment, in a line."""
-    if one := answered(moment):
+    if one := answered(moment, rules):
         return f"{one.question.text} → {one.said}"
     said = moment.events[0]["text"] if moment.events else "a change"
     return f"GM: {said}" if moment.cause.change else "Going on"
@@ -48,8 +49,8 @@ def _typed(moment: Moment) -> bool:
     return bool(moment.cause.answer and moment.cause.answer.by == "user")
 
 
-def answers_back(moment: Moment) -> Iterator[Answered]:
-    return filter(None, map(answered, moment.back()))
+def answers_back(moment: Moment, rules: Rules) -> Iterator[Answered]:
+    return filter(None, (answered(one, rules) for one in moment.back()))
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +84,7 @@ def _place(moment: Moment) -> _Place:
     if not question or not state.underway:
         return _Place(None, 0, (), (question.key if question else None,))
     item = state.underway[0]
-    actor = item.owner or item.details.get("who")
+    actor = item.owner or cast(str | None, item.details.get("who"))
     repeat = sum(key[0::2] == question.key[0::2] for key in moment.step.answers)
     # A defender's own count of actions says nothing about which blow he is parrying.
     action = state.combatants[actor].actions if actor in state.combatants else 0
@@ -94,7 +95,7 @@ def _place(moment: Moment) -> _Place:
 class Replay:
     """The causes of an old line, handed out again as their questions come round."""
 
-    def __init__(self, later: Sequence[Moment], end: Moment, slack: int) -> None:
+    def __init__(self, later: Sequence[Moment], end: Moment, rules: Rules) -> None:
         self.left = [
             (_place(moment.parent), moment)
             for moment in later
@@ -102,10 +103,11 @@ class Replay:
         ]
         self.by_hand = {
             (one.question.owner, one.question.is_decision)
-            for one in answers_back(end)
+            for one in answers_back(end, rules)
             if one.by == "user"
         }
-        self.end, self.slack = end, slack
+        self.end, self.rules = end, rules
+        self.slack = 2 * (rules.axis.round_length or 12)
         self.kept, self.waiting = 0, False
         self.dropped: list[Moment] = []
 
@@ -167,6 +169,10 @@ class Replay:
     def report(self) -> Correction:
         unused = [] if self.waiting else [moment for _, moment in self.left]
         lost = sorted(self.dropped + unused, key=lambda moment: moment.answered)
-        dropped = [told(moment) for moment in lost if not moment.cause.automatic or _typed(moment)]
+        dropped = [
+            told(moment, self.rules)
+            for moment in lost
+            if not moment.cause.automatic or _typed(moment)
+        ]
         waiting = sum(not moment.cause.automatic for _, moment in self.left) * self.waiting
         return Correction(self.kept, tuple(dropped), waiting)

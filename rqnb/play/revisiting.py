@@ -17,7 +17,7 @@ class Revisiting(Playing):
     @property
     def answers(self) -> list[Answered]:
         """Every answer so far, numbered from 1 for `correct` and `jump`."""
-        return list(answers_back(self._moment))[::-1]
+        return list(answers_back(self._moment, self.rules))[::-1]
 
     @property
     def branches(self) -> list[str]:
@@ -74,7 +74,7 @@ class Revisiting(Playing):
         with self._change(forwards=False):
             assert wrong.parent
             self._moment = wrong.parent
-            self._replay = Replay(later[::-1], end, 2 * (self.rules.axis.round_length or 12))
+            self._replay = Replay(later[::-1], end, self.rules)
             answer = self._typed(self._asking(), value)._replace(automatic=wrong.cause.automatic)
             self._go(Cause(answer, until=self._replay.hold))
         assert self._correction
@@ -95,7 +95,7 @@ class Revisiting(Playing):
             waiting += [(one, one if moment in on_line else fork) for one in moment.children]
             if not moment.children and moment is not here:
                 end = moment.question.text if moment.question else ending(moment.state.winner)
-                lines.append((moment, f"{told(fork)} … {end}"))
+                lines.append((moment, f"{told(fork, self.rules)} … {end}"))
         return lines
 
     def _starting(self, forwards: bool) -> None:

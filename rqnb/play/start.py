@@ -6,14 +6,17 @@ from difflib import get_close_matches
 from typing import Any
 
 from rqnb.files.scenario import ScenarioLike, checked_roster, load_scenario
+from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at, unknown
-from rqnb.model.names import plain
+from rqnb.model.intent import MOVES, as_intent
+from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.party import with_brought
-from rqnb.rules.combat import Rules
-from rqnb.rules.systems import house_rule_of
+from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.systems import Rules, house_rule_of
 
 PURPOSES = (
     *("intent", "delay", "aim_delay", "split_delay", "attack", "chart", "location", "damage"),
@@ -41,9 +44,26 @@ def starting_state(scenario: Scenario, rules: Rules) -> State:
         state = State(off_script=rules.system != scenario.rules)
         for seat, (id, sheet) in enumerate(sheets.items(), 1):
             with at(f"combatant {seat} ({sheet.name})"):
-                state.combatants[id] = rules.muster(_with_known_purposes(sheet, rules), id, seat)
+                state.combatants[id] = muster(rules, _with_known_purposes(sheet, rules), id, seat)
+                _check_actions(_scripted_intents(sheet), rules)
+        for number, change in enumerate(scenario.gm, 1):
+            with at(f"gm entry {number}"):
+                _check_actions([("intent", change["intent"])] if "intent" in change else [], rules)
     state.number_namesakes()
     return state
+
+
+def _scripted_intents(sheet: Character) -> Iterable[tuple[str, object]]:
+    for purpose, answers in sheet.script.items():
+        for number, intent in enumerate(answers if plain(purpose) == "intent" else (), 1):
+            yield f"script intent {number}", intent
+
+
+def _check_actions(intents: Iterable[tuple[str, object]], rules: Rules) -> None:
+    """Only now is it known which actions there are."""
+    for place, intent in intents:
+        with at(place):
+            match("action", as_intent(intent).do, (*in_force(rules).actions, *MOVES))
 
 
 def _with_known_purposes(sheet: Character, rules: Rules) -> Character:
@@ -70,8 +90,10 @@ def has_two_sides(scenario: Scenario) -> bool:
     return len({sheet.side for sheet in scenario.characters}) > 1
 
 
-def playable(source: ScenarioLike, bring: Iterable[Character] | Character = ()) -> Scenario:
-    scenario = with_brought(load_scenario(source), bring)
+def playable(
+    source: ScenarioLike, bring: Iterable[Character] | Character = (), known: Catalogue = catalogue
+) -> Scenario:
+    scenario = with_brought(load_scenario(source, known), bring)
     if not has_two_sides(scenario):
         raise InputError(f"{scenario.source}: a fight needs combatants on at least two sides.")
     return scenario

@@ -1,13 +1,38 @@
-"""The three ways of keeping time, by name."""
+"""The three rule sets: a way of keeping time, with Osborn's four additions to switch on or off."""
 
-from rqnb.rules.classic import Classic
-from rqnb.rules.combat import Rules
-from rqnb.rules.phases import Phases
-from rqnb.rules.roundless import Roundless
+from rqnb.rules.newton.phases import PhaseRounds
+from rqnb.rules.osborn.advancement import Advancement
+from rqnb.rules.osborn.aiming import Aiming
+from rqnb.rules.osborn.bleeding import Bleeding
+from rqnb.rules.osborn.luck import Luck
+from rqnb.rules.osborn.roundless import NoRounds
+from rqnb.rules.rq3.classic import ClassicRound
+from rqnb.rules.rq3.game import RuneQuest
+
+
+class Rules(Luck, Aiming, Bleeding, Advancement):
+    """What every rule set has. None of the four depends on another."""
+
+
+class Roundless(Rules, NoRounds):
+    """Kelwyn Osborn's strike ranks, which count on from the start of the fight with no rounds."""
+
+
+class Phases(Rules, PhaseRounds):
+    """Newton's phase rounds."""
+
+    luck = osborn_bleeding = osborn_aiming = False
+
+
+class Classic(Rules, ClassicRound):
+    """RuneQuest 3's own round of 10 strike ranks."""
+
+    luck = osborn_bleeding = osborn_aiming = False
+
 
 SYSTEMS: dict[str, type[Rules]] = {rules.system: rules for rules in (Roundless, Phases, Classic)}
 
 
-def house_rule_of(rules: Rules) -> str | None:
-    """The name of its class, unless that is one of the kit's own."""
+def house_rule_of(rules: RuneQuest) -> str | None:
+    """The name of its class, unless that is one of the kit's own. A stack's names all its parts."""
     return None if type(rules) in SYSTEMS.values() else type(rules).__name__

@@ -7,6 +7,7 @@ from typing import Any
 from rqnb.model.names import match
 from rqnb.play.fight import Fight
 from rqnb.play.shown import Shown
+from rqnb.rules.stacking import HouseRulesLike
 from rqnb.teaching.exercise import Exercise, exercise
 
 HERO, FOES = "Harst", ("the broo", "the troll", "the bandit")
@@ -15,8 +16,18 @@ STREAK = 3
 """A rule is still missed until this many in a row are right at the first try."""
 
 
+class _Dealer(Random):
+    """Deals out situations at random, under a drill's house rules."""
+
+    house_rules: HouseRulesLike = None
+
+
 def _fight(
-    rng: Random, hero: dict[str, Any], foes: int = 1, foe: dict[str, Any] | None = None, **more: Any
+    rng: _Dealer,
+    hero: dict[str, Any],
+    foes: int = 1,
+    foe: dict[str, Any] | None = None,
+    **more: Any,
 ) -> Fight:
     """Harst enters at some time, among foes who only stand there unless told otherwise."""
 
@@ -29,14 +40,16 @@ def _fight(
     cast = [someone(HERO, "hero") | {"enters": enters} | hero]
     standing = {"tactics": "passive", "hit_points": 60}
     cast += [someone(name, "foes") | standing | (foe or {}) for name in FOES[:foes]]
-    return Fight({"combatant": cast, **more}, seed=rng.randrange(10**6))
+    return Fight(
+        {"combatant": cast, **more}, seed=rng.randrange(10**6), house_rules=rng.house_rules
+    )
 
 
 def _intent(**intent: Any) -> dict[str, Any]:
     return {"script": {"intent": [intent], "attack": [96, 96, 96]}, "tactics": "stubborn"}
 
 
-def _splitting(rng: Random) -> Exercise:
+def _splitting(rng: _Dealer) -> Exercise:
     foes = rng.randint(2, 3)
     script = {
         "intent": [{"do": "attack", "targets": FOES[:foes]}, {"do": "attack"}],
@@ -50,7 +63,7 @@ def _splitting(rng: Random) -> Exercise:
     return exercise(fight, "due")
 
 
-def _divided_parry(rng: Random) -> Exercise:
+def _divided_parry(rng: _Dealer) -> Exercise:
     hero = {
         "weapons": [{"name": "target shield", "parry": rng.randint(40, 130)}],
         "tactics": "passive",
@@ -59,26 +72,26 @@ def _divided_parry(rng: Random) -> Exercise:
     return exercise(_fight(rng, hero, rng.randint(2, 3), foe), "defence")
 
 
-def _bleeding(rng: Random) -> Exercise:
+def _bleeding(rng: _Dealer) -> Exercise:
     cut = {"at": rng.randint(1, 50), "who": HERO, "damage": 5, "location": "left arm"}
     return exercise(_fight(rng, {"hit_points": 15, "tactics": "passive"}, gm=[cut]), "bleeding")
 
 
-def _levels(rng: Random) -> Exercise:
+def _levels(rng: _Dealer) -> Exercise:
     roll = rng.choice(
         [rng.randint(1, 6), rng.randint(1, 22), rng.randint(1, 100), rng.randint(95, 100)]
     )
     return exercise(_fight(rng, {"script": {"attack": [roll]}}), "level")
 
 
-def _damage(rng: Random) -> Exercise:
+def _damage(rng: _Dealer) -> Exercise:
     foe = {"armour": rng.randint(1, 5), "hit_points": rng.randint(10, 20)}
     return exercise(
         _fight(rng, {"script": {"attack": [rng.choice((1, 5, 25, 30))]}}, 1, foe), "damage"
     )
 
 
-def _moving(rng: Random) -> Exercise:
+def _moving(rng: _Dealer) -> Exercise:
     hero = {
         "position": [0, 0],
         "move": rng.randint(2, 6),
@@ -93,7 +106,7 @@ def _armed(name: str, skill: int) -> dict[str, Any]:
     return {"weapons": [{"name": name, "attack": skill}]}
 
 
-RULES: dict[str, Callable[[Random], Exercise]] = {
+RULES: dict[str, Callable[[_Dealer], Exercise]] = {
     "next blow": lambda rng: exercise(_fight(rng, {})),
     "fleeing": lambda rng: exercise(_fight(rng, _intent(do="flee"))),
     "bleeding": _bleeding,
@@ -114,8 +127,15 @@ RULES: dict[str, Callable[[Random], Exercise]] = {
 class Drill(Shown):
     """As a cell's last value it shows its widget."""
 
-    def __init__(self, rule: str = "next blow", *, seed: int | None = None) -> None:
-        self._rng = Random(seed)
+    def __init__(
+        self,
+        rule: str = "next blow",
+        *,
+        seed: int | None = None,
+        house_rules: HouseRulesLike = None,
+    ) -> None:
+        self._rng = _Dealer(seed)
+        self._rng.house_rules = house_rules
         self._set: dict[str, list[Exercise]] = {}
         self.rule = rule
         self.exercise = self.next()

@@ -9,8 +9,9 @@ from rqnb.model.history import Event
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term, total
-from rqnb.rules.combat import Rules
-from rqnb.rules.manoeuvre import Manoeuvre
+from rqnb.rules.newton.movement import Movement
+from rqnb.rules.rq3 import riding
+from rqnb.rules.systems import Rules
 
 Value = float | str
 Slips = list[tuple[Value, str]]
@@ -236,9 +237,13 @@ def damage(scene: Scene) -> Puzzle | None:
 
 def move(scene: Scene) -> Puzzle | None:
     event, who, rules = scene.event, scene.who, scene.rules
-    if event["kind"] != "move" or not isinstance(rules, Manoeuvre):
+    if event["kind"] != "move" or not isinstance(rules, Movement):
         return None
-    metres, pace, rate = dist(event["from"], event["to"]), rules.pace(who), rules.move_rate(who)
+    metres, pace, rate = (
+        dist(event["from"], event["to"]),
+        riding.pace(rules, who),
+        rules.move_rate(who),
+    )
     deed = {
         "charge": "charges as far as he can over open ground",
         "run": "runs away",
@@ -257,7 +262,7 @@ def move(scene: Scene) -> Puzzle | None:
     if "target" in event:
         deed = f"charges at a foe who is {metres + 1:.4g} m away"
         slips.append((metres + 1, "He stops on coming adjacent, which is 1 m short."))
-    subject = f"{opening(scene.name)}{' rides a mount that' * bool(rules.mount_of(who))}"
+    subject = f"{opening(scene.name)}{' rides a mount that' * bool(riding.mount_of(rules, who))}"
     prompt = f"{subject} covers {pace:g} m per SR. He {deed}. How many metres does he go?"
     return Puzzle(prompt, metres, f"Move Rate is {pace:g} + 5 = {rate:g}. {event['text']}", slips)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import ipywidgets as W
 
-from rqnb.analysis.batches import on_binder
+from rqnb.analysis.workers import on_binder
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
 from rqnb.files.saves import MOST_IN_A_SAVE
@@ -14,6 +14,7 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
 from rqnb.play.keeping import stamp_of
+from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box
 from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded
 
@@ -133,7 +134,9 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
 
     def draw(self, moment: Moment) -> None:
         text, self._offered = self.fight._document(), moment
-        name = file_name(f"{self.fight._title} {self.fight.rules.when(moment.state)}", ".json")
+        name = file_name(
+            f"{self.fight._title} {in_force(self.fight.rules).clock.when(moment.state)}", ".json"
+        )
         self.download.value = download_link("Download this fight", name, text, "rqnb-downloaded")
         size = f"This save is {len(text) / 1e6:.2f} MB. Uploads above about 10 MB vanish silently"
         large = len(text) > UPLOAD_LIMIT

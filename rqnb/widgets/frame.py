@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets as W
 
+from rqnb.engine.slips import Slip
 from rqnb.model.errors import InputError
 from rqnb.widgets.controls import html, text_of, visible
 
@@ -17,6 +18,8 @@ PACKAGE = Path(__file__).parent.parent
 
 def explained(error: Exception) -> str:
     """An error in words, with the user's own line if it came from a house rule or tactic."""
+    if isinstance(error, Slip):
+        return f"{error}\nNothing has changed."
     if isinstance(error, InputError):
         text = str(error)
         return text[:1].upper() + text[1:] if text[:2].islower() and ": " not in text[:20] else text

@@ -41,7 +41,7 @@ class HistoryDesk(W.VBox):  # type: ignore[misc]
 
     def draw(self, moment: Moment) -> None:
         end = self.fight._line_end()
-        line = list(answers_back(end))
+        line = list(answers_back(end, self.fight.rules))
         past = [one for one in line if one.number <= moment.answered and one.question.dice]
         self.rolls.fill([(repr(one), one.number) for one in past])
         self.correct.disabled = not past

@@ -9,6 +9,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
 from rqnb.play.fight import Fight
+from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.controls import Act, Picks, Select, button, row, show
 
 ANY, NOBODY = "any attacker", "nobody"
@@ -80,7 +81,8 @@ class IntentForm(W.VBox):  # type: ignore[misc]
 
     def _fill(self, menu: Menu, wanted: Intent, state: State, owner: str) -> None:
         offers = {(offer.do, offer.using): offer for offer in menu.legal()}
-        self._nothing_to_do = not any(do in ("attack", "shoot") for do, _ in offers)
+        actions = in_force(self.fight.rules).actions
+        self._nothing_to_do = not any(actions[do].strikes for do, _ in offers)
         chosen = wanted.do, wanted.spell or wanted.weapon
         self.action.fill([(_named(offer), key) for key, offer in offers.items()], chosen)
         offer = offers[self.action.value]
@@ -90,7 +92,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         show(self.targets, targets)
         bodies = [state.combatants[id].location_hp for id in self.targets.chosen if offer.aims]
         places = [name for name in (bodies[0] if bodies else ()) if all(name in b for b in bodies)]
-        unaimed = "anywhere" if offer.do in ("attack", "shoot") else "worst wound"
+        unaimed = "anywhere" if actions[offer.do].at == "foe" else "worst wound"
         self.aim.fill([(unaimed, None), *((name, name) for name in reversed(places))], wanted.aim)
         show(self.aim, places)
         self.points.fill([(str(n), n) for n in reversed(offer.points)], wanted.points)

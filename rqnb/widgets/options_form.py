@@ -5,7 +5,7 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.rules.combat import Rules
+from rqnb.rules.systems import Rules
 from rqnb.widgets.controls import Select, close_all, html, row, text_box
 
 

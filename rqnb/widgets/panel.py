@@ -7,7 +7,9 @@ import ipywidgets as W
 from rqnb.charts.timeline import present
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
-from rqnb.rules.systems import SYSTEMS, house_rule_of
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.stacking import JOINT, parts_of, stacked
+from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.widgets.advancement_desk import AdvancementDesk
 from rqnb.widgets.asking import Asking
 from rqnb.widgets.cards import cards_html, event_lines, log_html
@@ -31,6 +33,7 @@ class Overview(W.HBox):  # type: ignore[misc]
     """The combatants, beside the log."""
 
     def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
         self.cards, self.events = html(flex="1 1 442px"), html()
         self.whole = checkbox("show the whole log")
         self.whole.observe(lambda _: act(lambda: None), "value")
@@ -39,7 +42,7 @@ class Overview(W.HBox):  # type: ignore[misc]
         super().__init__([self.cards, log], layout=layout)
 
     def draw(self, moment: Moment) -> None:
-        self.cards.value = cards_html(moment)
+        self.cards.value = cards_html(moment, self.fight.rules)
         self.events.value = log_html(moment, self.whole.value)
 
 
@@ -55,6 +58,20 @@ DESKS = {
     "Advancement": AdvancementDesk,
 }
 NEED_COMBATANTS = ("GM", "Odds", "Advancement")
+
+
+def _rules_on_offer(fight: Fight) -> dict[str, Rules]:
+    """Each system, alone and with the house rules in force, and all that have been played."""
+    house = parts_of(type(fight.rules))[1]
+    fresh = [stacked(system, added)() for added in ((), house) for system in SYSTEMS.values()]
+    played = [*reversed([game.rules for game in fight._set_aside]), fight.rules]
+    return {_title(one): one for one in (*fresh, *played)}
+
+
+def _title(rules: Rules) -> str:
+    base, house = parts_of(type(rules))
+    first = base.system if base in SYSTEMS.values() else base.__name__
+    return JOINT.join([first, *(one.__name__ for one in house)])
 
 
 class Panel(Frame):
@@ -108,6 +125,8 @@ class Panel(Frame):
         self.safety.draw(moment)
         if fight._correction and not self._notice:
             self._notice = repr(fight._correction)
+        if moment is fight._first and not self._notice:
+            self._notice = " ".join(in_force(fight.rules).unused())
         self.asking.draw(moment)
         show(self.map, fight.rules.axis.phases)
         if begun and fight.rules.axis.phases:
@@ -123,9 +142,7 @@ class Panel(Frame):
             control.disabled = fight.over or not playable
         self.undo.disabled = self.again.disabled = moment is fight._first
         self.redo.disabled = not moment.children
-        known = [*reversed([game.rules for game in fight._set_aside]), fight.rules]
-        rules = {house_rule_of(one) or one.system: one for one in known}
-        self.system.fill(list(({name: name for name in SYSTEMS} | rules).items()), fight.rules)
+        self.system.fill(list(_rules_on_offer(fight).items()), fight.rules)
         self.clock_only.fill([("in full", False), ("clock only", True)], fight.rules.clock_only)
 
     def _draw_desk(self, moment: Moment) -> None:

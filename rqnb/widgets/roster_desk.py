@@ -13,6 +13,7 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
 from rqnb.model.state import Combatant
 from rqnb.play.fight import Fight
+from rqnb.rules.rq3.figures import muster
 from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box, told
 from rqnb.widgets.gm_desk import ANSWERED_BY, waits
 from rqnb.widgets.sheet_form import SheetForm
@@ -78,7 +79,8 @@ class RosterDesk(W.VBox):  # type: ignore[misc]
         self.add.description = "Add copies" if self.who.value else "Add"
         who: Combatant | None = None
         try:
-            who = self.fight.rules.muster(read_character(self.form.table()), "", 0)
+            rules = self.fight.rules
+            who = muster(rules, read_character(self.form.table(), rules.__known__), "", 0)
             points = ", ".join(f"{place} {hp}" for place, hp in who.location_hp.items())
             text = f"Melee SR {who.melee_sr}; {points}. Type over a grey figure to override it."
         except InputError as error:
@@ -131,7 +133,10 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
                 side = {"side": self.side.value.strip()} if told(self.side) else {}
                 cast = scenario_in(file[1], file[0]).characters
                 sheets = (
-                    read_character(character_table(one) | side | {"script": None}) for one in cast
+                    read_character(
+                        character_table(one) | side | {"script": None}, self.fight.rules.__known__
+                    )
+                    for one in cast
                 )
                 self._reading = Reading(tuple(sheets), (), ())
             else:

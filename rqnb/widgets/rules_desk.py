@@ -17,8 +17,7 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
-from rqnb.rules.combat import Rules
-from rqnb.rules.systems import SYSTEMS
+from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box, told
 from rqnb.widgets.options_form import OptionsForm
 from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded

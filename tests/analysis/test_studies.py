@@ -10,7 +10,7 @@ from arena import dummy, fighter, random_scenario, shield, sword
 
 import rqnb
 from rqnb import Fight, InputError, Roundless, Term, compare, simulate, sweep
-from rqnb.analysis import batches, intervals
+from rqnb.analysis import batches, intervals, workers
 from rqnb.cli import main
 from rqnb.rules.systems import SYSTEMS
 
@@ -58,8 +58,8 @@ def test_identical_sides_win_equally(rules):
 class SuddenDeath(Roundless):
     """The first to strike wins, so the chances are the known 8/9, and 13/18 with a D6."""
 
-    def on_attack(self, table, who, item):
-        self.end(table, who.side, "beaten")
+    def before_blow(self, table, blow):
+        table.take_out(blow.defender, "dead")
 
 
 def test_the_interval_covers_a_known_difference_about_95_times_in_100():
@@ -171,15 +171,16 @@ def test_an_interrupt_keeps_the_results_so_far(monkeypatch):
 def test_one_worker_on_binder(monkeypatch):
     asked = []
     monkeypatch.setenv("BINDER_PORT", "1")
-    monkeypatch.setattr(batches, "WORTH_WORKERS", 1)
+    monkeypatch.setattr(workers, "WORTH_WORKERS", 1)
     real = joblib.Parallel
     monkeypatch.setattr(
         joblib, "Parallel", lambda jobs, **more: asked.append(jobs) or real(1, **more)
     )
     simulate("duel", 2)
+    assert not asked
     monkeypatch.delenv("BINDER_PORT")
     simulate("duel", 2)
-    assert asked == [1, -1]
+    assert asked == [-1]
 
 
 def test_the_commands(capsys):

@@ -92,7 +92,7 @@ def test_format_1_scenarios_and_characters_open():
 
 
 def test_opening_runs_no_rules(monkeypatch):
-    for name in ("step", "muster", "begin"):
+    for name in ("dex_sr", "clock_terms", "attack_terms", "success_level"):
         monkeypatch.setattr(Roundless, name, None)
     assert open_fight(FORMATS / "save-1.json").log
 

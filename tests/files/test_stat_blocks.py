@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from rqnb.files.characters import read_character
 from rqnb.files.rosters import read_roster
 from rqnb.model.errors import InputError
-from rqnb.rules.roundless import Roundless
+from rqnb.rules.rq3.figures import muster
+from rqnb.rules.systems import Roundless
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = ["digest-paragraph", "generator", "pdf-paste", "rider-and-horse", "rq3-book", "rqg"]
@@ -30,7 +31,7 @@ def arms(sheet):
 
 
 def in_play(sheet):
-    return Roundless().muster(sheet, "c1", 1)
+    return muster(Roundless(), sheet, "c1", 1)
 
 
 @pytest.mark.parametrize("name", NAMES)

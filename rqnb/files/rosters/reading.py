@@ -8,13 +8,14 @@ from rqnb.files.characters import character_table, weapon_table
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import listed
 from rqnb.model.state import Combatant
-from rqnb.rules.roundless import Roundless
+from rqnb.rules.rq3.figures import muster
+from rqnb.rules.systems import Roundless
 
 MOST_SKIPPED = 2_000
 
 
 def in_play(character: Character) -> Combatant:
-    return Roundless().muster(character, "c1", 1)
+    return muster(Roundless(), character, "c1", 1)
 
 
 @dataclass(frozen=True, repr=False)

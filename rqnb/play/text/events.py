@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending, State
-from rqnb.model.terms import Chance, Level, total
-from rqnb.rules.contest import LANDING, Blow
+from rqnb.model.terms import Chance, Level
 
 
 def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
@@ -23,14 +23,15 @@ def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
             flat |= {"action": value.kind, "due": value.due, "terms": value.terms}
             if target := value.details.get("target"):
                 flat |= {"target": state.combatants[target].name, "target_id": target}
-            kept = ("using", "aim", "why", "in_phase")
-            flat |= {name: value.details[name] for name in kept if value.details.get(name)}
+            for name in ("using", "aim", "why", "in_phase"):
+                if detail := value.details.get(name):
+                    flat[name] = detail
         elif isinstance(value, Intent):
             names = [state.combatants[id].name for id in value.targets]
             flat |= value.stated() | {"targets": names, "target_ids": value.targets}
         elif isinstance(value, Blow):
-            if value.outcome in LANDING:
-                flat |= {"location": value.location, "damage": max(0, total(value.harm))}
+            if value.wounds:
+                flat |= {"location": value.location, "damage": value.damage}
         else:
             flat[key] = value
     return {key: plain_value(value) for key, value in flat.items()}

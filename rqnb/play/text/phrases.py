@@ -7,6 +7,8 @@ from rqnb.model.errors import listed
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import Chance, signed, total, working
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.in_force import in_force
 
 Fields = dict[str, Any]
 
@@ -40,8 +42,9 @@ def method_name(kind: str) -> str:
 class Phrases:
     """Words for one state of a fight."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, rules: RuneQuest) -> None:
         self.state = state
+        self.actions = in_force(rules).actions
 
     def name(self, who: Combatant | str | None) -> str:
         return self.state.label(who if isinstance(who, str) else who.id) if who else ""
@@ -51,39 +54,28 @@ class Phrases:
 
     def action(self, item: Pending) -> str:
         """A pending action as a noun: "blow at the bandit"."""
-        target, using = self.name(item.details.get("target")), item.details.get("using")
-        aim = f"'s {item.details['aim']}" if item.details.get("aim") else ""
-        on = "" if item.details.get("target") == item.owner else f" on {target}"
+        details = item.details
+        target = self.name(details.get("target")) if details.get("target") != item.owner else ""
+        for action in self.actions.values():
+            if action.step == item.kind:
+                return action.noun(target, details.get("using"), details.get("aim"))
         return {
-            "attack": f"blow at {target}{aim}",
-            "fire": f"shot at {target}{aim}",
-            "load": f"loading of the {using}",
-            "cast": f"{using}{on}",
-            "first aid": f"First Aid{on}",
-            "flee": "flight",
-            "leave": "withdrawal",
+            "load": f"loading of the {details.get('using')}",
             "advance": f"run towards {target}",
             "charge": "move",
             "retreat": "turn to retreat",
-        }.get(item.kind, item.kind)
+        }.get(item.kind, item.kind + (target and f" at {target}"))
 
     def intent(self, intent: Intent, who: Combatant) -> str:
         """An intent as a verb: "attack the bandit with the bastard sword"."""
-        targets = self.names(intent.targets) if intent.targets != (who.id,) else ""
-        aim = f", aiming at the {intent.aim}" if intent.aim else ""
-        verb = "split an attack between" if len(intent.targets) > 1 else "attack"
-        text = {
-            "attack": f"{verb} {targets} with the {intent.weapon}{aim}",
-            "shoot": f"shoot at {targets} with the {intent.weapon}{aim}",
-            "cast": f"cast {intent.spell} {intent.points}" + (targets and f" on {targets}"),
-            "first aid": f"give First Aid to {targets}" if targets else "bind a wound",
-            "leave": "leave the fight",
-            "rejoin": "rejoin the fight",
-            "wait": "wait for a chance" if intent.until_foe else "wait",
-            "charge": f"charge {targets}",
-            "keep distance": f"keep away from {targets}",
-            "go": f"go to {point(intent.to or (0, 0))}",
-        }.get(intent.do, intent.do)
+        targets = self.names(intent.targets) if intent.targets not in ((), (who.id,)) else ""
+        if action := self.actions.get(intent.do):
+            text = action.verb(targets, intent)
+        else:
+            text = {
+                "keep distance": f"keep away from {targets}",
+                "go": f"go to {point(intent.to or (0, 0))}",
+            }.get(intent.do, f"{intent.do} {targets}".rstrip())
         if intent.defend_with:
             dodging = intent.defend_with == "dodge"
             text += ", dodging" if dodging else f", parrying with the {intent.defend_with}"

@@ -1,11 +1,12 @@
 """The sentence for each question, found by its purpose. No rule is applied here."""
 
-from collections.abc import Callable
+from contextlib import suppress
 
 from rqnb.model.dice import die_name
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
+from rqnb.model.terms import Chance
 from rqnb.play.text.phrases import Fields, Phrases, method_name
 
 CON_ROLLS = {
@@ -22,17 +23,20 @@ def _brief(f: Fields) -> str:
 
 class QuestionWords(Phrases):
     def question(self, purpose: str, owner: Combatant, roll: str | None, about: Fields) -> str:
-        ask: Callable[[str, Fields], str] | None = getattr(
-            self, "ask_" + method_name(purpose), None
+        text = (
+            str(about["text"]) if "text" in about else self.asked(purpose, self.name(owner), about)
         )
-        who = self.name(owner)
-        if "text" in about:
-            text = str(about["text"])
-        elif ask:
-            text = ask(who, about)
-        else:
-            text = f"{who}: {purpose.replace('_', ' ')}."
         return opening(text) + (f" Roll {die_name(roll)}." if roll else "")
+
+    def asked(self, purpose: str, who: str, f: Fields, *skill: str) -> str:
+        # A house rule may use one of our purposes without the fields that we give it.
+        with suppress(KeyError):
+            if ask := getattr(self, "ask_" + method_name(purpose), None):
+                return str(ask(who, f, *skill))
+        what = purpose.replace("_", " ")
+        if isinstance(f.get("chance"), Chance):
+            return f"{who} tries {what} at {skill[0] if skill else _brief(f)}."
+        return f"{who}: {what}."
 
     def ask_intent(self, who: str, f: Fields) -> str:
         return f"What does {who} intend?"
@@ -82,7 +86,8 @@ class QuestionWords(Phrases):
     def ask_con(self, who: str, f: Fields, skill: str = "") -> str:
         label = f["chance"].terms[0].label
         needs = skill if "[" in skill else f"{_brief(f)} ({label})"
-        return f"{who} needs {needs} {CON_ROLLS[f['why']].format(**f)}."
+        why = CON_ROLLS[f["why"]].format(**f) if f["why"] in CON_ROLLS else f["why"]
+        return f"{who} needs {needs} {why}."
 
     def ask_resistance(self, who: str, f: Fields) -> str:
         return "{} pits {} magic points against {}'s {} at {}%.".format(

@@ -1,12 +1,13 @@
 """The sentence for each event, found by its kind. No rule is applied here."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from math import dist
 
 from rqnb.model.dice import dice
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
-from rqnb.model.terms import Term, signed, total, working
+from rqnb.model.terms import Chance, Term, signed, total, working
+from rqnb.play.text.events import plain_value
 from rqnb.play.text.phrases import Fields, ending, method_name, percent, point, sum_of
 from rqnb.play.text.question_words import QuestionWords
 
@@ -16,6 +17,7 @@ OUT = {
     "disabled": "falls, and can fight no more",
     "shock": "collapses in shock",
     "fled": "has fled",
+    "surrendered": "surrenders",
     "left": "has left the fight",
     "removed": "is taken out of the fight by the GM",
 }
@@ -42,11 +44,15 @@ class Words(QuestionWords):
     def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
         if "text" in fields:
             return str(fields["text"])
-        tell: Callable[[str, Fields], str] | None = getattr(self, "tell_" + method_name(kind), None)
-        if tell is None:
-            details = "".join(f", {key} {value}" for key, value in fields.items())
-            return opening(f"{self.name(actor)}: {kind}{details}.".removeprefix(": "))
-        return opening(tell(self.name(actor), fields | {"actor": actor}))
+        who = self.name(actor)
+        # A house rule may record one of our kinds without the fields that we give it.
+        with suppress(KeyError):
+            if isinstance(fields.get("chance"), Chance) and "roll" in fields:
+                return opening(self._rolled(kind, who, fields))
+            if tell := getattr(self, "tell_" + method_name(kind), None):
+                return opening(tell(who, fields | {"actor": actor}))
+        details = "".join(f", {key} {plain_value(value)}" for key, value in fields.items())
+        return opening(f"{who}: {kind}{details}.".removeprefix(": "))
 
     def tell_delay(self, who: str, f: Fields) -> str:
         return f"{who} delays, and lets the others move first."
@@ -56,27 +62,9 @@ class Words(QuestionWords):
         return f"{who}'s {self.action(f['item'])} is lost: {due} is past the round."
 
     def _rolled(self, purpose: str, who: str, f: Fields) -> str:
-        attempt = getattr(self, "ask_" + purpose)(who, f, percent(f["chance"]))[:-1]
+        attempt = self.asked(purpose, who, f, percent(f["chance"]))[:-1]
         result = f["level"] if "level" in f else "success" if f["passed"] else "failure"
         return f"{attempt}: rolls {f['roll']}, a {result}."
-
-    def tell_attack(self, who: str, f: Fields) -> str:
-        return self._rolled("attack", who, f)
-
-    def tell_parry(self, who: str, f: Fields) -> str:
-        return self._rolled("parry", who, f)
-
-    def tell_dodge(self, who: str, f: Fields) -> str:
-        return self._rolled("dodge", who, f)
-
-    def tell_casting(self, who: str, f: Fields) -> str:
-        return self._rolled("casting", who, f)
-
-    def tell_first_aid(self, who: str, f: Fields) -> str:
-        return self._rolled("first_aid", who, f)
-
-    def tell_con(self, who: str, f: Fields) -> str:
-        return self._rolled("con", who, f)
 
     def tell_resistance(self, who: str, f: Fields) -> str:
         result = "a success" if f["passed"] else "a failure"
@@ -111,10 +99,8 @@ class Words(QuestionWords):
     def tell_outcome(self, who: str, f: Fields) -> str:
         item, outcome = f["item"], f["outcome"]
         if "blow" in f:
-            harm = f["blow"].harm
-            stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
-            return (
-                f"{who}'s {'shot' if item.kind == 'fire' else 'blow'} {OUTCOMES[outcome]}{stopped}."
+            return self._struck(
+                who, {"attack": "blow", "fire": "shot"}.get(item.kind, item.kind), f
             )
         if item.details.get("turn"):
             return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(f['why'])})."
@@ -123,6 +109,30 @@ class Words(QuestionWords):
         result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}
         cost = f", for {f['spent']} MP ({f['magic_points']} left)" if "spent" in f else ""
         return f"{who}'s {self.action(item)} {result.get(outcome, outcome)}{cost}."
+
+    def _struck(self, who: str, what: str, f: Fields) -> str:
+        outcome, harm = f["outcome"], f["blow"].harm
+        stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
+        return f"{who}'s {what} {OUTCOMES[outcome]}{stopped}."
+
+    def tell_free_blow(self, who: str, f: Fields) -> str:
+        why = f["why"] and f" ({f['why']})"
+        return f"{who} has a free blow at {self.name(f['target'])} with the {f['using']}{why}."
+
+    def tell_free_outcome(self, who: str, f: Fields) -> str:
+        return self._struck(who, f["why"] or "free blow", f)
+
+    def tell_delayed(self, who: str, f: Fields) -> str:
+        way = "put back" if f["ranks"] > 0 else "brought forward"
+        return f"{who}'s next action is {way} by {abs(f['ranks'])} ({f['why']})."
+
+    def tell_pushed(self, who: str, f: Fields) -> str:
+        return (
+            f"{who} is pushed back {f['metres']:g} m{' to ' + point(f['to']) if f['to'] else ''}."
+        )
+
+    def tell_due(self, who: str, f: Fields) -> str:
+        return f"{who and who + ': '}{f['name']} is due on {sum_of(f['next_terms'])}."
 
     def tell_location(self, who: str, f: Fields) -> str:
         return f"{who} rolls {f['roll']} for location: {self.name(f['target'])}'s {f['location']}."
@@ -151,7 +161,9 @@ class Words(QuestionWords):
         return f"{who}'s {f['location']} is useless{falls}."
 
     def tell_wear(self, who: str, f: Fields) -> str:
-        return f"{who}'s {f['weapon'].name} loses an armour point: {_change(f['ap'], 1)}."
+        lost = f.get("lost", 1)
+        points = "an armour point" if lost == 1 else f"{lost} armour points"
+        return f"{who}'s {f['weapon'].name} loses {points}: {_change(f['ap'], lost)}."
 
     def tell_heal(self, who: str, f: Fields) -> str:
         place = f" in the {f['location']}, now {signed(f['location_hp'])}" if f["location"] else ""
@@ -172,7 +184,8 @@ class Words(QuestionWords):
         return text + "."
 
     def tell_bleed(self, who: str, f: Fields) -> str:
-        return f"{who} bleeds from the {f['location']}: hit points {_change(f['hit_points'], 1)}."
+        left = _change(f["hit_points"], f.get("lost", 1))
+        return f"{who} bleeds from the {f['location']}: hit points {left}."
 
     def tell_staunched(self, who: str, f: Fields) -> str:
         return f"{who}'s {f['location']} stops bleeding{' for good' * f['for_good']}."
@@ -239,9 +252,9 @@ class Words(QuestionWords):
         return why + ending(f["winner"])
 
     def tell_experience(self, who: str, f: Fields) -> str:
-        roll = f"{f['roll']}" + (
-            f" {f['modifier']:+} = {f['roll'] + f['modifier']}" * bool(f["modifier"])
-        )
         skill, gain = f["skill"], f["gain"]
         result = f"{skill} + {gain} = {skill + gain}%" if gain else "no gain"
-        return f"{who} rolls {roll} against {f['tick']} {skill}%: {result}."
+        if "roll" not in f:
+            return f"{who}'s {f['tick']} {skill}%: {result}."
+        modified = f" {f['modifier']:+} = {f['roll'] + f['modifier']}" * bool(f["modifier"])
+        return f"{who} rolls {f['roll']}{modified} against {f['tick']} {skill}%: {result}."

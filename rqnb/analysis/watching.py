@@ -1,0 +1,199 @@
+"""Running a stage of a blow while noting each thing that it reads and writes.
+
+A case is a row of values, one for each field of the blow, the state and every combatant. Two rows
+that agree on all that a stage read must make it do the same, whoever wrote the stage.
+"""
+
+from collections.abc import Callable, Hashable
+from copy import deepcopy
+from dataclasses import dataclass, fields
+from typing import Any
+
+from rqnb.model.blow import Blow
+from rqnb.model.drafts import COPIED, Filling
+from rqnb.model.intent import Intent
+from rqnb.model.state import Combatant, State
+from rqnb.model.unseen import Sealed
+
+Column = str
+"""Whose it is, then the field: `blow:aim`, `state:time`, `@harst:luck`."""
+
+BLOW, STATE = "blow:", "state:"
+_ABSENT = object()
+_PLAIN = frozenset((int, str, bool, float, type(None), frozenset))
+
+
+@dataclass(frozen=True)
+class _Named:
+    """Stands for a combatant, whose own fields have their own columns."""
+
+    id: str
+
+
+def columns_of(id: str) -> str:
+    return f"@{id}:"
+
+
+class Values(list[Any]):
+    """Every value that has been met. A row holds its place here, which is quick to compare."""
+
+    def __init__(self) -> None:
+        self._places: dict[Hashable, int] = {}
+
+    def place_of(self, value: Any) -> int:
+        if type(value) is not Sealed and isinstance(value, Combatant):
+            value = _Named(value.id)
+        place = self._places.setdefault(_frozen(value), len(self))
+        if place == len(self):
+            self.append(value)
+        return place
+
+
+def _frozen(value: Any) -> Any:
+    """Equal only for values that no rule could tell apart."""
+    kind = type(value)
+    if kind in _PLAIN or kind is _Named:
+        return kind, value
+    if kind is Sealed:
+        return kind, value.total, value.what
+    if isinstance(value, tuple | list):
+        return kind, *map(_frozen, value)
+    if kind is dict:
+        return kind, *map(_frozen, value), *map(_frozen, value.values())
+    return (kind, _frozen(vars(value))) if kind is Intent else id(value)
+
+
+class Row(dict[Column, int]):
+    """What has not been written since the blow began is looked up in `start`."""
+
+    __slots__ = ("start",)
+    start: "Start"
+
+    def __missing__(self, column: Column) -> int:
+        return self.start[column]
+
+    def after(self, writes: dict[Column, int]) -> "Row":
+        row = Row(self)
+        row.update(writes)
+        row.start = self.start
+        return row
+
+
+class Start(dict[Column, int]):
+    """The blow and the state before the first stage."""
+
+    def __init__(self, values: Values, state: State, blow: Blow) -> None:
+        self._values, self.roster = values, tuple(state.combatants)
+        self._owners = {BLOW: blow, STATE: state}
+        self._combatants = state.combatants
+
+    def __missing__(self, column: Column) -> int:
+        whose, _, name = column.rpartition(":")
+        owner = self._owners.get(whose + ":") or self._combatants[whose[1:]]
+        place = self[column] = self._values.place_of(vars(owner).get(name, _ABSENT))
+        return place
+
+    def row(self) -> Row:
+        row = Row()
+        row.start = self
+        return row
+
+
+class Watch:
+    """One run's own blow and state. `reads` is shared by all the runs of a stage on one row."""
+
+    def __init__(self, values: Values, row: Row, reads: set[Column]) -> None:
+        self.values, self.row, self.reads = values, row, reads
+        self.watched: dict[str, Any] = {}
+        self.blow: Blow = self._watch(_WatchedBlow, BLOW)
+        self.state: State = self._watch(_WatchedState, STATE)
+
+    def _watch(self, kind: type, whose: str) -> Any:
+        one: Any = object.__new__(kind)
+        one.__watch__ = self, whose
+        self.watched[whose] = one
+        return one
+
+    def combatant(self, id: str) -> Combatant:
+        whose = columns_of(id)
+        found: Combatant = self.watched.get(whose) or self._watch(_WatchedCombatant, whose)
+        return found
+
+    def writes(self) -> dict[Column, int]:
+        found, values, row, reads = {}, self.values, self.row, self.reads
+        for whose, one in self.watched.items():
+            for name, value in vars(one).items():
+                if name == "__watch__" or name == "combatants":
+                    continue
+                column = whose + name
+                if column in reads:
+                    before = values[row[column]]
+                    if value is before or _is_unchanged(value, before):
+                        continue
+                found[column] = values.place_of(value)
+        return found
+
+
+def _is_unchanged(value: Any, before: Any) -> bool:
+    if type(before) is _Named:
+        return bool(value.id == before.id)
+    return type(value) is type(before) is dict and value == before
+
+
+class _Field:
+    """Taken from the row when it is first read. After that it is the object's own."""
+
+    def __init__(self, name: str, copied: Callable[[Any], Any] | None) -> None:
+        self.name, self.copied = name, copied
+
+    def __get__(self, one: Any, owner: type | None = None) -> Any:
+        watch, whose = one.__watch__
+        column = whose + self.name
+        watch.reads.add(column)
+        value = watch.values[watch.row[column]]
+        if value is _ABSENT:
+            raise AttributeError(f"{type(one).__bases__[-1].__name__} has no {self.name!r}")
+        if type(value) is _Named:
+            value = watch.combatant(value.id)
+        elif self.copied:
+            value = self.copied(value)
+        one.__dict__[self.name] = value
+        return value
+
+
+class _Watched(Filling):
+    def __getattr__(self, name: str) -> Any:
+        """An attribute of a rule's own, which an earlier stage may have set."""
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _Field(name, deepcopy).__get__(self)
+
+
+class _WatchedBlow(_Watched, Blow):
+    pass
+
+
+class _WatchedCombatant(_Watched, Combatant):
+    pass
+
+
+class _WatchedState(_Watched, State):
+    pass
+
+
+class _Roster:
+    def __get__(self, state: Any, owner: type) -> dict[str, Combatant]:
+        watch = state.__watch__[0]
+        everyone = state.combatants = {id: watch.combatant(id) for id in watch.row.start.roster}
+        return everyone
+
+
+def _copy_of_terms(terms: Any) -> Any:
+    return None if terms is None else terms + []  # noqa: RUF005 (unpacking would open a sealed sum)
+
+
+for _kind in (_WatchedBlow, _WatchedCombatant, _WatchedState):
+    for _field in fields(_kind):
+        _copied = _copy_of_terms if _field.name == "harm" else COPIED.get(_field.name)
+        setattr(_kind, _field.name, _Field(_field.name, _copied))
+_WatchedState.combatants = _Roster()  # type: ignore[assignment]

@@ -1,0 +1,221 @@
+"""What an action is: one class with its offer, timing, cost, resolution, words and worth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from inspect import isfunction
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
+
+from rqnb.engine.rule import is_ours, refuse_near_miss
+from rqnb.engine.slips import TERMS, TEXT, YES_OR_NO, Gives, Wrong, guarded, such_that
+from rqnb.model.blow import Blow
+from rqnb.model.character import Weapon
+from rqnb.model.errors import InputError, at
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Offer
+from rqnb.model.names import match
+from rqnb.model.state import Combatant, Details, Pending, State
+from rqnb.model.terms import Term
+
+if TYPE_CHECKING:
+    from rqnb.engine.clock import Clock
+    from rqnb.engine.turn import Turn
+    from rqnb.rules.rq3.game import RuneQuest
+    from rqnb.rules.rq3.table import Table
+
+Timing = Literal["blow", "shot", "spell", "quick", "exit", "outside", "none"]
+_COSTS = {"blow": "attack", "shot": "missile", "spell": "missile"}
+
+
+@dataclass(slots=True)
+class Deed:
+    """An action that has fallen due."""
+
+    do: str
+    who: Combatant
+    target: Combatant | None
+    item: Pending
+    charging: bool = False
+    outcome: str | None = None
+    """How it came out, once that has been announced."""
+
+    @property
+    def using(self) -> str | None:
+        """The name of the weapon or spell."""
+        return self.item.details.get("using")
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.who.weapon(str(self.using))
+
+    @property
+    def aim(self) -> str | None:
+        return self.item.details.get("aim")
+
+    @property
+    def points(self) -> int:
+        return self.item.details.get("points") or 0
+
+    def blow(self) -> Blow:
+        """The blow or shot that it comes to, not yet rolled."""
+        if not self.target:
+            raise InputError(f"{self.do!r} has no target to strike.")
+        split = self.item.details.get("split", 1)
+        return Blow(self.who, self.target, self.weapon, self.aim, self.do, split, self.charging)
+
+
+def weapon_preference(weapon: Weapon) -> tuple[bool, bool, int]:
+    """Arms made for it come before shields and feet; then the better skill."""
+    return weapon.kind == "missile", weapon.kind != "melee", -(weapon.attack or 0)
+
+
+class Action:
+    """Something that a combatant can intend. As it stands, it is a blow with any melee weapon."""
+
+    do: ClassVar[str] = ""
+    """Its word in an intent. Left out, it is the class's name in lower case."""
+    timing: ClassVar[Timing] = "blow"
+    at: ClassVar[Literal["foe", "friend"] | None] = "foe"
+    aims: ClassVar[bool] = False
+    splits: ClassVar[bool] = False
+    cost: ClassVar[str | None] = None
+    """Which of a round's actions it takes. Each is good once a round."""
+    urgency: ClassVar[int] = 50
+    """Tactics try the most urgent first."""
+    step: ClassVar[str] = ""
+    """What the agenda and the log call it. Left out, it is `do`."""
+    strikes: ClassVar[bool] = True
+
+    def __init_subclass__(cls) -> None:
+        own = dict(vars(cls))
+        cls.do = own.get("do") or cls.__name__.lower()
+        cls.step = own.get("step") or cls.do
+        cls.strikes = cls.timing in ("blow", "shot")
+        if "cost" not in own and ("timing" in own or not cls.cost):
+            cls.cost = cls.do if cls.timing == "quick" else _COSTS.get(cls.timing)
+        if not is_ours(cls):
+            _guard(cls, own)
+
+    def __init__(self, rules: RuneQuest, clock: Clock) -> None:
+        self.rules, self._clock = rules, clock
+
+    def offers(self, state: State, who: Combatant) -> Iterable[Offer]:
+        """Gives the ways in which he could do it, the best first."""
+        if who.status != "in":
+            return ()
+        if self.strikes:
+            return self._with_each_weapon(state, who)
+        if not self.at:
+            return [Offer(self.do, why_not=self.why_not(state, who) or "")]
+        among = state.foes(who) if self.at == "foe" else [who, *state.friends(who)]
+        why_not = self.why_not(state, who) or ("" if among else "no foe is here")
+        return [Offer(self.do, None, tuple(one.id for one in among), 1, self.aims, (), why_not)]
+
+    def _with_each_weapon(self, state: State, who: Combatant) -> Iterator[Offer]:
+        rules, missile = self.rules, self.timing == "shot"
+        weapons = [
+            one
+            for one in who.weapons
+            if one.attack is not None and (one.kind == "missile") == missile
+        ]
+        if not weapons:
+            return
+        foes = state.foes(who) if missile else self._clock.reachable(who, state.foes(who))
+        aims, barred = self.aims and bool(rules.may_aim()), self.why_not(state, who)
+        for weapon in sorted(weapons, key=weapon_preference):
+            near, most = foes, 1
+            why_not = barred or rules.hindrance(who, "attack", weapon)
+            why_not = why_not or ("" if foes else "no foe is here")
+            if weapon.range:
+                near = [foe for foe in foes if who.distance_to(foe) <= weapon.range[1]]
+                why_not = why_not or ("" if near else "no foe is in range")
+            if self.splits and len(near) > 1:
+                most = min(len(near), self._clock.most_blows(state, who, weapon))
+            targets = tuple([foe.id for foe in near])
+            yield Offer(self.do, weapon.name, targets, most, aims, (), why_not)
+
+    def why_not(self, state: State, who: Combatant) -> str:
+        """Gives the reason why he cannot do it just now, or "" if he can."""
+        return ""
+
+    def extra_terms(self, table: Table, who: Combatant) -> list[Term]:
+        """Gives the strike ranks that it takes beyond its timing's; positive is slower."""
+        return []
+
+    def resolve(self, table: Table, deed: Deed) -> Blow | str | None:
+        """Carries it out. Gives a blow for the kit to roll, or else a word such as "works"."""
+        return deed.blow() if self.strikes else None
+
+    def needs_dice(self, deed: Deed) -> bool:
+        """Gives whether clock-only play should leave it to the table."""
+        return True
+
+    def wanted(self, turn: Turn) -> Intent | bool | None:
+        """Gives whether the usual tactics choose it, or the very intent. By default, 1 in 3."""
+        return bool(turn.first(self.do)) and turn.pick((True, False, False))
+
+    @classmethod
+    def noun(cls, target: str, using: str | None, aim: str | None) -> str:
+        """Gives its name in the log, such as "feint at Broo". `target` is "" for himself."""
+        return cls.do + (f" {'at' if cls.at == 'foe' else 'on'} {target}" if target else "")
+
+    @classmethod
+    def verb(cls, targets: str, intent: Intent) -> str:
+        """Gives the words that follow "intends to"."""
+        return cls.noun(targets, intent.weapon, intent.aim) + cls._means(intent)
+
+    @staticmethod
+    def _means(intent: Intent) -> str:
+        text = f" with the {intent.weapon}" if intent.weapon else ""
+        return text + (f", aiming at the {intent.aim}" if intent.aim else "")
+
+
+def details_of(intent: Intent, target: int = 0, strikes: bool = False) -> Details:
+    """What an entry on the agenda needs to remember of its intent."""
+    details: Details = {
+        "target": intent.targets[target] if intent.targets else None,
+        "using": intent.spell or intent.weapon,
+        "aim": intent.aim,
+        "points": intent.points,
+    }
+    if strikes:
+        details["strikes"] = True
+    return details
+
+
+def _offers(result: Any, given: object) -> list[Offer]:
+    offers = list(result) if isinstance(result, Iterable) else [result]
+    if not all(isinstance(one, Offer) for one in offers):
+        raise Wrong
+    return offers
+
+
+_GIVES = {
+    "offers": Gives("a list of offers, such as [Offer(self.do)]", _offers),
+    "why_not": TEXT,
+    "extra_terms": TERMS,
+    "resolve": such_that(
+        'deed.blow(), or a word such as "works"', lambda one: isinstance(one, Blow | str), True
+    ),
+    "needs_dice": YES_OR_NO,
+    "wanted": YES_OR_NO,
+}
+
+
+def _guard(cls: type[Action], own: dict[str, Any]) -> None:
+    with at(f"{cls.__name__}.timing"):
+        cls.timing = match("timing", cls.timing, get_args(Timing))  # type: ignore[assignment]
+    with at(f"{cls.__name__}.at"):
+        if cls.at not in ("foe", "friend", None) or (cls.strikes and cls.at != "foe"):
+            raise InputError('it is "foe", "friend" or None, and always "foe" for a blow or shot.')
+    real = [name for name in dir(Action) if not name.startswith("_")]
+    for name, value in own.items():
+        place = f"{cls.__name__}.{name}"
+        if name in _GIVES and isfunction(value):
+            setattr(cls, name, guarded(place, value, _GIVES[name]))
+        elif name in ("noun", "verb") and isfunction(value):
+            # The log is worded from the class, so `self` will be that.
+            setattr(cls, name, classmethod(guarded(place, value, TEXT)))
+        elif name not in real and not name.startswith("_"):
+            refuse_near_miss(place, name, real)

@@ -1,0 +1,69 @@
+"""The agenda: a queue of what falls due when. It knows no rule."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Sequence
+
+from rqnb.engine.table import BaseTable
+from rqnb.model.state import Combatant, Details, Pending, Stage, State
+from rqnb.model.terms import Term
+
+Order = Callable[[State, Combatant, Pending], tuple[float, ...]]
+
+
+def schedule(
+    state: State,
+    kind: str,
+    who: Combatant | None,
+    terms: Sequence[Term],
+    stage: int = Stage.CLOCK,
+    details: Details | None = None,
+) -> Pending:
+    """Put an entry on the agenda at the time that `terms` add up to."""
+    due = 0
+    for _, value in terms:
+        due += value
+    if due < state.time:
+        terms, due = [*terms, Term("not before now", state.time - due)], state.time
+    state.serial += 1
+    owner = who.id if who else None
+    item = Pending(due, stage, 0, state.serial, kind, owner, tuple(terms), details or {})
+    insort(state.agenda, item)
+    return item
+
+
+def cancel(table: BaseTable, items: Sequence[Pending]) -> None:
+    """Take entries off the agenda. The log hears of those that were actions."""
+    for item in items:
+        table.state.agenda.remove(item)
+        if item.is_action and item.owner and not item.details.get("turn"):
+            table.record("cancel", table.state.combatants[item.owner], item=item)
+
+
+def first_in_line(state: State, order: Order) -> list[Pending]:
+    """The next entry, or several if `order` cannot part them."""
+    agenda = state.agenda
+    first = agenda[0]
+    place = first[:3]
+    if len(agenda) == 1 or agenda[1][:3] != place:
+        return [first]
+    if not (first.stage == Stage.INTENT or first.is_action):
+        return [first]
+    best, tied, seen = None, [], set()
+    for item in agenda:
+        if item[:3] != place:
+            break
+        if (owner := item.owner) and owner not in seen:
+            seen.add(owner)
+            rank = order(state, state.combatants[owner], item)
+            if best is None or rank < best:
+                best, tied = rank, [item]
+            elif rank == best:
+                tied.append(item)
+    return tied
+
+
+def put_first(state: State, item: Pending) -> None:
+    """Move an entry ahead of all that fall due with it."""
+    rank = state.agenda[bisect_left(state.agenda, item[:2])].rank - 1
+    state.agenda.remove(item)
+    insort(state.agenda, item._replace(rank=rank))

@@ -1,0 +1,148 @@
+"""What a way of keeping time must settle. The rest of the rules are the same in every system."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rqnb.engine.agenda import schedule
+from rqnb.model.blow import Blow
+from rqnb.model.character import Weapon
+from rqnb.model.intent import Intent
+from rqnb.model.state import Combatant, Details, Pending, Stage, State
+from rqnb.model.terms import Term
+
+if TYPE_CHECKING:
+    from rqnb.engine.action import Action, Deed
+    from rqnb.rules.rq3.table import Table
+
+Handler = Callable[["Table", Any, Pending], None]
+"""Carries out an entry on the agenda, given its owner if it has one."""
+
+
+class Axis(NamedTuple):
+    """How a rule set counts time, for those who draw or word it."""
+
+    unit: str
+    round_length: int = 0
+    phases: tuple[tuple[str, int], ...] = ()
+
+
+class Clock(ABC):
+    """It is kept apart from the rule set, so that no helper in a house rule can replace it."""
+
+    def __init__(self, rules: Any) -> None:
+        self.rules = rules
+
+    # The time.
+
+    def now(self, state: State) -> list[Term]:
+        """The first term of every delay: the time that it counts from."""
+        return [Term("now", state.time)]
+
+    def when(self, state: State) -> str:
+        """The present, in the game's words."""
+        return f"SR {state.time}"
+
+    def stamp(self, state: State) -> dict[str, Any]:
+        """What every event says about the present, beside its time."""
+        return {}
+
+    @abstractmethod
+    def round_length(self) -> int:
+        """How much time passes in a round."""
+
+    @abstractmethod
+    def longest_fight(self) -> int: ...
+
+    def rounds_terms(self, state: State, rounds: int) -> list[Term]:
+        """When something that lasts this many rounds will end."""
+        label = f"{rounds} round{'s' * (rounds != 1)}"
+        return [*self.now(state), Term(label, rounds * self.round_length())]
+
+    def ranks_terms(self, state: State, ranks: int) -> list[Term]:
+        """When something that takes this many strike ranks will end."""
+        return [*self.now(state), Term("strike ranks", ranks)]
+
+    def begin(self, table: Table) -> None:  # noqa: B027
+        """Put its own entries on the agenda of a fight that has not started."""
+
+    def handlers(self) -> dict[str, Handler]:
+        """What carries out each kind of entry that is its own."""
+        return {}
+
+    # Intents and actions.
+
+    @abstractmethod
+    def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
+        """Put a new intent's actions on the agenda. `who.intent` is still the old one."""
+
+    def wind_up(
+        self,
+        table: Table,
+        kind: str,
+        who: Combatant,
+        terms: Sequence[Term],
+        details: Details,
+        stage: int = Stage.ACTION,
+    ) -> Pending:
+        """Schedule an action, and log its sum."""
+        item = schedule(table.state, kind, who, terms, stage, details)
+        if table.keeps_log:
+            table.record("schedule", who, item=item)
+        return item
+
+    @abstractmethod
+    def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
+        """Delay his next action."""
+
+    @abstractmethod
+    def rethink(self, table: Table, who: Combatant) -> None:
+        """An action of his that is pending is no longer possible."""
+
+    @abstractmethod
+    def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
+        """He, or the target of his pending blow, has been moved."""
+
+    @abstractmethod
+    def approach(self, table: Table, deed: Deed) -> bool:
+        """Bring him up to the target of a blow that is due. Gives whether he has charged."""
+
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> dict[str, Any]:
+        """An action is over. Gives what the log should add about it."""
+        return {}
+
+    def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:  # noqa: B027
+        """He has done `item`, and is still able to act."""
+
+    def may_ask(self, table: Table, who: Combatant) -> bool:
+        """Whether he can state an intent now."""
+        return True
+
+    def place(self, state: State, who: Combatant) -> None:  # noqa: B027
+        """Give one who enters a position, if he needs one and has none."""
+
+    # Limits on what he may do.
+
+    def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
+        """Among how many he may split an attack."""
+        return 1
+
+    def reachable(self, who: Combatant, foes: list[Combatant]) -> list[Combatant]:
+        """Those whom he could get at with a blow."""
+        return foes
+
+    def no_time_for(self, who: Combatant, cost: str | None) -> bool:
+        return False
+
+    def committed(self, state: State, who: Combatant) -> frozenset[str]:
+        """The round's actions that his intent has spoken for."""
+        return frozenset()
+
+    def defended(self, blow: Blow, weapon: Weapon | None) -> None:  # noqa: B027
+        """He has used a parry, or with None a dodge."""
+
+    def finishes_loading(self, who: Combatant, weapon: Weapon) -> bool:
+        """He has spent an action on loading. Gives whether that was enough."""
+        return True

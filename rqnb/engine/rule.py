@@ -1,0 +1,125 @@
+"""What a rule is: options, questions that it answers, and moments that it is told of."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+from inspect import isfunction
+from typing import Any, ClassVar, TypeVar
+
+from rqnb.engine.options import Option
+from rqnb.engine.slips import NOTHING, Gives, guarded
+from rqnb.model.errors import InputError, at
+from rqnb.model.names import match
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+QUESTIONS: dict[str, Gives] = {}
+"""Every method that a house rule may extend, in any system, with what it must give."""
+MOMENTS: dict[str, Callable[..., None]] = {}
+"""Every moment, with the empty method that declares it."""
+
+_OURS = ("rqnb.engine.", "rqnb.rules.rq3.", "rqnb.rules.osborn.", "rqnb.rules.newton.")
+
+
+def question(gives: Gives) -> Callable[[F], F]:
+    """Declare a method that gives a value. It may be asked only to weigh something up."""
+
+    def declare(method: F) -> F:
+        QUESTIONS[method.__name__] = gives
+        return method
+
+    return declare
+
+
+def moment(method: F) -> F:
+    """Declare a method by which every rule in force is told, once, that something has happened."""
+    MOMENTS[method.__name__] = method
+    return method
+
+
+def is_ours(kind: type) -> bool:
+    """Whether a class is one of the printed rules, and not a user's or the shelf's."""
+    return kind.__module__.startswith((*_OURS, "rqnb.rules.systems", "builtins"))
+
+
+class Rule:
+    """It holds its options and nothing else, so that undo and saves cannot miss anything."""
+
+    # The kit's own bookkeeping has names that no helper in a house rule would have.
+    __slots__ = ("__dict__", "__in_force__")
+    __listens__: ClassVar[dict[str, Callable[..., None]]]
+    declared: ClassVar[dict[str, Option[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        # A class comes with these already if it was sent to a worker.
+        cls.__listens__ = dict(vars(cls).get("__listens__", {}))
+        options = {
+            name: value
+            for base in reversed(cls.__mro__)
+            for name, value in vars(base).items()
+            if isinstance(value, Option)
+        }
+        for name, option in options.items():
+            # A bare value under an option's name is a new default for it.
+            if not isinstance(value := getattr(cls, name), Option):
+                with at(f"{next(one for one in cls.__mro__ if name in vars(one)).__name__}.{name}"):
+                    setattr(cls, name, replace(option, default=option.accept(value)))
+        cls.declared = {name: getattr(cls, name) for name in options}
+        for name, value in list(vars(cls).items()):
+            if not is_ours(cls) and not name.startswith("_"):
+                _guard(cls, name, value)
+            if name in MOMENTS and value is not MOMENTS[name]:
+                # Taken out of the class, so that `super()` cannot tell another rule twice.
+                cls.__listens__[name] = vars(cls)[name]
+                delattr(cls, name)
+
+    def __init__(self, /, **options: object) -> None:
+        vars(self).update({name: option.default for name, option in self.declared.items()})
+        for given, value in options.items():
+            name = match("option", given, self.declared)
+            with at(f"option {name}"):
+                vars(self)[name] = self.declared[name].accept(value)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(
+            f"rules cannot keep {name!r} on self, since undo and saves would lose it. Keep it in "
+            "table.state.marks; to change an option, make new rules with it as an argument."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((type(self), *vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.changed.items())})"
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        return {k: v for k, v in vars(self).items() if v != self.declared[k].default}
+
+
+def _guard(cls: type, name: str, value: object) -> None:
+    place = f"{cls.__name__}.{name}"
+    if name in QUESTIONS or name in MOMENTS or name.startswith("on_"):
+        if isfunction(value):
+            setattr(cls, name, guarded(place, value, QUESTIONS.get(name, NOTHING)))
+        if name in QUESTIONS or name in MOMENTS:
+            return
+    inherited = {one for base in cls.__mro__[1:] for one in vars(base) if one[0] != "_"}
+    if name not in inherited:
+        refuse_near_miss(place, name, inherited | set(QUESTIONS))
+
+
+def refuse_near_miss(place: str, name: str, real: Iterable[str]) -> None:
+    """A misspelt override would otherwise be ignored without a word."""
+    if near := get_close_matches(name, real, n=1, cutoff=0.86):
+        raise InputError(
+            f"{place} overrides nothing. Did you mean {near[0]!r}? "
+            "If it is a helper of your own, start its name with _."
+        )

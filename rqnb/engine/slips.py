@@ -1,0 +1,165 @@
+"""Catching the usual slips in a house rule, and laying each at the user's own method."""
+
+import dis
+from collections.abc import Callable, Iterable
+from functools import wraps
+from numbers import Real
+from typing import Any, NamedTuple
+
+from rqnb.model.blow import VERDICTS, Blow, Check
+from rqnb.model.dice import dice
+from rqnb.model.errors import InputError, listed, quoted
+from rqnb.model.terms import Chance, Level, Term
+from rqnb.model.unseen import Sealed
+
+
+class Slip(InputError):
+    """A fault in a house rule, already traced to its method."""
+
+
+class Gives(NamedTuple):
+    """What a method must give. `accept` takes the result and the arguments, or raises Wrong."""
+
+    words: str
+    accept: Callable[[Any, tuple[Any, ...]], Any]
+    may_be_none: bool = False
+
+
+class Wrong(Exception):
+    """Not what was expected. Its text, if any, says more."""
+
+
+def such_that(words: str, fits: Callable[[Any], bool], may_be_none: bool = False) -> Gives:
+    def accept(result: Any, given: object) -> Any:
+        if not fits(result):
+            raise Wrong
+        return result
+
+    return Gives(words, accept, may_be_none)
+
+
+def one_of(words: Iterable[str], may_be_none: bool = False) -> Gives:
+    known = tuple(words)
+    choices = listed([*map(repr, known), *["None"] * may_be_none], "or")
+    return such_that(choices, lambda result: result in known, may_be_none)
+
+
+def as_terms(result: Any, given: object = ()) -> Any:
+    if type(result) is Sealed:
+        return result
+    if isinstance(result, Term | str) or not isinstance(result, Iterable):
+        raise Wrong
+    terms = list(result)
+    for place, term in enumerate(terms):
+        if not isinstance(term, tuple | list) or len(term) != 2:
+            raise Wrong(f"{quoted(term)} is not a term.")
+        if not isinstance(term[0], str) or not isinstance(term[1], int | float | Real):
+            raise Wrong(f"In {quoted(tuple(term))} the label must come first, and then a number.")
+        if type(term) is not Term:
+            terms[place] = Term(*term)
+    return terms
+
+
+def _divisors(result: Any, given: object) -> Any:
+    terms = as_terms(result)
+    if any(value <= 0 for _, value in terms):
+        raise Wrong("A divisor must be above 0.")
+    return terms
+
+
+def _as_argument(gives: Gives, given: Any) -> list[Term]:
+    try:
+        terms: list[Term] = gives.accept(given, ())
+    except Wrong as wrong:
+        raise InputError(f"{quoted(given)} is not {gives.words}. {wrong}".rstrip()) from None
+    return terms
+
+
+def checked_terms(given: Any) -> list[Term]:
+    return _as_argument(TERMS, given)
+
+
+def checked_divisors(given: Any) -> list[Term]:
+    return _as_argument(DIVISORS, given)
+
+
+def _dice(result: Any, given: object) -> str:
+    try:
+        dice(str(result))
+    except InputError as error:
+        raise Wrong(str(error)) from None
+    return str(result)
+
+
+def _level(result: Any, given: object) -> Level:
+    if not isinstance(result, int) or not 0 <= result < len(Level):
+        raise Wrong
+    return Level(result)
+
+
+def _location(result: Any, given: tuple[Any, ...]) -> Any:
+    target = next(one.defender for one in given if isinstance(one, Blow))
+    if not isinstance(result, str) or result not in (*target.max_location_hp, "anywhere"):
+        raise Wrong(f"{target.name} has {listed(target.max_location_hp)}.")
+    return result
+
+
+def _is_number(result: object) -> bool:
+    return isinstance(result, int | float | Real)
+
+
+TERMS = Gives('a list of terms, such as [Term("pain", -10)]', as_terms)
+DIVISORS = Gives('a list of terms, such as [Term("dazed", 2)]', _divisors)
+DICE = Gives('dice, such as "1D6"', _dice)
+LEVEL = Gives("a Level", _level)
+LOCATION = Gives("a location, or None for a miss", _location, may_be_none=True)
+VERDICT = one_of(VERDICTS)
+NUMBER = such_that("a number", _is_number)
+NUMBERS = such_that(
+    "a tuple of numbers", lambda result: isinstance(result, tuple | list) or _is_number(result)
+)
+WORDS = such_that("a list of locations", lambda result: isinstance(result, list | tuple))
+TEXT = such_that('text, or "" for no reason', lambda result: isinstance(result, str), True)
+CHANCE = such_that("what super().chance gives", lambda result: isinstance(result, Chance))
+CHECK = such_that("a roll, such as the one it is given", lambda result: isinstance(result, Check))
+YES_OR_NO = such_that("true or false", lambda result: True, may_be_none=True)
+NOTHING = Gives("nothing", lambda result, given: result, may_be_none=True)
+
+
+def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..., Any]:
+    """The user's method, with its result checked and any refusal traced to `place`."""
+    forgetful = gives is not NOTHING and _drops_what_super_gives(method)
+
+    @wraps(method)
+    def checked(*given: Any, **named: Any) -> Any:
+        try:
+            result = method(*given, **named)
+        except Slip:
+            raise
+        except InputError as error:
+            raise Slip(f"{place}: {error}") from error
+        if result is None:
+            if gives.may_be_none and not forgetful:
+                return None
+            raise Slip(f"{place} gave nothing. Is `return` missing? It must give {gives.words}.")
+        try:
+            return gives.accept(result, (*given[1:], *named.values()))
+        except Wrong as wrong:
+            said = f"{place} gave {quoted(result)}, but must give {gives.words}. {wrong}"
+            raise Slip(said.rstrip()) from None
+
+    return checked
+
+
+def _drops_what_super_gives(method: Callable[..., Any]) -> bool:
+    """Where None is a fair answer, only this tells a forgotten `return` from one that is meant."""
+    code = getattr(method, "__code__", None)
+    if not code or "super" not in code.co_names:
+        return False
+    steps = list(dis.get_instructions(code))
+    return all(
+        before.opname == "LOAD_CONST" and before.argval is None and not step.is_jump_target
+        if step.opname == "RETURN_VALUE"
+        else step.opname != "RETURN_CONST" or step.argval is None
+        for before, step in zip([steps[0], *steps], steps, strict=False)
+    )

@@ -1,0 +1,195 @@
+"""Newton's movement: what each may do in the Charge and Retreat phases, and where it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import cos, dist, pi, sin
+from typing import TYPE_CHECKING, NamedTuple
+
+from rqnb.engine import slips as gives
+from rqnb.engine.options import Option
+from rqnb.engine.rule import question
+from rqnb.model.character import Point
+from rqnb.model.ground import REACH, SLACK, first_contact, middle, towards
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.state import Combatant, State
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.riding import mount_of, pace, walk
+from rqnb.rules.rq3.rounds import Rounds
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+HOLD = Offer("hold")
+RETREATS = ("retreat", "run")
+
+
+class Movement(Rounds):
+    terrain = Option(3, "Move Rate times this is the metres covered in a round.", between=(1, 20))
+    outpace_by = Option(4, "The lead in Move Rate that lets one charge after a retreat.")
+
+    @question(gives.NUMBER)
+    def move_rate(self, who: Combatant) -> float:
+        """His Move Rate."""
+        return pace(self, who) + 5
+
+    @question(gives.NUMBER)
+    def full_move(self, who: Combatant) -> float:
+        """The metres that he covers in a round."""
+        # One who is on the ground can only crawl.
+        return self.retreat_move(who) if self.is_prone(who) else self.move_rate(who) * self.terrain
+
+    @question(gives.NUMBER)
+    def free_move(self, who: Combatant) -> float:
+        """The metres that he can go without it taking an action."""
+        full = self.full_move(who)
+        return full if mount_of(self, who) else min(full, self.move_rate(who))
+
+    @question(gives.NUMBER)
+    def retreat_move(self, who: Combatant) -> float:
+        """The metres of a retreat."""
+        return self.move_rate(who) / 3
+
+    @question(gives.YES_OR_NO)
+    def gets_away(self, state: State, who: Combatant) -> bool:
+        """True if one who has run is clear of the fight."""
+        actions = in_force(self).actions
+        return not state.engaged_with(who) and not any(
+            foe.intent and actions[foe.intent.do].timing == "blow" and who.id in foe.intent.targets
+            for foe in state.foes(who)
+            if self.full_move(foe) > self.full_move(who)
+        )
+
+
+class Route(NamedTuple):
+    """Where a move heads for, where it stops, and the foe who stops it."""
+
+    goal: Point
+    end: Point
+    metres: float
+    met: Combatant | None
+    takes_action: bool
+
+
+def place(who: Combatant) -> Point:
+    return who.position or (0.0, 0.0)
+
+
+def place_engaged(state: State, who: Combatant) -> Point:
+    """A place for one who was given none: on a ring so small that all on it are adjacent."""
+    sides = list(dict.fromkeys(one.side for one in state.combatants.values()))
+    everyone = sorted(state.combatants.values(), key=lambda one: sides.index(one.side))
+    seat = [one.id for one in everyone].index(who.id)
+    angle = 2 * pi * (seat + 0.5) / len(everyone) + pi / 2
+    on_ring = cos(angle) * REACH / 2, sin(angle) * REACH / 2
+    foes = [
+        one.position
+        for one in everyone
+        if one.position and one.side != who.side and one.status in ("in", "coming")
+    ]
+    if not foes or any(dist(on_ring, foe) <= REACH + SLACK for foe in foes):
+        return on_ring
+    x, y = min(foes, key=lambda foe: dist(foe, on_ring))
+    return x + cos(angle) * REACH, y + sin(angle) * REACH
+
+
+class MoveMenu:
+    """His turn in the Charge phase, or else in the Retreat phase. Most just hold."""
+
+    def __init__(
+        self, rules: Movement, state: State, who: Combatant, charging: bool, may_delay: bool
+    ) -> None:
+        self.rules, self.state, self.who = rules, state, who
+        self.charging, self.may_delay = charging, may_delay
+        self._menu: Menu | None = None
+
+    def of(self, do: str) -> Iterable[Offer]:
+        return self.whole().of(do)
+
+    def whole(self) -> Menu:
+        if not self._menu:
+            self._menu = Menu((HOLD, *(self._charges() if self.charging else self._retreats())), ())
+        return self._menu
+
+    def _delay(self, barred: str = "") -> Offer:
+        return Offer("delay", why_not=barred or ("" if self.may_delay else "delayed already"))
+
+    def _charges(self) -> tuple[Offer, ...]:
+        rules, state, who = self.rules, self.state, self.who
+        foes = tuple([foe.id for foe in state.foes(who)])
+        barred = "retreated last round" if who.no_charge_in == state.time else ""
+        barred = "engaged" if state.engaged_with(who) else barred
+        spoken_for = in_force(rules).clock.committed(state, who).union(who.used)
+        far = len(spoken_for) < rules.actions_per_round
+        metres = rules.full_move(who) if far else rules.free_move(who)
+        alone = barred or ("" if foes else "no foe is here")
+        return (
+            Offer("charge", None, foes, 1, why_not=alone, metres=metres),
+            Offer("keep distance", None, foes, 1, why_not=alone, metres=metres),
+            Offer("go", why_not=barred, metres=metres),
+            self._delay(barred),
+        )
+
+    def _retreats(self) -> tuple[Offer, ...]:
+        rules, who = self.rules, self.who
+        acted = [action for action in who.used if action not in ("parry", "dodge")]
+        stuck = "acted this round" if acted or who.heading else ""
+        return (
+            Offer("retreat", metres=rules.retreat_move(who)),
+            Offer("run", why_not=stuck, metres=rules.full_move(who)),
+            self._delay(),
+        )
+
+
+def route(rules: Movement, state: State, who: Combatant, move: Intent, most: float) -> Route:
+    """A straight line of at most so many metres, which stops on first coming next to a foe."""
+    start = place(who)
+    metres = most if move.metres is None else move.metres
+    if move.to or move.do == "charge":
+        aim = move.to or place(state.combatants[move.targets[0]])
+        goal = towards(start, aim, min(metres, dist(start, aim)))
+    else:
+        goal = _away(state, who, move, metres)
+    stops = []
+    for foe in state.foes(who):
+        # He may pull away from one whom he is already next to, but not walk through him.
+        near = who.distance_to(foe)
+        within = REACH if near > REACH + SLACK else near / 2
+        if (along := first_contact(start, goal, place(foe), within)) is not None and near:
+            stops.append((along, foe.id not in move.targets, foe.seat, foe))
+    metres, _, _, met = min(stops) if stops else (dist(start, goal), 0, 0, None)
+    far = move.do not in RETREATS and metres > rules.free_move(who) + SLACK
+    return Route(goal, towards(start, goal, metres) if met else goal, metres, met, far)
+
+
+def _away(state: State, who: Combatant, move: Intent, metres: float) -> Point:
+    """Straight away from the foe named, else from those at his elbow, else from the nearest."""
+    feared = [state.combatants[id] for id in move.targets] or _left_behind(state, who)
+    danger = middle([place(foe) for foe in feared] or [place(who)])
+    if dist(danger, place(who)) < SLACK and feared:
+        # Hemmed in from both sides, he slips out sideways.
+        (x, y), (fx, fy) = place(who), place(feared[0])
+        danger = x + fy - y, y + x - fx
+    return towards(place(who), danger, -metres)
+
+
+def _left_behind(state: State, who: Combatant) -> list[Combatant]:
+    return state.engaged_with(who) or sorted(state.foes(who), key=who.distance_to)[:1]
+
+
+def outpaces(rules: Movement, who: Combatant, foes: list[Combatant]) -> bool:
+    """Whether he may charge in the round after retreating from them."""
+    return all(rules.move_rate(who) - rules.move_rate(foe) >= rules.outpace_by for foe in foes)
+
+
+def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -> None:
+    start = place(who)
+    if do == "retreat" and not outpaces(rules, who, _left_behind(table.state, who)):
+        who.no_charge_in = table.state.time + 1
+    if way.takes_action:
+        who.used["move"] = 0
+    walk(table, who, way.end, do if do in RETREATS else "charge", way.met)
+    if do not in RETREATS:
+        who.heading = (way.end[0] - start[0]) / way.metres, (way.end[1] - start[1]) / way.metres
+        who.met = bool(way.met)

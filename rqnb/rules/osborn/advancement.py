@@ -1,0 +1,68 @@
+"""Osborn's advancement: a tick for every skill tried, of which only a few are rolled."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rqnb.engine import slips as gives
+from rqnb.engine.options import Option
+from rqnb.engine.rule import question
+from rqnb.model.character import Character
+from rqnb.model.state import Combatant
+from rqnb.model.terms import total
+from rqnb.rules.rq3.actions.cast import casting_terms
+from rqnb.rules.rq3.actions.first_aid import BASE_SKILL
+from rqnb.rules.rq3.game import HouseRule
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+CATEGORIES = {"dodge": "agility", "first aid": "knowledge", "casting": "magic"}
+
+
+class Advancement(HouseRule):
+    experience_rolls = Option(4, "How many ticks may be rolled after an average adventure.")
+    experience_die = Option("1D6", "What a skill gains from a successful experience roll.")
+
+    @question(gives.NUMBER)
+    def experience_roll(self, table: Table, who: Combatant, tick: str, flat: bool) -> int:
+        """The gain: 0 unless the roll beats the skill or 100. `flat` takes 3 for the die."""
+        skill, modifier = skill_of(who, tick) or 0, experience_modifier(who.sheet, tick)
+        roll = table.roll(who, "experience", "1D100", tick=tick)
+        table.record("experience roll", who, roll=roll, modifier=modifier)
+        if roll + modifier <= min(skill, 100):
+            return 0
+        return 3 if flat else max(0, table.roll(who, "gain", self.experience_die, tick=tick))
+
+
+def skill_of(who: Combatant, tick: str) -> int | None:
+    """The skill that a tick stands for, as on his sheet; None if he has no such skill."""
+    for weapon in who.weapons:
+        if tick in (f"{weapon.name} attack", f"{weapon.name} parry"):
+            return weapon.attack if tick.endswith("attack") else weapon.parry
+    if tick == "dodge":
+        return who.sheet.dodge
+    if tick == "casting":
+        return total(casting_terms(who)) + who.enc
+    return who.sheet.skills.get(tick, BASE_SKILL if tick == "first aid" else None)
+
+
+def experience_modifier(sheet: Character, tick: str) -> int:
+    """The sheet's modifier for this very skill, or else for its category."""
+    category = CATEGORIES.get(tick, tick.rpartition(" ")[2])
+    return sheet.modifiers.get(tick, sheet.modifiers.get(category, 0))
+
+
+def with_skill(who: Combatant, tick: str, skill: int) -> Character:
+    """His sheet with one skill changed."""
+    sheet = who.sheet
+    name, _, use = tick.rpartition(" ")
+    if use in ("attack", "parry") and any(weapon.name == name for weapon in who.weapons):
+        known = {weapon.name: weapon for weapon in sheet.weapons}
+        weapon = known.get(name) or who.weapon(name)
+        known[name] = replace(weapon, **{use: skill})  # type: ignore[arg-type]
+        return replace(sheet, weapons=tuple(known.values()))
+    if tick == "dodge":
+        return replace(sheet, dodge=skill)
+    return replace(sheet, skills=sheet.skills | {tick: skill})

@@ -1,0 +1,58 @@
+"""Osborn's aimed blows: a quarter of the skill lands where called, and the rest may stray."""
+
+from __future__ import annotations
+
+from math import ceil, floor
+from typing import TYPE_CHECKING
+
+from rqnb.engine import slips as gives
+from rqnb.engine.options import Option
+from rqnb.engine.rule import question
+from rqnb.model.catalogue import catalogue
+from rqnb.model.terms import Level
+from rqnb.rules.rq3.game import HouseRule
+
+if TYPE_CHECKING:
+    from rqnb.model.blow import Blow, Check
+    from rqnb.rules.rq3.table import Table
+
+AIM_DIE = Option("1D3", "The die added for aiming a blow.")
+AIM_DELAY = Option(3, "The strike ranks added for aiming, beside the die.")
+ANY_BODY = ((50, "anywhere"),)
+
+
+class Aiming(HouseRule):
+    osborn_aiming = Option(True, "Osborn's aimed blows, with his chart for those that stray.")
+    aim_chart = Option(
+        "printed",
+        "The chart as printed, or amended so that 43-50 from the chest is the head.",
+        among=("printed", "amended"),
+    )
+
+    def may_aim(self) -> bool:
+        return self.osborn_aiming or super().may_aim()
+
+    def hit_location(self, table: Table, blow: Blow) -> str | None:
+        charted = blow.aim and self.osborn_aiming and blow.attack
+        if not charted or lands_where_called(charted, self.rounding):
+            return super().hit_location(table, blow)
+        who, about = blow.attacker, {"target": blow.defender, "aim": blow.aim}
+        found = table.roll(who, "chart", "1D100", lambda roll: self.stray(blow, roll), **about)
+        table.record("chart", who, roll=table.face, location=found, **about)
+        return super().hit_location(table, blow.but(aim=None)) if found == "anywhere" else found
+
+    @question(gives.LOCATION)
+    def stray(self, blow: Blow, roll: int) -> str | None:
+        """Where the chart sends an aimed blow: a location, `anywhere`, or `None` for a miss."""
+        chart = catalogue("aiming")["printed"] | catalogue("aiming")[self.aim_chart]
+        # The chart is for humanoids.
+        row = chart[blow.aim] if blow.defender.sheet.body == "humanoid" else ANY_BODY
+        return next((str(location) for most, location in row if roll <= most), None)
+
+
+def lands_where_called(attack: Check, rounding: str) -> bool:
+    """The skill has been halved for the aim already, so half of it is the quarter."""
+    if attack.raised and attack.level >= Level.SPECIAL:
+        return True
+    rounded = floor if rounding == "down" else ceil
+    return attack.rolled >= Level.SUCCESS and attack.within(rounded(attack.skill / 2))

@@ -1,0 +1,57 @@
+"""Osborn's bleeding: any location below 0, until a CON roll stops it or a blow reopens it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rqnb.engine.options import Option
+from rqnb.rules.rq3.game import HouseRule
+
+if TYPE_CHECKING:
+    from rqnb.model.blow import Blow
+    from rqnb.model.state import Combatant, Pending
+    from rqnb.rules.rq3.table import Table
+
+FIRST_AID_TAKES = Option(12, "Strike ranks for one try at First Aid.", between=(1, 1_000))
+
+
+class Bleeding(HouseRule):
+    osborn_bleeding = Option(True, "Osborn's bleeding, in place of RuneQuest 3's.")
+    bleeding_clock = Option(
+        "location",
+        "Osborn's bleeding keeps one clock for each location, or one for each character.",
+        among=("location", "character"),
+    )
+
+    def bleeds(self, who: Combatant, location: str) -> bool:
+        if not self.osborn_bleeding:
+            return super().bleeds(who, location)
+        return who.location_hp[location] < 0
+
+    def bleeds_with(self, who: Combatant, location: str) -> list[str]:
+        if self.osborn_bleeding and self.bleeding_clock == "character":
+            return list(who.bleeding)
+        return super().bleeds_with(who, location)
+
+    def on_bleed(self, table: Table, who: Combatant, item: Pending) -> None:
+        if not self.osborn_bleeding:
+            super().on_bleed(table, who, item)
+            return
+        location = str(item.details["location"])
+        table.bleed(who, location)
+        if who.status == "dead":
+            return
+        if table.con_roll(who, self.con_multiplier, "stop", location=location):
+            table.stop_bleeding(who, location, for_good=False)
+        else:
+            table.keep_bleeding(who, location)
+
+    def after_blow(self, table: Table, blow: Blow) -> None:
+        """Each attack strains the wounds that have stopped."""
+        who = blow.attacker
+        tried: list[str] = []
+        for location in list(who.bleeding):
+            if who.bleeding[location] == "stopped" and location not in tried:
+                tried += self.bleeds_with(who, location)
+                if not table.con_roll(who, self.con_multiplier, "strain", location=location):
+                    table.start_bleeding(who, location)

@@ -1,0 +1,1 @@
+"""RuneQuest 3: the base game that both posts change, and its own classic round."""

@@ -1,0 +1,129 @@
+"""An action falling due, from the agenda to its aftermath. It is the same for every action."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rqnb.engine.action import Deed
+from rqnb.model.blow import Blow
+from rqnb.model.state import Combatant, Pending
+from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.effects import alter_weapon
+from rqnb.rules.rq3.fumbles import forfeited
+from rqnb.rules.rq3.wounds import settle
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+
+def carry_out(table: Table, who: Combatant, item: Pending) -> None:
+    state, intent = table.state, who.intent
+    action = table.in_force.by_step[item.kind]
+    if action.strikes and table.rules.ties == "simultaneous":
+        _gather_simultaneous(table, who, item)
+    # Every blow is worked out before any lands, so that simultaneous ones all count.
+    done = [attempt(table, each) for each in state.underway]
+    for _, blow in done:
+        if blow and blow.wounds:
+            stages.wound(table, blow)
+    for deed, blow in done:
+        if blow:
+            stages.aftermath(table, blow)
+        else:
+            # It may have spent his last magic point.
+            settle(table, deed.who)
+        table.tell("after_action", deed)
+        if deed.who.status != ("left" if action.timing in ("exit", "outside") else "in"):
+            continue
+        meant = table.in_force.actions[intent.do] if intent and action.timing == "exit" else None
+        if intent and meant and meant.timing == "outside":
+            # He left only in order to do it.
+            table.clock.plan(table, who, intent, meant)
+            who.intent = intent
+        else:
+            table.clock.carry_on(table, deed.who, deed.item)
+
+
+def _gather_simultaneous(table: Table, who: Combatant, item: Pending) -> None:
+    state, order = table.state, table.rules.order
+    place = order(state, who, item)
+    for other in [one for one in state.agenda if one[:2] == item[:2] and one.owner]:
+        rival = state.combatants[str(other.owner)]
+        alike = other.kind == item.kind and order(state, rival, other) == place
+        if alike and all(one.owner != rival.id for one in state.underway):
+            state.agenda.remove(other)
+            state.underway += (other,)
+
+
+def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
+    """Do it, short of the wound that any blow in it deals."""
+    action, combatants = table.in_force.by_step[item.kind], table.state.combatants
+    who, target = combatants[str(item.owner)], item.details.get("target")
+    deed = Deed(action.do, who, combatants[target] if target else None, item)
+    if action.timing == "shot":
+        alter_weapon(who, deed.weapon.name, loaded=False)
+    by_hand = table.rules.clock_only and action.needs_dice(deed)
+    if action.strikes and not by_hand and who.forfeits and forfeited(table, who, "attack"):
+        announce(table, deed, "lost", blow=deed.blow())
+        return deed, None
+    if action.timing == "blow":
+        deed.charging = table.clock.approach(table, deed)
+    result = _hand_over(table, deed) if by_hand else action.resolve(table, deed)
+    if not isinstance(result, Blow):
+        announce(table, deed, result or "is done")
+        return deed, None
+    _work_out(table, result)
+    announce(table, deed, result.outcome, blow=result)
+    return deed, result
+
+
+def _work_out(table: Table, blow: Blow) -> None:
+    state = table.state
+    blow.threats = len(state.threats_to(blow.defender) | {blow.attacker.id})
+    blow.committed = table.clock.committed(state, blow.defender)
+    table.work_out(blow)
+
+
+def _hand_over(table: Table, deed: Deed) -> str:
+    """Stop the clock for the table's own rolls, unless his next intent will stop it anyway."""
+    who, item = deed.who, deed.item
+    routine = not (table.rules.axis.round_length or table.state.actions_of(who))
+    table.choose(who, "resolved", ["done"], lambda _: "Done: go on", item=item, routine=routine)
+    return "at the table"
+
+
+def announce(table: Table, deed: Deed, outcome: str, **fields: Any) -> None:
+    if deed.outcome is None:
+        deed.outcome = outcome
+        conclude(table, deed.who, deed.item, outcome, **fields)
+
+
+def conclude(table: Table, who: Combatant, item: Pending, outcome: str, **fields: Any) -> None:
+    """Log how an entry came out, and pay for it. The timeline draws its bar from this."""
+    action = table.in_force.action_of(item)
+    more = table.clock.concluded(who, item, action.cost if action else None)
+    table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
+    if who.lurking is not None and not item.details.get("turn"):
+        who.lurking = None
+
+
+def loads(table: Table, who: Combatant, item: Pending) -> None:
+    weapon = who.weapon(str(item.details["using"]))
+    if table.clock.finishes_loading(who, weapon):
+        alter_weapon(who, weapon.name, loaded=True)
+        conclude(table, who, item, "loaded")
+        table.clock.carry_on(table, who, item)
+    else:
+        conclude(table, who, item, "goes on")
+
+
+def strike_freely(table: Table, blow: Blow, why: str) -> None:
+    """A blow that is on no agenda, takes no action and moves no clock."""
+    who, about = blow.attacker, {"target": blow.defender, "using": blow.weapon.name, "why": why}
+    table.record("free blow", who, **about)
+    if table.rules.clock_only:
+        return
+    _work_out(table, blow)
+    table.record("free outcome", who, outcome=blow.outcome, blow=blow, **about)
+    stages.wound(table, blow)
+    stages.aftermath(table, blow)

@@ -1,0 +1,67 @@
+"""The clock of an open wound, and RuneQuest 3's own rule for each tick of it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rqnb.engine.agenda import schedule
+from rqnb.model.state import Combatant
+from rqnb.rules.rq3.wounds import LIMBS, is_maimed, settle
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+
+def tick(table: Table, who: Combatant, location: str) -> None:
+    past_help = who.body.locations[location].part not in LIMBS and is_maimed(who, location)
+    times = table.rules.con_multiplier
+    within = 0 if past_help else table.con_roll(who, times, "hold", location=location)
+    if within == 1:
+        stop(table, who, location, for_good=True)
+        return
+    if not within:
+        lose_blood(table, who, location, 1)
+    wind(table, who, location, fresh=False)
+
+
+def start(table: Table, who: Combatant, location: str) -> None:
+    together = [*table.rules.bleeds_with(who, location), location]
+    running = any(who.bleeding.get(name) == "flowing" for name in together)
+    who.bleeding.update(dict.fromkeys(together, "flowing"))
+    if not running:
+        wind(table, who, location, fresh=True)
+
+
+def wind(table: Table, who: Combatant, location: str, fresh: bool) -> None:
+    if who.status != "dead" and not table.one_blow:
+        terms = table.rules.clock_terms(table, "bleed")
+        schedule(table.state, "bleed", who, terms, details={"location": location})
+        table.record("bleeding", who, location=location, fresh=fresh, next_terms=terms)
+
+
+def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
+    """For good, it is closed until it is hurt again. Otherwise it stays open, and may restart."""
+    if location not in who.bleeding:
+        return
+    together, state = table.rules.bleeds_with(who, location), table.state
+    others = [name for name in together if name != location] if for_good else []
+    for item in () if table.one_blow else state.pending("bleed", who):
+        if item.details["location"] not in (location, *together):
+            continue
+        if others:
+            # A shared clock runs on for the wounds that are still open.
+            state.agenda[state.agenda.index(item)] = item._replace(details={"location": others[0]})
+        else:
+            state.agenda.remove(item)
+    if for_good:
+        del who.bleeding[location]
+    else:
+        who.bleeding.update(dict.fromkeys([location, *together], "stopped"))
+    table.record("staunched", who, location=location, for_good=for_good)
+
+
+def lose_blood(table: Table, who: Combatant, location: str, points: int) -> None:
+    who.hit_points -= points
+    more = {} if points == 1 else {"lost": points}
+    table.record("bleed", who, location=location, hit_points=who.hit_points, **more)
+    settle(table, who)

@@ -1,0 +1,64 @@
+"""What lasts on a combatant or his weapons: spells, falls, wear and loss."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from rqnb.engine.agenda import cancel, schedule
+from rqnb.model.character import Weapon
+from rqnb.model.state import Combatant, Effect, Pending
+from rqnb.rules.rq3 import intents
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+
+def lay(table: Table, who: Combatant, name: str, effect: Effect, rounds: int | None) -> None:
+    """Lay an effect on him, in place of any of that name, for some rounds or for good."""
+    who.effects[name] = effect
+    if table.one_blow:
+        return
+    _stop_clock(table, who, name)
+    terms = None if rounds is None else table.clock.rounds_terms(table.state, rounds)
+    if terms:
+        schedule(table.state, "wear off", who, terms, details={"effect": name})
+    table.record("effect", who, effect=name, traits=effect.traits, next_terms=terms)
+    intents.review_actions(table, who)
+
+
+def lift(table: Table, who: Combatant, name: str) -> None:
+    if who.effects.pop(name, None) and not table.one_blow:
+        _stop_clock(table, who, name)
+        table.record("wear off", who, effect=name)
+        intents.stop_waiting(table, who)
+
+
+def wears_off(table: Table, who: Combatant, item: Pending) -> None:
+    lift(table, who, item.details["effect"])
+
+
+def _stop_clock(table: Table, who: Combatant, name: str) -> None:
+    clocks = table.state.pending("wear off", who)
+    cancel(table, [item for item in clocks if item.details["effect"] == name])
+
+
+def alter_weapon(who: Combatant, name: str, **changes: Any) -> None:
+    who.weapons = tuple(replace(one, **changes) if one.name == name else one for one in who.weapons)
+
+
+def disarm(table: Table, who: Combatant, weapon: Weapon, rounds: int | None) -> None:
+    effect = Effect({"no attack": 1, "no parry": 1}, weapon.name)
+    lay(table, who, f"without the {weapon.name}", effect, rounds)
+
+
+def wear(table: Table, who: Combatant, weapon: Weapon, points: int) -> None:
+    """It loses armour points, and with the last of them is useless."""
+    had = who.weapon(weapon.name).ap
+    if (lost := min(had, points)) > 0:
+        alter_weapon(who, weapon.name, ap=had - lost)
+        table.record(
+            "wear", who, weapon=weapon, ap=had - lost, **{"lost": lost} if lost > 1 else {}
+        )
+        if lost == had:
+            disarm(table, who, weapon, None)

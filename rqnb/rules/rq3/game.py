@@ -1,0 +1,389 @@
+"""The base game as a house rule meets it: its options, its questions and its moments.
+
+Each docstring is the contract that docs/api.md prints. All else that the game does is a function
+in a file beside this one, so that no helper in a house rule can replace it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rqnb.engine import slips as gives
+from rqnb.engine.action import Action, Deed
+from rqnb.engine.clock import Axis, Clock
+from rqnb.engine.options import Option
+from rqnb.engine.rule import Rule, moment, question
+from rqnb.model.additions import Extended
+from rqnb.model.blow import LANDING, Blow, Check
+from rqnb.model.catalogue import Location
+from rqnb.model.character import Character, Weapon
+from rqnb.model.errors import at
+from rqnb.model.state import Combatant, Out, Pending, Stage, State
+from rqnb.model.terms import CRITICAL, FAILURE, FUMBLE, SPECIAL, SUCCESS, Chance, Level, Term, total
+from rqnb.rules.rq3 import bleeding, fumbles, landing, riding, skills, wounds
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.skills import Brings
+    from rqnb.rules.rq3.table import Table
+
+
+class RuneQuest(Rule):
+    """All that does not depend on how time is kept."""
+
+    system: ClassVar[str]
+    axis: ClassVar[Axis]
+    actions: ClassVar[Sequence[type[Action]]] = ()
+    catalogue: ClassVar[Mapping[str, Any]] = {}
+    __clock__: ClassVar[type[Clock]]
+    __known__: ClassVar[Extended] = Extended()
+
+    ties = Option(
+        "roll-off",
+        "Blows at one time and of equal DEX: an even roll-off, or all land together.",
+        among=("roll-off", "simultaneous"),
+    )
+    kick_skill = Option(15, "The kick of one who was given none, in percent (recalled).")
+    rounding = Option("down", "Which way a divided skill rounds.", among=("down", "up"))
+    exhaustion = Option(True, "Helpless at fatigue points of minus STR + CON (recalled).")
+    double_damage = Option(
+        "shock",
+        "What twice its hit points does to a head, chest or abdomen.",
+        among=("shock", "death"),
+    )
+    con_multiplier = Option(5, "CON times this is the chance of a CON roll.", between=(0, 100))
+    first_aid_heals = Option(
+        False, "First Aid also heals 1D3 (special 2D3, critical 1D3+3); a fumble harms (recalled)."
+    )
+    ambush_bonus = Option(0, "Added to the attack of an ambush. RuneQuest 3's surprise is 10.")
+    missile_defence = Option(
+        "any", "What may defend against a missile.", among=("any", "shield", "none")
+    )
+    rider_bonus = Option(10, "Added to a rider's attack and defence against a foe on foot.")
+    fumble_table = Option(True, "Roll on the fumble table. Without it a fumble is only a failure.")
+    spell_range = Option(50, "How far a spell reaches, in metres (recalled).")
+    spell_rounds = Option(25, "How many rounds a lasting spell runs: 5 minutes.", between=(1, 1000))
+    failed_cast_cost = Option(1, "The magic points that a failed cast costs (recalled).")
+    clock_only = Option(False, "Ask only for intents and D3s. The GM notes wounds and bleeding.")
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        known = Extended()
+        for base in reversed(cls.__mro__):
+            if isinstance(additions := vars(base).get("catalogue"), Mapping):
+                with at(f"{base.__name__}.catalogue"):
+                    known.add(additions)
+        cls.__known__ = known
+
+    # The figures on a sheet.
+
+    @question(gives.NUMBER)
+    def dex_sr(self, dex: int) -> int:
+        """The strike ranks for this DEX; more is slower."""
+        return 4 if dex < 10 else 3 if dex < 16 else 2 if dex < 20 else 1
+
+    @question(gives.NUMBER)
+    def siz_sr(self, siz: int) -> int:
+        """The strike ranks for this SIZ; more is slower."""
+        return 3 if siz < 10 else 2 if siz < 16 else 1 if siz < 20 else 0
+
+    @question(gives.DICE)
+    def damage_bonus(self, str_and_siz: int) -> str:
+        """Dice, as text."""
+        for most, bonus in ((12, "-1D4"), (24, "0"), (32, "1D4"), (40, "1D6")):
+            if str_and_siz <= most:
+                return bonus
+        return f"{1 + ceil((str_and_siz - 40) / 16)}D6"
+
+    @question(gives.NUMBER)
+    def total_hit_points(self, sheet: Character) -> int:
+        """A number."""
+        return ceil((sheet.con + sheet.siz) / 2)
+
+    @question(gives.NUMBER)
+    def location_hit_points(self, hit_points: int, location: Location) -> int:
+        """A number. `location` has `name`, `part` and `share`, such as (1, 3) for a third."""
+        parts, whole = location.share
+        return ceil(ceil(hit_points / 3) * 3 * parts / whole)
+
+    @question(gives.NUMBER)
+    def encumbrance(self, sheet: Character) -> float:
+        """His ENC."""
+        return sheet.armour_enc + sum(weapon.enc for weapon in sheet.weapons)
+
+    # Skill rolls.
+
+    @question(gives.CHANCE)
+    def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
+        """The skill to roll against, with its `value`. To change it, give `super()` other terms."""
+        if who.fatigue_points < 0:
+            terms = [*terms, Term("fatigue", who.fatigue_points)]
+        value, by = total(terms), 1
+        for _, divisor in gives.checked_divisors(divisors) if divisors else ():
+            by *= divisor
+        return Chance(max(1, skills.divide(self, value, by)), terms, divisors)
+
+    @question(gives.LEVEL)
+    def success_level(self, roll: int, skill: int) -> Level:
+        """A `Level`."""
+        if roll > 95:
+            return FUMBLE if roll >= 101 - max(1, (110 - max(1, skill)) // 20) else FAILURE
+        if roll > skill and roll > 5:
+            return FAILURE
+        if roll == 1 or roll <= (skill + 10) // 20:
+            return CRITICAL
+        return SPECIAL if roll <= (skill + 2) // 5 else SUCCESS
+
+    @question(gives.CHECK)
+    def amend_roll(self, table: Table, who: Combatant, check: Check, brings: Brings) -> Check:
+        """The roll that stands, for a skill that nobody opposes: `check`, or a raised one.
+
+        `brings(level)` words what a level would do; it may be `None`.
+        """
+        return check
+
+    @question(gives.YES_OR_NO)
+    def is_helpless(self, who: Combatant) -> bool:
+        """True if he can neither act nor defend."""
+        return self.exhaustion and who.fatigue_points <= -(who.str + who.con)
+
+    @question(gives.YES_OR_NO)
+    def is_prone(self, who: Combatant) -> bool:
+        """True if he is on the ground."""
+        for location in who.crippled:
+            if who.body.locations[location].part in ("leg", "abdomen"):
+                return True
+        return bool(who.effects and who.affected("prone"))
+
+    @question(gives.TEXT)
+    def hindrance(self, who: Combatant, deed: str, weapon: Weapon | None = None) -> str:
+        """Why he cannot do it now, or `""` if he can.
+
+        `deed` is `attack`, `parry`, `dodge`, `spells` or `attack spells`.
+        """
+        if self.is_helpless(who):
+            return "too exhausted" if who.fatigue_points < 0 else "helpless"
+        if who.effects:
+            for name, _ in who.affected("no " + deed, weapon.name if weapon else None):
+                return name
+        return wounds.useless_limb(who, weapon) if weapon and who.crippled else ""
+
+    # Attack against defence.
+
+    @question(gives.YES_OR_NO)
+    def may_aim(self) -> bool:
+        """True if a blow or shot may be aimed at a location."""
+        return False
+
+    @question(gives.TERMS)
+    def attack_skill_terms(self, table: Table, blow: Blow) -> list[Term]:
+        """Terms of the attack's skill; positive helps him."""
+        attacker, defender, weapon = blow.attacker, blow.defender, blow.weapon
+        terms = [Term(weapon.name, weapon.attack or 0), *attacker.affected("attack", weapon.name)]
+        if self.is_helpless(defender):
+            terms.append(Term("target helpless", 25))
+        elif self.is_prone(defender):
+            terms.append(Term("target on the ground", 20))
+        if self.is_prone(attacker):
+            terms.append(Term("from the ground", -20))
+        if self.ambush_bonus and table.state.in_ambush(attacker):
+            terms.append(Term("ambush", self.ambush_bonus))
+        if attacker.sheet.mount:
+            terms += riding.skill_terms(self, attacker, defender, terms[0].value, weapon)
+        return terms
+
+    @question(gives.DIVISORS)
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        """Terms to divide the attack by; 2 halves it."""
+        divisors = blow.attacker.affected("attack divided")
+        if blow.split > 1:
+            divisors.append(Term("split", blow.split))
+        if blow.aim:
+            divisors.append(Term("aimed", 2))
+        if blow.weapon.range and blow.attacker.distance_to(blow.defender) > blow.weapon.range[0]:
+            divisors.append(Term("long range", 2))
+        return divisors
+
+    @question(gives.YES_OR_NO)
+    def may_defend(self, table: Table, blow: Blow, weapon: Weapon | None) -> bool:
+        """True if he has this parry left, or with `None` a dodge. Only rounds limit them."""
+        return True
+
+    @question(gives.TERMS)
+    def defence_skill_terms(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
+        """Terms of the parry's skill, or with `None` the dodge's; positive helps him."""
+        who = blow.defender
+        if weapon:
+            terms = [Term(weapon.name, weapon.parry or 0), *who.affected("parry", weapon.name)]
+        else:
+            terms = [Term("dodge", who.sheet.dodge or 0), *who.affected("dodge")]
+            terms += [Term("ENC", -who.enc)] if who.enc else []
+        if who.sheet.mount:
+            terms += riding.skill_terms(self, who, blow.attacker, terms[0].value, blow.weapon)
+        return terms
+
+    @question(gives.DIVISORS)
+    def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
+        """Terms to divide the defence by; 2 halves it."""
+        return []
+
+    @question(gives.VERDICT)
+    def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:
+        """`fumble`, `miss`, `dodged`, `parried`, `hit`, `special` or `critical`.
+
+        Damage, armour and the fumble table follow it, whatever was rolled.
+        """
+        if attack < SUCCESS:
+            return "fumble" if attack == FUMBLE else "miss"
+        if blow.defence and not blow.defence.weapon and defence >= attack:
+            return "dodged"
+        if blow.defence and blow.defence.weapon and defence == CRITICAL:
+            return "parried"
+        return LANDING[attack - SUCCESS]
+
+    @question(gives.NOTHING)
+    def fumble(self, table: Table, blow: Blow, check: Check) -> None:
+        """Nothing; rolls on the fumble table if `check.level` calls for it.
+
+        It is given every attack and parry roll.
+        """
+        if check.level == FUMBLE and self.fumble_table:
+            fumbles.roll_on_table(table, blow, check)
+
+    # A blow that lands.
+
+    @question(gives.LOCATION)
+    def hit_location(self, table: Table, blow: Blow) -> str | None:
+        """A location, or `None` for a miss."""
+        return blow.aim or landing.roll_location(
+            table, blow.attacker, blow.defender, landing.location_table(self, blow)
+        )
+
+    @question(gives.TERMS)
+    def damage_terms(
+        self, table: Table, blow: Blow, level: Level, maximum: bool = False
+    ) -> list[Term]:
+        """Terms of the damage; positive hurts more. `maximum` takes the weapon at its best."""
+        return landing.rolled_damage(table, blow, level, maximum)
+
+    @question(gives.DICE)
+    def bonus_dice(self, table: Table, blow: Blow) -> str:
+        """The damage bonus for this blow: dice, as text."""
+        weapon = blow.weapon
+        if weapon.couched and blow.charging and (bonus := riding.charge_bonus(self, blow.attacker)):
+            return bonus
+        return "0" if weapon.kind == "missile" and not weapon.thrown else blow.attacker.damage_bonus
+
+    @question(gives.TERMS)
+    def parry_terms(self, blow: Blow, defence: Level) -> list[Term]:
+        """Terms that a parry takes off the damage; they are negative."""
+        weapon = blow.defence and blow.defence.weapon
+        return [Term(f"{weapon.name} parry", -weapon.ap)] if weapon and defence >= SUCCESS else []
+
+    @question(gives.TERMS)
+    def armour_terms(self, who: Combatant, location: str) -> list[Term]:
+        """Terms of what he wears there; positive protects."""
+        worn = who.sheet.armour.get(location)
+        return ([Term("armour", worn)] if worn else []) + who.affected("armour")
+
+    @question(gives.TERMS)
+    def protection_terms(self, table: Table, blow: Blow) -> list[Term]:
+        """Terms of what stops this blow at `blow.location`; positive protects.
+
+        It is `armour_terms`, or nothing against a critical.
+        """
+        if blow.outcome == "critical":
+            return []
+        return self.armour_terms(blow.defender, str(blow.location))
+
+    # Wounds.
+
+    @question(gives.NOTHING)
+    def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
+        """Nothing; applies the damage in `terms`, which is already past any armour."""
+        wounds.inflict(table, who, location, terms)
+
+    @question(gives.one_of(wounds.FELLED, may_be_none=True))
+    def felled(self, who: Combatant, location: str | None = None, damage: int = 0) -> Out | None:
+        """`disabled`, `shock`, `unconscious`, `dead` or `None`, were he to take this damage too."""
+        return wounds.gravest(self, who, location, damage)
+
+    @question(gives.YES_OR_NO)
+    def bleeds(self, who: Combatant, location: str) -> bool:
+        """True if a location that has just been hurt starts to bleed."""
+        if who.body.locations[location].part in wounds.LIMBS:
+            return wounds.is_maimed(who, location)
+        return who.location_hp[location] <= 0
+
+    @question(gives.WORDS)
+    def bleeds_with(self, who: Combatant, location: str) -> list[str]:
+        """The open wounds that share this location's clock, itself among them if it is open."""
+        return [location] if location in who.bleeding else []
+
+    @question(gives.NOTHING)
+    def on_bleed(self, table: Table, who: Combatant, item: Pending) -> None:
+        """Nothing; one tick of the wound in `item.details["location"]`."""
+        bleeding.tick(table, who, str(item.details["location"]))
+
+    # Time and magic.
+
+    @question(gives.NUMBERS)
+    def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
+        """A tuple of numbers; among those due together, the least goes first.
+
+        `item.kind` is what is due.
+        """
+        # The slow speak first, and the quick act first.
+        return (-who.dex_sr, who.dex) if item.stage == Stage.INTENT else (-who.dex,)
+
+    @question(gives.TERMS)
+    def clock_terms(self, table: Table, kind: str) -> list[Term]:
+        """Terms that add up to when a clock falls, starting with the time counted from.
+
+        `kind` is `bleed`, `fatigue` or `hazard`.
+        """
+        raise NotImplementedError
+
+    @question(gives.NUMBER)
+    def resistance(self, active: int, passive: int) -> int:
+        """A percentage."""
+        return min(95, max(5, 50 + 5 * (active - passive)))
+
+    # Moments.
+
+    @moment
+    def entering(self, table: Table, who: Combatant) -> None:
+        """He is about to enter or rejoin. The first time, his `status` is `coming`."""
+
+    @moment
+    def before_blow(self, table: Table, blow: Blow) -> None:
+        """A blow or shot is about to be rolled."""
+
+    @moment
+    def after_rolls(self, table: Table, blow: Blow) -> None:
+        """Attack and defence are rolled. `blow.attack` and `blow.defence` may still be replaced."""
+
+    @moment
+    def after_blow(self, table: Table, blow: Blow) -> None:
+        """A blow or shot is over, hit or miss, with its wound and any fumble."""
+
+    @moment
+    def after_wound(self, table: Table, who: Combatant, location: str, damage: int) -> None:
+        """A location has taken at least 1 point, from any cause."""
+
+    @moment
+    def after_action(self, table: Table, deed: Deed) -> None:
+        """An action of any kind is over. Loading, moving and free blows do not count."""
+
+    @moment
+    def going_out(self, table: Table, who: Combatant, reason: str) -> None:
+        """He has gone out of the fight, or is now out for a graver reason."""
+
+    @moment
+    def round_ends(self, table: Table) -> None:
+        """A round is over, after its clocks. In roundless combat, that is every `round_length`."""
+
+
+class HouseRule(RuneQuest):
+    """A rule that fits any system, and stacks with others: `Fight(house_rules=[Riposte])`."""

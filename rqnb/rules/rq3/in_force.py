@@ -1,0 +1,125 @@
+"""A rule set made ready for play: its clock, actions and listeners, each found once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from rqnb.engine.action import Action
+from rqnb.engine.clock import Handler
+from rqnb.engine.rule import MOMENTS, QUESTIONS, is_ours
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.intent import MOVES
+from rqnb.model.state import Combatant, Pending, Stage
+from rqnb.rules.rq3 import acting, effects, ending, gm, hazards, intents, presence, steps
+from rqnb.rules.rq3.actions import PRINTED_ACTIONS
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.game import RuneQuest
+    from rqnb.rules.rq3.table import Table
+
+HANDLERS: dict[str, Handler] = {
+    "enter": presence.arrives,
+    "fatigue": presence.tires,
+    "intent": intents.states_intent,
+    "load": acting.loads,
+    "wear off": effects.wears_off,
+    "hazard": hazards.tick,
+    "gm": gm.apply,
+    "round end": steps.round_ends,
+    "time limit": ending.time_is_up,
+}
+CLOCKS_OWN = ("round", "retarget", "advance", "charge phase", "melee phase", "retreat phase")
+TAKEN = (*HANDLERS, *CLOCKS_OWN, *MOVES, "bleed")
+"""The kinds of entry, in any system, that are no action's and no house rule's."""
+
+
+def is_house_rule_s(item: Pending) -> bool:
+    """Whether a rule put it on the agenda with `table.schedule`."""
+    return item.stage == Stage.CLOCK and item.kind not in TAKEN
+
+
+def method_for(kind: str) -> str:
+    return "on_" + kind.replace(" ", "_").replace("-", "_")
+
+
+class _Handlers(dict[str, Handler]):
+    def __missing__(self, kind: str) -> Handler:
+        return _rule_s_own
+
+
+def _rule_s_own(table: Table, who: Combatant | None, item: Pending) -> None:
+    method = getattr(table.rules, method_for(item.kind), None)
+    if not method:
+        raise InputError(f"{quoted(item.kind)} is due, and no rule in force knows what that is.")
+    method(table, who, item)
+
+
+class InForce:
+    def __init__(self, rules: RuneQuest) -> None:
+        ancestry = type(rules).__mro__[::-1]
+        self.rules, self.clock = rules, rules.__clock__(rules)
+        self.printed = is_ours(type(rules))
+        """No user's code is in it, so what its questions read and write is known."""
+        self.listeners: dict[str, list[Callable[..., None]]] = {name: [] for name in MOMENTS}
+        self.actions = {kind.do: kind(rules, self.clock) for kind in PRINTED_ACTIONS}
+        self.by_step = {action.step: action for action in self.actions.values()}
+        for base in ancestry:
+            for name, listener in vars(base).get("__listens__", {}).items():
+                self.listeners[name].append(listener)
+            for kind in _actions_of(base):
+                self._add(base, kind)
+        self.by_urgency = sorted(self.actions.values(), key=lambda action: -action.urgency)
+        self.handlers = _Handlers(
+            HANDLERS | dict.fromkeys(self.by_step, acting.carry_out) | self.clock.handlers()
+        )
+
+    def _add(self, base: type, kind: type[Action]) -> None:
+        if type(self.actions.get(kind.do)) is kind:
+            return
+        if {kind.do, kind.step} & {*self.actions, *self.by_step, *TAKEN}:
+            raise InputError(
+                f"{base.__name__}.actions: {kind.do!r} is taken already. "
+                f'Give {kind.__name__} another word, as in do = "my {kind.do}".'
+            )
+        self.actions[kind.do] = self.by_step[kind.step] = kind(self.rules, self.clock)
+
+    def action_of(self, item: Pending) -> Action | None:
+        """The action that an entry is, or that it prepares."""
+        if item.kind == "load":
+            return self.actions.get(item.details.get("do", "shoot"))
+        return self.by_step.get(item.kind)
+
+    def is_going(self, who: Combatant) -> bool:
+        return bool(who.intent and self.actions[who.intent.do].timing in ("exit", "outside"))
+
+    def unused(self) -> Iterator[str]:
+        """A warning for each method of a user's that nothing in this system will call."""
+        ancestry, system = type(self.rules).__mro__, self.rules.system
+        ours = {name for base in ancestry if is_ours(base) for name in vars(base)}
+        idle = {*QUESTIONS, *map(method_for, [*TAKEN, *self.by_step])} - ours
+        for base in (one for one in ancestry if not is_ours(one)):
+            for name in (name for name in vars(base) if name in idle):
+                yield f"{base.__name__}.{name} has no effect: {system} rules never call it."
+
+
+def _actions_of(base: type) -> list[type[Action]]:
+    given = vars(base).get("actions")
+    actions: list[Any] = (
+        list(given) if isinstance(given, list | tuple) else [given] * isinstance(given, type)
+    )
+    for one in actions:
+        if not (isinstance(one, type) and issubclass(one, Action) and one.do):
+            raise InputError(
+                f"{base.__name__}.actions holds {quoted(one)}, which is no subclass of Action."
+            )
+    return actions
+
+
+def in_force(rules: RuneQuest) -> InForce:
+    try:
+        found: InForce = rules.__in_force__  # type: ignore[attr-defined]
+    except AttributeError:
+        found = InForce(rules)
+        object.__setattr__(rules, "__in_force__", found)
+    return found

@@ -1,0 +1,123 @@
+"""Statements of intent: what he may intend, when he is asked, and when he must think again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rqnb.engine.action import Deed, details_of
+from rqnb.engine.agenda import schedule
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.state import Combatant, Pending, Stage
+from rqnb.model.terms import Term
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+
+class IntentMenu:
+    """Each action says what it offers, when it is asked."""
+
+    def __init__(self, table: Table, who: Combatant) -> None:
+        self.table, self.who = table, who
+
+    def of(self, do: str) -> Iterable[Offer]:
+        table, who = self.table, self.who
+        action = table.in_force.actions.get(do)
+        if not action:
+            return ()
+        offers = action.offers(table.state, who)
+        if who.used and table.clock.no_time_for(who, action.cost):
+            return [offer._replace(why_not="no action is left for it") for offer in offers]
+        return offers
+
+    def whole(self) -> Menu:
+        who = self.who
+        defences = [weapon.name for weapon in who.weapons if weapon.parry is not None]
+        defences += [] if who.sheet.dodge is None else ["dodge"]
+        offers = [offer for do in self.table.in_force.actions for offer in self.of(do)]
+        return Menu(tuple(offers), tuple(defences))
+
+
+def ask(table: Table, who: Combatant) -> None:
+    """He is to state an intent now, unless he is about to already."""
+    if table.one_blow or who.status not in ("in", "left") or not table.clock.may_ask(table, who):
+        return
+    state = table.state
+    for item in state.agenda:
+        if item.due > state.time:
+            break
+        if item.owner == who.id and item.kind == "intent":
+            return
+    schedule(state, "intent", who, table.clock.now(state), Stage.INTENT)
+
+
+def states_intent(table: Table, who: Combatant, item: Pending) -> None:
+    who.actions += 1
+    who.asked = {}
+    declare(table, who, table.decide(who, "intent", IntentMenu(table, who), {}))
+
+
+def declare(table: Table, who: Combatant, intent: Intent) -> None:
+    if table.keeps_log:
+        table.record("intent", who, intent=intent)
+    state, action, before = table.state, table.in_force.actions[intent.do], who.status
+    if action.timing == "none":
+        target = state.combatants[intent.targets[0]] if intent.targets else None
+        item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, (), details_of(intent))
+        action.resolve(table, Deed(intent.do, who, target, item, outcome="done"))
+    if who.status == before:
+        table.clock.plan(table, who, intent, action)
+    if who.status in ("in", "left"):
+        who.intent = intent
+
+
+def penalty_terms(who: Combatant) -> list[Term]:
+    """Use up the penalties that were waiting for his next action."""
+    terms, who.penalties = list(who.penalties), ()
+    return terms
+
+
+def review_actions(table: Table, who: Combatant) -> None:
+    """Something has befallen him: whoever's pending action that spoils must think again."""
+    if table.one_blow:
+        return
+    state, id = table.state, who.id
+    for item in state.agenda.copy():
+        concerned = "using" in item.details and id in (item.owner, item.details["target"])
+        if concerned and is_spoilt(table, actor := state.combatants[str(item.owner)], item):
+            table.clock.rethink(table, actor)
+
+
+def can_be_spoilt(table: Table, item: Pending) -> bool:
+    """Whether it is an action that needs its target and its means until the last moment."""
+    action = table.in_force.action_of(item)
+    return bool(action and action.timing in ("blow", "shot", "spell", "quick"))
+
+
+def is_spoilt(table: Table, who: Combatant, item: Pending) -> bool:
+    if not can_be_spoilt(table, item):
+        return False
+    target = item.details["target"]
+    if target and table.state.combatants[target].status != "in" and "strikes" in item.details:
+        return True
+    return not any(not target or target in offer.targets for offer in _offers(table, who, item))
+
+
+def possible_targets(table: Table, who: Combatant, item: Pending) -> list[str]:
+    """Whom he could now make this action's target."""
+    return [id for offer in _offers(table, who, item) for id in offer.targets]
+
+
+def _offers(table: Table, who: Combatant, item: Pending) -> Iterable[Offer]:
+    action, using = table.in_force.action_of(item), item.details["using"]
+    offers = action.offers(table.state, who) if action else ()
+    return (offer for offer in offers if offer.using == using and not offer.why_not)
+
+
+def stop_waiting(table: Table, who: Combatant) -> None:
+    """One who waited only for want of a foe may now be able to strike. Rounds ask him anyway."""
+    if not table.one_blow and who.intent and who.intent.until_foe:  # noqa: SIM102
+        if not table.rules.axis.round_length:
+            ask(table, who)

@@ -1,0 +1,114 @@
+"""What the two systems with rounds share: an intent and two actions each, and slow missiles."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rqnb.engine.agenda import schedule
+from rqnb.engine.clock import Clock
+from rqnb.engine.options import Option
+from rqnb.model.blow import Blow
+from rqnb.model.character import Weapon
+from rqnb.model.state import Combatant, Details, Pending, Stage, State
+from rqnb.rules.rq3 import intents
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.in_force import in_force
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+
+class Rounds(RuneQuest):
+    actions_per_round = Option(2, "How many actions each has in a round.", between=(1, 5))
+    round_limit = Option(100, "The round after which a fight is a draw.", between=(1, 10_000))
+
+    def may_defend(self, table: Table, blow: Blow, weapon: Weapon | None) -> bool:
+        assert isinstance(table.clock, RoundClock)
+        return table.clock.has_defence(blow, weapon)
+
+
+class RoundClock(Clock):
+    """`who.used` holds each action that he has taken, with how often it may still be repeated."""
+
+    rules: Any
+
+    def new_round(self, table: Table) -> None:
+        for who in table.state.combatants.values():
+            who.used, who.parry_shares, who.planned, who.heading = {}, 1, False, None
+            intents.ask(table, who)
+
+    def rethink(self, table: Table, who: Combatant) -> None:
+        if not table.state.pending("retarget", who):
+            schedule(table.state, "retarget", who, self.now(table.state), Stage.INTENT)
+
+    def no_time_for(self, who: Combatant, cost: str | None) -> bool:
+        """One who changes his mind in mid-round gets no more actions by it."""
+        return bool(cost) and (cost in who.used or len(who.used) >= self.rules.actions_per_round)
+
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> dict[str, Any]:
+        if cost and not item.details.get("paid"):
+            who.used[cost] = 0
+        return {}
+
+    def committed(self, state: State, who: Combatant) -> frozenset[str]:
+        id, action_of = who.id, in_force(self.rules).action_of
+        meant = [
+            action_of(item)
+            for item in (*state.underway, *state.agenda)
+            if item.owner == id and "using" in item.details and not item.details.get("paid")
+        ]
+        return frozenset([action.cost for action in meant if action and action.cost])
+
+    def spare_actions(self, who: Combatant, committed: frozenset[str]) -> int:
+        """What is left after those he has taken, and those that his intent has spoken for."""
+        return int(self.rules.actions_per_round) - len(committed.union(who.used))
+
+    def defence_action(self, blow: Blow, weapon: Weapon | None) -> str:
+        """The name under which a defence counts. Each name is good once a round."""
+        return "parry" if weapon else "dodge"
+
+    def has_defence(self, blow: Blow, weapon: Weapon | None) -> bool:
+        who, action = blow.defender, self.defence_action(blow, weapon)
+        if action in who.used:
+            return who.used[action] > 0
+        return self.spare_actions(who, blow.committed) > 0
+
+    def defended(self, blow: Blow, weapon: Weapon | None) -> None:
+        blow.defender.used[self.defence_action(blow, weapon)] = 0
+
+    def finishes_loading(self, who: Combatant, weapon: Weapon) -> bool:
+        done = who.rounds_loading + 1 >= weapon.rounds_per_shot - 1
+        who.rounds_loading = 0 if done else who.rounds_loading + 1
+        return done
+
+
+def is_ready(weapon: Weapon) -> bool:
+    """One that shoots every round is loaded as part of the shot."""
+    return weapon.loaded or weapon.rounds_per_shot < 2
+
+
+def turned(state: State, item: Pending, target: str) -> Details:
+    """The details of an action turned on another, who may have no such location to aim at."""
+    aim = item.details["aim"]
+    return {"target": target, "aim": aim if aim in state.combatants[target].location_hp else None}
+
+
+def may_be_turned(item: Pending) -> bool:
+    return "strikes" in item.details or item.kind == "load"
+
+
+def choose_target(
+    table: Table, who: Combatant, among: list[str], optional: bool = False
+) -> str | None:
+    """Whom he strikes instead. The nearest is first, which is what tactics take."""
+    state = table.state
+    ids = sorted(among, key=lambda id: round(who.distance_to(state.combatants[id]), 3))
+    options: list[str | None] = [None, *ids] if optional else [*ids]
+    if len(options) < 2:
+        return options[0] if options else None
+
+    def explain(id: str | None) -> str:
+        return state.label(id) if id else "Nobody: keep the action to defend"
+
+    chosen: str | None = table.choose(who, "target", options, explain, optional=optional)
+    return chosen

@@ -1,0 +1,57 @@
+"""Making a skill roll or a CON roll, and earning the tick for trying."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rqnb.model.blow import Check
+from rqnb.model.character import Weapon
+from rqnb.model.state import Combatant
+from rqnb.model.terms import SUCCESS, Chance, Level, Term
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.game import RuneQuest
+    from rqnb.rules.rq3.table import Table
+
+Brings = Callable[[Level], str] | None
+"""Words what each level of a roll would do."""
+
+EVERYONE_S_SKILLS = ("dodge", "casting", "first aid")
+
+
+def divide(rules: RuneQuest, number: int, by: int) -> int:
+    return number // by if rules.rounding == "down" else -(-number // by)
+
+
+def check(
+    table: Table, who: Combatant, purpose: str, chance: Chance, weapon: Weapon | None, **about: Any
+) -> Check:
+    skill, success_level = chance.value, table.rules.success_level
+    about["chance"], about["weapon"] = chance, weapon
+    level, faces = table.roll_level(who, purpose, lambda roll: success_level(roll, skill), about)
+    table.record(purpose, who, roll=table.face, level=level, **about)
+    if not table.one_blow:
+        tick = f"{weapon.name} {purpose}" if weapon else purpose.replace("_", " ")
+        if tick not in who.ticks and (weapon or tick in (*EVERYONE_S_SKILLS, *who.sheet.skills)):
+            who.ticks += (tick,)
+    return Check(purpose, level, skill, weapon, level, faces)
+
+
+def con_roll(table: Table, who: Combatant, times: int, why: str, about: dict[str, Any]) -> int:
+    """The least multiple of CON, 1 or `times`, that the roll is within; 0 if it fails."""
+    rules = table.rules
+    if rules.clock_only:
+        # The table rolls these too, so a wound bleeds until the GM says that it has stopped.
+        return 0
+    chance = rules.chance(who, [Term(f"CON {who.con} × {times}", who.con * times)])
+
+    def read(roll: int) -> int:
+        if rules.success_level(roll, chance.value) < SUCCESS:
+            return 0
+        return 1 if roll <= who.con else times
+
+    about = {"chance": chance, "why": why, **about}
+    within: int = table.roll(who, "con", "1D100", read, **about)
+    table.record("con", who, roll=table.face, passed=bool(within), **about)
+    return within

@@ -1,0 +1,69 @@
+"""Running a fight: laying out its agenda, and taking the entries off it in order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rqnb.engine.agenda import first_in_line, put_first, schedule
+from rqnb.model.state import Pending, Stage
+from rqnb.model.terms import Term
+from rqnb.rules.rq3 import ending, gm, presence
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+_CLOCK = int(Stage.CLOCK)
+
+
+def begin(table: Table, changes: Sequence[dict[str, Any]]) -> None:
+    """Lay out the agenda of a fight that has not started. It asks nothing."""
+    table.clock.begin(table)
+    for who in table.state.combatants.values():
+        presence.expect(table.state, who)
+    for change in changes:
+        gm.interject(table, change)
+    ending.set_time_limit(table)
+    if table.in_force.listeners["round_ends"]:
+        _wind_round(table, 0)
+
+
+def step(table: Table) -> None:
+    """Carry out the next entry on the agenda."""
+    state = table.state
+    agenda = state.agenda
+    item = agenda[0]
+    due, stage = item[0], item[1]
+    if due > state.time or stage > state.stage:
+        state.stage = stage
+    state.time = due
+    if len(agenda) > 1 and agenda[1][0] == due and agenda[1][1] == stage:
+        item, *tied = rivals = first_in_line(state, table.rules.order)
+        if tied:
+            _roll_off(table, rivals)
+            return
+    agenda.remove(item)
+    state.underway = (item,)
+    table.in_force.handlers[item.kind](table, item.owner and state.combatants[item.owner], item)
+    state.underway = ()
+    # All of one time's clocks fall together, so that two can bleed to death at once.
+    if not (stage == _CLOCK and state.agenda and state.agenda[0][:2] == (due, stage)):
+        ending.end_if_decided(table)
+
+
+def _roll_off(table: Table, tied: list[Pending]) -> None:
+    rivals = [table.state.combatants[str(item.owner)] for item in tied]
+    first = table.roll(rivals[0], "tie", f"1D{len(tied)}", rivals=rivals, routine=True) - 1
+    put_first(table.state, tied[first])
+    if table.keeps_log and tied[first].is_action and table.rules.ties == "roll-off":
+        table.record("tie", rivals[first], rivals=rivals)
+
+
+def _wind_round(table: Table, last: int) -> None:
+    terms = [Term("round's end", last + table.clock.round_length())]
+    schedule(table.state, "round end", None, terms, Stage.ROUND_END)
+
+
+def round_ends(table: Table, nobody: None, item: Pending) -> None:
+    _wind_round(table, item.due)
+    table.tell("round_ends")

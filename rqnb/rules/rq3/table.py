@@ -1,0 +1,337 @@
+"""The table as a rule meets it: with the verbs, by which it may change the fight.
+
+Each verb logs itself and works in every system. Its docstring is printed in docs/api.md.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, get_args
+
+from rqnb.engine.action import Deed, weapon_preference
+from rqnb.engine.agenda import schedule
+from rqnb.engine.cases import Forks, groups_of
+from rqnb.engine.slips import checked_terms
+from rqnb.engine.table import About, BaseTable, someone
+from rqnb.model.blow import Blow, Check
+from rqnb.model.character import Weapon
+from rqnb.model.dice import Dice, whole_number
+from rqnb.model.drafts import draft_of
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.menu import Offering
+from rqnb.model.names import match
+from rqnb.model.question import Choosing
+from rqnb.model.state import Combatant, Effect, Out, State
+from rqnb.model.terms import Level, Term
+from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills, stages
+from rqnb.rules.rq3 import wounds as body
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.in_force import TAKEN, in_force, method_for
+from rqnb.rules.rq3.outlook import Outlook
+
+MOST_FREE_BLOWS = 20
+"""How many may each follow from the one before."""
+
+
+class Table(BaseTable):
+    one_blow = False
+    """Only one blow matters here. The fumble table, free blows and all clocks are left out."""
+    dry = False
+    """As `one_blow`, and only the printed rules are in force, so the wound need not be dealt."""
+    _free_blows = 0
+
+    def __init__(self, rules: RuneQuest, state: State) -> None:
+        self.rules, self.state, self.in_force = rules, state, in_force(rules)
+        self.clock = self.in_force.clock
+
+    def tell(self, moment: str, *given: object) -> bool:
+        """Tell every rule that listens. Gives whether any does."""
+        listeners = self.in_force.listeners[moment]
+        for listener in listeners:
+            listener(self.rules, self, *given)
+        return bool(listeners)
+
+    def work_out(self, blow: Blow) -> None:
+        """Exact odds take over here."""
+        stages.work_out(self, blow)
+
+    def weighing(self, blow: Blow, forks: Forks | None = None) -> tuple[Table, Blow]:
+        """A table and a blow to ask questions of, where whatever they write is thrown away."""
+        if self.in_force.printed:
+            return Weighing(self.rules, self.state, forks) if forks else self._dry, blow
+        state, (attacker, defender) = draft_of(self.state, blow.attacker, blow.defender)
+        return Weighing(self.rules, state, forks), blow.but(attacker=attacker, defender=defender)
+
+    @cached_property
+    def _dry(self) -> Table:
+        return Weighing(self.rules, self.state)
+
+    # Wounds.
+
+    def wound(self, who: Combatant, location: str | None, damage: int, why: str = "") -> None:
+        """Deals damage that armour does not stop. With `None`, it comes off total hit points."""
+        if _is_there(who):
+            place = location and _location(who, location)
+            body.suffer(self, who, str(why or "a house rule"), whole_number(damage), place)
+
+    def heal(self, who: Combatant, location: str | None, points: int) -> None:
+        """Restores a location and the total alike, or with `None` the total alone."""
+        if _is_there(who):
+            place = location and _location(who, location)
+            body.heal(self, who, place, max(0, whole_number(points)))
+
+    def start_bleeding(self, who: Combatant, location: str) -> None:
+        """Opens a wound, and starts its clock unless that is running."""
+        if _is_there(who):
+            bleeding.start(self, who, _location(who, location))
+
+    def bleed(self, who: Combatant, location: str, points: int = 1) -> None:
+        """Takes blood lost from a wound off his total hit points."""
+        if _is_there(who):
+            bleeding.lose_blood(self, who, _location(who, location), whole_number(points))
+
+    def keep_bleeding(self, who: Combatant, location: str) -> None:
+        """In `on_bleed`: winds the wound's clock for another tick."""
+        bleeding.wind(self, someone(who), _location(who, location), fresh=False)
+
+    def stop_bleeding(self, who: Combatant, location: str, for_good: bool = True) -> None:
+        """Closes a wound. If not for good, it stays in `who.bleeding` as `stopped`."""
+        bleeding.stop(self, someone(who), _location(who, location), for_good)
+
+    def take_out(self, who: Combatant, reason: str) -> None:
+        """Puts him out: `fled`, `left`, `surrendered`, `unconscious`, `dead` and so on.
+
+        One who is knocked out so stays out until he is healed.
+        """
+        out: Any = match("reason for going out", reason, get_args(Out))
+        if someone(who).status in ("dead", out):
+            return
+        who.ruled_out = out in body.FELLED
+        presence.take_out(self, who, out)
+        if out == "left" and not self.one_blow and not self._is_leaving(who):
+            intents.ask(self, who)
+
+    def _is_leaving(self, who: Combatant) -> bool:
+        """One who goes by his own action has his next move settled by that."""
+        return any(
+            item.owner == who.id and item.is_action and "strikes" not in item.details
+            for item in self.state.underway
+        )
+
+    # Blows and rolls.
+
+    def strike(
+        self,
+        who: Combatant,
+        at: Combatant,
+        why: str = "",
+        weapon: Weapon | None = None,
+        aim: str | None = None,
+    ) -> Blow | None:
+        """Strikes a free blow at once, by default with his best melee weapon.
+
+        It takes no action and moves no clock. Gives the blow, or `None` if he cannot strike it.
+        """
+        if self.one_blow or not someone(who).status == someone(at).status == "in":
+            return None
+        melee = (one for one in who.weapons if one.kind != "missile")
+        usable = [
+            one
+            for one in ([_weapon(who, weapon)] if weapon else melee)
+            if one.attack is not None
+            and not self.rules.hindrance(who, "attack", one)
+            and who.distance_to(at) <= (one.range[1] if one.range else REACH + SLACK)
+        ]
+        if not usable:
+            return None
+        if self._free_blows >= MOST_FREE_BLOWS:
+            raise InputError(
+                f"{MOST_FREE_BLOWS} free blows have each led to another. Test `not blow.free`."
+            )
+        blow = Blow(who, at, min(usable, key=weapon_preference), aim and _location(at, aim))
+        blow.free = True
+        self._free_blows += 1
+        try:
+            acting.strike_freely(self, blow, str(why))
+        finally:
+            self._free_blows -= 1
+        return blow
+
+    def skill_roll(
+        self,
+        who: Combatant,
+        purpose: str,
+        skill: int | list[Term],
+        brings: skills.Brings = None,
+        **about: Any,
+    ) -> Level:
+        """Rolls a skill, given as a number or terms, which fatigue lowers and luck can raise.
+
+        Gives its `Level`. `brings(level)` words what each would do, for luck's buttons.
+        """
+        terms = [Term(purpose, skill)] if isinstance(skill, int) else checked_terms(skill)
+        chance = self.rules.chance(someone(who), terms)
+        check = skills.check(self, who, purpose, chance, about.pop("weapon", None), **about)
+        return self.rules.amend_roll(self, who, check, brings).level
+
+    def con_roll(self, who: Combatant, times: int, why: str, **about: Any) -> int:
+        """Rolls CON × `times`. Gives 0 for a failure, 1 within CON × 1, and otherwise `times`."""
+        return skills.con_roll(self, someone(who), times, why, about)
+
+    def roll_defence(self, blow: Blow) -> None:
+        """In `after_rolls`: lets him defend now, if the attack has only just become a success."""
+        contest.roll_defence(self, blow)
+
+    def foresee(
+        self, blow: Blow, attack: Check | None = None, defence: Check | None = None
+    ) -> Outlook:
+        """Gives what the blow would come to with these rolls, and changes nothing.
+
+        That has `outcome`, `parry` (terms), `locations`, and `fells`: the chance of it, with
+        average damage.
+        """
+        return Outlook(
+            self, blow.but(attack=attack or blow.attack, defence=defence or blow.defence)
+        )
+
+    def announce(self, deed: Deed, outcome: str, **fields: Any) -> None:
+        """In `resolve`: logs how the action came out, ahead of what follows from it."""
+        acting.announce(self, deed, outcome, **fields)
+
+    # Time and place.
+
+    def delay(self, who: Combatant, ranks: int, why: str = "") -> None:
+        """Puts his next action back; a negative number brings it forward.
+
+        Under phase rounds he goes that much later within his phase.
+        """
+        penalty = Term(str(why or "delay"), whole_number(ranks))
+        if someone(who).status in ("in", "left", "coming") and penalty.value and not self.one_blow:
+            self.record("delayed", who, ranks=penalty.value, why=penalty.label)
+            self.clock.postpone(self, who, penalty)
+
+    def schedule(
+        self, kind: str, who: Combatant | None, rounds: int = 0, ranks: int = 0, **details: Any
+    ) -> None:
+        """Has the rule's `on_<kind>(table, who, item)` called later, with `item.details`.
+
+        Under phase rounds, `ranks` counts as a round for each full 10. Details are JSON values.
+        """
+        if kind in (*TAKEN, *self.in_force.by_step):
+            raise InputError(f"{kind!r} is the kit's own word. Schedule it under another.")
+        if not hasattr(self.rules, method_for(kind)):
+            raise InputError(
+                f"to schedule {kind!r}, write {method_for(kind)}(self, table, who, item)."
+            )
+        rounds, ranks = whole_number(rounds), whole_number(ranks)
+        if min(rounds, ranks) < 0 or bool(rounds) == bool(ranks):
+            raise InputError("give either `rounds` or `ranks`, as 1 or more.")
+        if self.one_blow or (who and someone(who).status == "dead"):
+            return
+        state, clock = self.state, self.clock
+        terms = clock.rounds_terms(state, rounds) if rounds else clock.ranks_terms(state, ranks)
+        kept: Any = {
+            key: state.find(value).id if key == "target" or isinstance(value, Combatant) else value
+            for key, value in details.items()
+        }
+        item = schedule(state, kind, who, terms, details=kept)
+        self.record("due", who, name=kind, next_terms=item.terms)
+
+    def push(self, who: Combatant, metres: float, away_from: Combatant) -> None:
+        """Moves him straight away from another. Without positions it is only logged."""
+        if not _is_there(who) or metres <= 0:
+            return
+        if who.position and someone(away_from).position:
+            who.position = towards(who.position, away_from.position or who.position, -metres)
+        self.record("pushed", who, metres=metres, to=who.position)
+        for item in () if self.one_blow else self.state.agenda.copy():
+            if "strikes" in item.details and who.id in (item.owner, item.details["target"]):
+                self.clock.pursue(self, self.state.combatants[str(item.owner)], item)
+
+    # Effects and weapons.
+
+    def lay_effect(
+        self,
+        who: Combatant,
+        name: str,
+        traits: Mapping[str, int] | None = None,
+        rounds: int | None = None,
+        weapon: Weapon | None = None,
+    ) -> None:
+        """Lays an effect on him, in place of any of that name: for some rounds, or until lifted.
+
+        With `weapon`, its traits bear on that weapon alone.
+        """
+        if not isinstance(traits or {}, Mapping):
+            raise InputError(f'traits are a dict, such as {{"attack": -10}}, not {quoted(traits)}.')
+        figures = {str(trait): whole_number(value) for trait, value in (traits or {}).items()}
+        if _is_there(who):
+            effect = Effect(figures, _weapon(who, weapon).name if weapon else None)
+            effects.lay(self, who, str(name), effect, _rounds(rounds))
+
+    def lift_effect(self, who: Combatant, name: str) -> None:
+        """Ends an effect, if he has it."""
+        effects.lift(self, someone(who), name)
+
+    def knock_down(self, who: Combatant, rounds: int | None = 1) -> None:
+        """Makes him prone, by the effect `knocked down`. With `None`, until that is lifted."""
+        self.lay_effect(who, "knocked down", {"prone": 1}, rounds)
+
+    def disarm(self, who: Combatant, weapon: Weapon, rounds: int | None = None) -> None:
+        """Takes a weapon from him, by the effect `without the <weapon>`."""
+        if _is_there(who):
+            effects.disarm(self, who, _weapon(who, weapon), _rounds(rounds))
+
+    def wear(self, who: Combatant, weapon: Weapon, points: int = 1) -> None:
+        """Takes armour points off a weapon. With none left it is useless."""
+        effects.wear(self, someone(who), _weapon(who, weapon), whole_number(points))
+
+
+def _is_there(who: Combatant) -> bool:
+    return someone(who).status not in ("dead", "coming")
+
+
+def _location(who: Combatant, given: str) -> str:
+    return given if given in who.location_hp else match("location", given, who.location_hp)
+
+
+def _weapon(who: Combatant, given: Weapon | str) -> Weapon:
+    return who.weapon(given.name if isinstance(given, Weapon) else given)
+
+
+def _rounds(given: int | None) -> int | None:
+    return None if given is None else max(0, whole_number(given))
+
+
+class Weighing(Table):
+    """Every die is average, or with `forks` falls each way in turn. No rule is told anything."""
+
+    one_blow = True
+
+    def __init__(self, rules: RuneQuest, state: State, forks: Forks | None = None) -> None:
+        super().__init__(rules, state)
+        self.forks, self.dry = forks, self.in_force.printed
+
+    def tell(self, moment: str, *given: object) -> bool:
+        return False
+
+    def throw(
+        self,
+        owner: Combatant,
+        purpose: str,
+        dice: Dice,
+        read: Callable[[int], Any] | None,
+        about: About,
+    ) -> Any:
+        if self.forks:
+            return self.forks.branch(lambda: groups_of(dice, read))
+        middle = (dice.lowest + dice.highest + 1) // 2
+        return read(middle) if read else middle
+
+    def decide(
+        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
+    ) -> Any:
+        assert isinstance(among, Choosing)
+        return among.options[0]

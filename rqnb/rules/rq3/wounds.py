@@ -1,0 +1,147 @@
+"""Wounds: what each location's loss does, and healing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rqnb.model.character import Weapon
+from rqnb.model.state import Combatant, Out
+from rqnb.model.terms import Term, plus, total
+from rqnb.rules.rq3 import intents, presence
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.game import RuneQuest
+    from rqnb.rules.rq3.table import Table
+
+LIMBS = ("arm", "leg")
+FELLED: tuple[Out, ...] = ("disabled", "shock", "unconscious", "dead")
+"""The reasons for being out that wounds give, the gravest last."""
+BEYOND_HELP = ("coming", "dead", "fled", "removed")
+
+
+def capped(who: Combatant, location: str, terms: list[Term]) -> list[Term]:
+    """The damage, and no more than a limb can take."""
+    if who.body.locations[location].part in LIMBS:
+        beyond = total(terms) - who.location_hp[location] - who.max_location_hp[location]
+        if beyond > 0:
+            return plus(terms, Term("more than a limb takes", -beyond))
+    return terms
+
+
+def inflict(table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
+    """Take damage off a location and the total."""
+    terms = capped(who, location, terms)
+    damage = max(0, total(terms))
+    who.location_hp[location] -= damage
+    who.hit_points -= damage
+    table.record(
+        "wound",
+        who,
+        location=location,
+        damage=damage,
+        damage_terms=terms,
+        location_hp=who.location_hp[location],
+        hit_points=who.hit_points,
+    )
+    if damage:
+        settle(table, who)
+        if who.status != "dead" and table.rules.bleeds(who, location):
+            table.start_bleeding(who, location)
+        table.tell("after_wound", who, location, damage)
+
+
+def suffer(table: Table, who: Combatant, why: str, damage: int, location: str | None) -> None:
+    """Damage that armour does not stop: to a location, or else to total hit points."""
+    damage = max(0, damage)
+    who.hit_points -= 0 if location else damage
+    table.record("harm", who, name=why, damage=damage, location=location, hit_points=who.hit_points)
+    if location:
+        table.rules.wound(table, who, location, [Term(why, damage)])
+    else:
+        settle(table, who)
+
+
+def gravest(rules: RuneQuest, who: Combatant, location: str | None, damage: int) -> Out | None:
+    """The gravest reason that his wounds give for being out, with this damage added."""
+    if who.hit_points <= damage:
+        return "dead"
+    reasons: list[Out] = ["unconscious"] if who.magic_points <= 0 and who.sheet.spells else []
+    for name, left in who.location_hp.items():
+        if name == location:
+            left -= damage
+        if left > 0:
+            continue
+        part = who.body.locations[name].part
+        if left <= -who.max_location_hp[name]:
+            deadly = rules.double_damage == "death" and part not in LIMBS
+            reasons.append("dead" if deadly else "shock")
+        if part in ("head", "chest"):
+            reasons.append("unconscious" if part == "head" else "disabled")
+    return max(reasons, key=FELLED.index) if reasons else None
+
+
+def settle(table: Table, who: Combatant) -> None:
+    """Apply what his hit points now mean, for worse or for better."""
+    before = who.crippled
+    who.crippled = tuple([name for name, left in who.location_hp.items() if left <= 0])
+    if reason := table.rules.felled(who):
+        if who.status not in (reason, "dead") and (who.status != "removed" or reason == "dead"):
+            presence.take_out(table, who, reason)
+    elif who.status in FELLED:
+        if who.status != "dead" and not who.ruled_out:
+            who.status = "left"
+            table.record("recover", who)
+            intents.ask(table, who)
+    elif who.crippled != before:
+        for name in who.crippled:
+            if name not in before:
+                table.record("crippled", who, location=name, part=who.body.locations[name].part)
+        intents.review_actions(table, who)
+        intents.stop_waiting(table, who)
+
+
+def heal(table: Table, who: Combatant, location: str | None, points: int) -> None:
+    """Restore a location and the total alike, or with no location the total alone."""
+    if location:
+        points = min(points, who.max_location_hp[location] - who.location_hp[location])
+        who.location_hp[location] += points
+    else:
+        points = min(points, who.max_hit_points - who.hit_points)
+    who.hit_points, who.ruled_out = min(who.max_hit_points, who.hit_points + points), False
+    table.record(
+        "heal",
+        who,
+        location=location,
+        healed=points,
+        location_hp=who.location_hp[location] if location else None,
+        hit_points=who.hit_points,
+    )
+    if location and who.location_hp[location] >= 0:
+        table.stop_bleeding(who, location)
+    settle(table, who)
+
+
+def worst_wound(who: Combatant) -> str:
+    """The location most in need: one that bleeds, else the one most nearly lost."""
+    return min(
+        who.location_hp,
+        key=lambda name: (
+            {"flowing": 0, "stopped": 1}.get(who.bleeding.get(name, ""), 2),
+            who.location_hp[name] / who.max_location_hp[name],
+        ),
+    )
+
+
+def is_maimed(who: Combatant, location: str) -> bool:
+    return who.location_hp[location] <= -who.max_location_hp[location]
+
+
+def useless_limb(who: Combatant, weapon: Weapon) -> str:
+    """Why his wounds keep him from using this weapon; "" if they do not."""
+    if weapon.name.casefold() == "kick":
+        legs = [name for name, place in who.body.locations.items() if place.part == "leg"]
+        return "no leg to kick with" if set(legs) <= set(who.crippled) else ""
+    for arm in ("right", "left"):
+        if weapon.arm in (arm, "both") and f"{arm} arm" in who.crippled:
+            return f"the {arm} arm is useless"
+    return ""

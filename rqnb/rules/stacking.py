@@ -1,0 +1,101 @@
+"""Laying house rules on a rule set. The order in which they are listed makes no difference."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
+
+from rqnb.engine.action import Action
+from rqnb.engine.rule import QUESTIONS, is_ours
+from rqnb.model.errors import InputError, quoted
+from rqnb.rules.rq3.game import HouseRule
+from rqnb.rules.systems import SYSTEMS, Rules
+
+House = tuple[type[HouseRule], ...]
+HouseLike = type[HouseRule] | HouseRule | type[Action]
+HouseRulesLike = Sequence[HouseLike] | HouseLike | None
+JOINT = " + "
+
+
+def is_house_rule(given: object) -> bool:
+    kind = given if isinstance(given, type) else type(given)
+    return issubclass(kind, HouseRule | Action) and not issubclass(kind, Rules)
+
+
+def read_house_rules(given: HouseRulesLike) -> tuple[House, dict[str, Any]]:
+    """The classes, and the options that any given as instances have changed."""
+    if isinstance(given, Iterator):
+        raise InputError("give the house rules as a list.")
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    kinds = []
+    options: dict[str, Any] = {}
+    for one in () if given is None else several:
+        if not is_house_rule(one) or isinstance(one, Action):
+            whole = isinstance(one, Rules) or (isinstance(one, type) and issubclass(one, Rules))
+            raise InputError(
+                f"{quoted(one)} is not a subclass of rqnb.HouseRule."
+                + " It is a whole rule set: give it as `rules`." * whole
+            )
+        if isinstance(one, HouseRule):
+            options |= one.changed
+        kind: Any = one if isinstance(one, type) else type(one)
+        kinds.append(_offering(kind) if issubclass(kind, Action) else kind)
+    return tuple(kinds), options
+
+
+@lru_cache(maxsize=256)
+def _offering(action: type[Action]) -> type[HouseRule]:
+    return type(action.__name__, (HouseRule,), {"actions": (action,), "__module__": __name__})
+
+
+def parts_of(kind: type[Rules]) -> tuple[type[Rules], House]:
+    """The rule set at the bottom, and the house rules on it."""
+    parts: tuple[type[Rules], House] = vars(kind).get("__parts__", (kind, ()))
+    return parts
+
+
+def stacked(kind: type[Rules], more: House) -> type[Rules]:
+    base, house = parts_of(kind)
+    # A cell that is run again makes a new class, which takes the place of the old one.
+    named = {one.__name__: one for one in house}
+    for one in more:
+        if any(other is not one and other.__name__ == one.__name__ for other in more):
+            raise InputError(f"two of the house rules are called {one.__name__}.")
+        named[one.__name__] = one
+    kept = [
+        one
+        for _, one in sorted(named.items())
+        if not any(other is not one and issubclass(other, one) for other in (base, *named.values()))
+    ]
+    parts: Any = base, tuple(kept)
+    return _stack(*parts) if kept else base
+
+
+@lru_cache(maxsize=256)
+def _stack(base: type[Rules], house: House) -> type[Rules]:
+    for one, other in combinations((*house, base), 2):
+        _refuse_clash(one, other)
+    names = [one.__name__ for one in (base, *house) if one not in SYSTEMS.values()]
+    own = {"__parts__": (base, house), "__module__": __name__}
+    return type(JOINT.join(names), (*house, base), own)
+
+
+def _refuse_clash(one: type, other: type) -> None:
+    """Only a question can be shared. Any other name of one would silently replace the other's."""
+    ours, theirs = _own_names(one), _own_names(other)
+    for name in sorted(ours.keys() & theirs.keys()):
+        if ours[name] is not theirs[name] and ours[name] != theirs[name]:
+            raise InputError(
+                f"{one.__name__} and {other.__name__} both define {name!r}. Rename it in one."
+            )
+
+
+def _own_names(kind: type) -> dict[str, object]:
+    return {
+        name: value
+        for base in reversed(kind.__mro__)
+        if not is_ours(base)
+        for name, value in vars(base).items()
+        if not name.startswith("__")
+        and name not in (*QUESTIONS, "actions", "catalogue", "declared")
+    }
