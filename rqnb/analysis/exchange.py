@@ -8,15 +8,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rqnb.analysis.exact import Answers, ExactTable, Inquiry
+from rqnb.analysis.printed import wounds_from
+from rqnb.analysis.shares import NO_LEVEL, NO_WOUND, Shares, Wound, mixed
 from rqnb.analysis.strikes import Strike
 from rqnb.analysis.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
 from rqnb.engine.cases import Forks, TooLarge
-from rqnb.model.blow import Blow
+from rqnb.model.blow import Blow, Check
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Level, total
 from rqnb.model.unseen import Sealed
@@ -30,12 +31,6 @@ MOST_SUMS = 600_000
 """Each is a few seconds' work."""
 HARM = "the terms of the damage"
 HURT, ATTACK = BLOW + "_hurt", BLOW + "attack"
-
-
-class Wound(NamedTuple):
-    location: str | None = None
-    damage: int = 0
-    disables: bool = False
 
 
 @dataclass
@@ -56,10 +51,10 @@ def spread_of(inquiry: Inquiry, strikes: Iterable[tuple[Strike | None, Fraction]
 def _spread_of(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Spread:
     exchanges: dict[object, _Exchange] = {}
     work = _Work(Forks(MOST_RUNS), MOST_SUMS)
-    levels: dict[_Shares[Level | None], Fraction] = defaultdict(Fraction)
-    wounds: dict[_Shares[Wound], Fraction] = defaultdict(Fraction)
+    levels: dict[Shares[Level | None], Fraction] = defaultdict(Fraction)
+    wounds: dict[Shares[Wound], Fraction] = defaultdict(Fraction)
     for strike, chance in strikes:
-        level, wound = _NO_LEVEL, _NO_WOUND
+        level, wound = NO_LEVEL, NO_WOUND
         if strike and (blow := strike.blow):
             cast = (
                 blow.attacker.id,
@@ -73,43 +68,12 @@ def _spread_of(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) 
         levels[level] += chance
         wounds[wound] += chance
     by_level, by_wound = (
-        _mixed([(one, *chance.as_integer_ratio()) for one, chance in found.items()])
+        mixed([(one, *chance.as_integer_ratio()) for one, chance in found.items()])
         for found in (levels, wounds)
     )
     location, damage, disables = (by_wound.chances(itemgetter(part)) for part in range(3))
     level_chances = by_level.chances(lambda level: level)
     return Spread(level_chances, location, damage, disables.get(True, Fraction(0)))
-
-
-@dataclass(eq=False, slots=True)
-class _Shares(Generic[T]):
-    """Chances as whole numbers, since fractions would take most of the time."""
-
-    ways: dict[T, int]
-    out_of: int = 1
-
-    def chances(self, part: Callable[[T], Any]) -> dict[Any, Fraction]:
-        found: dict[Any, int] = defaultdict(int)
-        for outcome, ways in self.ways.items():
-            found[part(outcome)] += ways
-        return {value: Fraction(ways, self.out_of) for value, ways in found.items()}
-
-
-_NO_LEVEL: _Shares[Level | None] = _Shares({None: 1})
-_NO_WOUND = _Shares({Wound(): 1})
-
-
-def _mixed(parts: list[tuple[_Shares[Any], int, int]]) -> _Shares[Any]:
-    """Each part has a chance of so many ways out of so many."""
-    if len(parts) == 1:
-        return parts[0][0]
-    common = lcm(*{shares.out_of * out_of for shares, _, out_of in parts})
-    found: dict[Any, int] = {}
-    for shares, ways, out_of in parts:
-        weight = ways * (common // (shares.out_of * out_of))
-        for outcome, share in shares.ways.items():
-            found[outcome] = found.get(outcome, 0) + weight * share
-    return _Shares(found, common)
 
 
 class _Memo(Generic[T]):
@@ -140,7 +104,8 @@ class _Case(NamedTuple):
 
 
 _Cases = tuple[frozenset[Column], list[_Case]]
-_Rest = tuple[frozenset[Column], _Shares[Wound]]
+_Both = tuple[Shares[Level | None], Shares[Wound]]
+_Rest = tuple[frozenset[Column], Shares[Wound]]
 
 
 @dataclass
@@ -163,6 +128,10 @@ class _OneBlow(ExactTable):
         if hurts and actor and actor.id == self.defender:
             location, damage, _ = self.blow._hurt
             self.blow._hurt = Wound(location or fields["location"], damage + fields["damage"])
+
+
+def _level_of(attack: Check | None) -> Shares[Level | None]:
+    return Shares({attack.rolled if attack else None: 1})
 
 
 def _wound(table: Table, blow: Any) -> bool:
@@ -190,19 +159,38 @@ class _Exchange:
             self._stages.append(_aftermath)
         self._cases: list[_Memo[_Cases]] = [_Memo() for _ in self._stages]
         self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(self._stages) + 1)]
-        self._levels: dict[int, _Shares[Level | None]] = {}
+        self._levels: dict[int, Shares[Level | None]] = {}
+        self._whole: _Memo[_Both] = _Memo()
         self._status = columns_of(defender) + "status"
 
-    def of(self, strike: Strike, blow: Blow) -> tuple[_Shares[Level | None], _Shares[Wound]]:
+    def of(self, strike: Strike, blow: Blow) -> _Both:
         row = Start(self._values, strike.state, blow.but(_hurt=Wound())).row()
+        scripted = self._table.answers or blow.attacker.sheet.script
+        if self._table.dry and not scripted:
+            return self._whole.find(row) or self._as_printed(row)
         _, contests = self._cases_of(0, row)
         if id(contests) not in self._levels:
             parts = []
             for writes, _, ways, out_of in contests:
                 attack = self._values[row.after(writes)[ATTACK]]
-                parts.append((_Shares({attack.rolled if attack else None: 1}), ways, out_of))
-            self._levels[id(contests)] = _mixed(parts)
+                parts.append((_level_of(attack), ways, out_of))
+            self._levels[id(contests)] = mixed(parts)
         return self._levels[id(contests)], self._rest(0, row)[1]
+
+    def _as_printed(self, row: Row) -> _Both:
+        """With no user's code in the stages, they need not be watched one by one."""
+        table, reads = self._table, set[Column]()
+
+        def contest() -> Blow:
+            watch = Watch(self._values, row, reads)
+            table.state = watch.state
+            stages.work_out(table, watch.blow, (stages.contest, stages.verdict))
+            return watch.blow
+
+        blows = list(table.forks.every_case(contest))
+        levels = mixed([(_level_of(blow.attack), ways, out_of) for blow, ways, out_of in blows])
+        wounds = wounds_from(table, blows)
+        return self._whole.keep(row, frozenset(reads), (levels, wounds))
 
     def _rest(self, stage: int, row: Row) -> _Rest:
         """The wounds that follow from this stage on, and all that was read to find them."""
@@ -213,7 +201,7 @@ class _Exchange:
             location, damage, felled = self._values[row[HURT]]
             wound = Wound(location, damage, felled or self._values[row[self._status]] != "in")
             reads = frozenset((HURT, self._status))
-            return memo.keep(row, reads, (reads, _Shares({wound: 1})))
+            return memo.keep(row, reads, (reads, Shares({wound: 1})))
         reads, cases = self._cases_of(stage, row)
         self._work.sums -= len(cases)
         if self._work.sums < 0:
@@ -225,7 +213,7 @@ class _Exchange:
             if not read_later <= reads:
                 reads |= read_later.difference(writes)
             parts.append((shares, ways, out_of))
-        return memo.keep(row, reads, (reads, _mixed(parts)))
+        return memo.keep(row, reads, (reads, mixed(parts)))
 
     def _cases_of(self, stage: int, row: Row) -> _Cases:
         """Each thing that one stage can do."""

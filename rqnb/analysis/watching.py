@@ -73,7 +73,9 @@ class Row(dict[Column, int]):
         return self.start[column]
 
     def after(self, writes: dict[Column, int]) -> "Row":
-        row = Row(self)
+        # Starting from all that is known of `start` spares most calls of `__missing__`.
+        row = Row(self.start)
+        row.update(self)
         row.update(writes)
         row.start = self.start
         return row

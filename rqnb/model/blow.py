@@ -44,7 +44,7 @@ class Check(NamedTuple):
         return self._replace(level=Level(level), raised=True)
 
 
-@dataclass(repr=False)
+@dataclass(repr=False, eq=False)
 class Blow:
     """A blow or shot. Each stage fills in more of it."""
 

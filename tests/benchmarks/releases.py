@@ -1,0 +1,86 @@
+"""This checkout against an earlier commit: `python tests/benchmarks/releases.py [COMMIT] [NAME...]`.
+
+Each figure is a ratio of processor times within this run, the best of several taken in turn.
+"""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import rqnb
+
+ROOT = Path(__file__).parent.parent.parent
+FIRST_RELEASE = "a0a7a14"
+TURNS = 5
+
+
+def soldier(side, number):
+    weapons = [{"name": "broadsword", "attack": 65}, {"name": "target shield", "parry": 55}]
+    scores = {"str": 14, "con": 13, "siz": 11 + number, "dex": 10 + number}
+    return {"name": f"{side} {number}", "side": side, "armour": 3, "weapons": weapons, **scores}
+
+
+FOUR_AGAINST_SIX = {
+    "combatant": [soldier("few", n) for n in range(4)] + [soldier("many", n) for n in range(6)]
+}
+
+
+class HeavyBlows(rqnb.Roundless):
+    def damage_terms(self, table, blow, level, maximum=False):
+        return [*super().damage_terms(table, blow, level, maximum), rqnb.Term("heavy", 1)]
+
+
+class Padding(rqnb.Roundless):
+    def armour_terms(self, who, location):
+        return [*super().armour_terms(who, location), rqnb.Term("padding", 1)]
+
+
+class Grit(rqnb.Roundless):
+    def wound(self, table, who, location, terms):
+        super().wound(table, who, location, [*terms, rqnb.Term("grit", -1)])
+
+
+def fights(scenario, count, **how):
+    return partial(rqnb.simulate, scenario, count, seed=1, jobs=1, progress=False, **how)
+
+
+WORK = {
+    "duel": fights("duel", 800),
+    "four against six": fights(FOUR_AGAINST_SIX, 100),
+    "skirmish under phases": fights("skirmish", 60, rules="phases"),
+    "odds, a rule for damage": partial(rqnb.odds, "duel", rules=HeavyBlows),
+    "odds, a rule for armour": partial(rqnb.odds, "duel", rules=Padding),
+    "odds, a rule for wounds": partial(rqnb.odds, "duel", rules=Grit),
+}
+
+
+def seconds_in(checkout, name):
+    command = [sys.executable, __file__, "--time", name]
+    return float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(checkout)}))
+
+
+def main(commit=FIRST_RELEASE, *names):
+    with tempfile.TemporaryDirectory() as earlier:
+        archive = subprocess.check_output(["git", "archive", commit, "rqnb"], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(earlier, filter="data")
+        for name in names or WORK:
+            turns = [(seconds_in(earlier, name), seconds_in(ROOT, name)) for _ in range(TURNS)]
+            then, now = map(min, zip(*turns, strict=True))
+            print(f"{name}: {then:.2f} s then, {now:.2f} s now, {then / now:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--time"]:
+        fights("duel", 1)()
+        start = time.process_time()
+        WORK[sys.argv[2]]()
+        print(time.process_time() - start)
+    else:
+        main(*sys.argv[1:])
