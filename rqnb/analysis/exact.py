@@ -1,6 +1,7 @@
 """The exact table: a rule that is run on it meets every way that the dice can fall."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
@@ -17,7 +18,7 @@ from rqnb.model.menu import Offering
 from rqnb.model.question import Choosing
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
-from rqnb.model.unseen import Sealed, Unseen
+from rqnb.model.unseen import Hidden, Sum, Unseen, parts_of
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import next_scripted
 from rqnb.rules.rq3.game import RuneQuest
@@ -104,7 +105,7 @@ class ExactTable(Unattended):
         return read(self.face) if read else self.face
 
     def _hide_face(self, purpose: str) -> None:
-        self.face = Sealed(0, purpose)  # type: ignore[assignment]
+        self.face = Hidden(purpose)  # type: ignore[assignment]
 
     def roll_level(
         self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: About
@@ -129,7 +130,7 @@ class ExactTable(Unattended):
             face = self.settled(owner, purpose, thrown) if thrown.lowest < thrown.highest else None
             each.append((thrown, face, term))
         self._hide_face(TERMS)
-        return Sealed(self.forks.branch(partial(_sums, each)), TERMS)  # type: ignore[return-value]
+        return parts_of(TERMS, Sum(*self.forks.branch(partial(_sums, each))))
 
     def decide(
         self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
@@ -149,12 +150,13 @@ def _levels(level_of: Callable[[int], Level], splits: list[int]) -> Cases:
 
 
 def _sums(rolls: list[tuple[Dice, int | None, Callable[[int], Term]]]) -> Cases:
-    sums = {0: 1}
+    """Each set of labels and total that they can come to."""
+    sums: dict[tuple[tuple[str, ...], int], int] = {((), 0): 1}
     for thrown, settled, term in rolls:
-        grown: dict[int, int] = {}
+        grown: dict[tuple[tuple[str, ...], int], int] = defaultdict(int)
         for face, ways in groups_of(thrown, None) if settled is None else [(settled, 1)]:
-            value = term(face).value
-            for so_far, count in sums.items():
-                grown[so_far + value] = grown.get(so_far + value, 0) + count * ways
+            label, value = term(face)
+            for (labels, so_far), count in sums.items():
+                grown[(*labels, label), so_far + value] += count * ways
         sums = grown
     return list(sums.items())

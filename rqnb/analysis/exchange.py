@@ -20,7 +20,7 @@ from rqnb.engine.cases import Forks, TooLarge
 from rqnb.model.blow import Blow, Check
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Level, total
-from rqnb.model.unseen import Sealed
+from rqnb.model.unseen import Sum, parts_of
 from rqnb.rules.rq3 import stages
 from rqnb.rules.rq3.table import Table
 
@@ -226,9 +226,10 @@ class _Exchange:
             blow = table.blow = watch.blow
             table.state = watch.state
             goes_on = work(table, blow)
-            if self._seals and type(harm := vars(blow).get("harm")) in (list, Sealed):
-                # Only the total matters from here on, which makes hundreds of cases a dozen.
-                blow.harm = Sealed(total(harm), HARM)  # type: ignore[assignment,arg-type]
+            if self._seals and (harm := vars(blow).get("harm")):
+                # Seldom does more than the total matter, and then hundreds of cases are a dozen.
+                labels = tuple([term.label for term in harm])
+                blow.harm = parts_of(HARM, Sum(labels, total(harm)))
             return watch.writes(), goes_on
 
         cases = [_Case(*done, *chance) for done, *chance in table.forks.every_case(run)]

@@ -9,7 +9,7 @@ from typing import Any
 from rqnb.analysis.exact import ExactTable
 from rqnb.analysis.shares import NO_WOUND, Shares, Wound, mixed
 from rqnb.model.blow import LANDING, Blow
-from rqnb.model.terms import total
+from rqnb.model.terms import Term, total
 from rqnb.rules.rq3 import stages
 
 Found = list[tuple[Blow, int, int]]
@@ -45,10 +45,10 @@ class _Landings:
 
     def _landed(self, blow: Blow) -> Shares[Wound]:
         parts, place = [], _place(blow)
-        for rolled, ways, out_of in self._once(self._damaged, blow, blow.outcome):
-            left, wounds = blow.but(harm=rolled.harm), NO_WOUND
-            if stages.parry(self._table, left) and left.harm is not None:
-                wounds = self._once(self._wounds, left, *place, total(left.harm))
+        for damage, ways, out_of in self._once(self._damaged, blow, blow.outcome):
+            left, wounds = blow.but(harm=[Term("damage", damage)]), NO_WOUND
+            if stages.parry(self._table, left):
+                wounds = self._once(self._wounds, left, *place, total(left.harm or ()))
             parts.append((wounds, ways, out_of))
         return mixed(parts)
 
@@ -64,8 +64,9 @@ class _Landings:
             found[wound] = found.get(wound, 0) + ways
         return Shares(found, places.out_of)
 
-    def _damaged(self, blow: Blow) -> Found:
-        return self._cases(blow, stages.damage)
+    def _damaged(self, blow: Blow) -> list[tuple[int, int, int]]:
+        cases = self._cases(blow, stages.damage)
+        return [(total(one.harm or ()), ways, out_of) for one, ways, out_of in cases]
 
     def _located(self, blow: Blow) -> Shares[Blow]:
         cases = self._cases(blow, stages.location, stages.armour)

@@ -13,7 +13,7 @@ from rqnb.model.blow import Blow
 from rqnb.model.drafts import COPIED, Filling
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
-from rqnb.model.unseen import Sealed
+from rqnb.model.unseen import Part
 
 Column = str
 """Whose it is, then the field: `blow:aim`, `state:time`, `@harst:luck`."""
@@ -41,7 +41,7 @@ class Values(list[Any]):
         self._places: dict[Hashable, int] = {}
 
     def place_of(self, value: Any) -> int:
-        if type(value) is not Sealed and isinstance(value, Combatant):
+        if isinstance(value, Combatant):
             value = _Named(value.id)
         place = self._places.setdefault(_frozen(value), len(self))
         if place == len(self):
@@ -54,8 +54,8 @@ def _frozen(value: Any) -> Any:
     kind = type(value)
     if kind in _PLAIN or kind is _Named:
         return kind, value
-    if kind is Sealed:
-        return kind, value.total, value.what
+    if kind is Part:
+        return kind, value._what, value._whole, value._nth
     if isinstance(value, tuple | list):
         return kind, *map(_frozen, value)
     if kind is dict:
@@ -191,7 +191,7 @@ class _Roster:
 
 
 def _copy_of_terms(terms: Any) -> Any:
-    return None if terms is None else terms + []  # noqa: RUF005 (unpacking would open a sealed sum)
+    return None if terms is None else list(terms)
 
 
 for _kind in (_WatchedBlow, _WatchedCombatant, _WatchedState):

@@ -10,7 +10,7 @@ from rqnb.model.blow import VERDICTS, Blow, Check
 from rqnb.model.dice import dice
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.terms import Chance, Level, Term
-from rqnb.model.unseen import Sealed
+from rqnb.model.unseen import Part
 
 
 class Slip(InputError):
@@ -45,12 +45,12 @@ def one_of(words: Iterable[str], may_be_none: bool = False) -> Gives:
 
 
 def as_terms(result: Any, given: object = ()) -> Any:
-    if type(result) is Sealed:
-        return result
     if isinstance(result, Term | str) or not isinstance(result, Iterable):
         raise Wrong
     terms = list(result)
     for place, term in enumerate(terms):
+        if type(term) is Part:
+            continue
         if not isinstance(term, tuple | list) or len(term) != 2:
             raise Wrong(f"{quoted(term)} is not a term.")
         if not isinstance(term[0], str) or not isinstance(term[1], int | float | Real):

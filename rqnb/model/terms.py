@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.unseen import Sealed
+from rqnb.model.unseen import Part, total_of_parts
 
 
 class Term(NamedTuple):
@@ -16,22 +16,20 @@ class Term(NamedTuple):
 
 
 def total(terms: Iterable[Term]) -> int:
-    if type(terms) is Sealed:
-        return terms.total
     result = 0
+    parts: list[Any] = []
     try:
-        for _, value in terms:
-            result += value
+        for term in terms:
+            if type(term) is Part:  # type: ignore[comparison-overlap]
+                parts.append(term)
+            else:
+                _, value = term
+                result += value
     except (TypeError, ValueError):
         raise InputError(
             f'{quoted(terms)} is not a list of terms, such as [Term("pain", -10)].'
         ) from None
-    return result
-
-
-def plus(terms: list[Term], *more: Term) -> list[Term]:
-    """A longer list. Unlike `[*terms, more]`, it does not open one that exact odds have sealed."""
-    return terms + list(more)
+    return result + total_of_parts(parts) if parts else result
 
 
 def signed(number: int) -> str:

@@ -5,7 +5,7 @@ again with that thing told apart. So a shortcut can cost time, but never give a 
 """
 
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 
 class Unseen(BaseException):
@@ -17,34 +17,50 @@ class Unseen(BaseException):
         """For a roll: the faces that must be told from the next one up."""
 
 
-class Sealed:
-    """Stands for a list of terms of which only the total is known, or for a die's hidden face."""
+class Hidden:
+    """Stands for a value that differs among the lumped cases. It can only be passed along."""
 
-    __slots__ = ("total", "what")
+    __slots__ = ("_what",)
 
-    def __init__(self, total: int, what: str) -> None:
-        self.total, self.what = total, what
+    def __init__(self, what: str) -> None:
+        self._what = what
 
-    def __add__(self, terms: Iterable[tuple[str, int]]) -> "Sealed":
-        if isinstance(terms, int):
-            self._opened()
-        result = self.total
-        for _, value in terms:
-            result += value
-        return Sealed(result, self.what)
+    def _seen(self, *anything: Any) -> NoReturn:
+        raise Unseen(self._what)
 
-    __radd__ = __add__
+    __iter__ = __len__ = __getitem__ = __getattr__ = __repr__ = __hash__ = __index__ = _seen
+    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __neg__ = __mod__ = __truediv__ = _seen
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __floordiv__ = _seen
+    __class__ = property(_seen)
 
-    def extend(self, terms: Iterable[tuple[str, int]]) -> None:
-        self.total = (self + terms).total
 
-    def append(self, term: tuple[str, int]) -> None:
-        self.extend([term])
+class Sum(NamedTuple):
+    labels: tuple[str, ...]
+    total: int
 
-    def _opened(self, *anything: Any) -> NoReturn:
-        raise Unseen(self.what)
 
-    __iter__ = __len__ = __getitem__ = __setitem__ = __delitem__ = __mul__ = __rmul__ = _opened
-    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __index__ = __repr__ = __getattr__ = _opened
-    __sub__ = __rsub__ = __floordiv__ = __truediv__ = __mod__ = __neg__ = __hash__ = _opened
-    __class__ = property(_opened)
+class Part(Hidden):
+    """A term whose label is known, and its value only as a part of the `_whole`."""
+
+    __slots__ = ("_nth", "_whole", "label")
+
+    def __init__(self, what: str, whole: Sum, nth: int) -> None:
+        self._what, self._whole, self._nth, self.label = what, whole, nth, whole.labels[nth]
+
+
+def parts_of(what: str, whole: Sum) -> list[Any]:
+    return [Part(what, whole, nth) for nth in range(len(whole.labels))]
+
+
+def total_of_parts(parts: list[Part]) -> int:
+    """It is known only if every part of each sum is there, and none more often than the rest."""
+    result = 0
+    while parts:
+        whole = parts[0]._whole
+        found = sorted([part._nth for part in parts if part._whole is whole])
+        times = len(found) // len(whole.labels)
+        if found != sorted([*range(len(whole.labels))] * times):
+            raise Unseen(parts[0]._what)
+        result += whole.total * times
+        parts = [part for part in parts if part._whole is not whole]
+    return result

@@ -1,4 +1,4 @@
-"""This checkout against an earlier commit: `python tests/benchmarks/releases.py [COMMIT] [NAME...]`.
+"""This checkout against an earlier one: `python tests/benchmarks/releases.py [COMMIT [NAME...]]`.
 
 Each figure is a ratio of processor times within this run, the best of several taken in turn.
 """

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from math import lcm
 from typing import TYPE_CHECKING
 
 from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.table import reading_of
 from rqnb.model.blow import Blow
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.landing import location_table
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -27,8 +28,9 @@ class Outlook:
         self.outcome: str = self._blow.outcome
         self.parry: Sequence[Term] = self._blow.parry
 
-    @cached_property
     def _ways(self) -> dict[str | None, int]:
+        if self._table.dry and not self._blow.aim:
+            return dict(reading_of(location_table(self._table.rules, self._blow)).groups)
         forks = Forks(MOST_LOCATION_CASES)
 
         def locate(exactly: bool = True) -> str | None:
@@ -48,22 +50,34 @@ class Outlook:
     @property
     def locations(self) -> list[str]:
         """Where it may land."""
-        return [location for location in self._ways if location] if self._lands else []
+        return [location for location in self._ways() if location] if self._lands else []
 
     @property
     def fells(self) -> float:
         """The chance that it fells him, over its locations, if its damage is average."""
         if not self._lands:
             return 0.0
-        start, rest = self._blow, stages.AFTER_LOCATION
-        if self._table.dry:
-            # The printed damage and parry take no notice of the location, so once is enough.
-            start, rest = start.but(), rest[2:]
-            if not stages.work_out(self._table, start, stages.AFTER_LOCATION[:2]):
-                return 0.0
-        felling = 0
-        for location in self.locations:
-            table, blow = self._table.weighing(start.but(location=location))
-            if stages.work_out(table, blow, rest) and stages.fells(table, blow):
-                felling += self._ways[location]
-        return felling / sum(self._ways.values())
+        ways = self._ways()
+        felling = self._felling_as_printed if self._table.dry else self._felling
+        return sum([ways[place] for place in felling(filter(None, ways))]) / sum(ways.values())
+
+    def _felling(self, locations: Iterable[str]) -> Iterator[str]:
+        for location in locations:
+            table, blow = self._table.weighing(self._blow.but(location=location))
+            if stages.work_out(table, blow, stages.AFTER_LOCATION) and stages.fells(table, blow):
+                yield location
+
+    def _felling_as_printed(self, locations: Iterable[str]) -> Iterator[str]:
+        """The printed damage and parry take no notice of the location, so once is enough."""
+        table, blow = self._table, self._blow.but()
+        if not (stages.damage(table, blow) and stages.parry(table, blow)):
+            return
+        harm = blow.harm
+        for blow.location in locations:
+            blow.harm = harm
+            if (
+                stages.armour(table, blow)
+                and stages.harm(table, blow)
+                and stages.fells(table, blow)
+            ):
+                yield blow.location

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rqnb.model.blow import LANDING, Blow
-from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, Term, plus, total
+from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, Term, total
 from rqnb.rules.rq3 import effects
 from rqnb.rules.rq3.contest import roll_attack, roll_defence
 from rqnb.rules.rq3.wounds import capped
@@ -61,7 +61,7 @@ def parry(table: Table, blow: Blow) -> bool:
     if not blow.parry:
         return True
     assert blow.harm is not None
-    blow.harm = plus(blow.harm, *blow.parry)
+    blow.harm = [*blow.harm, *blow.parry]
     if total(blow.harm) <= 0:
         blow.outcome = "parried"
         return False
@@ -97,7 +97,7 @@ def work_out(table: Table, blow: Blow, stages: Sequence[Stage] = STAGES) -> bool
 
 def wound(table: Table, blow: Blow) -> None:
     if blow.wounds and blow.harm is not None:
-        table.rules.wound(table, blow.defender, str(blow.location), plus(blow.harm))
+        table.rules.wound(table, blow.defender, str(blow.location), list(blow.harm))
 
 
 def fells(table: Table, blow: Blow) -> bool:

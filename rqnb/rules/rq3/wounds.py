@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant, Out
-from rqnb.model.terms import Term, plus, total
+from rqnb.model.terms import Term, total
 from rqnb.rules.rq3 import intents, presence
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def capped(who: Combatant, location: str, terms: list[Term]) -> list[Term]:
     if who.body.locations[location].part in LIMBS:
         beyond = total(terms) - who.location_hp[location] - who.max_location_hp[location]
         if beyond > 0:
-            return plus(terms, Term("more than a limb takes", -beyond))
+            return [*terms, Term("more than a limb takes", -beyond)]
     return terms
 
 
