@@ -1,15 +1,17 @@
 """Playing many fights. Only sums are kept."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from rqnb.analysis.setups import Setup
 from rqnb.analysis.unattended import Unattended
+from rqnb.engine.table import D100
 from rqnb.model.dice import Dice, key_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Level
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.start import starting_state
 from rqnb.rules.rq3.steps import begin, step
@@ -28,17 +30,23 @@ class SimulationTable(Unattended):
 
     def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
         key = owner.next_key(purpose)
-        face = self.scripted_roll(owner, key, dice) if owner.sheet.script else None
-        self.face = dice.roll(self.autoplayer.salt ^ key_number(key)) if face is None else face
-        return read(self.face) if read else self.face
+        if not owner.sheet.script or (face := self.scripted_roll(owner, key, dice)) is None:
+            face = dice.roll(self.autoplayer.salt ^ key_number(key))
+        self.face = face
+        return read(face) if read else face
+
+    def roll_level(
+        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: Any
+    ) -> tuple[Level, tuple[int, int]]:
+        self.blows += purpose == "attack"
+        face = self.throw(owner, purpose, D100, None, about)
+        return level_of(face), (face, face)
 
     def decide(self, owner: Combatant, purpose: str, among: Any, about: Any) -> Any:
         return self.answer(owner, owner.next_key(purpose), among, about)
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        if kind == "attack":
-            self.blows += 1
-        elif kind == "wound":
+        if kind == "wound":
             self.wounds += fields["damage"] > 0
         elif kind == "out":
             self.deaths += fields["reason"] == "dead"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rqnb.analysis.exact import Answers, ExactTable
 from rqnb.model.blow import Blow
@@ -52,8 +52,6 @@ class Approach(ExactTable):
         self._passed += 1
         super().work_out(blow)
 
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        if kind == "outcome" and actor and "blow" not in fields:
-            item = fields["item"]
-            if item.kind != "load" and "strikes" in item.details and not self.passing:
-                raise _Struck(Strike(self.state, actor, None, {}))
+    def struck_no_blow(self, who: Combatant) -> None:
+        if not self.passing:
+            raise _Struck(Strike(self.state, who, None, {}))

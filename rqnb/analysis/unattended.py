@@ -34,14 +34,15 @@ class Unattended(Table):
     def answer(self, owner: Combatant, key: Key, among: Choosing | Offering, about: About) -> Any:
         autoplayer, state, purpose = self.autoplayer, self.state, key[2]
         scripted = next_scripted(owner, purpose) if owner.sheet.script else None
-        if scripted is not None or autoplayer.tactic_of(owner) is not sensible:
+        is_usual = owner.sheet.tactics == "sensible" and not autoplayer.tactics
+        if scripted is not None or not (is_usual or autoplayer.tactic_of(owner) is sensible):
             text = "" if scripted is None else f"at {state.time}"
             question = question_of(state, owner, key, text, scripted, among, about)
             return autoplayer.answer(question, state).value
         # The usual tactics need no question to be worded, nor a whole menu to be drawn up.
         in_force, draw = self.in_force, autoplayer.draw
         if isinstance(among, Choosing):
-            if about.get("routine"):
+            if about.get("routine") or not (among.risk or purpose == "target"):
                 return among.options[0]
             return sensible(Turn(purpose, owner, state, about, in_force, None, among, key, draw))
         if about.get("routine"):
@@ -54,7 +55,7 @@ class Unattended(Table):
 
     def _is_complete(self, intent: Intent) -> bool:
         """Whether an intent of the usual tactics needs neither checking nor filling in."""
-        if intent.do in MOVES:
+        if intent.do in MOVES or (intent.weapon and self.in_force.printed):
             return True
         action = self.in_force.actions.get(intent.do)
         return bool(action and is_ours(type(action)) and (intent.weapon or intent.do == "wait"))

@@ -105,22 +105,19 @@ class Action:
         if who.status != "in":
             return ()
         if self.strikes:
-            return self._with_each_weapon(state, who)
+            missile, weapons = self.timing == "shot", []
+            for weapon in who.weapons:
+                if weapon.attack is not None and (weapon.kind == "missile") == missile:
+                    weapons.append(weapon)
+            return self._with_each(weapons, state, who) if weapons else ()
         if not self.at:
             return [Offer(self.do, why_not=self.why_not(state, who) or "")]
         among = state.foes(who) if self.at == "foe" else [who, *state.friends(who)]
         why_not = self.why_not(state, who) or ("" if among else "no foe is here")
         return [Offer(self.do, None, tuple(one.id for one in among), 1, self.aims, (), why_not)]
 
-    def _with_each_weapon(self, state: State, who: Combatant) -> Iterator[Offer]:
+    def _with_each(self, weapons: list[Weapon], state: State, who: Combatant) -> Iterator[Offer]:
         rules, missile = self.rules, self.timing == "shot"
-        weapons = [
-            one
-            for one in who.weapons
-            if one.attack is not None and (one.kind == "missile") == missile
-        ]
-        if not weapons:
-            return
         foes = state.foes(who) if missile else self._clock.reachable(who, state.foes(who))
         aims, barred = self.aims and bool(rules.may_aim()), self.why_not(state, who)
         for weapon in sorted(weapons, key=weapon_preference):

@@ -8,6 +8,7 @@ from rqnb.model.state import Combatant, Details, Pending, Stage, State
 from rqnb.model.terms import Term
 
 Order = Callable[[State, Combatant, Pending], tuple[float, ...]]
+_INTENT = int(Stage.INTENT)
 
 
 def schedule(
@@ -46,7 +47,7 @@ def first_in_line(state: State, order: Order) -> list[Pending]:
     place = first[:3]
     if len(agenda) == 1 or agenda[1][:3] != place:
         return [first]
-    if not (first.stage == Stage.INTENT or first.is_action):
+    if not (first.stage == _INTENT or first.is_action):
         return [first]
     best, tied, seen = None, [], set()
     for item in agenda:

@@ -25,7 +25,7 @@ def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
     if dice.highest - dice.lowest > MOST_FACES:
         raise TooLarge
     if isinstance(read, Reading):
-        return read.groups
+        return list(read.ways.items())
     if not read:
         return list(dice.ways.items())
     found: dict[Any, int] = {}

@@ -11,7 +11,7 @@ from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Details, Pending, Stage, State
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, term_of
 
 if TYPE_CHECKING:
     from rqnb.engine.action import Action, Deed
@@ -39,7 +39,7 @@ class Clock(ABC):
 
     def now(self, state: State) -> list[Term]:
         """The first term of every delay: the time that it counts from."""
-        return [Term("now", state.time)]
+        return [term_of("now", state.time)]
 
     def when(self, state: State) -> str:
         """The present, in the game's words."""

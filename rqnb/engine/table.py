@@ -21,6 +21,7 @@ TermRoll = tuple[str, str, Callable[[int], Term], About]
 """A purpose, its dice, and the term that their total makes."""
 
 D100 = parsed("1D100")
+_LISTS = (list, tuple, range)
 
 
 class Reading:
@@ -28,7 +29,7 @@ class Reading:
 
     def __init__(self, faces: tuple[Any, ...]) -> None:
         self.faces, self.dice = faces, parsed(f"1D{len(faces)}")
-        self.groups = list(Counter(faces).items())
+        self.ways: dict[Any, int] = Counter(faces)
 
     def __call__(self, roll: int) -> Any:
         return self.faces[roll - 1]
@@ -96,7 +97,7 @@ class BaseTable(ABC):
         Tactics take the first, or the first that is safe if `risk` gives each one's chance of
         felling him. A player is not stopped for a choice in which none `helps`.
         """
-        if not isinstance(options, list | tuple | range) or not options:
+        if not isinstance(options, _LISTS) or not options:
             raise InputError(f"a choice needs a list of options, not {quoted(options)}.")
         return self.decide(someone(owner), purpose, Choosing(options, explain, risk, helps), about)
 

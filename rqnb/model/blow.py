@@ -41,7 +41,8 @@ class Check(NamedTuple):
         return high <= most
 
     def raised_to(self, level: int) -> "Check":
-        return self._replace(level=Level(level), raised=True)
+        purpose, _, skill, weapon, rolled, faces, _ = self
+        return Check(purpose, Level(level), skill, weapon, rolled, faces, True)
 
 
 @dataclass(repr=False, eq=False)

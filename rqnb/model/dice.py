@@ -56,9 +56,20 @@ class Dice:
     def highest(self) -> int:
         return self.constant + sum(n * sides if n > 0 else n for n, sides in self.groups)
 
+    @cached_property
+    def middle(self) -> int:
+        return (self.lowest + self.highest + 1) // 2
+
+    @cached_property
+    def _lone_die(self) -> int:
+        """Its sides, if it is one die and no more, as nearly all rolls are."""
+        return self.groups[0][1] if len(self.groups) == 1 and self.groups[0][0] == 1 else 0
+
     def roll(self, number: int) -> int:
         """The total that `number` stands for. The same number always gives the same total."""
         total = self.constant
+        if sides := self._lone_die:
+            return total + (mix(number) * sides >> 64) + 1
         for count, sides in self.groups:
             for _ in range(abs(count)):
                 number = mix(number)

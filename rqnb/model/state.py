@@ -296,8 +296,11 @@ class State:
         return who.lurking is not None and who.lurking == self.time
 
     def actions_of(self, who: Combatant) -> list[Pending]:
-        id = who.id
-        return [item for item in self.agenda if item.owner == id and item.stage in _ACTING]
+        id, found = who.id, []
+        for item in self.agenda:
+            if item.owner == id and item.stage in _ACTING:
+                found.append(item)
+        return found
 
     def pending(self, kind: str, who: Combatant) -> list[Pending]:
         id = who.id

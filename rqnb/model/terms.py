@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.unseen import Part, total_of_parts
+from rqnb.model.unseen import Part, Unseen, total_of_parts
 
 
 class Term(NamedTuple):
@@ -15,21 +16,29 @@ class Term(NamedTuple):
     value: int
 
 
+term_of = lru_cache(maxsize=4_096)(Term)
+"""For the terms that every blow has. Finding one takes a quarter as long as making it."""
+
+
 def total(terms: Iterable[Term]) -> int:
     result = 0
-    parts: list[Any] = []
     try:
-        for term in terms:
-            if type(term) is Part:  # type: ignore[comparison-overlap]
-                parts.append(term)
-            else:
-                _, value = term
-                result += value
+        for _, value in terms:
+            result += value
+    except Unseen:
+        if not isinstance(terms, list | tuple):
+            raise
+        return _total_with_parts(terms)
     except (TypeError, ValueError):
         raise InputError(
             f'{quoted(terms)} is not a list of terms, such as [Term("pain", -10)].'
         ) from None
-    return result + total_of_parts(parts) if parts else result
+    return result
+
+
+def _total_with_parts(terms: Sequence[Any]) -> int:
+    parts = [term for term in terms if type(term) is Part]
+    return total_of_parts(parts) + total(term for term in terms if type(term) is not Part)
 
 
 def signed(number: int) -> str:

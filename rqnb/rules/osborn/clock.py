@@ -11,7 +11,7 @@ from rqnb.model.character import Weapon
 from rqnb.model.dice import dice, die_name
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, Details, Pending, State
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import Term, term_of, total
 from rqnb.rules.osborn import missiles, splitting
 from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.strike_ranks import AMBUSH, StrikeRankClock
@@ -35,7 +35,7 @@ def die_terms(
     if name not in who.delay_rolls:
         who.delay_rolls[name] = table.roll(who, purpose, die, action=action, nth=nth)
     label = die_name(die) if dice(die).groups else "delay"
-    return [Term(_PREFIX[purpose] + label, who.delay_rolls[name])]
+    return [term_of(_PREFIX[purpose] + label, who.delay_rolls[name])]
 
 
 _PREFIX = {"delay": "", "aim_delay": "aim ", "split_delay": "split "}

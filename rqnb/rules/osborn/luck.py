@@ -49,7 +49,8 @@ class Luck(HouseRule):
                     routine=weighed.get(True) == before,
                 )
                 weighed[True] = blow.attack, blow.defence
-                table.roll_defence(blow)
+                if blow.attack is not before[0]:
+                    table.roll_defence(blow)
             if blow.defence and blow.defender.luck:
                 blow.defence = offer(
                     table,
@@ -107,7 +108,8 @@ def offer(
         who.luck -= spent
         level = raised(spent).level
         table.record("luck", who, spent=spent, left=who.luck, level=level, on=check.purpose)
-    return raised(spent)
+        return raised(spent)
+    return check
 
 
 def prospect(table: Table, blow: Blow, attack: Check | None, defence: Check | None) -> str:

@@ -12,7 +12,7 @@ from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, term_of
 from rqnb.rules.osborn.aiming import AIM_DELAY, AIM_DIE
 from rqnb.rules.osborn.bleeding import FIRST_AID_TAKES
 from rqnb.rules.osborn.clock import DELAY_DIE, OsbornClock, die_terms
@@ -81,7 +81,10 @@ class NoRounds(StrikeRanks):
         )
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
-        return [Term("now", table.state.time), Term("interval", getattr(self, kind + "_every"))]
+        return [
+            term_of("now", table.state.time),
+            term_of("interval", getattr(self, kind + "_every")),
+        ]
 
     def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
         return divided(table.state, blow)

@@ -71,6 +71,8 @@ def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
     result = _hand_over(table, deed) if by_hand else action.resolve(table, deed)
     if not isinstance(result, Blow):
         announce(table, deed, result or "is done")
+        if action.strikes:
+            table.struck_no_blow(who)
         return deed, None
     _work_out(table, result)
     announce(table, deed, result.outcome, blow=result)
@@ -102,7 +104,8 @@ def conclude(table: Table, who: Combatant, item: Pending, outcome: str, **fields
     """Log how an entry came out, and pay for it. The timeline draws its bar from this."""
     action = table.in_force.action_of(item)
     more = table.clock.concluded(who, item, action.cost if action else None)
-    table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
+    if table.keeps_log:
+        table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
     if who.lurking is not None and not item.details.get("turn"):
         who.lurking = None
 

@@ -21,7 +21,18 @@ from rqnb.model.catalogue import Location
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import at
 from rqnb.model.state import Combatant, Out, Pending, Stage, State
-from rqnb.model.terms import CRITICAL, FAILURE, FUMBLE, SPECIAL, SUCCESS, Chance, Level, Term, total
+from rqnb.model.terms import (
+    CRITICAL,
+    FAILURE,
+    FUMBLE,
+    SPECIAL,
+    SUCCESS,
+    Chance,
+    Level,
+    Term,
+    term_of,
+    total,
+)
 from rqnb.rules.rq3 import bleeding, fumbles, landing, riding, skills, wounds
 
 if TYPE_CHECKING:
@@ -180,7 +191,10 @@ class RuneQuest(Rule):
     def attack_skill_terms(self, table: Table, blow: Blow) -> list[Term]:
         """Terms of the attack's skill; positive helps him."""
         attacker, defender, weapon = blow.attacker, blow.defender, blow.weapon
-        terms = [Term(weapon.name, weapon.attack or 0), *attacker.affected("attack", weapon.name)]
+        terms = [
+            term_of(weapon.name, weapon.attack or 0),
+            *attacker.affected("attack", weapon.name),
+        ]
         if self.is_helpless(defender):
             terms.append(Term("target helpless", 25))
         elif self.is_prone(defender):
@@ -215,7 +229,7 @@ class RuneQuest(Rule):
         """Terms of the parry's skill, or with `None` the dodge's; positive helps him."""
         who = blow.defender
         if weapon:
-            terms = [Term(weapon.name, weapon.parry or 0), *who.affected("parry", weapon.name)]
+            terms = [term_of(weapon.name, weapon.parry or 0), *who.affected("parry", weapon.name)]
         else:
             terms = [Term("dodge", who.sheet.dodge or 0), *who.affected("dodge")]
             terms += [Term("ENC", -who.enc)] if who.enc else []
@@ -279,13 +293,15 @@ class RuneQuest(Rule):
     def parry_terms(self, blow: Blow, defence: Level) -> list[Term]:
         """Terms that a parry takes off the damage; they are negative."""
         weapon = blow.defence and blow.defence.weapon
-        return [Term(f"{weapon.name} parry", -weapon.ap)] if weapon and defence >= SUCCESS else []
+        return (
+            [term_of(f"{weapon.name} parry", -weapon.ap)] if weapon and defence >= SUCCESS else []
+        )
 
     @question(gives.TERMS)
     def armour_terms(self, who: Combatant, location: str) -> list[Term]:
         """Terms of what he wears there; positive protects."""
         worn = who.sheet.armour.get(location)
-        return ([Term("armour", worn)] if worn else []) + who.affected("armour")
+        return ([term_of("armour", worn)] if worn else []) + who.affected("armour")
 
     @question(gives.TERMS)
     def protection_terms(self, table: Table, blow: Blow) -> list[Term]:

@@ -73,6 +73,8 @@ class InForce:
         self.handlers = _Handlers(
             HANDLERS | dict.fromkeys(self.by_step, acting.carry_out) | self.clock.handlers()
         )
+        self.average_hits: dict[object, Any] = {}
+        """Kept by `Outlook`, under the printed rules alone."""
 
     def _add(self, base: type, kind: type[Action]) -> None:
         if type(self.actions.get(kind.do)) is kind:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
 
+_INTENT = int(Stage.INTENT)
+
+
 class IntentMenu:
     """Each action says what it offers, when it is asked."""
 
@@ -50,7 +53,7 @@ def ask(table: Table, who: Combatant) -> None:
             break
         if item.owner == who.id and item.kind == "intent":
             return
-    schedule(state, "intent", who, table.clock.now(state), Stage.INTENT)
+    schedule(state, "intent", who, table.clock.now(state), _INTENT)
 
 
 def states_intent(table: Table, who: Combatant, item: Pending) -> None:

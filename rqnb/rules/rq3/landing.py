@@ -9,7 +9,7 @@ from rqnb.engine.table import TermRoll
 from rqnb.model.blow import Blow
 from rqnb.model.dice import dice
 from rqnb.model.state import Combatant
-from rqnb.model.terms import CRITICAL, SPECIAL, Level, Term
+from rqnb.model.terms import CRITICAL, SPECIAL, Level, Term, term_of
 from rqnb.rules.rq3.riding import strikes_from_above
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list
             fixed.append(Term(f"{label} at most", dice(weapon.damage).highest))
         else:
             about = {"weapon": weapon, "second": bool(rolls)}
-            rolls.append(("damage", weapon.damage, partial(Term, label), about))
+            rolls.append(("damage", weapon.damage, partial(term_of, label), about))
     bonus = table.rules.bonus_dice(table, blow)
     if bonus != "0":
         term = _half_bonus if weapon.kind == "missile" else _bonus
@@ -52,7 +52,7 @@ def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list
 
 
 def _bonus(bonus: str, rolled: int) -> Term:
-    return Term(f"bonus {bonus}", rolled)
+    return term_of(f"bonus {bonus}", rolled)
 
 
 def _half_bonus(bonus: str, rolled: int) -> Term:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import lcm
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rqnb.engine.cases import Forks, TooLarge
 from rqnb.engine.table import reading_of
 from rqnb.model.blow import Blow
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, term_of, total
 from rqnb.rules.rq3 import stages
 from rqnb.rules.rq3.landing import location_table
+from rqnb.rules.rq3.wounds import VITALS, capped
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
 MOST_LOCATION_CASES = 2_000
+MOST_REMEMBERED = 4_000
+Ways = dict[str | None, int]
 
 
 class Outlook:
@@ -28,9 +31,9 @@ class Outlook:
         self.outcome: str = self._blow.outcome
         self.parry: Sequence[Term] = self._blow.parry
 
-    def _ways(self) -> dict[str | None, int]:
+    def _ways(self) -> Ways:
         if self._table.dry and not self._blow.aim:
-            return dict(reading_of(location_table(self._table.rules, self._blow)).groups)
+            return reading_of(location_table(self._table.rules, self._blow)).ways
         forks = Forks(MOST_LOCATION_CASES)
 
         def locate(exactly: bool = True) -> str | None:
@@ -42,7 +45,7 @@ class Outlook:
         except TooLarge:
             return {locate(exactly=False): 1}
         common = lcm(*[out_of for _, _, out_of in cases])
-        ways: dict[str | None, int] = {}
+        ways: Ways = {}
         for location, share, out_of in cases:
             ways[location] = ways.get(location, 0) + share * common // out_of
         return ways
@@ -57,27 +60,61 @@ class Outlook:
         """The chance that it fells him, over its locations, if its damage is average."""
         if not self._lands:
             return 0.0
-        ways = self._ways()
-        felling = self._felling_as_printed if self._table.dry else self._felling
-        return sum([ways[place] for place in felling(filter(None, ways))]) / sum(ways.values())
-
-    def _felling(self, locations: Iterable[str]) -> Iterator[str]:
-        for location in locations:
+        if self._table.dry:
+            return _felling_as_printed(self._table, self._blow, self._ways)
+        ways, felling = self._ways(), 0
+        for location in filter(None, ways):
             table, blow = self._table.weighing(self._blow.but(location=location))
             if stages.work_out(table, blow, stages.AFTER_LOCATION) and stages.fells(table, blow):
-                yield location
+                felling += ways[location]
+        return felling / sum(ways.values())
 
-    def _felling_as_printed(self, locations: Iterable[str]) -> Iterator[str]:
-        """The printed damage and parry take no notice of the location, so once is enough."""
-        table, blow = self._table, self._blow.but()
-        if not (stages.damage(table, blow) and stages.parry(table, blow)):
-            return
-        harm = blow.harm
-        for blow.location in locations:
-            blow.harm = harm
-            if (
-                stages.armour(table, blow)
-                and stages.harm(table, blow)
-                and stages.fells(table, blow)
-            ):
-                yield blow.location
+
+class _Hit(NamedTuple):
+    location: str
+    damage: int
+    """What gets through the armour there."""
+    spare: int
+    """How far below 0 the location can surely go without felling him."""
+    ways: int
+
+
+def _felling_as_printed(table: Table, blow: Blow, find_ways: Callable[[], Ways]) -> float:
+    """Luck is weighed at every blow, and two people's average blows seldom change."""
+    attacker, who, known = blow.attacker, blow.defender, table.in_force.average_hits
+    if blow.aim or attacker.effects or who.effects or attacker.sheet.mount:
+        hits, out_of = _average_hits(table, blow, find_ways())
+    else:
+        key = (
+            id(blow.weapon),
+            id(who.sheet),
+            blow.outcome,
+            blow.parry,
+            attacker.damage_bonus,
+        )
+        if key not in known:
+            if len(known) > MOST_REMEMBERED:
+                known.clear()
+            # The weapon and the sheet are kept, so that no other can take their ids.
+            known[key] = _average_hits(table, blow, find_ways()), blow.weapon, who.sheet
+        hits, out_of = known[key][0]
+    felling, hit_points, left = 0, who.hit_points, who.location_hp
+    for location, damage, spare, ways in hits:
+        # This sift spares most of the asking.
+        if damage >= hit_points or damage >= left[location] + spare:
+            taken = total(capped(who, location, [term_of("damage", damage)]))
+            felling += ways if taken > 0 and table.rules.felled(who, location, taken) else 0
+    return felling / out_of
+
+
+def _average_hits(table: Table, blow: Blow, ways: Ways) -> tuple[list[_Hit], int]:
+    blow, who, hits = blow.but(), blow.defender, []
+    if stages.damage(table, blow) and stages.parry(table, blow):
+        for location in filter(None, ways):
+            blow.location = location
+            stages.armour(table, blow)
+            damage = total(blow.harm or ()) - total(blow.protection)
+            is_vital = who.body.locations[location].part in VITALS
+            spare = 0 if is_vital else who.max_location_hp[location]
+            hits.append(_Hit(location, damage, spare, ways[location]))
+    return hits, sum(ways.values())

@@ -30,7 +30,8 @@ def check(
     skill, success_level = chance.value, table.rules.success_level
     about["chance"], about["weapon"] = chance, weapon
     level, faces = table.roll_level(who, purpose, lambda roll: success_level(roll, skill), about)
-    table.record(purpose, who, roll=table.face, level=level, **about)
+    if table.keeps_log:
+        table.record(purpose, who, roll=table.face, level=level, **about)
     if not table.one_blow:
         tick = f"{weapon.name} {purpose}" if weapon else purpose.replace("_", " ")
         if tick not in who.ticks and (weapon or tick in (*EVERYONE_S_SKILLS, *who.sheet.skills)):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rqnb.model.blow import LANDING, Blow
-from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, Term, total
+from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, term_of, total
 from rqnb.rules.rq3 import effects
 from rqnb.rules.rq3.contest import roll_attack, roll_defence
 from rqnb.rules.rq3.wounds import capped
@@ -27,7 +27,7 @@ def contest(table: Table, blow: Blow) -> bool:
         return False
     roll_attack(table, blow)
     roll_defence(table, blow)
-    if table.tell("after_rolls", blow):
+    if table.tell("after_rolls", blow) and not blow.answered:
         roll_defence(table, blow)
     # A fumbled parry comes first, since it can make the blow a critical.
     if not table.one_blow and blow.defence and blow.defence.weapon:
@@ -77,7 +77,7 @@ def armour(table: Table, blow: Blow) -> bool:
 
 def harm(table: Table, blow: Blow) -> bool:
     assert blow.harm is not None
-    terms = blow.harm + [Term(label, -points) for label, points in blow.protection]
+    terms = blow.harm + [term_of(label, -points) for label, points in blow.protection]
     blow.harm, blow.wounds = capped(blow.defender, str(blow.location), terms), True
     return True
 

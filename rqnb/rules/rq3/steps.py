@@ -47,7 +47,9 @@ def step(table: Table) -> None:
     table.in_force.handlers[item.kind](table, item.owner and state.combatants[item.owner], item)
     state.underway = ()
     # All of one time's clocks fall together, so that two can bleed to death at once.
-    if not (stage == _CLOCK and state.agenda and state.agenda[0][:2] == (due, stage)):
+    if stage == _CLOCK and state.agenda and state.agenda[0][:2] == (due, stage):
+        return
+    if item.kind != "intent" or state.playing_on or not table.in_force.printed:
         ending.end_if_decided(table)
 
 

@@ -13,7 +13,7 @@ from rqnb.engine.rule import question
 from rqnb.model.character import Weapon
 from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.state import Combatant, Details, Pending
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import Term, term_of, total
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.riding import pace, walk
 
@@ -27,7 +27,7 @@ class StrikeRanks(RuneQuest):
     @question(gives.TERMS)
     def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
         """Terms of how long a blow takes, before aim, movement and penalties; more is slower."""
-        return [Term("melee SR", attacker.melee_sr), Term("weapon SR", weapon.sr)]
+        return [term_of("melee SR", attacker.melee_sr), term_of("weapon SR", weapon.sr)]
 
     @question(gives.TERMS)
     def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:

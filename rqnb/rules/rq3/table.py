@@ -5,7 +5,7 @@ Each verb logs itself and works in every system. Its docstring is printed in doc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, get_args
 
@@ -13,10 +13,11 @@ from rqnb.engine.action import Deed, weapon_preference
 from rqnb.engine.agenda import schedule
 from rqnb.engine.cases import Forks, groups_of
 from rqnb.engine.slips import checked_terms
-from rqnb.engine.table import About, BaseTable, someone
+from rqnb.engine.table import About, BaseTable, TermRoll, someone
 from rqnb.model.blow import Blow, Check
 from rqnb.model.character import Weapon
 from rqnb.model.dice import Dice, whole_number
+from rqnb.model.dice import dice as parsed
 from rqnb.model.drafts import draft_of
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.ground import REACH, SLACK, towards
@@ -56,6 +57,9 @@ class Table(BaseTable):
     def work_out(self, blow: Blow) -> None:
         """Exact odds take over here."""
         stages.work_out(self, blow)
+
+    def struck_no_blow(self, who: Combatant) -> None:
+        """His attack was a feint or the like. Exact odds stop here too."""
 
     def weighing(self, blow: Blow, forks: Forks | None = None) -> tuple[Table, Blow]:
         """A table and a blow to ask questions of, where whatever they write is thrown away."""
@@ -327,8 +331,12 @@ class Weighing(Table):
     ) -> Any:
         if self.forks:
             return self.forks.branch(lambda: groups_of(dice, read))
-        middle = (dice.lowest + dice.highest + 1) // 2
-        return read(middle) if read else middle
+        return read(dice.middle) if read else dice.middle
+
+    def roll_terms(self, owner: Combatant, rolls: Iterable[TermRoll]) -> list[Term]:
+        if self.forks:
+            return super().roll_terms(owner, rolls)
+        return [term(parsed(text).middle) for _, text, term, _ in rolls]
 
     def decide(
         self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About

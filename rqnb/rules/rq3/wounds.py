@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
 LIMBS = ("arm", "leg")
+VITALS = ("head", "chest")
 FELLED: tuple[Out, ...] = ("disabled", "shock", "unconscious", "dead")
 """The reasons for being out that wounds give, the gravest last."""
 BEYOND_HELP = ("coming", "dead", "fled", "removed")
@@ -75,7 +76,7 @@ def gravest(rules: RuneQuest, who: Combatant, location: str | None, damage: int)
         if left <= -who.max_location_hp[name]:
             deadly = rules.double_damage == "death" and part not in LIMBS
             reasons.append("dead" if deadly else "shock")
-        if part in ("head", "chest"):
+        if part in VITALS:
             reasons.append("unconscious" if part == "head" else "disabled")
     return max(reasons, key=FELLED.index) if reasons else None
 

@@ -79,7 +79,7 @@ class Rejoin(Action):
         enter(table, deed.who)
 
     def wanted(self, turn: Turn) -> bool:
-        return True
+        return turn.me.status == "left"
 
     @classmethod
     def verb(cls, targets: str, intent: Intent) -> str:
