@@ -136,10 +136,10 @@ def _blows_over(inquiry: Inquiry, step: Step) -> int:
     """A riposte, say, is the second blow of its step."""
     if not step.answers:
         return 0
-    table = _Retracing(inquiry, Forks(0), step.answers)
+    table = _Retracing(inquiry, Forks(1), step.answers)
     table.state = step.start.state.copy()
     with suppress(_CaughtUp):
-        steps.step(table)
+        next(table.forks.every_case(lambda: steps.step(table)))
     return max(0, table.begun - 1)
 
 

@@ -113,7 +113,7 @@ def _guard(cls: type, name: str, value: object) -> None:
             return
     inherited = {one for base in cls.__mro__[1:] for one in vars(base) if one[0] != "_"}
     if name not in inherited:
-        refuse_near_miss(place, name, inherited | set(QUESTIONS))
+        refuse_near_miss(place, name, (inherited | set(QUESTIONS)) - {"declared", "changed"})
 
 
 def refuse_near_miss(place: str, name: str, real: Iterable[str]) -> None:
