@@ -44,13 +44,13 @@ def options_page():
     return "\n".join(lines) + "\n"
 
 
-VERBS = [name for name, one in vars(Table).items() if inspect.isfunction(one)]
+VERBS = [name for name, one in vars(Table).items() if inspect.isfunction(one) and name[0] != "_"]
 VERBS = ["roll", "choose", "record", *VERBS[VERBS.index("wound") :]]
 ACTION_FIELDS = """\
 | attribute | meaning |
 |---|---|
 | `do` | its word in an intent. Left out, it is the class's name in lower case |
-| `timing` | it takes as long as a `blow` (the default), a `shot`, a `spell`, or something `quick` (DEX SR, and Osborn's D3); is an `exit` from the fight, or done `outside` it like First Aid; or takes `none` |
+| `timing` | it takes as long as a `blow` (the default), a `shot`, a `spell`, or something `quick` (DEX SR, and Osborn's D3); is an `exit` from the fight, or done `outside` it like First Aid; or takes `none`, and he then states another intent |
 | `at` | `foe` (the default), `friend` or `None` |
 | `aims`, `splits` | whether it may be aimed at a location, or split among foes |
 | `cost` | where there are rounds, which action it takes: `attack`, `missile`, or a word of its own, each good once a round |
@@ -98,7 +98,7 @@ def api_page():
     return f"""{page("api.md").partition("## Questions")[0]}## Questions
 
 Methods of a house rule. Each takes `self` first, and `super()` gives the usual result. "Terms" are
-a list of `Term(label, value)`.
+a list of `Term(label, value)`. A `Level` is `FUMBLE`, `FAILURE`, `SUCCESS`, `SPECIAL` or `CRITICAL`.
 
 | method | gives | systems |
 |---|---|---|

@@ -86,12 +86,15 @@ class Action:
     step: ClassVar[str] = ""
     """What the agenda and the log call it. Left out, it is `do`."""
     strikes: ClassVar[bool] = True
+    is_free: ClassVar[bool] = False
+    """It takes no time, and he then states another intent. Waiting and rejoining are not so."""
 
     def __init_subclass__(cls) -> None:
         own = dict(vars(cls))
         cls.do = own.get("do") or cls.__name__.lower()
         cls.step = own.get("step") or cls.do
         cls.strikes = cls.timing in ("blow", "shot")
+        cls.is_free = cls.timing == "none" and not is_ours(cls)
         if "cost" not in own and ("timing" in own or not cls.cost):
             cls.cost = cls.do if cls.timing == "quick" else _COSTS.get(cls.timing)
         if not is_ours(cls):
@@ -141,7 +144,10 @@ class Action:
         return []
 
     def resolve(self, table: Table, deed: Deed) -> Blow | str | None:
-        """Carries it out. Gives a blow for the kit to roll, or else a word such as "works"."""
+        """Carries it out. Gives a blow for the kit to roll, or else a word such as "works".
+
+        Left out, it gives `deed.blow()` if its timing is a blow's or a shot's.
+        """
         return deed.blow() if self.strikes else None
 
     def needs_dice(self, deed: Deed) -> bool:
@@ -149,7 +155,13 @@ class Action:
         return True
 
     def wanted(self, turn: Turn) -> Intent | bool | None:
-        """Gives whether the usual tactics choose it, or the very intent. By default, 1 in 3."""
+        """Gives whether the usual tactics choose it, or the very intent.
+
+        By default it is 1 time in 3, and never twice running unless it is a blow or shot.
+        """
+        last = turn.me.intent
+        if not self.strikes and last and last.do == self.do:
+            return False
         return bool(turn.first(self.do)) and turn.pick((True, False, False))
 
     @classmethod

@@ -17,7 +17,10 @@ MOST_FACES = 400
 
 class TooLarge(InputError):
     def __init__(self, *unpickled: object) -> None:
-        super().__init__("this question has too many cases for exact odds. Use simulate instead.")
+        super().__init__(
+            "this question has too many cases for exact odds: too many dice, or choices made at "
+            "random, come before the blow. Play on a little, or use simulate instead."
+        )
 
 
 def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:

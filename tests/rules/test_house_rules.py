@@ -249,3 +249,32 @@ def test_a_drill_is_set_under_its_house_rules():
     plain, muddy = (rqnb.Drill(seed=1, house_rules=house).exercise for house in (None, Slow))
     assert "4 (mud)" in muddy.reveal()
     assert "mud" not in plain.reveal()
+
+
+@every_system
+def test_an_action_that_takes_no_time_leaves_him_his_blow(system):
+    class Shout(Action):
+        timing, at = "none", None
+
+        def resolve(self, table, deed):
+            return "works"
+
+    fight = Fight({"combatant": [fighter("A"), dummy()]}, rules=system, house_rules=Shout, seed=1)
+    fight.run_to("intent", "A")
+    assert rqnb.preview(fight, "shout").wounds is None
+    assert "A's shout works." in repr(fight.answer("shout"))
+    with pytest.raises(InputError, match="just done that"):
+        fight.answer("shout")
+    fight.answer("attack")
+    fight.run_to("attack")
+    assert fight.time <= 10
+    assert repr(rqnb.timeline(fight))
+
+
+@every_system
+def test_the_odds_reach_past_a_quick_action(system):
+    class Taunt(Action):
+        timing = "quick"
+
+    found = rqnb.odds({"combatant": [fighter("A"), dummy()]}, rules=system, house_rules=Taunt)
+    assert (found.attacker, found.location["none"]) == ({"A": 1}, F(2, 5))

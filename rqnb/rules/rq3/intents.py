@@ -24,6 +24,8 @@ class IntentMenu:
 
     def __init__(self, table: Table, who: Combatant) -> None:
         self.table, self.who = table, who
+        self.done: tuple[str, ...] = ()
+        """What he has just done that took no time."""
 
     def of(self, do: str) -> Iterable[Offer]:
         table, who = self.table, self.who
@@ -31,6 +33,8 @@ class IntentMenu:
         if not action:
             return ()
         offers = action.offers(table.state, who)
+        if do in self.done:
+            return [offer._replace(why_not="he has just done that") for offer in offers]
         if who.used and table.clock.no_time_for(who, action.cost):
             return [offer._replace(why_not="no action is left for it") for offer in offers]
         return offers
@@ -59,7 +63,13 @@ def ask(table: Table, who: Combatant) -> None:
 def states_intent(table: Table, who: Combatant, item: Pending) -> None:
     who.actions += 1
     who.asked = {}
-    declare(table, who, table.decide(who, "intent", IntentMenu(table, who), {}))
+    menu = IntentMenu(table, who)
+    while True:
+        intent = table.decide(who, "intent", menu, {})
+        declare(table, who, intent)
+        if not table.in_force.actions[intent.do].is_free or who.status not in ("in", "left"):
+            return
+        menu.done += (intent.do,)
 
 
 def declare(table: Table, who: Combatant, intent: Intent) -> None:
@@ -68,8 +78,14 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
     state, action, before = table.state, table.in_force.actions[intent.do], who.status
     if action.timing == "none":
         target = state.combatants[intent.targets[0]] if intent.targets else None
-        item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, (), details_of(intent))
-        action.resolve(table, Deed(intent.do, who, target, item, outcome="done"))
+        now, details = tuple(table.clock.now(state)), details_of(intent)
+        item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, now, details)
+        deed = Deed(intent.do, who, target, item, outcome=None if action.is_free else "done")
+        result = action.resolve(table, deed)
+        if action.is_free:
+            table.announce(deed, result if isinstance(result, str) else "is done")
+            table.tell("after_action", deed)
+            return
     if who.status == before:
         table.clock.plan(table, who, intent, action)
     if who.status in ("in", "left"):
