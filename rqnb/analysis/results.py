@@ -161,13 +161,15 @@ class Comparison(Study):
                 "In who wins, no difference can be seen at this number of fights. "
                 f"It is probably under {bound * 100:.1f} points in 100."
             )
-        most = max(clear, key=lambda record: record["difference"])
+        most = max(clear, key=lambda one: (round(abs(one["difference"]), 9), one["difference"]))
         way = "rise" if most["difference"] > 0 else "fall"
         low, high = sorted(abs(most[end]) * 100 for end in ("low", "high"))
+        draws = next(one for one in self.records if one["measure"] == DRAWS)
+        drawn = f" Draws go from {draws['base']:.0%} to {draws['changed']:.0%}."
         return (
             f"With the change, wins for {most['side']} {way} "
             f"by {abs(most['difference']) * 100:.1f} points in 100 (95%: {low:.1f} to {high:.1f})."
-        )
+        ) + drawn * (abs(draws["difference"]) >= 0.05)
 
     def watch(self, number: int, changed: bool = True) -> Fight:
         """That very fight, with the change or without it."""

@@ -278,3 +278,10 @@ def test_the_odds_reach_past_a_quick_action(system):
 
     found = rqnb.odds({"combatant": [fighter("A"), dummy()]}, rules=system, house_rules=Taunt)
     assert (found.attacker, found.location["none"]) == ({"A": 1}, F(2, 5))
+
+
+def test_a_verdict_leads_with_the_largest_change_and_tells_of_draws():
+    scenario = {"combatant": [fighter("A", dex=20, str=18), fighter("B")]}
+    verdict = rqnb.compare(scenario, {"time_limit": 1}, 100, seed=1).verdict
+    assert "wins for A fall" in verdict
+    assert "to 100%" in verdict
