@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
-from rqnb.engine.rule import is_ours, refuse_near_miss
+from rqnb.engine.rule import MOMENTS, QUESTIONS, check_arguments, is_ours, refuse_near_miss
 from rqnb.engine.slips import TERMS, TEXT, YES_OR_NO, Gives, Wrong, guarded, such_that
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
@@ -47,7 +47,9 @@ class Deed:
 
     @property
     def weapon(self) -> Weapon:
-        return self.who.weapon(str(self.using))
+        if not self.using:
+            raise InputError(f'{self.do!r} uses no weapon. Give it timing = "blow", or use strike.')
+        return self.who.weapon(self.using)
 
     @property
     def aim(self) -> str | None:
@@ -222,9 +224,15 @@ def _guard(cls: type[Action], own: dict[str, Any]) -> None:
     for name, value in own.items():
         place = f"{cls.__name__}.{name}"
         if name in _GIVES and isfunction(value):
+            check_arguments(place, value, getattr(Action, name))
             setattr(cls, name, guarded(place, value, _GIVES[name]))
         elif name in ("noun", "verb") and isfunction(value):
             # The log is worded from the class, so `self` will be that.
             setattr(cls, name, classmethod(guarded(place, value, TEXT)))
+        elif name in QUESTIONS or name in MOMENTS:
+            raise InputError(
+                f"{place} has no effect in an action. Put it in a HouseRule that has "
+                f"actions = [{cls.__name__}]."
+            )
         elif name not in real and not name.startswith("_"):
             refuse_near_miss(place, name, real)

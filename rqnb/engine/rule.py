@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
-from inspect import isfunction
+from inspect import isfunction, signature
 from typing import Any, ClassVar, TypeVar
 
 from rqnb.engine.options import Option
@@ -17,6 +17,7 @@ QUESTIONS: dict[str, Gives] = {}
 """Every method that a house rule may extend, in any system, with what it must give."""
 MOMENTS: dict[str, Callable[..., None]] = {}
 """Every moment, with the empty method that declares it."""
+_DECLARED: dict[str, Callable[..., Any]] = {}
 
 _OURS = ("rqnb.engine.", "rqnb.rules.rq3.", "rqnb.rules.osborn.", "rqnb.rules.newton.")
 
@@ -26,6 +27,7 @@ def question(gives: Gives) -> Callable[[F], F]:
 
     def declare(method: F) -> F:
         QUESTIONS[method.__name__] = gives
+        _DECLARED[method.__name__] = method
         return method
 
     return declare
@@ -33,7 +35,7 @@ def question(gives: Gives) -> Callable[[F], F]:
 
 def moment(method: F) -> F:
     """Declare a method by which every rule in force is told, once, that something has happened."""
-    MOMENTS[method.__name__] = method
+    MOMENTS[method.__name__] = _DECLARED[method.__name__] = method
     return method
 
 
@@ -108,12 +110,26 @@ def _guard(cls: type, name: str, value: object) -> None:
     place = f"{cls.__name__}.{name}"
     if name in QUESTIONS or name in MOMENTS or name.startswith("on_"):
         if isfunction(value):
+            if name in _DECLARED:
+                check_arguments(place, value, _DECLARED[name])
             setattr(cls, name, guarded(place, value, QUESTIONS.get(name, NOTHING)))
         if name in QUESTIONS or name in MOMENTS:
             return
     inherited = {one for base in cls.__mro__[1:] for one in vars(base) if one[0] != "_"}
     if name not in inherited:
         refuse_near_miss(place, name, (inherited | set(QUESTIONS)) - {"declared", "changed"})
+
+
+def check_arguments(place: str, theirs: Callable[..., Any], ours: Callable[..., Any]) -> None:
+    """Too few, too many or out of order, they would fail only in mid-fight."""
+    wanted = signature(ours).parameters
+    needed = [name for name, one in wanted.items() if one.default is one.empty]
+    try:
+        given = signature(theirs, follow_wrapped=False).bind(*needed).arguments
+    except TypeError:
+        given = None
+    if given is None or any(name in needed and name != value for name, value in given.items()):
+        raise InputError(f"{place} must take ({', '.join(wanted)}), in that order.")
 
 
 def refuse_near_miss(place: str, name: str, real: Iterable[str]) -> None:

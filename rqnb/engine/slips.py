@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import wraps
 from numbers import Real
 from typing import Any, NamedTuple
@@ -128,7 +129,7 @@ NOTHING = Gives("nothing", lambda result, given: result, may_be_none=True)
 
 def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..., Any]:
     """The user's method, with its result checked and any refusal traced to `place`."""
-    forgetful = gives is not NOTHING and _drops_what_super_gives(method)
+    forgetful = gives is not NOTHING and _forgets_to_return(method, gives)
 
     @wraps(method)
     def checked(*given: Any, **named: Any) -> Any:
@@ -138,6 +139,9 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
             raise
         except InputError as error:
             raise Slip(f"{place}: {error}") from error
+        except Exception as error:
+            _trace(error, place)
+            raise
         if result is None:
             if gives.may_be_none and not forgetful:
                 return None
@@ -151,10 +155,19 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
     return checked
 
 
-def _drops_what_super_gives(method: Callable[..., Any]) -> bool:
+def _trace(error: Exception, place: str) -> None:
+    """Python's own errors keep their kind, and gain the rule's name."""
+    if not getattr(error, "__notes__", None):
+        near = []
+        if isinstance(error, AttributeError) and error.name:
+            near = get_close_matches(error.name, [n for n in dir(error.obj) if n[0] != "_"], 1)
+        error.add_note(f"In the house rule {place}." + "".join(f" Try {n!r}." for n in near))
+
+
+def _forgets_to_return(method: Callable[..., Any], gives: Gives) -> bool:
     """Where None is a fair answer, only this tells a forgotten `return` from one that is meant."""
     code = getattr(method, "__code__", None)
-    if not code or "super" not in code.co_names:
+    if not code or not (gives is YES_OR_NO or {"super", "blow"} & {*code.co_names}):
         return False
     steps = list(dis.get_instructions(code))
     return all(

@@ -92,13 +92,15 @@ class BaseTable(ABC):
         helps: Callable[[Any], bool] | None = None,
         **about: Any,
     ) -> Any:
-        """Gives one of `options`, which are JSON values. `explain` words each.
+        """Gives one of `options`, which are JSON values. `explain(option)` words each.
 
-        Tactics take the first, or the first that is safe if `risk` gives each one's chance of
-        felling him. A player is not stopped for a choice in which none `helps`.
+        Tactics take the first, or the first that is safe if `risk(option)` gives each one's chance of
+        felling him. A player is not stopped for a choice in which none `helps(option)`.
         """
         if not isinstance(options, _LISTS) or not options:
             raise InputError(f"a choice needs a list of options, not {quoted(options)}.")
+        if explain and not callable(explain):
+            raise InputError("`explain` must be a function that words an option, such as str.")
         return self.decide(someone(owner), purpose, Choosing(options, explain, risk, helps), about)
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:  # noqa: B027

@@ -7,6 +7,7 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.dice import dice, whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match
+from rqnb.model.state import read_traits
 
 Reader = Callable[[Any], Any]
 
@@ -58,7 +59,7 @@ _WEAPON = {
 }
 _SPELL = {
     **dict.fromkeys(("points", "heals"), whole_number),
-    **dict.fromkeys(("traits", "per_point"), _each(whole_number)),
+    **dict.fromkeys(("traits", "per_point"), read_traits),
     "on": _among("foe", "friend", "weapon"),
     "damage": _dice,
 }

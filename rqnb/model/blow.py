@@ -87,7 +87,7 @@ class Blow:
     @property
     def damage(self) -> int:
         """What got past the parry and the armour."""
-        return max(0, total(self.harm)) if self.wounds and self.harm is not None else 0
+        return max(0, int(total(self.harm))) if self.wounds and self.harm is not None else 0
 
     def but(self, **changes: Any) -> "Blow":
         """A copy with some things different."""

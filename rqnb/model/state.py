@@ -1,6 +1,7 @@
 """All that a fight knows, as plain data."""
 
 import builtins
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
@@ -9,7 +10,8 @@ from typing import Any, Literal, NamedTuple, TypedDict, get_origin
 
 from rqnb.model.catalogue import Body, body
 from rqnb.model.character import Character, Point, Weapon
-from rqnb.model.dice import Key
+from rqnb.model.dice import Key, whole_number
+from rqnb.model.errors import InputError, quoted
 from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
@@ -101,6 +103,18 @@ class Effect(NamedTuple):
 
     traits: dict[str, int]
     weapon: str | None = None
+
+
+TRAITS = (
+    *("attack", "parry", "dodge", "damage", "armour", "attack divided", "prone"),
+    *("no attack", "no parry", "no dodge", "no spells", "no attack spells"),
+)
+
+
+def read_traits(given: object) -> dict[str, int]:
+    if not isinstance(given, Mapping):
+        raise InputError(f'traits are a dict, such as {{"attack": -10}}, not {quoted(given)}.')
+    return {match("trait", trait, TRAITS): whole_number(value) for trait, value in given.items()}
 
 
 @dataclass(kw_only=True)
@@ -278,7 +292,7 @@ class State:
         return [
             c
             for c in self.combatants.values()
-            if c.side == who.side and c.status == "in" and c is not who
+            if c.side == who.side and c.status == "in" and c.id != who.id
         ]
 
     def engaged_with(self, who: Combatant) -> list[Combatant]:

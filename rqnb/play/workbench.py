@@ -1,8 +1,10 @@
 """The state that live rules work on. It notices whom they change, so that only those are copied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import fields
 from typing import Any, ClassVar
 
+from rqnb.model.errors import InputError, quoted
 from rqnb.model.snapshot import Snapshot, agenda_changes
 from rqnb.model.state import CHANGED_IN_PLACE, Combatant, State
 
@@ -64,6 +66,33 @@ def _to_keep(who: Combatant) -> Combatant:
     return twin
 
 
+_FIELDS = frozenset(one.name for one in fields(Combatant))
+
+
+def _check_memory(state: State, changed: Iterable[Combatant]) -> None:
+    """What a save could not hold is refused now, and not lost later."""
+    for who in changed:
+        if strange := vars(who).keys() - _FIELDS:
+            raise InputError(
+                f"a house rule set {min(strange)!r} on {who.name}, and a save would lose it. "
+                "Keep it in table.state.marks."
+            )
+    for key, value in state.marks.items():
+        if not _is_json({key: value}):
+            raise InputError(
+                f"a house rule set marks[{key!r}] to {quoted(value)}. Marks hold only text, "
+                "numbers, lists and dicts, and their keys are text."
+            )
+
+
+def _is_json(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and _is_json(one) for key, one in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(_is_json, value))
+    return value is None or isinstance(value, str | int | float)
+
+
 class Workbench:
     state: State
     _at: Snapshot | None = None
@@ -93,6 +122,7 @@ class Workbench:
         assert self._at
         state = self.state
         changed = {id: _to_keep(state.combatants[id]) for id in self._changed()}
+        _check_memory(state, changed.values())
         gone, added = agenda_changes(self._at.state.agenda, state.agenda)
         return self._at.followed_by(state.holding(changed, added), gone)
 

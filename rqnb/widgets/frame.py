@@ -32,7 +32,8 @@ def explained(error: Exception) -> str:
     ]
     frame = (theirs or frames)[-1]
     place = f"In {frame.name}, line {frame.lineno}: {frame.line or ''}"
-    return f"{type(error).__name__}: {error}\n{place}\nNothing has changed."
+    notes = getattr(error, "__notes__", ())
+    return "\n".join([f"{type(error).__name__}: {error}", *notes, place, "Nothing has changed."])
 
 
 class Frame(W.VBox):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from rqnb.model.state import State
 from rqnb.play.fight import Fight
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.controls import Act, Picks, Select, button, row, show
+from rqnb.widgets.frame import explained
 
 ANY, NOBODY = "any attacker", "nobody"
 
@@ -73,7 +74,11 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         self._fill(question.menu, wanted, state, str(question.owner))
         barred = [one for one in question.menu.offers if one.why_not and one.do != "first aid"]
         reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
-        seen = preview(self.fight, self.draft())
+        try:
+            seen = preview(self.fight, self.draft())
+        except Exception as error:
+            # A fault in a house rule must not take the controls with it.
+            return None, f"No odds for this. {explained(error)}"
         asks_player = self.fight._answers_for(str(question.owner)) == "player"
         return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
             barred

@@ -162,3 +162,52 @@ def test_a_rule_that_cannot_be_sent_to_workers_is_played_on_one():
     with pytest.warns(UserWarning, match="Played on one worker.*pickle"):
         found = rqnb.simulate("duel", 20, seed=1, house_rules=Locked, jobs=2)
     assert found.wins == rqnb.simulate("duel", 20, seed=1).wins
+
+
+def define(base, **methods):
+    return type("Mine", (base,), methods)
+
+
+def on_a_blow(do):
+    return define(HouseRule, after_blow=lambda self, table, blow: do(table, blow.attacker))
+
+
+def drops_its_answer(self, table, blow, weapon):
+    assert table
+
+
+def drops_its_blow(self, table, deed):
+    deed.blow()
+
+
+@pytest.mark.parametrize(
+    ("make", "said"),
+    [
+        (lambda: define(HouseRule, may_defend=drops_its_answer), "may_defend gave nothing"),
+        (lambda: define(rqnb.Action, resolve=drops_its_blow), "resolve gave nothing"),
+        (lambda: define(HouseRule, after_blow=lambda self, blow: 0), r"\(self, table, blow\)"),
+        (lambda: define(HouseRule, after_blow=lambda self, blow, table: 0), "in that order"),
+        (lambda: define(rqnb.Action, verdict=lambda self: 0), "no effect in an action"),
+        (lambda: on_a_blow(lambda table, who: setattr(who, "rage", 1)), "'rage' on"),
+        (lambda: on_a_blow(lambda table, who: table.state.marks.update({1: 2})), r"marks\[1\]"),
+        (lambda: on_a_blow(lambda table, who: table.lay_effect(who, "x", {"atack": 1})), "atack"),
+    ],
+)
+def test_a_slip_that_would_pass_in_silence_is_refused(make, said):
+    with pytest.raises(InputError, match=said):
+        Fight("duel", house_rules=make(), seed=1).run()
+
+
+def test_a_rule_that_raises_is_named_and_leaves_the_panel_whole():
+    fight = Fight("duel", house_rules=on_a_blow(lambda table, who: table.knockdown(who)), seed=1)
+    shown = fight._repr_mimebundle_()["text/plain"]
+    assert "In the house rule Mine.after_blow. Try 'knock_down'." in shown
+    assert "[Declare]" in shown
+
+
+def test_an_override_may_leave_out_an_argument_that_has_a_default():
+    class Half(Roundless):
+        def damage_terms(self, table, blow, level):
+            return [Term("half", 2.5)]
+
+    assert blow(Half)["B"].hit_points == 10

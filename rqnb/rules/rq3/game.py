@@ -246,7 +246,7 @@ class RuneQuest(Rule):
     def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:
         """`fumble`, `miss`, `dodged`, `parried`, `hit`, `special` or `critical`.
 
-        Damage, armour and the fumble table follow it, whatever was rolled.
+        `attack` and `defence` are levels. Damage, armour and the fumble table follow it, whatever was rolled.
         """
         if attack < SUCCESS:
             return "fumble" if attack == FUMBLE else "miss"

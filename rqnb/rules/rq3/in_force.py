@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rqnb.engine.action import Action
 from rqnb.engine.clock import Handler
 from rqnb.engine.rule import MOMENTS, QUESTIONS, is_ours
-from rqnb.model.errors import InputError, quoted
+from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.intent import MOVES
 from rqnb.model.state import Combatant, Pending, Stage
 from rqnb.rules.rq3 import acting, effects, ending, gm, hazards, intents, presence, steps
@@ -103,6 +103,9 @@ class InForce:
         for base in (one for one in ancestry if not is_ours(one)):
             for name in (name for name in vars(base) if name in idle):
                 yield f"{base.__name__}.{name} has no effect: {system} rules never call it."
+            for name, method in vars(base).items():
+                if name.startswith(("before_", "after_")) and callable(method):
+                    yield f"{base.__name__}.{name} is no moment. Those are {listed(MOMENTS)}."
 
 
 def _actions_of(base: type) -> list[type[Action]]:

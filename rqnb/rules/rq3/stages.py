@@ -53,7 +53,7 @@ def location(table: Table, blow: Blow) -> bool:
 
 
 def damage(table: Table, blow: Blow) -> bool:
-    blow.harm = table.rules.damage_terms(table, blow, LEVEL_OF[blow.outcome], False)
+    blow.harm = table.rules.damage_terms(table, blow, LEVEL_OF[blow.outcome])
     return True
 
 

@@ -19,12 +19,12 @@ from rqnb.model.character import Weapon
 from rqnb.model.dice import Dice, whole_number
 from rqnb.model.dice import dice as parsed
 from rqnb.model.drafts import draft_of
-from rqnb.model.errors import InputError, quoted
+from rqnb.model.errors import InputError
 from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.menu import Offering
 from rqnb.model.names import match
 from rqnb.model.question import Choosing
-from rqnb.model.state import Combatant, Effect, Out, State
+from rqnb.model.state import Combatant, Effect, Out, State, read_traits
 from rqnb.model.terms import Level, Term
 from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills, stages
 from rqnb.rules.rq3 import wounds as body
@@ -268,9 +268,7 @@ class Table(BaseTable):
 
         With `weapon`, its traits bear on that weapon alone.
         """
-        if not isinstance(traits or {}, Mapping):
-            raise InputError(f'traits are a dict, such as {{"attack": -10}}, not {quoted(traits)}.')
-        figures = {str(trait): whole_number(value) for trait, value in (traits or {}).items()}
+        figures = read_traits(traits or {})
         if _is_there(who):
             effect = Effect(figures, _weapon(who, weapon).name if weapon else None)
             effects.lay(self, who, str(name), effect, _rounds(rounds))

@@ -32,7 +32,7 @@ def capped(who: Combatant, location: str, terms: list[Term]) -> list[Term]:
 def inflict(table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
     """Take damage off a location and the total."""
     terms = capped(who, location, terms)
-    damage = max(0, total(terms))
+    damage = max(0, int(total(terms)))
     who.location_hp[location] -= damage
     who.hit_points -= damage
     table.record(
