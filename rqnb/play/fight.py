@@ -21,7 +21,14 @@ from rqnb.play.autoplayer import TacticsLike, tactics_by_id
 from rqnb.play.keeping import Keeping, stamp_of
 from rqnb.play.party import with_brought
 from rqnb.play.start import playable, starting_state
-from rqnb.rules.stacking import JOINT, HouseRulesLike, is_house_rule, parts_of, read_house_rules
+from rqnb.rules.stacking import (
+    JOINT,
+    HouseRulesLike,
+    house_rules_of,
+    is_house_rule,
+    parts_of,
+    read_house_rules,
+)
 from rqnb.rules.systems import Rules
 
 
@@ -86,7 +93,7 @@ class Fight(Keeping):
         A system that is given by name keeps the house rules in force, unless others are given.
         """
         if house_rules is None and isinstance(rules, str):
-            house_rules = parts_of(type(self.rules))[1]
+            house_rules = house_rules_of(self.rules)
         if self._missing_rule:
             self._require_rules()
         with self._change(forwards=False):

@@ -54,6 +54,13 @@ def parts_of(kind: type[Rules]) -> tuple[type[Rules], House]:
     return parts
 
 
+def house_rules_of(rules: Rules) -> list[HouseRule]:
+    """Those in force, each with the options that it brought along, as they are now set."""
+    base, house = parts_of(type(rules))
+    own = {name: value for name, value in vars(rules).items() if name not in base.declared}
+    return [one(**{name: own[name] for name in own if name in one.declared}) for one in house]
+
+
 def stacked(kind: type[Rules], more: House) -> type[Rules]:
     base, house = parts_of(kind)
     # A cell that is run again makes a new class, which takes the place of the old one.

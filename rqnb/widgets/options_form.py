@@ -5,7 +5,7 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.rules.systems import Rules
+from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.widgets.controls import Select, close_all, html, row, text_box
 
 
@@ -31,8 +31,11 @@ class OptionsForm(W.VBox):  # type: ignore[misc]
         self.children: Sequence[W.Widget]
         old, lines = self.children, []
         self.kind, self.fields = kind, {}
+        usual_options = SYSTEMS[kind.system].declared
         # A system's own options, and then a house rule's, are declared last and wanted first.
-        for name in sorted(kind.declared, key=lambda name: name not in vars(kind)):
+        for name in sorted(
+            kind.declared, key=lambda name: (name in usual_options, name not in vars(kind))
+        ):
             option = kind.declared[name]
             if isinstance(option.default, bool) or option.among:
                 field = Select(name)

@@ -285,3 +285,12 @@ def test_a_verdict_leads_with_the_largest_change_and_tells_of_draws():
     verdict = rqnb.compare(scenario, {"time_limit": 1}, 100, seed=1).verdict
     assert "wins for A fall" in verdict
     assert "to 100%" in verdict
+
+
+def test_a_house_rule_s_option_goes_along_to_another_system():
+    class Bold(HouseRule):
+        boldness = rqnb.Option(20, "How bold.")
+
+    fight = Fight("duel", house_rules=Bold(boldness=40))
+    fight.use_rules("phases")
+    assert fight.rules.boldness == 40
