@@ -98,7 +98,8 @@ def api_page():
     return f"""{page("api.md").partition("## Questions")[0]}## Questions
 
 Methods of a house rule. Each takes `self` first, and `super()` gives the usual result. "Terms" are
-a list of `Term(label, value)`. A `Level` is `FUMBLE`, `FAILURE`, `SUCCESS`, `SPECIAL` or `CRITICAL`.
+a list of `Term(label, value)`. A `Level` is `FUMBLE`, `FAILURE`, `SUCCESS`, `SPECIAL` or
+`CRITICAL`.
 
 | method | gives | systems |
 |---|---|---|

@@ -169,7 +169,7 @@ class Comparison(Study):
         return (
             f"With the change, wins for {most['side']} {way} "
             f"by {abs(most['difference']) * 100:.1f} points in 100 (95%: {low:.1f} to {high:.1f})."
-        ) + drawn * (abs(draws["difference"]) >= 0.05)
+        ) + drawn * bool(abs(draws["difference"]) >= 0.05)
 
     def watch(self, number: int, changed: bool = True) -> Fight:
         """That very fight, with the change or without it."""

@@ -19,7 +19,7 @@ CLOCKS = ("bleed", "fatigue", "hazard")
 TICKS = {
     **{"bleed": "bleed", "fatigue": "fatigue", "harm": "hazard", "luck": "luck"},
     "free outcome": "free blow",
-    **dict.fromkeys(("effect", "heal", "wear", "pushed", "delayed"), "effect"),
+    **dict.fromkeys(("effect", "heal", "wear", "pushed", "delayed", "free action"), "effect"),
 }
 """The events that get a small mark under the row, and which."""
 

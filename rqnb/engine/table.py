@@ -94,8 +94,8 @@ class BaseTable(ABC):
     ) -> Any:
         """Gives one of `options`, which are JSON values. `explain(option)` words each.
 
-        Tactics take the first, or the first that is safe if `risk(option)` gives each one's chance of
-        felling him. A player is not stopped for a choice in which none `helps(option)`.
+        Tactics take the first, or the first that is safe if `risk(option)` gives the chance that it
+        fells him. A player is not stopped for a choice in which none `helps(option)`.
         """
         if not isinstance(options, _LISTS) or not options:
             raise InputError(f"a choice needs a list of options, not {quoted(options)}.")

@@ -115,6 +115,8 @@ class Words(QuestionWords):
         stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
         return f"{who}'s {what} {OUTCOMES[outcome]}{stopped}."
 
+    tell_free_action = tell_outcome
+
     def tell_free_blow(self, who: str, f: Fields) -> str:
         why = f["why"] and f" ({f['why']})"
         return f"{who} has a free blow at {self.name(f['target'])} with the {f['using']}{why}."

@@ -246,7 +246,8 @@ class RuneQuest(Rule):
     def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:
         """`fumble`, `miss`, `dodged`, `parried`, `hit`, `special` or `critical`.
 
-        `attack` and `defence` are levels. Damage, armour and the fumble table follow it, whatever was rolled.
+        `attack` and `defence` are levels. Damage, armour and the fumble table follow the verdict,
+        whatever was rolled.
         """
         if attack < SUCCESS:
             return "fumble" if attack == FUMBLE else "miss"

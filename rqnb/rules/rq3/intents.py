@@ -80,10 +80,11 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
         target = state.combatants[intent.targets[0]] if intent.targets else None
         now, details = tuple(table.clock.now(state)), details_of(intent)
         item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, now, details)
-        deed = Deed(intent.do, who, target, item, outcome=None if action.is_free else "done")
+        deed = Deed(intent.do, who, target, item, outcome="done")
         result = action.resolve(table, deed)
         if action.is_free:
-            table.announce(deed, result if isinstance(result, str) else "is done")
+            deed.outcome = result if isinstance(result, str) else "is done"
+            table.record("free action", who, item=item, outcome=deed.outcome)
             table.tell("after_action", deed)
             return
     if who.status == before:
