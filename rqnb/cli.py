@@ -17,8 +17,9 @@ from rqnb.files.text import MOST_TEXT, read_bytes, write_safely
 from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.scenario import Scenario
-from rqnb.play.fight import Fight, open_fight
-from rqnb.play.keeping import stamp_of
+from rqnb.play.fight import Fight, moment_of, open_fight
+from rqnb.play.games import title_of
+from rqnb.play.store import stamp_of
 from rqnb.rules.systems import SYSTEMS
 
 SERVERS = {"lab": start_lab, "table": start_table}
@@ -142,8 +143,8 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def _show(arguments: argparse.Namespace) -> None:
     fight = open_fight(arguments.save)
-    if fight._missing_rule:
-        print(f"rqnb: played under the house rule {fight._missing_rule}.", file=sys.stderr)
+    if missing := moment_of(fight).game.missing_rule:
+        print(f"rqnb: played under the house rule {missing}.", file=sys.stderr)
     _report(fight, arguments)
 
 
@@ -190,5 +191,5 @@ def _report(fight: Fight, arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(json.dumps({"events": fight.log, "winner": fight.winner, "seed": fight.seed}))
     else:
-        print(f"{fight._title} ({fight.rules.system} rules, seed {fight.seed})")
+        print(f"{title_of(moment_of(fight).game)} ({fight.rules.system} rules, seed {fight.seed})")
         print(fight.log)

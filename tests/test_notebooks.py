@@ -32,7 +32,11 @@ BREAKAGES = {
     "phases swapped": ("rules/newton/phases.py", "= 41, 51, 61, 71", "= 51, 41, 61, 71", PHASES),
     "a picture only": ("charts/story.py", '"cancelled")', '"miss")', FIRST),
     "a button raises": (
-        *("widgets/asking.py", "self._give(self.faces[number].description)", "raise KeyError"),
+        *(
+            "widgets/asking.py",
+            "self._give(self.faces[number].button.description)",
+            "raise KeyError",
+        ),
         "tests/views/clicks.ipynb",
     ),
 }

@@ -18,7 +18,8 @@ from rqnb.model.dice import Key
 from rqnb.model.errors import InputError
 from rqnb.model.history import Step
 from rqnb.model.state import Combatant
-from rqnb.play.fight import Fight
+from rqnb.play.answers import asked_at
+from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3 import gm, steps
 from rqnb.rules.stacking import HouseRulesLike
 
@@ -70,14 +71,14 @@ def odds(
     if isinstance(fight, Fight):
         if rules or options or house_rules:
             raise InputError("a fight has its rules already. Give a scenario to try others.")
-        fight._asking()
-        step = fight._moment.step
+        asked_at(moment_of(fight))
+        step = moment_of(fight).step
     else:
         fight = Fight(fight, rules=rules, options=options, house_rules=house_rules, seed=0)
-        step = fight._root.step
+        step = moment_of(fight).root.step
     if fight.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it has no odds for them.")
-    inquiry = Inquiry(fight.rules, fight._tactics)
+    inquiry = Inquiry(fight.rules, moment_of(fight).game.tactics)
     return _summed(inquiry, inquiry.until_seen(lambda: list(_next_strikes(inquiry, step))))
 
 

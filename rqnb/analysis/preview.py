@@ -18,8 +18,9 @@ from rqnb.model.errors import listed
 from rqnb.model.intent import MOVES, Intent
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import signed
+from rqnb.play.answers import asked_at, intent_at
 from rqnb.play.autoplayer import Autoplayer
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import Phrases, percent, point
 from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import PhaseRounds
@@ -68,10 +69,10 @@ class Preview:
 
 def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     """What would follow from giving this intent as the answer to the fight's question."""
-    stated: Intent = fight._intent(value, intent)
-    rules, owner = fight.rules, str(fight._asking().owner)
+    stated: Intent = intent_at(moment_of(fight), value, intent)
+    rules, owner = fight.rules, str(asked_at(moment_of(fight)).owner)
     if route := route_of(fight, stated):
-        words = Phrases(fight._moment.state, rules)
+        words = Phrases(moment_of(fight).state, rules)
         met = f", and stops next to {words.name(route.met)}" if route.met else ""
         text = f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
         text += " That takes an action." * route.takes_action
@@ -79,14 +80,14 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     if stated.do in MOVES:
         return Preview(*NO_FIGURES, "")
     strikes = in_force(rules).actions[stated.do].strikes
-    lowest, low = _declared(rules, fight._moment.state, owner, stated, high=False)
-    high = _declared(rules, fight._moment.state, owner, stated, high=True)[1]
+    lowest, low = _declared(rules, moment_of(fight).state, owner, stated, high=False)
+    high = _declared(rules, moment_of(fight).state, owner, stated, high=True)[1]
     if not (low and high):
         return Preview(*NO_FIGURES, "It cannot be done this round." * strikes)
     text = _timing(rules, low, high)
     called = nearby = wounds = disables = None
     if "strikes" in low[0].details and not rules.clock_only:
-        inquiry = Inquiry(rules, fight._tactics)
+        inquiry = Inquiry(rules, moment_of(fight).game.tactics)
         with suppress(TooLarge):
             ways = inquiry.until_seen(lambda: _as_if_now(inquiry, lowest.state, low[0]))
             first = ways[0][0]
@@ -110,7 +111,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
 
 def route_of(fight: Fight, move: Intent) -> movement.Route | None:
     """Where a move that has been accepted would go; None if it goes nowhere."""
-    question, state, rules = fight._asking(), fight._moment.state, fight.rules
+    question, state, rules = asked_at(moment_of(fight)), moment_of(fight).state, fight.rules
     if not (question.menu and isinstance(rules, PhaseRounds)):
         return None
     most = question.menu.offer_for(move).metres

@@ -15,8 +15,9 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS, ids_for
 from rqnb.model.scenario import Scenario
+from rqnb.play.answers import require_playable
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.rules.stacking import HouseRulesLike, is_house_rule, parts_of
 from rqnb.rules.systems import Rules
@@ -44,10 +45,10 @@ class Setup:
         """A Fight lends its scenario, rules and tactics; its history plays no part."""
         lent: Mapping[str, Tactic] = {}
         if isinstance(source, Fight):
-            source._require_rules()
+            require_playable(moment_of(source))
             if rules is None:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
-            lent, source = source._tactics, source.scenario
+            lent, source = moment_of(source).game.tactics, source.scenario
         scenario = playable(source, known=catalogue_for(rules, house_rules))
         with at(scenario.source):
             chosen = rules_for(scenario, rules, options or {}, house_rules)

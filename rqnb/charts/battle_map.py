@@ -17,7 +17,8 @@ from rqnb.model.intent import Intent
 from rqnb.model.names import opening
 from rqnb.model.question import Question
 from rqnb.model.state import Combatant
-from rqnb.play.fight import Fight
+from rqnb.play.answers import intent_at
+from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import point
 from rqnb.rules.rq3.in_force import in_force
 
@@ -35,7 +36,7 @@ Box = tuple[float, float, float, float]
 
 def battle_map(fight: Fight, move: object = None, /, **details: object) -> Picture:
     """The map now. Given a move, such as `"charge"`, it shows where that would stop."""
-    proposal = fight._intent(move, details) if move or details else None
+    proposal = intent_at(moment_of(fight), move, details) if move or details else None
     return Picture(Ground(fight, proposal, 620, 340).sketch)
 
 
@@ -43,7 +44,7 @@ class Ground:
     """The map's layout. `scale` is pixels to the metre, and `origin` the pixel of (0, 0)."""
 
     def __init__(self, fight: Fight, proposal: Intent | None, width: int, height: int) -> None:
-        moment = fight._moment
+        moment = moment_of(fight)
         self.state, self.sketch = moment.state, Sketch(width, height)
         self.taken: list[Box] = []
         everyone = [who for who in self.state.combatants.values() if who.position]

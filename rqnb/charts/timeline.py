@@ -12,7 +12,7 @@ from rqnb.charts.story import Row, rows_of
 from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3.in_force import in_force
 
 WIDTH = 900
@@ -29,7 +29,7 @@ def timeline(*fights: Fight, title: str | None = None) -> Picture:
     for fight in fights:
         name = fight.scenario.title if title is None else title
         sheet.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
-        moment, rows = fight._moment, rows_of(fight._moment, fight.rules)
+        moment, rows = moment_of(fight), rows_of(moment_of(fight), fight.rules)
         if fight.rules.axis.phases:
             spans = [(first, first + 1) for first in range(1, moment.state.time + 1, 2)]
         else:
@@ -44,7 +44,7 @@ def timeline(*fights: Fight, title: str | None = None) -> Picture:
 
 def present(fight: Fight) -> Picture:
     """The time around now. Its cost does not depend on how long the fight has been."""
-    moment, rules = fight._moment, fight.rules
+    moment, rules = moment_of(fight), fight.rules
     few = len(moment.state.combatants)
     if rules.axis.phases:
         # The map takes some of the width, so the round before goes above, if there is room.
@@ -79,7 +79,7 @@ class _Sheet:
     def __init__(self, width: int, fights: Sequence[Fight]) -> None:
         if not fights or not all(isinstance(fight, Fight) for fight in fights):
             raise InputError("a timeline needs one fight or several.")
-        states = [fight._moment.state for fight in fights]
+        states = [moment_of(fight).state for fight in fights]
         names = (opening(state.label(id)) for state in states for id in state.combatants)
         self.left = min(width * 0.19, max(80, *(width_of(name, NAME_SIZE) + 19 for name in names)))
         self.sketch, self.top = Sketch(width), 0.0
@@ -92,7 +92,7 @@ class _Sheet:
             self.top += 22
 
     def strip(self, fight: Fight, rows: Sequence[Row], start: int, end: int, roomy: bool) -> None:
-        moment, axis = fight._moment, fight.rules.axis
+        moment, axis = moment_of(fight), fight.rules.axis
         state = moment.state if moment.question else None
         now = f", now {in_force(fight.rules).clock.when(state)}" if state else ""
         self.sketch.lines.append(f"Timeline, {axis.unit} {start} to {end}{now}")

@@ -2,65 +2,116 @@
 
 import json
 import os
+import re
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from rqnb.files.saves import Ledger
+from rqnb.files.saves import KIND, MOST_IN_A_SAVE, Ledger, head_line
+from rqnb.files.text import too_large
 from rqnb.model.errors import listed
-from rqnb.model.history import Moment
+from rqnb.model.history import Place
 
 FOLDER = "autosaves"
+LONGEST_HEAD, TAIL = 2_000_000, 200_000
+
+
+class _Written(NamedTuple):
+    """What the file holds for certain. It is replaced in one step, in case of an interrupt."""
+
+    lines: int = 0
+    size: int = 0
+    place: Place | None = None
+    inode: int = 0
 
 
 class Journal:
-    """One fight's journal, under a name that no other fight can have."""
+    """One fight's journal. It holds all that was in the file it `continues`, at that size."""
 
-    def __init__(self, folder: Path, ledger: Ledger) -> None:
-        self.ledger = ledger
-        self.path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(4)}.jsonl"
-        self._lines = self._bytes = 0
-        self._place = ""
-        self.superseded = False
-        """Whether the next journal will hold all that this one does."""
+    def __init__(self, folder: Path, ledger: Ledger, continues: tuple[str, int] | None) -> None:
+        self._folder, self._ledger, self._continues = folder, ledger, continues
+        self._begin()
 
-    def write(self, moment: Moment, answering: dict[str, str]) -> None:
+    def _begin(self) -> None:
+        name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(4)}.jsonl"
+        self._path, self._written = self._folder / name, _Written()
+
+    def write(self, place: Place, label: str) -> None:
         """Add what is new. After an OSError, the next call makes up for what was missed."""
-        if not self._bytes or not self.path.exists():
-            self._lines, self._bytes, self._place = 0, 0, ""
-            self.ledger.add_tree()
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.ledger.add(moment)
-        place = self.ledger.place(moment, answering)
-        if place == self._place:
+        if self._written.size and not self._is_as_left():
+            self._begin()
+        written, ledger = self._written, self._ledger
+        if place is written.place:
             return
-        lines = [self.ledger.opening] * (not self._bytes) + self.ledger.lines[self._lines :]
-        data = "".join(line + "\n" for line in (*lines, place)).encode()
-        with self.path.open("ab") as file:
-            # A write that failed may have left half a line.
-            file.truncate(self._bytes)
-            file.write(data)
-        self._lines, self._bytes, self._place = (
-            len(self.ledger.lines),
-            self._bytes + len(data),
-            place,
-        )
+        ledger.add_all(place, written.place)
+        lines = [head_line(self._continues)] * (not written.size) + ledger.lines[written.lines :]
+        data = "\n".join([*lines, ledger.place_line(place, written.place, label), ""]).encode()
+        if written.size + len(data) > MOST_IN_A_SAVE:
+            raise too_large(MOST_IN_A_SAVE)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with self._path.open("ab") as file:
+                # A write that failed may have left half a line.
+                file.truncate(written.size)
+                file.write(data)
+                inode = os.fstat(file.fileno()).st_ino
+        except OSError:
+            if not written.size:
+                self._path.unlink(missing_ok=True)
+            raise
+        self._written = _Written(len(ledger.lines), written.size + len(data), place, inode)
 
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
+    def _is_as_left(self) -> bool:
+        try:
+            found = self._path.stat()
+        except FileNotFoundError:
+            return False
+        return found.st_ino == self._written.inode and found.st_size >= self._written.size
+
+
+def _head_of(path: Path) -> dict[str, Any] | None:
+    """A journal's first line is whole by itself, and a save's is not."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        head = json.loads(file.readline(LONGEST_HEAD))
+        if isinstance(head, dict) and head.get("kind") == KIND and "moments" not in head:
+            return head
+    return None
+
+
+def is_journal(path: Path) -> bool:
+    return _head_of(path) is not None
 
 
 def recent_journals(folder: Path, most: int = 12) -> dict[Path, str]:
-    """The latest journals, each with a line that says whose fight it was and when."""
-    found = {}
+    """The latest journal of each fight, with a line that tells it from the others."""
+    found: dict[Path, str] = {}
+    continued = []
     with suppress(OSError):
-        for path in sorted(folder.glob("*.jsonl"), key=os.path.getmtime, reverse=True)[:most]:
-            with suppress(OSError, ValueError, LookupError, TypeError), path.open("rb") as file:
-                scenario = json.loads(file.readline(2_000_000))["fight"]["scenario"]
-                names = [str(one["name"])[:20] for one in scenario["characters"]]
-                cast = listed(names[:3] + [f"{len(names) - 3} more"] * (len(names) > 3))
-                when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
-                found[path] = f"{when}: {str(scenario.get('title') or cast)[:70]}"
+        for path in sorted(folder.glob("*.jsonl"), key=os.path.getmtime, reverse=True):
+            if len(found) == most:
+                break
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                head, status = _head_of(path) or {}, path.stat()
+                continued.append(head.get("continues"))
+                if [path.name, status.st_size] not in continued:
+                    when = time.strftime("%d %b %H:%M", time.localtime(status.st_mtime))
+                    found[path] = f"{when}: {_label_in(path, head)}"
     return found
+
+
+def _label_in(path: Path, head: dict[str, Any]) -> str:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - TAIL))
+        tail = file.read().decode(errors="replace")
+
+    def last(key: str) -> str:
+        return str(json.loads(re.findall(rf'"{key}":("(?:[^"\\]|\\.)*")', tail)[-1]))
+
+    if head["format"] != 1:
+        return last("label")
+    scenario = head["fight"]["scenario"]
+    title = scenario.get("title") or listed(one["name"] for one in scenario["characters"][:3])
+    when = last("when") if '"when":' in tail else "not begun"
+    return f"{title[:60]}; {when}; {head['fight']['system']}"

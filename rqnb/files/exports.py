@@ -32,6 +32,12 @@ def log_markdown(title: str, events: Iterable[Event]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _counted_once(event: Event) -> Event:
+    """Damage to a location is in its wound's row alone, so that the column can be added up."""
+    is_repeated = event["kind"] != "wound" and event.get("location")
+    return event | {"damage": None} if is_repeated else event
+
+
 def log_csv(events: Iterable[Event]) -> str:
     """With a byte order mark, without which Excel misreads letters such as Þ."""
 
@@ -40,7 +46,7 @@ def log_csv(events: Iterable[Event]) -> str:
         return f"'{value}" if formula else value
 
     text = io.StringIO()
-    rows = ([cell(event.get(column)) for column in COLUMNS] for event in events)
+    rows = ([cell(event.get(column)) for column in COLUMNS] for event in map(_counted_once, events))
     csv.writer(text).writerows([COLUMNS, *rows])
     return "\ufeff" + text.getvalue()
 

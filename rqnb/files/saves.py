@@ -1,93 +1,92 @@
-"""Saved fights: the whole tree of moments as JSON. Reading one runs no rules and no code."""
+"""Saved fights: every moment, and the user's place, as JSON. Reading one runs no rules or code."""
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
-from rqnb.files.codec import read, written
+from rqnb.files.codec import read
 from rqnb.files.forms import first_fault
-from rqnb.files.snapshots import difference, patched
+from rqnb.files.moments import header_in, moment_from, numbered, record_of
 from rqnb.files.text import decode
-from rqnb.model.dice import Key
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Answer, Cause, Event, Header, Moment, Step
-from rqnb.model.intent import Intent
-from rqnb.model.question import Question
-from rqnb.model.snapshot import Snapshot
-from rqnb.model.state import State
+from rqnb.model.history import Click, Game, Header, Moment, Place
 
-FORMAT = 1
+FORMAT = 2
 KIND = "rqnb fight"
 MOST_IN_A_SAVE = 50_000_000
-NOTHING = Snapshot(State())
+STACKS = ("clicks", "undone")
 
-
-@dataclass(frozen=True)
-class Saved:
-    header: Header
-    moments: list[Moment]
-    at: Moment
-    answering: dict[str, str]
+GameFor = Callable[[Header, Header], Game]
+"""Finds the rules for a game, given its header and that of the game being played."""
 
 
 def _line(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
+def head_line(continues: tuple[str, int] | None = None) -> str:
+    return _line({"kind": KIND, "format": FORMAT} | ({"continues": continues} if continues else {}))
+
+
 class Ledger:
     """Numbers moments as they come, and writes each as a line only once."""
 
-    def __init__(self, header: Header, root: Moment) -> None:
-        self.root = root
-        self.opening = _line({"kind": KIND, "format": FORMAT, "fight": written(header)})
+    def __init__(self) -> None:
         self.lines: list[str] = []
         self._numbers: dict[Moment, int] = {}
 
-    def add_tree(self) -> None:
-        waiting = [self.root]
+    def add_all(self, place: Place, earlier: Place | None = None) -> None:
+        """Since an `earlier` place, only the moments that lead to one he has stood at are new."""
+        since = earlier and _shared(earlier.clicks, place.clicks) >= len(place.clicks) - 1
+        waiting = [] if since else [one.root for one in (*place.left, place.at)]
         while waiting:
-            self.add(moment := waiting.pop())
+            self._add(moment := waiting.pop())
             waiting += reversed(moment.children)
+        for moment in (*place.left, place.at, place.at.line_end()):
+            self._add(moment)
 
-    def add(self, moment: Moment) -> None:
+    def _add(self, moment: Moment) -> None:
         fresh = []
-        for earlier in moment.back():
-            if earlier in self._numbers:
-                break
+        earlier: Moment | None = moment
+        while earlier and earlier not in self._numbers:
             fresh.append(earlier)
+            earlier = earlier.parent
         for one in reversed(fresh):
-            self.lines.append(_line(self._record(one)))
+            if one.cause.waiting:
+                self._add(one.cause.waiting.end)
+                for left in one.cause.waiting.left:
+                    self._add(left)
+            # An interrupt may have left a line that has no number.
+            self.lines[len(self._numbers) :] = [_line(record_of(one, self._numbers))]
             self._numbers[one] = len(self._numbers)
 
-    def place(self, moment: Moment, answering: dict[str, str]) -> str:
-        return _line({"at": self._numbers[moment], "answering": answering})
+    def place_line(self, place: Place, earlier: Place | None = None, label: str = "") -> str:
+        """Each stack of clicks is how many of the `earlier` one's stay, and then those added."""
+        number = self._numbers.__getitem__
+        record: dict[str, Any] = {"at": number(place.at), "end": number(place.at.line_end())}
+        record["left"] = list(map(number, place.left))
+        for name in STACKS:
+            clicks = getattr(place, name)
+            stay = _shared(getattr(earlier, name), clicks) if earlier else 0
+            record[name] = [stay, *([number(one) for one in click] for click in clicks[stay:])]
+        return _line(record | ({"label": label} if label else {}))
 
-    def document(self, moment: Moment, answering: dict[str, str]) -> str:
-        self.add_tree()
-        ends = self.opening[:-1], self.place(moment, answering)[1:]
-        return '{},"moments":[\n{}\n],{}\n'.format(ends[0], ",\n".join(self.lines), ends[1])
+    def document(self, place: Place) -> str:
+        self.add_all(place)
+        moments = ",\n".join(self.lines)
+        return f'{head_line()[:-1]},"moments":[\n{moments}\n],{self.place_line(place)[1:]}\n'
 
-    def _record(self, moment: Moment) -> dict[str, Any]:
-        parent, (start, answers, told, waiting) = moment.parent, moment.step
-        answer, change, until = moment.cause
-        # A step's answers are the causes of the moments before it, so a count is enough.
-        record = {
-            "parent": self._numbers[parent] if parent else None,
-            "answer": written(answer),
-            "change": change,
-            "until": until,
-            "events": moment.events,
-            "start": difference(parent.step.start if parent else NOTHING, start),
-            "state": difference(start, moment.snapshot),
-            "question": written(moment.question),
-            "step": [len(answers), told, waiting],
-        }
-        return {key: value for key, value in record.items() if value not in (None, (), {})}
+
+def _shared(old: tuple[Click, ...], new: tuple[Click, ...]) -> int:
+    """How many at the bottom are the same."""
+    count = min(len(old), len(new))
+    while old[:count] != new[:count]:
+        count -= 1
+    return count
 
 
 @contextmanager
@@ -102,8 +101,13 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
+def is_save(data: bytes) -> bool:
+    """As against a scenario, which cannot start so."""
+    return decode(data, MOST_IN_A_SAVE).lstrip().startswith("{")
+
+
 @_without_collecting()
-def read_save(data: bytes | str) -> Saved:
+def read_save(data: bytes | str, game_for: GameFor) -> Place:
     """From a save, or from an autosave's journal, whose last line may be torn."""
     text = decode(data, MOST_IN_A_SAVE).lstrip()
     try:
@@ -119,17 +123,33 @@ def read_save(data: bytes | str) -> Saved:
         ) from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError("it is not a saved fight. Saves come from Save, or `rqnb run --save`.")
-    if str(document.get("format")) != str(FORMAT):
+    format = str(document.get("format"))
+    if format not in ("1", str(FORMAT)):
         raise InputError(
-            f"it is in format {quoted(document.get('format'))}, and this rqnb reads format "
+            f"it is in format {quoted(document.get('format'))}, and this rqnb reads formats up to "
             f"{FORMAT}. A later format needs a newer rqnb."
         )
-    try:
+    with _damage_named():
         if "moments" not in document:
             document |= _journal(text[end:])
         elif text[end:].strip():
             raise ValueError("there is more after its end")
-        return _saved(document)
+        records = (_from_format_1(document) if format == "1" else document)["moments"]
+        headers = _headers(records)
+        present = numbered(document["at"], headers)
+    games = {
+        number: game_for(headers[number], present)
+        for number, record in enumerate(records)
+        if "game" in record
+    }
+    with _damage_named():
+        return _place(document, games)
+
+
+@contextmanager
+def _damage_named() -> Iterator[None]:
+    try:
+        yield
     except ValidationError as errors:
         raise InputError(f"it is damaged: {first_fault(errors)}") from None
     except KeyError as error:
@@ -138,67 +158,52 @@ def read_save(data: bytes | str) -> Saved:
         raise InputError(f"it is damaged: {str(error).rstrip('.')}.") from None
 
 
+def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It had one game, and who answered for whom held for the whole of it."""
+    document["moments"][0] |= {"game": document["fight"], "answering": document["answering"]}
+    return document
+
+
 def _journal(text: str) -> dict[str, Any]:
-    found: dict[str, Any] = {"moments": []}
+    found: dict[str, Any] = {"moments": [], **{name: [0] for name in STACKS}}
     # Whatever follows the last line end was cut short by a crash.
     for line in filter(str.strip, text.split("\n")[:-1]):
         record = json.loads(line)
-        if "at" in record:
-            found |= record
-        else:
+        if "at" not in record:
             found["moments"].append(record)
+            continue
+        for name in STACKS:
+            stay, *added = record.pop(name, [0])
+            found[name][1 + stay :] = added
+        found |= record
     return found
 
 
-def _index(number: object, among: list[Moment]) -> Moment:
-    if not isinstance(number, int) or not 0 <= number < len(among):
-        raise ValueError(f"there is no moment {quoted(number)}")
-    return among[number]
+def _headers(records: list[dict[str, Any]]) -> list[Header]:
+    """Of each moment's game."""
+    headers: list[Header] = []
+    for record in records:
+        earlier = numbered(record["parent"], headers) if "parent" in record else None
+        header = header_in(record["game"], earlier) if "game" in record else earlier
+        if not header:
+            raise ValueError(f"moment {len(headers)} has no parent")
+        headers.append(header)
+    return headers
 
 
-def _saved(document: dict[str, Any]) -> Saved:
-    header = read(Header, document["fight"])
+def _place(document: dict[str, Any], games: dict[int, Game]) -> Place:
     moments: list[Moment] = []
-    for record in document["moments"]:
-        parent = _index(record["parent"], moments) if moments else None
-        moments.append(_moment(record, parent))
-        if parent:
-            parent.children.append(moments[-1])
-    at = _index(document["at"], moments)
-    at.make_latest()
-    return Saved(header, moments, at, read(dict[str, str], document["answering"]))
-
-
-def _moment(record: dict[str, Any], parent: Moment | None) -> Moment:
-    answer = read(Answer | None, record.get("answer"))
-    count, told, waiting = read(tuple[int, int, tuple[dict[str, Any], ...]], record["step"])
-    answers: dict[Key, Answer] = parent.step.answers if parent and count else {}
-    if answer:
-        if not (parent and parent.question):
-            raise ValueError("it has an answer to no question")
-        if parent.question.menu:
-            answer = answer._replace(value=read(Intent, answer.value))
-        answers = answers | {parent.question.key: answer} if count else {}
-    if len(answers) != count:
-        raise ValueError("a step's answers do not add up")
-    start = patched(parent.step.start if parent else NOTHING, record.get("start", {}))
-    snapshot = patched(start, record.get("state", {}))
-    question = read(Question | None, record.get("question"))
-    if question and question.owner is not None and question.owner not in snapshot.state.combatants:
-        raise ValueError("it asks someone who is not in the fight")
-    events = tuple(map(_event, record.get("events", ())))
-    change = read(dict[str, Any] | None, record.get("change"))
-    cause = Cause(answer, change, read(int | None, record.get("until")))
-    return Moment(parent, cause, events, snapshot, question, Step(start, answers, told, waiting))
-
-
-_SPOKEN = {"time": int, "kind": str, "text": str, "when": str, "actor_id": str | None}
-_DRAWN = {"action": str, "due": int, "terms": list}
-
-
-def _event(event: Event) -> Event:
-    drawn = _DRAWN if event["kind"] in ("outcome", "cancel") else {}
-    for key, kind in (_SPOKEN | drawn).items():
-        if not isinstance(event[key], kind):
-            raise ValueError(f"an event's {key} cannot be {quoted(event[key])}")
-    return event
+    for number, record in enumerate(document["moments"]):
+        moments.append(moment := moment_from(record, moments, games.get(number)))
+        if moment.parent:
+            moment.parent.children.append(moment)
+    at, *left = (numbered(one, moments) for one in (document["at"], *document.get("left", ())))
+    end = numbered(document.get("end", document["at"]), moments)
+    for moment in (*left, end, at):
+        moment.make_latest()
+    stacks = (read(list[tuple[int, int]], document.get(name, [0])[1:]) for name in STACKS)
+    clicks, undone = (
+        tuple(Click(numbered(a, moments), numbered(b, moments)) for a, b in stack)
+        for stack in stacks
+    )
+    return Place(at, tuple(left), clicks, undone)

@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-import tempfile
+import secrets
 from itertools import islice
 from pathlib import Path
 
@@ -77,15 +77,17 @@ def write_safely(path: PathLike, content: str | bytes) -> Path:
             target.write_bytes(data)
             return target
         real = target.resolve()
-        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".rqnb-") as folder:
-            draft = Path(folder) / "draft"
-            with draft.open("wb") as file:
+        draft = real.with_name(f".rqnb-{secrets.token_hex(8)}")
+        try:
+            with draft.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if real.exists():
                 draft.chmod(real.stat().st_mode)
             draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be written: {cause}.") from None

@@ -1,22 +1,33 @@
-"""The history of a fight: a tree of moments, one for each answer or change."""
+"""The history of a fight: a tree of moments, one for everything that the user has done.
 
-from collections.abc import Iterator
+A moment holds all that is true at it, so that to undo, reload or look back is only to point at one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.model.dice import Key
-from rqnb.model.question import Question
+from rqnb.model.question import GO_ON, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
+if TYPE_CHECKING:
+    from rqnb.engine.turn import Tactic
+    from rqnb.rules.systems import Rules
+
 Event = dict[str, Any]
 """Something that happened, as JSON values: `time`, `kind`, `text`, `actor` and more."""
+Entries = tuple[dict[str, Any], ...]
+"""One character's advancement, as an `Adventure` notes it."""
 
 
 @dataclass(frozen=True)
 class Header:
-    """What a fight was started with. `house_rule` is a class's name, which is never imported."""
+    """A game as a save has it. `house_rule` is a class's name, which is never imported."""
 
     scenario: Scenario
     system: str
@@ -27,6 +38,21 @@ class Header:
     tactics: dict[str, str]
 
 
+@dataclass(frozen=True, eq=False)
+class Game:
+    """What a line of play was started with."""
+
+    header: Header
+    rules: Rules
+    tactics: Mapping[str, Tactic]
+    missing_rule: str | None = None
+    """A house rule that it needs and that is not loaded. It can then only be read."""
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.header.scenario
+
+
 class Answer(NamedTuple):
     """`by` is "user", "script", "dice" or "tactics". Nobody was stopped for an `automatic` one."""
 
@@ -35,16 +61,46 @@ class Answer(NamedTuple):
     automatic: bool = False
 
 
+class Waiting(NamedTuple):
+    """A correction that has met a new question. The old line's answers in `left` will follow."""
+
+    left: tuple[Moment, ...]
+    end: Moment
+    kept: int
+    dropped: tuple[str, ...]
+
+
 class Cause(NamedTuple):
-    """What led from one moment to the next: an answer, a GM's change, or just going on."""
+    """What led from one moment to the next. With nothing in it, the fight just went on."""
 
     answer: Answer | None = None
     change: dict[str, Any] | None = None
+    """The GM's."""
     until: int | None = None
+    ahead: dict[str, Any] | None = None
+    """Dice that were typed with the answer, by purpose."""
+    answering: dict[str, str] | None = None
+    """Who answers for whom from here on."""
+    advancement: dict[str, Entries] | None = None
+    waiting: Waiting | None = None
+    game: Game | None = None
+    """A fresh start: the first, or one with other rules or another roster."""
 
     @property
     def automatic(self) -> bool:
-        return bool(self.answer and self.answer.automatic)
+        return bool(self.waiting or (self.answer and self.answer.automatic))
+
+    @property
+    def by_user(self) -> bool:
+        """It is an answer that someone was stopped for, or one that he typed."""
+        return bool(self.answer and (not self.answer.automatic or self.answer.by == "user"))
+
+    @property
+    def is_aside(self) -> bool:
+        """It leaves the fight itself as it was."""
+        if self.answer or self.change or self.until is not None:
+            return False
+        return (self.answering, self.advancement, self.waiting) != (None, None, None)
 
 
 class Step(NamedTuple):
@@ -61,39 +117,103 @@ class Step(NamedTuple):
 class Moment:
     """The fight as it stands while the table waits."""
 
-    parent: "Moment | None"
+    parent: Moment | None
     cause: Cause
     events: tuple[Event, ...]
     snapshot: Snapshot
     question: Question | None
     step: Step
-    children: list["Moment"] = field(default_factory=list)
+    children: list[Moment] = field(default_factory=list)
     """The lines that go on from here, the one last taken at the end."""
 
     def __post_init__(self) -> None:
-        self.answered: int = (self.parent.answered if self.parent else 0) + bool(self.cause.answer)
+        cause, parent = self.cause, self.parent
+        self.root: Moment = parent.root if parent else self
+        """Each set of rules has a root of its own."""
+        self.game: Game
+        self.answered: int
         """How many answers led here."""
+        self.answering: dict[str, str] = cause.answering or {}
+        self.advancement: dict[str, Entries] = cause.advancement or {}
+        self.set_up: Moment = self
+        """The last moment on this line at which nothing had been played."""
+        if cause.game:
+            self.game, self.answered = cause.game, 0
+            return
+        assert parent
+        self.game, self.answered = parent.game, parent.answered + bool(cause.answer)
+        if cause.answering is None:
+            self.answering = parent.answering
+        if cause.advancement is None:
+            self.advancement = parent.advancement
+        stops = cause.until is not None and not cause.answer
+        if parent.set_up is not parent or cause.by_user or cause.change or stops:
+            self.set_up = parent.set_up
 
     @property
     def state(self) -> State:
         """Shared with other moments: never change it."""
         return self.snapshot.state
 
-    def back(self) -> Iterator["Moment"]:
-        """This moment and those before it, latest first."""
+    @property
+    def is_held(self) -> bool:
+        return bool(self.question and self.question.purpose == GO_ON)
+
+    @property
+    def is_bare(self) -> bool:
+        """A game before its first step, at which nobody stays."""
+        return bool(self.cause.game and not self.question)
+
+    @property
+    def is_automatic(self) -> bool:
+        """It followed by itself from the one before."""
+        return self.cause.automatic or bool(
+            self.parent and self.parent.is_bare and self.cause.until is None
+        )
+
+    def answers_for(self, id: str) -> str:
+        return self.answering.get(id) or self.state.combatants[id].sheet.answers
+
+    def back(self) -> Iterator[Moment]:
+        """This moment and those before it in its game, latest first."""
         moment: Moment | None = self
         while moment:
             yield moment
-            moment = moment.parent
+            moment = None if moment.cause.game else moment.parent
 
-    def make_latest(self) -> None:
-        """Make the line that leads here the one that redo follows."""
-        for moment in self.back():
-            if moment.parent and moment.parent.children[-1] is not moment:
-                others = [child for child in moment.parent.children if child is not moment]
-                moment.parent.children = [*others, moment]
+    def line_end(self) -> Moment:
+        moment = self
+        while moment.children:
+            moment = moment.children[-1]
+        return moment
+
+    def make_latest(self, as_far_as: Moment | None = None) -> None:
+        """Join it to the tree, as the line that redo follows."""
+        line, moment = [], self
+        while moment.parent and moment is not as_far_as:
+            line.append((moment.parent, moment))
+            moment = moment.parent
+        # Oldest first, so that an interrupt leaves no moment hanging from one that is not joined.
+        for parent, child in reversed(line):
+            if not parent.children or parent.children[-1] is not child:
+                parent.children = [*(one for one in parent.children if one is not child), child]
 
     def events_back(self) -> Iterator[Event]:
         """The events so far, latest first, so that a recent few cost the same in any fight."""
         for moment in self.back():
             yield from reversed(moment.events)
+
+
+class Click(NamedTuple):
+    before: Moment
+    after: Moment
+
+
+class Place(NamedTuple):
+    """Where the user stands in a history, and how he came there."""
+
+    at: Moment
+    left: tuple[Moment, ...] = ()
+    """Where he left the fight under each other set of rules, the latest first."""
+    clicks: tuple[Click, ...] = ()
+    undone: tuple[Click, ...] = ()

@@ -1,5 +1,6 @@
 """What the table waits for."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from rqnb.model.dice import Key, dice
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.menu import Menu
-from rqnb.model.names import plain
+from rqnb.model.names import match, plain
 from rqnb.model.state import State
 
 GO_ON = "go on"
@@ -15,6 +16,10 @@ GO_ON = "go on"
 
 SET_UP = "set up"
 """The purpose of the question that a fight asks until it has two sides."""
+
+
+NO_WOUND = "done"
+"""In clock-only play, the answer for an action that has come to nothing."""
 
 
 class Choice(NamedTuple):
@@ -81,7 +86,20 @@ class Question:
             raise InputError(self.text)
         if self.purpose == GO_ON:
             raise InputError("nothing is being asked; the fight only waits to go on.")
+        if self.purpose == "resolved" and "locations" in self.about:
+            return _outcome(given, self.about["locations"])
         return pick_option(given, [choice.value for choice in self.choices])
+
+
+def _outcome(given: object, locations: list[str]) -> str:
+    """What came of a blow at the table: nothing, or such as "left arm 4"."""
+    text = str(given).strip()
+    if plain(text) in (NO_WOUND, "nothing", "miss", "0"):
+        return NO_WOUND
+    words = re.fullmatch(r"(\D*?[a-zA-Z])[\s,:]*(\d{1,4})", text)
+    if not words:
+        raise InputError(f'{quoted(given)} is neither "nothing" nor a wound, as in "left arm 4".')
+    return f"{match('location', words[1], locations)} {int(words[2])}"
 
 
 def pick_option(given: object, options: list[Any]) -> Any:

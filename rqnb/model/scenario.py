@@ -17,3 +17,5 @@ class Scenario:
     gm: tuple[dict[str, Any], ...] = ()
     source: str = field(default="scenario", compare=False)
     """Where it was read from, for messages."""
+    edits: int = field(default=0, compare=False)
+    """How often its roster has been changed since it was read."""

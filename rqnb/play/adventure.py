@@ -1,8 +1,6 @@
 """One character's adventure: the ticks that he gathers, and the experience rolls at its end."""
 
 import secrets
-from dataclasses import replace
-from typing import NamedTuple
 
 from rqnb.files.characters import skill_name
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
@@ -12,23 +10,19 @@ from rqnb.files.text import PathLike
 from rqnb.model.character import Character
 from rqnb.model.dice import Key, whole_number
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Answer, Event
+from rqnb.model.history import Answer, Cause, Entries
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
+from rqnb.play.advancement import Progress, advanced, progress_of
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.fight import Fight
+from rqnb.play.history import History
 from rqnb.play.live import LiveTable, Pause
 from rqnb.play.log import Log
 from rqnb.play.shown import Shown
-from rqnb.rules.osborn.advancement import skill_of, with_skill
+from rqnb.rules.osborn.advancement import skill_of
 from rqnb.rules.rq3.figures import muster
-
-
-class _Page(NamedTuple):
-    sheet: Character
-    allowed: int | None = None
-    events: tuple[Event, ...] = ()
 
 
 class Adventure(Shown):
@@ -40,7 +34,8 @@ class Adventure(Shown):
         sheet = character if isinstance(character, Character) else load_character(character)
         self.rules = rules_for(Scenario((sheet,)), rules, {})
         self.seed = secrets.randbelow(10**6) if seed is None else whole_number(seed)
-        self._pages = [_Page(sheet)]
+        self._sheet = sheet
+        self._entries: Entries = ()
 
     def __repr__(self) -> str:
         return repr(self.character)
@@ -48,8 +43,7 @@ class Adventure(Shown):
     @property
     def character(self) -> Character:
         """His sheet now. Once the adventure has ended, it carries no ticks."""
-        page = self._pages[-1]
-        return page.sheet if page.allowed is None else replace(page.sheet, ticks=())
+        return self._progress.character
 
     @property
     def ticks(self) -> dict[str, int]:
@@ -60,21 +54,20 @@ class Adventure(Shown):
     @property
     def rolls_left(self) -> int | None:
         """None until the GM has ended the adventure."""
-        page = self._pages[-1]
-        return None if page.allowed is None else page.allowed - len(page.events)
+        _, allowed, events = self._progress
+        return None if allowed is None else allowed - len(events)
 
     @property
     def log(self) -> Log:
         """The experience rolls made."""
-        return Log(dict(event) for event in self._pages[-1].events)
+        return Log(dict(event) for event in self._progress.events)
 
     def add_fight(self, fight: Fight) -> None:
         """Take his ticks from a fight, and lose the luck that he spent in it."""
         sheet = self._open_sheet()
         after = fight.character(sheet.id or sheet.name)
         known = [luck for luck in (sheet.luck, after.luck) if luck is not None]
-        ticks = tuple(dict.fromkeys(sheet.ticks + after.ticks))
-        self._turn(sheet=replace(sheet, luck=min(known, default=None), ticks=ticks))
+        self._enter(luck=min(known, default=None), ticks=list(after.ticks))
 
     def tick(self, skill: str, percent: int | None = None) -> None:
         """He tried a skill outside a fight. One that is not on his sheet needs its `percent`."""
@@ -86,27 +79,27 @@ class Adventure(Shown):
         known = [one for one in known if skill_of(who, one) is not None]
         name = next((one for one in known if plain(one) == plain(name)), name)
         if percent is not None:
-            sheet = with_skill(who, name, whole_number(percent))
+            self._enter(learnt={name: whole_number(percent)}, ticks=[name])
         else:
             with at("give a new skill its percent"):
                 name = match("skill", name, known)
-        self._turn(sheet=replace(sheet, ticks=tuple(dict.fromkeys((*sheet.ticks, name)))))
+            self._enter(ticks=[name])
 
     def spend_luck(self, points: int = 1) -> None:
         """He spent luck on a roll outside a fight."""
         sheet, points = self._open_sheet(), whole_number(points)
         if not 0 < points <= (sheet.luck or 0):
             raise InputError(f"{sheet.name} has {sheet.luck or 0} luck, and cannot spend {points}.")
-        self._turn(sheet=replace(sheet, luck=(sheet.luck or 0) - points))
+        self._spend(points)
 
     def end(self, rolls: int | None = None) -> None:
         """The GM ends the adventure, and says how many ticks may be rolled."""
         allowed = self.rules.experience_rolls if rolls is None else whole_number(rolls)
-        if allowed < len(self._pages[-1].events):
+        if allowed < len(self._progress.events):
             raise InputError(
-                f"the number of rolls cannot be less than {len(self._pages[-1].events)}."
+                f"the number of rolls cannot be less than {len(self._progress.events)}."
             )
-        self._turn(allowed=allowed)
+        self._enter(allowed=allowed)
 
     def roll(
         self, tick: str, d100: object = None, gain: object = None, *, flat: bool = False
@@ -117,7 +110,7 @@ class Adventure(Shown):
             raise InputError("no rolls are left." if ended else "end the adventure first.")
         tick = match("tick", tick, self.ticks)
         typed = {"experience": d100, "gain": gain}
-        autoplayer = Autoplayer(self.rules, self.seed, len(self._pages[-1].events), {})
+        autoplayer = Autoplayer(self.rules, self.seed, len(self._progress.events), {})
         answers: dict[Key, Answer] = {}
         while True:
             who = self._mustered()
@@ -129,33 +122,67 @@ class Adventure(Shown):
                 asked, given = pause.question, typed.get(pause.question.purpose)
                 rolled = autoplayer.unscripted(asked, table.state).value if given is None else given
                 answers[asked.key] = Answer(asked.accept(rolled, table.state), "user")
-        sheet = with_skill(who, tick, self.ticks[tick] + gained) if gained else who.sheet
         rolls = [one for one in table.events if one["kind"] == "experience roll"]
         dice = {key: one[key] for one in rolls[-1:] for key in ("roll", "modifier")}
         table.record("experience", who, tick=tick, skill=self.ticks[tick], gain=gained, **dice)
-        event = table.events[-1] | {"when": f"Roll {len(self._pages[-1].events) + 1}"}
-        self._turn(
-            sheet=replace(sheet, ticks=tuple(one for one in sheet.ticks if one != tick)),
-            events=(*self._pages[-1].events, event),
-        )
+        event = table.events[-1] | {"when": f"Roll {len(self._progress.events) + 1}"}
+        self._enter(roll=event)
         return Log([dict(event)])
 
     def undo(self) -> None:
-        del self._pages[max(1, len(self._pages) - 1) :]
+        self._entries = self._entries[:-1]
         self._redraw()
 
     def save(self, path: PathLike) -> None:
         """Write his sheet to a file that `load_character`, or a scenario's `from`, reads."""
         save_character(self.character, path)
 
+    @property
+    def _progress(self) -> Progress:
+        return progress_of(self.rules, self._sheet, self._entries)
+
     def _mustered(self) -> Combatant:
-        return muster(self.rules, self._pages[-1].sheet, "c1", 1)
+        return muster(self.rules, self._progress.sheet, "c1", 1)
 
     def _open_sheet(self) -> Character:
         if self.rolls_left is not None:
             raise InputError("this adventure has ended. Start another with its character.")
-        return self._pages[-1].sheet
+        return self._progress.sheet
 
-    def _turn(self, **changes: object) -> None:
-        self._pages.append(self._pages[-1]._replace(**changes))  # type: ignore[arg-type]
+    def _spend(self, points: int) -> None:
+        self._enter(luck=(self.character.luck or 0) - points)
+
+    def _enter(self, **entry: object) -> None:
+        self._entries += (entry,)
         self._redraw()
+
+
+class AdventureInFight(Adventure):
+    """A combatant's, kept in the fight's history. It follows his ticks and luck there."""
+
+    def __init__(self, history: History, id: str) -> None:
+        self._history, self._id = history, id
+        moment = history.at
+        self.rules = moment.game.rules
+        self.seed = moment.game.header.seed * 1_000 + moment.state.combatants[id].seat
+
+    @property
+    def _progress(self) -> Progress:
+        return advanced(self._history.at, self._id)
+
+    def _spend(self, points: int) -> None:
+        with self._history.clicking():
+            self._history.play(lambda play: play.interject({"who": self._id, "spend_luck": points}))
+
+    def _enter(self, **entry: object) -> None:
+        known = self._history.at.advancement
+        cause = Cause(advancement=known | {self._id: (*known.get(self._id, ()), entry)})
+        with self._history.clicking():
+            self._history.play(lambda play: play.go(cause))
+
+    def undo(self) -> None:
+        """It takes back nothing but advancement."""
+        last = next(one for one in self._history.at.back() if not one.is_automatic).cause
+        if not ((last.is_aside and last.advancement) or "spend_luck" in (last.change or ())):
+            raise InputError("the fight has moved on. The Undo at the top goes back through it.")
+        self._history.undo()

@@ -3,44 +3,45 @@
 import os
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER
+from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, rules_for
-from rqnb.files.saves import MOST_IN_A_SAVE, read_save
-from rqnb.files.scenario import ScenarioLike, scenario_in
-from rqnb.files.text import PathLike, read_bytes
-from rqnb.model.character import Character
+from rqnb.files.rosters import Reading
+from rqnb.files.saves import MOST_IN_A_SAVE
+from rqnb.files.scenario import ScenarioLike
+from rqnb.files.text import PathLike, read_bytes, write_safely
+from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError, at, quoted
-from rqnb.model.history import Moment
+from rqnb.model.errors import InputError, at, listed, quoted
+from rqnb.model.history import Cause, Moment, Place
+from rqnb.model.names import match
+from rqnb.model.question import Question
 from rqnb.model.scenario import Scenario
-from rqnb.play.autoplayer import TacticsLike, tactics_by_id
-from rqnb.play.keeping import Keeping, stamp_of
+from rqnb.model.state import Combatant, State
+from rqnb.play import lines, roster_edits
+from rqnb.play.advancement import advanced
+from rqnb.play.answers import Answered, answers_back, require_rules
+from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
+from rqnb.play.corrections import Correction
+from rqnb.play.exporting import EXPORTS, exported
+from rqnb.play.games import AtHand, game_of, opening, with_another
+from rqnb.play.history import History
+from rqnb.play.log import Log, in_order
+from rqnb.play.opening import first_place, saved_place
 from rqnb.play.party import with_brought
+from rqnb.play.playing import Play
+from rqnb.play.roster_edits import Recruit
+from rqnb.play.shown import Shown
 from rqnb.play.start import playable, starting_state
-from rqnb.rules.stacking import (
-    JOINT,
-    HouseRulesLike,
-    house_rules_of,
-    is_house_rule,
-    parts_of,
-    read_house_rules,
-)
+from rqnb.play.store import Store
+from rqnb.play.text.phrases import ending
+from rqnb.rules.stacking import HouseRulesLike, house_rules_of, is_house_rule, read_house_rules
 from rqnb.rules.systems import Rules
 
 
-class _Game(NamedTuple):
-    rules: Rules
-    scenario: Scenario
-    root: Moment
-    first: Moment
-    moment: Moment
-
-
-class Fight(Keeping):
+class Fight(Shown):
     """One fight and its history. As a cell's last value it shows its panel.
 
     `scenario` is a path, a bundled name, TOML text or a dict; without one, combatants are added
@@ -50,9 +51,6 @@ class Fight(Keeping):
 
     Each method that plays returns the events that followed. If one raises, nothing has changed.
     """
-
-    _set_aside: tuple[_Game, ...] = ()
-    _as_simulated: Moment | None = None
 
     def __init__(
         self,
@@ -68,18 +66,202 @@ class Fight(Keeping):
         autosave: bool | PathLike = False,
     ) -> None:
         if scenario is None:
-            self.scenario = with_brought(Scenario(()), bring)
+            read = with_brought(Scenario(()), bring)
         else:
-            self.scenario = playable(scenario, bring, catalogue_for(rules, house_rules))
-        self.seed = secrets.randbelow(10**6) if seed is None else whole_number(seed)
-        self.number, self._answering = whole_number(number), {}
-        with at(self.scenario.source):
-            self.rules = rules_for(self.scenario, rules, options or {}, house_rules)
-        state = starting_state(self.scenario, self.rules)
-        with at(self.scenario.source):
-            self._tactics = tactics_by_id(tactics, state)
-        self._autosave_to(autosave)
-        self._begin()
+            read = playable(scenario, bring, catalogue_for(rules, house_rules))
+        seed = secrets.randbelow(10**6) if seed is None else whole_number(seed)
+        with at(read.source):
+            chosen = rules_for(read, rules, options or {}, house_rules)
+        state = starting_state(read, chosen)
+        with at(read.source):
+            by_id = tactics_by_id(tactics, state)
+        game = game_of(read, chosen, seed, whole_number(number), by_id)
+        self._hold(first_place(game), Store(_folder(autosave)))
+
+    def _hold(self, place: Place, store: Store) -> None:
+        self._history = History(place, store)
+        self._history.watchers.append(self._redraw)
+
+    def __copy__(self) -> "Fight":
+        twin = type(self).__new__(type(self))
+        twin._hold(self._history.place, Store(None))
+        return twin
+
+    def __repr__(self) -> str:
+        return self.question.text if self.question else ending(self.winner)
+
+    def __getitem__(self, name: str) -> Combatant:
+        """A copy of the combatant with this name or id, as he is now."""
+        return self._history.at.state.find(name).copy()
+
+    # How it stands.
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._history.at.game.scenario
+
+    @property
+    def rules(self) -> Rules:
+        return self._history.at.game.rules
+
+    @property
+    def seed(self) -> int:
+        return self._history.at.game.header.seed
+
+    @property
+    def number(self) -> int:
+        return self._history.at.game.header.number
+
+    @property
+    def question(self) -> Question | None:
+        """What the table waits for; None once the fight is over."""
+        return self._history.at.question
+
+    @property
+    def state(self) -> State:
+        """A copy of all that the fight knows now."""
+        return self._history.at.state.copy()
+
+    @property
+    def time(self) -> int:
+        return self._history.at.state.time
+
+    @property
+    def over(self) -> bool:
+        return self.question is None
+
+    @property
+    def winner(self) -> str | None:
+        """The winning side; None for a draw, or while the fight goes on."""
+        return self._history.at.state.winner
+
+    @property
+    def log(self) -> Log:
+        """Every event so far."""
+        return in_order(self._history.at.events_back())
+
+    # Playing.
+
+    def answer(self, value: object = None, /, **more: object) -> Log:
+        """Answer the question: `answer(17)`, `answer("flee")`, `answer("attack", aim="head")`.
+
+        Dice thrown at the same time may come too, and are used if they are asked for:
+        `answer("attack", delay=2)`, `answer(41, location=17, damage=6)`, `answer("41 17 6")`.
+        """
+        return self._history.play(lambda play: play.answer(value, more))
+
+    def roll(self) -> Log:
+        """Let the dice, or the tactics, answer the question, even if the script has an answer."""
+        return self._history.play(Play.roll)
+
+    def step(self) -> Log:
+        """Let the script answer the question, or failing that the dice or the tactics."""
+        return self._history.play(Play.step)
+
+    def run(self, until: int | None = None) -> Log:
+        """Step on to the end of the fight, or through the time `until`."""
+        last = None if until is None else whole_number(until)
+        return self._history.play(lambda play: play.run(last))
+
+    def run_to_decision(self) -> Log:
+        """Step once, and on until someone has something to decide."""
+
+        def run(play: Play) -> None:
+            play.step()
+            play.run_to(lambda question: question.is_decision)
+
+        return self._history.play(run)
+
+    def run_to(self, purpose: str, who: str | None = None) -> Log:
+        """Step on until the question has this purpose, for anyone or for `who`."""
+        owner = who and self[who].id
+
+        def is_wanted(question: Question) -> bool:
+            return question.purpose == purpose and owner in (None, question.owner)
+
+        return self._history.play(lambda play: play.run_to(is_wanted))
+
+    def gm(self, who: str | None = None, /, **change: object) -> Log:
+        """Make a change with the keys of a `[[gm]]` entry: `gm("Harst", penalty=3)`.
+
+        In the middle of a blow, it waits until that is settled.
+        """
+        sheets = {id: one.sheet for id, one in self._history.at.state.combatants.items()}
+        checked = read_change({"who": who, **change}, sheets)
+        return self._history.play(lambda play: play.interject(checked))
+
+    # Moving about in the history.
+
+    @property
+    def answers(self) -> list[Answered]:
+        """Every answer so far, numbered from 1 for `correct` and `jump`."""
+        return list(answers_back(self._history.at))[::-1]
+
+    @property
+    def branches(self) -> list[str]:
+        """The lines that were left by answering differently, in the order that `switch` takes."""
+        return [text for _, text in lines.other_lines(self._history.place)]
+
+    def undo(self) -> None:
+        """Take back the last answer or change, with any automatic answers that followed it."""
+        self._history.undo()
+
+    def redo(self) -> None:
+        """Put back what was last undone."""
+        self._history.redo()
+
+    def restart(self) -> None:
+        """Go back to the first question. The dice stay the same, and redo still works."""
+        self._history.move(lines.start_of(self._history.at))
+
+    def jump(self, number: int) -> None:
+        """Go to the question that had this answer, earlier or later. One more is the line's end."""
+        wanted, end = whole_number(number), self._history.at.line_end()
+        if not 1 <= wanted <= end.answered + 1:
+            raise InputError(f"there is no answer {wanted}; this line has {end.answered}.")
+        self._history.move(next(one for one in end.back() if one.answered < wanted))
+
+    def switch(self, branch: int) -> None:
+        """Go to the end of one of `branches`, counting from 0."""
+        others, wanted = lines.other_lines(self._history.place), whole_number(branch)
+        if not 0 <= wanted < len(others):
+            raise InputError(f"there is no branch {wanted}; there are {len(others)}.")
+        self._history.move(others[wanted][0])
+
+    def correct(self, number: int, value: object, **more: object) -> Correction:
+        """Change an earlier answer, and play on with the later ones wherever they still apply.
+
+        It takes what `answer` does, a whole blow included. The old line stays as a branch.
+        """
+        self._history.play(lambda play: play.correct(whole_number(number), value, more))
+        assert self._history.correction
+        return self._history.correction
+
+    # The roster and the rules.
+
+    def character(self, name: str) -> Character:
+        """His sheet for the next fight: unhurt, with his ticks and the luck that he has left."""
+        return advanced(self._history.at, self[name].id).character
+
+    def add(self, recruits: Recruit | Reading | Iterable[Recruit], copies: int = 1) -> Log:
+        """Add a character, a dict with a combatant's keys, or several. Copies are numbered."""
+        many = whole_number(copies)
+        return self._history.play(lambda play: roster_edits.add(play, recruits, many))
+
+    def edit(self, name: str, sheet: Recruit | None = None, /, **keys: object) -> Log:
+        """Give him a new sheet, or change some of a combatant's keys: `edit("Harst", dex=16)`."""
+        return self._history.play(lambda play: roster_edits.edit(play, name, sheet, keys))
+
+    def remove(self, name: str) -> Log:
+        """Take him out. In mid-fight his row stays, and the GM can bring him back."""
+        return self._history.play(lambda play: roster_edits.remove(play, name))
+
+    def answered_by(self, who: str, answers: str) -> Log:
+        """Say who answers for a combatant or a side: "player", "kit rolls" or "kit"."""
+        now, chosen = self._history.at, match("answers", answers, ANSWERING)
+        ids = [id for id in members(who, now.state) if now.answers_for(id) != chosen]
+        cause = Cause(answering=now.answering | dict.fromkeys(ids, chosen)) if ids else None
+        return self._history.play(lambda play: play.go(cause))
 
     def use_rules(
         self,
@@ -94,60 +276,48 @@ class Fight(Keeping):
         """
         if house_rules is None and isinstance(rules, str):
             house_rules = house_rules_of(self.rules)
-        if self._missing_rule:
-            self._require_rules()
-        with self._change(forwards=False):
-            chosen = rules_for(self.scenario, rules, options or {}, house_rules)
-            now = _Game(self.rules, self.scenario, self._root, self._first, self._moment)
-            games = (now, *self._set_aside)
-            same = [game for game in games if game[:2] == (chosen, self.scenario)]
-            self._set_aside = tuple(game for game in games if game not in same)
-            if same:
-                self.rules, _, self._root, self._first, self._moment = same[0]
-            else:
-                self.rules = chosen
-                self._begin()
+        require_rules(self._history.at)
+        chosen = rules_for(self.scenario, rules, options or {}, house_rules)
+        self._history.play(lambda play: _switch(play, self._history.place, chosen))
 
-    def _become(self, other: "Fight") -> None:
-        """Show another fight in this one's place. The one that was here is autosaved first."""
-        self._put_by()
-        with self._change(forwards=False):
-            shown = {"_widget": self._widget, "_folder": self._folder}
-            vars(self).clear()
-            vars(self).update(vars(other), **shown, _as_simulated=other._moment)
+    # Files.
 
-    def _put_by(self) -> None:
-        """Autosave what is about to be replaced, unless it can be had again without that."""
-        played = self._first.children or self._journal
-        if not played or self._moment in (self._downloaded, self._as_simulated):
-            return
-        self._autosave(self._folder or Path(FOLDER).absolute())
-        if self._autosave_trouble:
-            raise InputError(
-                f"the present fight cannot be autosaved ({self._autosave_trouble}), and would be "
-                "lost. Download it first."
-            )
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write the whole history. A file that something else wrote needs `overwrite`."""
+        self._history.store.save(self._history.place, path, overwrite)
 
-    def _open(self, name: str, data: bytes) -> None:
-        """Put a save, or a scenario, in this fight's place. What was here is autosaved first."""
-        self._put_by()
-        base, house = parts_of(type(self.rules))
-        with self._change(forwards=False), at(name):
-            self._set_aside, self._journal = (), None
-            if name.lower().endswith(".toml"):
-                known = catalogue_for(None, house)
-                self.scenario, self._missing_rule = scenario_in(data, name, known), None
-                self.rules, self._answering = rules_for(self.scenario, None, {}, house), {}
-                self._tactics, self._own_files = {}, frozenset()
-                self._begin()
-                return
-            saved = read_save(data)
-            needed = set((saved.header.house_rule or "").split(JOINT))
-            at_hand = [one for one in (base, *house) if one.__name__ in needed]
-            if len(at_hand) < len(needed):
-                at_hand = []
-            theirs = tuple(one for one in house if one in at_hand)
-            self._adopt(saved, base if base in at_hand else None, theirs)
+    def export(self, path: PathLike) -> None:
+        """By the ending: the log (.md, .csv), the roster (.toml), a sheet to print (.html)."""
+        if (suffix := Path(path).suffix.lower()) not in EXPORTS:
+            raise InputError(f"{path}: an export's name must end in {listed(EXPORTS, 'or')}.")
+        write_safely(path, exported(self._history.at, suffix))
+
+
+def _switch(play: Play, place: Place, rules: Rules) -> None:
+    """A fight that has been played stays as it was left. Any other takes up the newest roster."""
+    now = place.at
+    alike = (one for one in (now, *place.left) if one.game.rules == rules)
+    left = next((one for one in alike if not one.game.missing_rule), None)
+    if left and (left.set_up is not left or left.game.scenario.edits >= now.game.scenario.edits):
+        play.at = left
+    else:
+        play.begin(opening(with_another(now.game, rules=rules), left, now))
+
+
+def _folder(autosave: bool | PathLike) -> Path | None:
+    if not autosave:
+        return None
+    return Path(FOLDER if autosave is True else os.fspath(autosave)).absolute()
+
+
+def history_of(fight: Fight) -> History:
+    """For the kit's own widgets."""
+    return fight._history
+
+
+def moment_of(fight: Fight) -> Moment:
+    """All that is true of it now, for the kit's own charts and analysis. It is never changed."""
+    return fight._history.at
 
 
 def open_fight(
@@ -164,10 +334,9 @@ def open_fight(
     kind = type(rules) if isinstance(rules, Rules) else rules
     if kind and not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise InputError(f"{quoted(rules)} is not the class of a house rule.")
+    name, at_hand = os.fspath(path), AtHand(kind, house, insisted=bool(kind or house))
+    with at(name):
+        place = saved_place(read_bytes(path, MOST_IN_A_SAVE), name, at_hand)
     fight = Fight.__new__(Fight)
-    with at(os.fspath(path)):
-        fight._adopt(read_save(read_bytes(path, MOST_IN_A_SAVE)), kind, house)
-    fight.scenario = replace(fight.scenario, source=os.fspath(path))
-    fight._own_files |= {stamp_of(path)}
-    fight._autosave_to(autosave)
+    fight._hold(place, Store(_folder(autosave), path))
     return fight

@@ -1,20 +1,24 @@
 """The live table, and the one function by which a fight moves from moment to moment."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from rqnb.engine.table import About
+from rqnb.engine.table import About, BaseTable
+from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
 from rqnb.model.menu import Offering
 from rqnb.model.question import GO_ON, Choosing, Question
 from rqnb.model.state import Combatant, Stage, State
+from rqnb.model.terms import SUCCESS
 from rqnb.play.start import next_scripted
 from rqnb.play.text.events import flattened
 from rqnb.play.text.words import Words
 from rqnb.play.workbench import Workbench
-from rqnb.rules.rq3 import gm, steps
-from rqnb.rules.rq3.table import Table
+from rqnb.rules.rq3 import gm, stages, steps
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.table import Table, Weighing
 from rqnb.rules.systems import Rules
 
 
@@ -61,6 +65,11 @@ class LiveTable(Table):
         self.answers = answers
         self.events: list[Event] = []
         self.words = Words(state, rules)
+        self._blow: Blow | None = None
+
+    def work_out(self, blow: Blow) -> None:
+        self._blow = blow
+        super().work_out(blow)
 
     def throw(
         self,
@@ -88,6 +97,8 @@ class LiveTable(Table):
             return answer.value
         die = asked.text if isinstance(asked, Dice) else None
         text = f"{self.clock.when(self.state)}. {self.words.question(purpose, owner, die, about)}"
+        if purpose == "attack" and self._blow and not self._blow.attack:
+            about = about | {"to_come": _dice_to_come(self, self._blow)}
         raise Pause(question_of(self.state, owner, key, text, scripted, asked, about))
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
@@ -103,12 +114,39 @@ class LiveTable(Table):
         self.events.append(fixed | flattened(fields, self.state) | fixed)
 
 
-def advance(rules: Rules, moment: Moment, cause: Cause, bench: Workbench) -> Moment:
+class _Noting(Weighing):
+    """Notes the first dice that are thrown for each purpose."""
+
+    def __init__(self, rules: RuneQuest, state: State) -> None:
+        super().__init__(rules, state)
+        self.thrown: dict[str, str] = {}
+
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: About) -> Any:
+        self.thrown.setdefault(purpose, dice.text)
+        return super().throw(owner, purpose, dice, read, about)
+
+    roll_terms = BaseTable.roll_terms
+
+
+def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:
+    """What he would roll next for a plain hit, so that it can be typed with the attack."""
+    weighing, hit = live.weighing(blow)
+    table = _Noting(live.rules, weighing.state)
+    attack = Check("attack", SUCCESS, 100, blow.weapon, SUCCESS, (1, 1))
+    # A fault in a house rule is reported if the blow does land.
+    with suppress(Exception):
+        stages.work_out(
+            table, hit.but(attack=attack, outcome="hit"), (stages.location, stages.damage)
+        )
+    return table.thrown
+
+
+def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
     """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
 
     `moment` is left as it was, whatever goes wrong.
     """
-    start, answers, told, waiting = moment.step
+    rules, (start, answers, told, waiting) = moment.game.rules, moment.step
     if cause.answer and moment.question:
         answers = answers | {moment.question.key: cause.answer}
     if cause.change:

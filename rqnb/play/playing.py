@@ -1,310 +1,203 @@
-"""Playing a fight forwards: its question, the answers to it, and the GM's changes."""
+"""Playing forwards from a moment. Nothing counts until the history takes the result."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
-from rqnb.engine.turn import Tactic
-from rqnb.files.changes import read_change
-from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Answer, Cause, Moment, Step
-from rqnb.model.intent import Intent
-from rqnb.model.question import GO_ON, SET_UP, Question
-from rqnb.model.scenario import Scenario
-from rqnb.model.snapshot import Snapshot
-from rqnb.model.state import Combatant, Pending, State
-from rqnb.play.autoplayer import Autoplayer
-from rqnb.play.live import LiveTable, advance
+from rqnb.model.history import Answer, Cause, Moment, Waiting
+from rqnb.model.question import NO_WOUND, Question
+from rqnb.play.answers import (
+    asked_at,
+    autoplayer_at,
+    intent_at,
+    is_unattended,
+    kits_answer,
+    require_playable,
+    users_answer,
+)
+from rqnb.play.corrections import Correction, Replay, report_of
+from rqnb.play.live import advance
 from rqnb.play.log import Log, in_order
-from rqnb.play.shown import Shown
-from rqnb.play.start import PURPOSES, has_two_sides, starting_state
-from rqnb.play.text.phrases import ending
+from rqnb.play.start import PURPOSES
+from rqnb.play.typed_ahead import checked_ahead, split_entry, typed_for
 from rqnb.play.workbench import Workbench
-from rqnb.rules.rq3 import steps
-from rqnb.rules.systems import Rules
+from rqnb.rules.rq3.in_force import in_force
 
 
-class _Ahead(NamedTuple):
-    """Dice given early, for questions that this owner may yet be asked in this step."""
+class Play:
+    """One change in the making. `at` is how far it has come."""
 
-    owner: str | None
-    step: tuple[Pending, ...]
-    rolls: dict[str, object]
-
-
-class Playing(Shown):
-    scenario: Scenario
-    rules: Rules
-    seed: int
-    number: int
-    _tactics: Mapping[str, Tactic]
-    _root: Moment
-    _first: Moment
-    _moment: Moment
-    _answering: dict[str, str]
-    _ahead: _Ahead | None = None
-    _missing_rule: str | None = None
-
-    def __repr__(self) -> str:
-        return self.question.text if self.question else ending(self.winner)
-
-    def __getitem__(self, name: str) -> Combatant:
-        """A copy of the combatant with this name or id, as he is now."""
-        return self._moment.state.find(name).copy()
-
-    @property
-    def question(self) -> Question | None:
-        """What the table waits for; None once the fight is over."""
-        return self._moment.question
-
-    @property
-    def state(self) -> State:
-        """A copy of all that the fight knows now."""
-        return self._moment.state.copy()
-
-    @property
-    def time(self) -> int:
-        return self._moment.state.time
-
-    @property
-    def over(self) -> bool:
-        return self.question is None
-
-    @property
-    def winner(self) -> str | None:
-        """The winning side; None for a draw, or while the fight goes on."""
-        return self._moment.state.winner
+    def __init__(self, start: Moment, bench: Workbench) -> None:
+        self._start = self.at = start
+        self._bench = bench
+        self.correction: Correction | None = None
 
     @property
     def log(self) -> Log:
-        """Every event so far."""
-        return in_order(self._moment.events_back())
+        """The events that have followed."""
+        moments = takewhile(lambda moment: moment is not self._start, self.at.back())
+        return in_order(event for moment in moments for event in reversed(moment.events))
 
-    def answer(self, value: object = None, /, **more: object) -> Log:
-        """Answer the question: `answer(17)`, `answer("flee")`, `answer("attack", aim="head")`.
+    def begin(self, opening: Moment) -> None:
+        self.at = opening
+        if opening.is_bare:
+            self.go(Cause())
 
-        Dice thrown at the same time may come too, by purpose, and are used if they are asked for:
-        `answer("attack", delay=2)`, `answer(41, location=17, damage=6)`.
-        """
-        with self._change() as log:
-            question = self._asking()
-            rolls = {key: more.pop(key) for key in PURPOSES if key in more}
-            answer = self._typed(question, self._intent(value, more) if more else value)
-            if rolls:
-                self._ahead = _Ahead(question.owner, self._moment.state.underway, rolls)
-            self._go(Cause(answer))
-            if early := self._given_ahead():
-                with at(self._asking().purpose):
-                    self._typed(self._asking(), early[0])
-        return log
+    def answer(self, value: object, more: dict[str, object]) -> None:
+        if self._skips_the_outcome(value, more):
+            self.go(Cause(Answer(NO_WOUND, "user")))
+        self.go(self._typed(value, more))
+        # A die that nothing was known of beforehand, such as a D3, can be checked now.
+        if (early := typed_for(self.at)) is not None:
+            with at(asked_at(self.at).purpose):
+                users_answer(self.at, early)
 
-    def roll(self) -> Log:
-        """Let the dice, or the tactics, answer the question, even if the script has an answer."""
-        with self._change() as log:
-            question = self._asking()
-            if question.scripted is None:
-                self._step(None)
-            else:
-                answer = self._autoplayer.unscripted(question, self._moment.state)
-                self._go(Cause(self._typed(question, answer.value)))
-        return log
+    def _typed(self, value: object, more: dict[str, object]) -> Cause:
+        question = asked_at(self.at)
+        value, rolls = split_entry(question, value)
+        rolls |= {key: typed for key, typed in more.items() if key in PURPOSES}
+        details = {key: one for key, one in more.items() if key not in PURPOSES}
+        if question.purpose == "resolved" and "location" in rolls:
+            value, rolls = f"{rolls['location']} {rolls.get('damage', '')}", {}
+        answer = users_answer(self.at, intent_at(self.at, value, details) if details else value)
+        return Cause(answer, ahead=checked_ahead(question, rolls) or None)
 
-    def step(self) -> Log:
-        """Let the script answer the question, or failing that the dice or the tactics."""
-        with self._change() as log:
-            self._step(None)
-        return log
+    def _skips_the_outcome(self, value: object, more: dict[str, object]) -> bool:
+        """In clock-only play, to state his next intent is to say that his blow did nothing."""
+        if asked_at(self.at).purpose != "resolved":
+            return False
+        do = value.get("do") if isinstance(value, dict) else getattr(value, "do", value)
+        return str(do or more.get("do")) in in_force(self.at.game.rules).actions
 
-    def run(self, until: int | None = None) -> Log:
-        """Step on to the end of the fight, or through the time `until`."""
-        last = None if until is None else whole_number(until)
-        with self._change() as log:
-            if last is not None and last < self.time and self._moment is self._first:
-                # Nobody has been asked anything yet, so the fight can stop short of its start.
-                self._moment = self._root
-                self._go(Cause(until=last))
-            while self.question and (last is None or self.time < last + (not self._held)):
-                self._step(last)
-        return log
+    def roll(self) -> None:
+        question = asked_at(self.at)
+        if question.scripted is None:
+            self.step()
+        else:
+            rolled = autoplayer_at(self.at).unscripted(question, self.at.state)
+            self.go(Cause(users_answer(self.at, rolled.value)))
 
-    def run_to_decision(self) -> Log:
-        """Step once, and on until someone has something to decide."""
-        with self._change() as log:
-            self._step(None)
-            self._run_to(lambda question: question.is_decision)
-        return log
+    def step(self, until: int | None = None) -> None:
+        self.go(Cause(None if self.at.is_held else kits_answer(self.at), until=until))
 
-    def run_to(self, purpose: str, who: str | None = None) -> Log:
-        """Step on until the question has this purpose, for anyone or for `who`."""
-        owner = who and self._moment.state.find(who).id
-        with self._change() as log:
-            self._run_to(lambda asked: asked.purpose == purpose and owner in (None, asked.owner))
-        return log
+    def run(self, last: int | None) -> None:
+        start = self.at
+        if last is not None and last < start.state.time and start.set_up is start:
+            # Nobody has been asked anything yet, so the fight can stop short of its start.
+            *_, self.at = start.back()
+            self.go(_carrying(Cause(until=last), self.at, start))
+        while self.at.question and (
+            last is None or self.at.state.time < last + (not self.at.is_held)
+        ):
+            self.step(last)
 
-    def gm(self, who: str | None = None, /, **change: object) -> Log:
-        """Make a change with the keys of a `[[gm]]` entry: `gm("Harst", penalty=3)`.
+    def run_to(self, wanted: Callable[[Question], bool]) -> None:
+        while self.at.question and not wanted(self.at.question):
+            self.step()
 
-        In the middle of a blow, it waits until that is settled.
-        """
-        with self._change() as log:
-            sheets = {id: one.sheet for id, one in self._moment.state.combatants.items()}
-            self._interject(read_change({"who": who, **change}, sheets))
-        return log
-
-    def _begin(self) -> None:
-        state = starting_state(self.scenario, self.rules)
-        ready = has_two_sides(self.scenario)
-        text = "Add combatants on at least two sides, and the fight will begin."
-        question = None if ready else Question(SET_UP, None, (0, 0, SET_UP, 0), text)
-        if ready:
-            steps.begin(LiveTable(self.rules, state, {}), self.scenario.gm)
-        start = Snapshot(state)
-        self._root = self._moment = Moment(
-            None, Cause(), (), start, question, Step(start, {}, 0, ())
-        )
-        self._go(Cause() if ready else None)
-        self._first = self._moment
-
-    @property
-    def _autoplayer(self) -> Autoplayer:
-        return Autoplayer(self.rules, self.seed, self.number, self._tactics)
-
-    @cached_property
-    def _bench(self) -> Workbench:
-        return Workbench()
-
-    @property
-    def _held(self) -> bool:
-        return bool(self.question and self.question.purpose == GO_ON)
-
-    def _asking(self) -> Question:
-        self._require_rules()
-        if not self.question:
-            raise InputError("the fight is over. Undo, restart, or play on with gm(play_on=True).")
-        return self.question
-
-    def _require_rules(self) -> None:
-        if self._missing_rule:
-            raise InputError(
-                f"this fight was played under the house rule {self._missing_rule}, which is not "
-                "loaded, so it can only be read. To play on, pass its class to open_fight."
-            )
-        if self.question and self.question.purpose == SET_UP:
-            raise InputError(self.question.text)
-
-    def _interject(self, change: dict[str, Any]) -> None:
-        start = self._moment
-        if change.get("at", self.time) < self.time:
+    def interject(self, change: dict[str, Any], answering: dict[str, str] | None = None) -> None:
+        start = self.at
+        if change.get("at", start.state.time) < start.state.time:
             raise InputError(f"{change['at']} has passed. Undo to go back to it.")
-        self._go(Cause(change=change, until=self.time if self._held else None))
-        for event in self._since(start):
+        until = start.state.time if start.is_held else None
+        self.go(Cause(change=change, until=until, answering=answering))
+        if _is_the_blow_s_wound(change, start) and self.at.question != start.question:
+            # It has felled the target, and must not come before the blow that dealt it.
+            self.at = start
+            self.go(Cause(Answer(NO_WOUND, "user"), change))
+        for event in self.log:
             if event["kind"] == "refused" and event["at_once"]:
                 raise InputError(event["reason"])
 
-    def _intent(self, do: object, details: dict[str, object]) -> Intent:
-        question = self._asking()
-        if not question.menu:
-            raise InputError(f"no intent is being asked for. {question.text}")
-        given = {"do": do, **details} if details and do else details or do
-        intent: Intent = self._autoplayer.accept(question, given, self._moment.state)
-        return intent
+    def correct(self, number: int, value: object, more: dict[str, object]) -> None:
+        here = self.at
+        if not 1 <= number <= here.answered:
+            raise InputError(f"there is no answer {number}; so far there are {here.answered}.")
+        wrong, *later = reversed(list(takewhile(lambda one: one.answered >= number, here.back())))
+        assert wrong.parent
+        earlier = here.cause.waiting or Waiting((), here, 0, ())
+        replay = Replay(Waiting((*later, *earlier.left), earlier.end, 0, ()))
+        self.at = wrong.parent
+        typed = self._typed(value, more)
+        assert typed.answer
+        replay.supersede(wrong, typed.ahead or ())
+        answer = typed.answer._replace(automatic=wrong.cause.automatic)
+        ahead = (wrong.cause.ahead or {}) | (typed.ahead or {})
+        cause = Cause(answer, wrong.cause.change, replay.hold, ahead or None)
+        self.go(_carrying(cause, self.at, here), replay)
 
-    def _typed(self, question: Question, value: object) -> Answer:
-        """The user's answer. One that agrees with the script leaves the fight on its script."""
-        state = self._moment.state
-        accepted = self._autoplayer.accept(question, value, state)
-        try:
-            scripted = self._autoplayer.scripted(question, state)
-        except InputError:
-            scripted = None
-        return scripted if scripted and scripted.value == accepted else Answer(accepted, "user")
-
-    def _automatic_answer(self, question: Question) -> Answer:
-        with at(self.scenario.source):
-            return self._autoplayer.answer(question, self._moment.state)
-
-    def _step(self, until: int | None) -> None:
-        question = self._asking()
-        self._go(Cause(None if self._held else self._automatic_answer(question), until=until))
-
-    def _run_to(self, wanted: Callable[[Question], bool]) -> None:
-        while self.question and not wanted(self.question):
-            self._step(None)
-
-    def _go(self, cause: Cause | None) -> None:
-        """Every change enters here. Questions that nobody is to be stopped for are answered."""
+    def go(self, cause: Cause | None, replay: Replay | None = None) -> None:
+        """Follow a cause, and then all that follows from it without anyone being stopped."""
+        if not replay and self.at.cause.waiting:
+            replay = Replay(self.at.cause.waiting)
         while cause:
-            self._require_rules()
-            parent = self._moment
-            same = next((child for child in parent.children if child.cause == cause), None)
-            self._moment = same or advance(self.rules, parent, cause, self._bench)
-            parent.children = [one for one in parent.children if one is not same] + [self._moment]
-            cause = self._following(cause.until)
+            self._take(cause)
+            until, cause = cause.until, self._replayed(replay) if replay else None
+            if replay and not cause:
+                is_over = replay.caught_up(self.at)
+                waiting, replay = replay.stopped(None if is_over else self.at), None
+                self.correction = report_of(waiting)
+                if not is_over:
+                    self._take(Cause(waiting=waiting))
+                    return
+            cause = cause or self._automatic(until)
 
-    def _following(self, until: int | None) -> Cause | None:
-        """The cause that follows by itself, if there is one."""
-        question = self.question
-        if not (question and question.owner):
+    def _take(self, cause: Cause) -> None:
+        here = self.at
+        if not cause.is_aside:
+            require_playable(here)
+        if same := next((child for child in here.children if child.cause == cause), None):
+            self.at = same
+        elif cause.is_aside:
+            self.at = Moment(here, cause, (), here.snapshot, here.question, here.step)
+        else:
+            self.at = advance(here, cause, self._bench)
+
+    def _automatic(self, until: int | None) -> Cause | None:
+        here = self.at
+        if here.game.missing_rule:
             return None
-        if self._ahead and (early := self._given_ahead()):
+        if (early := typed_for(here)) is not None:
             try:
-                answer = self._typed(question, early[0])
+                answer = users_answer(here, early)
             except InputError:
                 return None
-        elif self._unattended(question):
-            answer = self._automatic_answer(question)
+        elif is_unattended(here):
+            answer = kits_answer(here)
         else:
             return None
         return Cause(answer._replace(automatic=True), until=until)
 
-    def _given_ahead(self) -> list[object]:
-        question, ahead = self.question, self._ahead
-        if not (ahead and question and question.dice and question.owner == ahead.owner):
-            return []
-        # Each is good once: an impale's second damage roll is a question of its own.
-        asked = [key for key in self._moment.step.answers if key[:3] == question.key[:3]]
-        fresh = not asked and question.purpose in ahead.rolls
-        same_step = self._moment.state.underway == ahead.step
-        return [ahead.rolls[question.purpose]] if fresh and same_step else []
-
-    def _answers_for(self, id: str) -> str:
-        return self._answering.get(id) or self._moment.state.combatants[id].sheet.answers
-
-    def _unattended(self, question: Question) -> bool:
-        answers = self._answers_for(str(question.owner))
-        if question.purpose == "resolved":
-            # The table must get its pause, and a player's next intent is pause enough.
-            return question.routine and answers != "kit"
+    def _replayed(self, replay: Replay) -> Cause | None:
+        """The next step towards where the old line had got to."""
+        here = self.at
+        if cause := replay.cause_for(here):
+            return cause
+        if not here.question or replay.caught_up(here):
+            return None
+        if here.is_held:
+            return Cause(until=replay.hold)
+        if cause := self._automatic(replay.hold):
+            return cause
         return (
-            question.routine or answers == "kit" or (answers == "kit rolls" and bool(question.dice))
+            None
+            if replay.needs_user(here.question)
+            else Cause(kits_answer(here), until=replay.hold)
         )
 
-    def _since(self, start: Moment) -> Log:
-        moments = takewhile(lambda moment: moment is not start, self._moment.back())
-        return in_order(event for moment in moments for event in reversed(moment.events))
 
-    @contextmanager
-    def _change(self, forwards: bool = True) -> Iterator[Log]:
-        """All or nothing, and one redraw. What it yields is filled with the events that follow."""
-        start, children, before = self._moment, self._moment.children, vars(self).copy()
-        log = Log()
-        self._starting(forwards)
-        try:
-            yield log
-            log += self._since(start) if forwards else ()
-        except Exception:
-            vars(self).clear()
-            vars(self).update(before)
-            start.children = children
-            raise
-        finally:
-            self._changed()
+def _carrying(cause: Cause, start: Moment, like: Moment) -> Cause:
+    """With who answers, and the advancement, as they are at `like`."""
+    if like.answering != start.answering:
+        cause = cause._replace(answering=like.answering)
+    if like.advancement != start.advancement:
+        cause = cause._replace(advancement=like.advancement)
+    return cause
 
-    def _starting(self, forwards: bool) -> None:
-        self._ahead = self._ahead if forwards else None
 
-    def _changed(self) -> None:
-        self._redraw()
+def _is_the_blow_s_wound(change: dict[str, Any], moment: Moment) -> bool:
+    question = moment.question
+    if not (question and "locations" in question.about and "damage" in change):
+        return False
+    return change["who"] == question.about["target_id"] and not {"at", "start"} & change.keys()

@@ -40,8 +40,8 @@ def starting_state(scenario: Scenario, rules: Rules) -> State:
     """Everyone mustered, with nothing on the agenda yet."""
     with at(scenario.source):
         sheets = checked_roster(scenario.characters)
-        # A script is written for one way of keeping time, and may not fit another.
-        state = State(off_script=rules.system != scenario.rules)
+        # A script is written for one roster and one way of keeping time, and may not fit another.
+        state = State(off_script=rules.system != scenario.rules or bool(scenario.edits))
         for seat, (id, sheet) in enumerate(sheets.items(), 1):
             with at(f"combatant {seat} ({sheet.name})"):
                 state.combatants[id] = muster(rules, _with_known_purposes(sheet, rules), id, seat)

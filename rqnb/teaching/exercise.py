@@ -1,13 +1,12 @@
 """Predict, then see: a question about what a fight will do next."""
 
-from copy import copy
-from dataclasses import replace
-
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.history import Event
 from rqnb.model.names import match, plain
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
+from rqnb.play.playing import Play
 from rqnb.play.shown import Shown
+from rqnb.play.workbench import Workbench
 from rqnb.teaching.puzzles import ASKS, Puzzle, Scene, Value
 
 FURTHEST = 500
@@ -70,14 +69,17 @@ def exercise(fight: Fight, ask: str = "due", who: str | None = None) -> Exercise
     `ask` is due, bleeding, fatigue, attack, defence, level, luck, damage, move or first.
     """
     pose, actor = ASKS[match("thing to ask", ask, ASKS)], who and fight[who].id
-    ahead = copy(fight)
-    ahead._widget = ahead._folder = ahead._replay = None
-    ahead._moment = replace(fight._moment, children=[])
-    earlier: list[Event] = list(fight._moment.events_back())
+    moment, bench = moment_of(fight), Workbench()
+    earlier: list[Event] = list(moment.events_back())
     for _ in range(FURTHEST):
-        for event in ahead.step() if not ahead.over else ():
+        if not moment.question:
+            break
+        ahead = Play(moment, bench)
+        ahead.step()
+        moment = ahead.at
+        for event in ahead.log:
             wanted = event["actor_id"] and actor in (None, event["actor_id"])
-            if wanted and (puzzle := pose(Scene(event, earlier, ahead._moment.state, fight.rules))):
+            if wanted and (puzzle := pose(Scene(event, earlier, moment.state, fight.rules))):
                 changed = ", ".join(
                     f"{name} = {value}" for name, value in fight.rules.changed.items()
                 )

@@ -6,7 +6,7 @@ from rqnb.files.scenario import scenario_text
 from rqnb.model.scenario import Scenario
 from rqnb.play.adventure import Adventure
 from rqnb.widgets.cards import event_lines
-from rqnb.widgets.controls import Select, button, checkbox, html, row, show, text_box
+from rqnb.widgets.controls import Once, Select, button, checkbox, html, row, show, text_box
 from rqnb.widgets.frame import Frame
 from rqnb.widgets.transfer import download_link, file_name, unused_path
 
@@ -20,22 +20,22 @@ class AdventurePanel(Frame):
         self.percent = text_box("at", "%", "80px")
         self.allowed = text_box("GM: rolls allowed", width="170px")
         self.allowed.value = str(adventure.rules.experience_rolls)
-        self.end = button("", act, lambda: adventure.end(self.allowed.value))
+        self.end = Once("", act, lambda: adventure.end(self.allowed.value))
         self.gathering = row(
             self.skill,
             self.percent,
-            button("Add tick", act, self._tick),
-            button("Spend 1 luck", act, adventure.spend_luck, "On a roll outside a fight"),
+            Once("Add tick", act, self._tick),
+            Once("Spend 1 luck", act, adventure.spend_luck, "On a roll outside a fight"),
         )
         self.pick = Select("Tick")
         self.d100 = text_box("D100", "or rolled", "130px")
         self.gain = text_box("gain", "or rolled", "130px")
         self.flat = checkbox("take 3")
-        roll = button("Roll it", act, self._roll, style="primary")
+        roll = Once("Roll it", act, self._roll, style="primary")
         self.rolling = row(self.pick, self.d100, self.gain, self.flat, roll)
         self.download = html()
         keeping = row(
-            button("Undo", act, adventure.undo), button("Save", act, self._save), self.download
+            button("Undo", act, adventure.undo), Once("Save", act, self._save), self.download
         )
         self.lay_out(
             *(self.heading, self.sheet, self.gathering, row(self.allowed, self.end)),
@@ -67,7 +67,7 @@ class AdventurePanel(Frame):
         lines = [*repr(character).split("\n")[:2], f"ticks: {', '.join(ticks) or 'none'}"]
         self.sheet.value = "<br>".join(map(escape, lines))
         show(self.gathering, left is None)
-        self.end.description = "End the adventure" if left is None else "Change the number"
+        self.end.set(description="End the adventure" if left is None else "Change the number")
         self.pick.fill([(f"{tick} {skill}%", tick) for tick, skill in ticks.items()])
         show(self.rolling, left and ticks)
         self.rolled.value = "".join(event_lines(adventure.log))

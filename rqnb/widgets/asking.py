@@ -1,22 +1,32 @@
 """The question, and the controls that answer it."""
 
-import re
+from collections.abc import Iterator
 from functools import partial
 from html import escape
 
 import ipywidgets as W
 
 from rqnb.model.dice import dice, die_name
-from rqnb.model.errors import InputError, listed
+from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.question import GO_ON, Question
-from rqnb.play.fight import Fight
-from rqnb.widgets.controls import Act, button, html, on_enter, row, show, text_box
+from rqnb.play.answers import asked_at
+from rqnb.play.fight import Fight, moment_of
+from rqnb.play.typed_ahead import whole_blow_hint
+from rqnb.widgets.controls import Act, Once, html, on_enter, row, show, text_box
 from rqnb.widgets.intent_form import IntentForm
 from rqnb.widgets.move_form import MoveForm
+from rqnb.widgets.outcome_form import OutcomeForm
 
 MOST_FACE_BUTTONS = 6
-WITH_ATTACK = ("location", "damage", "bonus")
+
+
+def _answer_buttons(widget: W.Widget) -> Iterator[Once]:
+    if widget.layout.display != "none":
+        if isinstance(widget, Once):
+            yield widget
+        for child in getattr(widget, "children", ()):
+            yield from _answer_buttons(child)
 
 
 class Asking(W.VBox):  # type: ignore[misc]
@@ -25,31 +35,37 @@ class Asking(W.VBox):  # type: ignore[misc]
         self._typing = False
         self.question = html("rqnb-question")
         self.faces = [
-            button("", act, partial(self._face, n), style="primary")
+            Once("", act, partial(self._face, n), style="primary").add_class("rqnb-face")
             for n in range(MOST_FACE_BUTTONS)
         ]
-        for face in self.faces:
-            face.layout.width = "44px"
         self.typed = text_box("Your roll", width="200px")
         self.typed.add_class("rqnb-typed")
         on_enter(self.typed, lambda: act(self._enter))
         self.hint = html("rqnb-hint", flex="1 1 300px")
-        self.enter = button("Enter", act, self._enter, "Use the roll that you typed")
-        self.roll = button("Roll for me", act, fight.roll, "Roll these dice here")
+        self.enter = Once("Enter", act, self._enter, "Use the roll that you typed")
+        self.roll = Once("Roll for me", act, fight.roll, "Roll these dice here")
         self.dice = row(*self.faces, self.typed, self.enter, self.roll, self.hint)
         self.choices = W.VBox()
+        self.outcome = OutcomeForm(fight, act)
         self.intent = IntentForm(fight, act)
         self.move = MoveForm(fight, act)
-        self.go_on = button("Go on", act, fight.step, style="primary")
-        self.play_on = button("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
+        self.go_on = Once("Go on", act, fight.step, style="primary")
+        self.play_on = Once("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
         answers = W.VBox(
-            [self.choices, self.intent, self.move, self.dice, row(self.go_on, self.play_on)]
+            [
+                self.outcome,
+                self.choices,
+                self.intent,
+                self.move,
+                self.dice,
+                row(self.go_on, self.play_on),
+            ]
         )
         super().__init__([self.question, answers.add_class("rqnb-answers")])
 
     def _face(self, number: int) -> None:
         self._typing = False
-        self._give(self.faces[number].description)
+        self._give(self.faces[number].button.description)
 
     def _enter(self) -> None:
         if not self.typed.value.strip():
@@ -59,27 +75,23 @@ class Asking(W.VBox):  # type: ignore[misc]
 
     def _give(self, typed: str) -> None:
         """With an intent it is the D3. With an attack, the blow's other dice may follow."""
-        question = self.fight._asking()
+        question = asked_at(moment_of(self.fight))
         if question.menu:
             self.fight.answer(self.intent.draft(), delay=typed)
-        elif question.purpose == "attack":
-            roll, *others = re.split(r"[\s,;]+", typed.strip())
-            if len(others) > len(WITH_ATTACK):
-                raise InputError(f"give at most four numbers: attack, {listed(WITH_ATTACK)}.")
-            self.fight.answer(roll, **dict(zip(WITH_ATTACK, others, strict=False)))
         else:
             self.fight.answer(typed)
 
     def _choose(self, number: int) -> None:
-        self.fight.answer(self.fight._asking().choices[number].value)
+        self.fight.answer(asked_at(moment_of(self.fight)).choices[number].value)
 
     def draw(self, moment: Moment) -> None:
-        playable = not self.fight._missing_rule
+        playable = not moment.game.missing_rule
         question = moment.question if playable else None
         moving = question and question.purpose in ("move", "retreat")
         show(self.choices, question and question.choices)
         show(self.intent, question and question.menu and not moving)
         show(self.move, moving)
+        show(self.outcome, question and "locations" in question.about)
         show(self.go_on, question and question.purpose == GO_ON)
         wounded = any(item.kind in ("bleed", "hazard") for item in moment.state.agenda)
         show(self.play_on, playable and not question and wounded)
@@ -92,7 +104,10 @@ class Asking(W.VBox):  # type: ignore[misc]
             die, hint = self.intent.draw(moment)
         elif question:
             self._draw_choices(question)
+            self.outcome.draw(moment)
         self._draw_dice(die, hint, declaring=bool(question and question.menu))
+        for control in _answer_buttons(self):
+            control.show_for(moment)
 
     def ask(self) -> None:
         """Last of all, so that whoever sees the new question sees all that goes with it."""
@@ -102,8 +117,12 @@ class Asking(W.VBox):  # type: ignore[misc]
         if question.scripted is not None:
             return f"The script has {question.scripted}: Next uses it. Or give any other roll."
         if question.purpose == "attack":
-            return f"You may type it all at once: attack, {listed(WITH_ATTACK)}, as in 41 17 6 2."
-        return f"Type the total of {die_name(str(question.dice))} from real dice, and press Enter."
+            return whole_blow_hint(question)
+        added = dice(str(question.dice)).constant
+        total = f"{die_name(str(question.dice))} from real dice" + f", with the {added:+}" * bool(
+            added
+        )
+        return f"Type the total of {total}, and press Enter."
 
     def _draw_dice(self, die: str | None, hint: str, declaring: bool) -> None:
         was_rolling = self.typed.layout.display is None
@@ -111,8 +130,8 @@ class Asking(W.VBox):  # type: ignore[misc]
         few = die and thrown.highest - thrown.lowest < MOST_FACE_BUTTONS
         for total, face in enumerate(self.faces, thrown.lowest):
             if few:
-                face.description = str(total)
-                face.tooltip = f"Declare, with {total} on the die" if declaring else ""
+                tip = f"Declare, with {total} on the die" if declaring else ""
+                face.set(description=str(total), tooltip=tip)
             show(face, few and total <= thrown.highest)
         self.typed.description = (
             f"declares, with {die_name(die)}" if die and declaring else "Your roll"
@@ -127,11 +146,11 @@ class Asking(W.VBox):  # type: ignore[misc]
 
     def _draw_choices(self, question: Question) -> None:
         while len(self.choices.children) < len(question.choices):
-            more = button("", self.act, partial(self._choose, len(self.choices.children)))
+            more = Once("", self.act, partial(self._choose, len(self.choices.children)))
             self.choices.children += (more.add_class("rqnb-choice"),)
         for number, control in enumerate(self.choices.children):
             choice = question.choices[number] if number < len(question.choices) else None
             # A point that buys nothing over the one before is not worth a button.
             show(control, choice and (choice.helps or not number))
             if choice:
-                control.description = choice.text
+                control.set(description=choice.text)

@@ -4,13 +4,21 @@ import asyncio
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import unescape
-from typing import Any
+from typing import Any, Protocol
 
 import ipywidgets as W
 
 Pairs = Sequence[tuple[str, Any]]
-Act = Callable[[Callable[[], object]], None]
-"""Runs what a click asks for, shows any error, and redraws."""
+
+
+class Act(Protocol):
+    """Runs what a click asks for, shows any error, and redraws.
+
+    With `pause`, the page takes no other click for as long as a double click lasts.
+    """
+
+    def __call__(self, do: Callable[[], object], pause: bool = False) -> None: ...
+
 
 WAIT_FOR_TEXT, WAIT_FOR_A_CHANGE = 3.0, 0.4
 """Seconds after Enter. An empty box can afford a slow connection; one with text must answer."""
@@ -31,6 +39,56 @@ def button(
     made = W.Button(description=text, tooltip=tip, button_style=style, layout={"width": "auto"})
     made.on_click(lambda _: act(do))
     return made
+
+
+class Once(W.Box):  # type: ignore[misc]
+    """A button that a double click presses once, and that answers only what it was shown for.
+
+    A click says which widget was pressed and no more. So there are two, which take turns, and a
+    late click on the one that has left the page is ignored.
+    """
+
+    def __init__(
+        self, text: str, act: Act, do: Callable[[], object], tip: str = "", style: str = ""
+    ) -> None:
+        self._act, self._do = act, do
+        self._shown_for: object = None
+        self._has_turned = False
+        self._twins = [
+            W.Button(description=text, tooltip=tip, button_style=style, layout={"width": "auto"})
+            for _ in range(2)
+        ]
+        for twin in self._twins:
+            twin.on_click(self._pressed)
+        super().__init__(self._twins[:1], layout={"flex": "0 0 auto", "max_width": "100%"})
+
+    @property
+    def button(self) -> W.Button:
+        return self.children[0]
+
+    def set(self, **traits: object) -> None:
+        for twin in self._twins:
+            for name, value in traits.items():
+                setattr(twin, name, value)
+
+    def show_for(self, question: object) -> None:
+        if question is not self._shown_for and not self._has_turned:
+            self._turn()
+        self._shown_for, self._has_turned = question, False
+
+    def _turn(self) -> None:
+        self.children = [twin for twin in self._twins if twin is not self.button]
+
+    def _pressed(self, twin: W.Button) -> None:
+        if twin is self.button:
+            self._turn()
+            self._has_turned = True
+            self._act(self._do, pause=True)
+
+    def close(self) -> None:
+        for twin in self._twins:
+            close_all(twin)
+        super().close()
 
 
 def text_box(label: str, placeholder: str = "", width: str = "130px") -> W.Text:

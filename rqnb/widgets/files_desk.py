@@ -12,10 +12,12 @@ from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.text import read_bytes
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
-from rqnb.play.fight import Fight
-from rqnb.play.keeping import stamp_of
+from rqnb.play.exporting import exported
+from rqnb.play.fight import Fight, history_of, moment_of
+from rqnb.play.games import title_of
+from rqnb.play.opening import open_in_place
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box
+from rqnb.widgets.controls import Act, Once, Select, button, html, row, show, text_box
 from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded
 
 UPLOAD_LIMIT = 9_000_000
@@ -28,8 +30,7 @@ EXPORTS = {
 def open_path(fight: Fight, path: str | Path) -> str:
     with at(str(path)):
         data = read_bytes(path, MOST_IN_A_SAVE)
-    fight._open(str(path), data)
-    fight._own_files |= {stamp_of(path)}
+    open_in_place(history_of(fight), str(path), data, path)
     return f"Opened {path}."
 
 
@@ -39,7 +40,7 @@ class SafetyBar(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
         self.journals = Select("An earlier fight was autosaved:").add_class("rqnb-wide")
-        resume = button(
+        resume = Once(
             "Resume it", act, lambda: open_path(fight, self.journals.value), style="warning"
         )
         self.offer, self.warning = row(self.journals, resume), html()
@@ -47,23 +48,20 @@ class SafetyBar(W.VBox):  # type: ignore[misc]
         self.add_class("rqnb-local")
 
     def draw(self, moment: Moment) -> None:
-        fight = self.fight
-        fresh = fight._folder and not fight._journal and not fight._autosave_trouble
-        journals = recent_journals(fight._folder) if fight._folder and fresh else {}
+        store, missing = history_of(self.fight).store, moment.game.missing_rule
+        journals = recent_journals(store.folder) if store.folder and not store.has_autosaved else {}
         self.journals.fill([(text, path) for path, text in journals.items()])
         show(self.offer, journals)
         warnings = []
-        if fight._missing_rule:
+        if missing:
+            warnings.append(f"For reading only: the house rule {missing} is not loaded.")
+        if store.trouble:
             warnings.append(
-                f"For reading only: the house rule {fight._missing_rule} is not loaded."
-            )
-        if fight._autosave_trouble:
-            warnings.append(
-                f"Autosave has failed ({fight._autosave_trouble}). Play goes on; "
+                f"Autosave has failed ({store.trouble}). Play goes on; "
                 "download the fight from the Files tab to keep it."
             )
         if on_binder():
-            safe = "has been" if fight._downloaded is moment else "has NOT been"
+            safe = "has been" if store.downloaded is moment else "has NOT been"
             warnings.append(
                 "Binder shuts down after ten idle minutes, and its files go with it. "
                 f"The latest state {safe} downloaded (Files tab)."
@@ -91,7 +89,7 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
         self.kind.fill(list(EXPORTS.items()))
         self.journals = Select("Autosaves").add_class("rqnb-wide")
         self.resuming = row(
-            self.journals, button("Resume", act, lambda: open_path(fight, self.journals.value))
+            self.journals, Once("Resume", act, lambda: open_path(fight, self.journals.value))
         )
         super().__init__(
             [
@@ -99,7 +97,7 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
                 row(
                     self.path,
                     button("Save", act, self._save),
-                    button(
+                    Once(
                         "Open",
                         act,
                         lambda: open_path(fight, self.path.value.strip()),
@@ -114,34 +112,44 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
     def _save(self) -> str:
         if not self.path.value.strip():
             raise InputError("type a name for the file.")
+        if (suffix := Path(self.path.value.strip()).suffix.lower()) in (
+            *EXPORTS.values(),
+            ".jsonl",
+        ):
+            raise InputError(f"a save's name ends in .json, not {suffix}. For others, use Export.")
         self.fight.save(self.path.value.strip())
         return f"Saved as {self.path.value.strip()}."
 
     def _upload(self) -> str:
         name, data = uploaded(self.upload) or ("", b"")
-        self.fight._open(name, data)
-        self.fight._downloaded = self.fight._moment
+        history = history_of(self.fight)
+        open_in_place(history, name, data)
+        history.store.downloaded = history.at
         return f"Opened {name}."
 
     def _downloaded(self) -> None:
-        self.fight._downloaded = self._offered
+        history_of(self.fight).store.downloaded = self._offered
 
     def _prepare(self) -> None:
         fight, suffix = self.fight, self.kind.value
-        text = timeline(fight)._svg("rqnb") if suffix == ".svg" else fight._exported(suffix)
+        text = (
+            timeline(fight)._svg("rqnb") if suffix == ".svg" else exported(moment_of(fight), suffix)
+        )
         name = file_name(fight.scenario.title, suffix)
-        self._export = fight._moment, download_link(f"Download {name}", name, text)
+        self._export = moment_of(fight), download_link(f"Download {name}", name, text)
 
     def draw(self, moment: Moment) -> None:
-        text, self._offered = self.fight._document(), moment
+        history = history_of(self.fight)
+        text, self._offered = history.store.document(history.place), moment
         name = file_name(
-            f"{self.fight._title} {in_force(self.fight.rules).clock.when(moment.state)}", ".json"
+            f"{title_of(moment.game)} {in_force(self.fight.rules).clock.when(moment.state)}",
+            ".json",
         )
         self.download.value = download_link("Download this fight", name, text, "rqnb-downloaded")
         size = f"This save is {len(text) / 1e6:.2f} MB. Uploads above about 10 MB vanish silently"
         large = len(text) > UPLOAD_LIMIT
         self.limit.value = size + (", so open this one by its path." if large else ".")
         self.exported.value = self._export[1] if self._export and self._export[0] is moment else ""
-        journals = recent_journals(self.fight._folder or Path(FOLDER))
+        journals = recent_journals(history.store.folder or Path(FOLDER))
         self.journals.fill([(text, path) for path, text in journals.items()])
         show(self.resuming, journals)

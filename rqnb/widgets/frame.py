@@ -1,7 +1,7 @@
 """What every panel shares: errors shown on the page, one redraw a click, and a text form."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -49,8 +49,15 @@ class Frame(W.VBox):  # type: ignore[misc]
     def lay_out(self, *children: W.Widget) -> None:
         self.children = [self._sheet, *children]
 
-    def act(self, do: Callable[[], object]) -> None:
+    def act(self, do: Callable[[], object], pause: bool = False) -> None:
         """Carry out a click. The page would show nothing of an exception, so it is caught here."""
+        if pause:
+            # The page may be redrawn between the two halves of a double click.
+            turn = "rqnb-pause-b" if "rqnb-pause-a" in self._dom_classes else "rqnb-pause-a"
+            self._dom_classes: Sequence[str] = (
+                *(one for one in self._dom_classes if "pause" not in one),
+                turn,
+            )
         self._acting, self._error, self._notice = True, "", ""
         try:
             said = do()

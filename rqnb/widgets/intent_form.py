@@ -8,9 +8,10 @@ from rqnb.model.history import Moment
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
-from rqnb.play.fight import Fight
+from rqnb.play.answers import kits_answer
+from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.widgets.controls import Act, Picks, Select, button, row, show
+from rqnb.widgets.controls import Act, Once, Picks, Select, row, show
 from rqnb.widgets.frame import explained
 
 ANY, NOBODY = "any attacker", "nobody"
@@ -22,7 +23,7 @@ def _named(offer: Offer) -> str:
 
 def suggested(fight: Fight, otherwise: str) -> Intent:
     try:
-        intent: Intent = fight._automatic_answer(fight._asking()).value
+        intent: Intent = kits_answer(moment_of(fight)).value
     except InputError:
         # A script that cannot be followed is reported when it is asked to answer.
         return Intent(otherwise)
@@ -43,7 +44,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         self.points = Select("points", redraft)
         self.defend_with = Select("Defend with", redraft)
         self.against = Picks("against", "(no other)", redraft)
-        self.declare = button("Declare", act, lambda: fight.answer(self.draft()), style="primary")
+        self.declare = Once("Declare", act, lambda: fight.answer(self.draft()), style="primary")
         choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
         super().__init__([row(self.declare, *choices)])
 
@@ -79,7 +80,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         except Exception as error:
             # A fault in a house rule must not take the controls with it.
             return None, f"No odds for this. {explained(error)}"
-        asks_player = self.fight._answers_for(str(question.owner)) == "player"
+        asks_player = moment.answers_for(str(question.owner)) == "player"
         return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
             barred
         )

@@ -11,8 +11,9 @@ from rqnb.charts.picture import Picture
 from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.intent import Intent, as_point
-from rqnb.play.fight import Fight
-from rqnb.widgets.controls import Act, Select, button, checkbox, html, row, show, text_box
+from rqnb.play.answers import asked_at, intent_at
+from rqnb.play.fight import Fight, moment_of
+from rqnb.widgets.controls import Act, Once, Select, button, checkbox, html, row, show, text_box
 from rqnb.widgets.intent_form import suggested
 
 NAMES = {
@@ -48,7 +49,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         self.free = checkbox("free move only")
         self.free.observe(lambda _: None if self._drawing else act(lambda: None), "value")
         self.preview = html("rqnb-hint")
-        confirm = button("Confirm", act, lambda: fight.answer(self.draft()), style="primary")
+        confirm = Once("Confirm", act, lambda: fight.answer(self.draft()), style="primary")
         controls = confirm, *self.ways.values(), self.target, self.point, self.free
         super().__init__([row(*controls), self.preview])
 
@@ -68,13 +69,13 @@ class MoveForm(W.VBox):  # type: ignore[misc]
             do,
             (self.target.value,) if do in ("charge", "keep distance") else (),
             to=as_point(typed) if typed and do in ("go", "retreat", "run") else None,
-            metres=self.fight._asking().about["free"] if limited else None,
+            metres=asked_at(moment_of(self.fight)).about["free"] if limited else None,
         )
 
     def proposal(self, moment: Moment) -> Intent | None:
         """The move as drafted, if one is asked for and the draft makes sense."""
         try:
-            return self.fight._intent(self.draft(), {}) if moment is self._drawn_for else None
+            return intent_at(moment, self.draft(), {}) if moment is self._drawn_for else None
         except InputError:
             return None
 

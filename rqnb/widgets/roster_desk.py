@@ -8,14 +8,15 @@ import ipywidgets as W
 from rqnb.files.characters import character_table, read_character
 from rqnb.files.rosters import Reading, read_roster
 from rqnb.files.scenario import scenario_in
+from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
 from rqnb.model.state import Combatant
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3.figures import muster
-from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box, told
-from rqnb.widgets.gm_desk import ANSWERED_BY, waits
+from rqnb.widgets.controls import Act, Once, Select, button, html, row, show, text_box, told
+from rqnb.widgets.gm_desk import ANSWERED_BY
 from rqnb.widgets.sheet_form import SheetForm
 from rqnb.widgets.transfer import uploaded
 
@@ -32,6 +33,8 @@ def _roll_call(moment: Moment) -> str:
 class RosterDesk(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
+        self._loaded: Character | None = None
+        """What the form was filled from. If the fight has another now, the form is stale."""
         self.who = Select("Combatant", lambda: act(self._load))
         roll = button(
             "Roll them", act, lambda: self.form.roll_scores(), "Roll this creature's dice"
@@ -39,44 +42,45 @@ class RosterDesk(W.VBox):  # type: ignore[misc]
         self.form = SheetForm(lambda: act(lambda: None), roll)
         self.form.fill(None, "players")
         self.copies = text_box("How many", "1", "120px")
-        self.add = button("Add", act, self._add, style="primary")
-        self.apply = button("Apply changes", act, self._apply, style="primary")
-        self.remove = button("Remove", act, self._remove)
+        self.add = Once("Add", act, self._add, style="primary")
+        self.apply = Once("Apply changes", act, self._apply, style="primary")
+        self.remove = Once("Remove", act, self._remove)
         self.figures, self.present = html("rqnb-hint"), html()
         buttons = row(self.who, self.apply, self.remove, self.copies, self.add)
         super().__init__([self.present, buttons, self.form, self.figures])
 
     def _load(self) -> None:
-        id = self.who.value
-        sheet = id and replace(self.fight[id].sheet, answers=self.fight._answers_for(id))
-        self.form.fill(sheet, self.form.boxes["side"].value)
+        self._loaded = self._sheet_in(moment_of(self.fight))
+        self.form.fill(self._loaded, self.form.boxes["side"].value)
 
-    def _add(self) -> str:
+    def _sheet_in(self, moment: Moment) -> Character | None:
+        who = moment.state.combatants.get(self.who.value)
+        return replace(who.sheet, answers=moment.answers_for(who.id)) if who else None
+
+    def _add(self) -> None:
         table = self.form.table() | {"id": None, "script": None}
         self.fight.add(table, whole_number(told(self.copies) or 1))
         self.copies.value = ""
-        return waits(self.fight)
 
     def _apply(self) -> str:
         self.fight.edit(self.who.value, self.form.table())
         self._load()
-        return waits(self.fight) or "Changed."
+        return "" if moment_of(self.fight).step.waiting else "Changed."
 
-    def _remove(self) -> str:
+    def _remove(self) -> None:
         self.fight.remove(self.who.value)
         self.who.fill([("someone new", None)])
         self._load()
-        return waits(self.fight)
 
     def draw(self, moment: Moment) -> None:
-        state, chosen = moment.state, self.who.value
+        state = moment.state
         self.present.value = _roll_call(moment)
         self.who.fill([("someone new", None), *((state.label(id), id) for id in state.combatants)])
-        if chosen != self.who.value:
+        if self._sheet_in(moment) != self._loaded:
             self._load()
         show(self.apply, self.who.value)
         show(self.remove, self.who.value)
-        self.add.description = "Add copies" if self.who.value else "Add"
+        self.add.set(description="Add copies" if self.who.value else "Add")
         who: Combatant | None = None
         try:
             rules = self.fight.rules
@@ -101,6 +105,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
             rows=5,
             layout={"width": "98%"},
         )
+        self.text.observe(lambda _: act(self._paste) if self._reading else None, "value")
         self.side = text_box("Side", "foes", "150px")
         self.answers = Select("Answered by")
         self.answers.fill([("as the text says", None), *ANSWERED_BY])
@@ -109,7 +114,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
             description="Upload a file", accept=".csv,.tsv,.txt,.md,.toml", layout={"width": "auto"}
         )
         self.upload.observe(lambda change: act(self._upload) if change.new else None, "value")
-        self.accept = button("Add these", act, self._accept, style="primary")
+        self.accept = Once("Add these", act, self._accept, style="primary")
         self.found, self.present = html("rqnb-reading"), html()
         reading = row(
             button("Read it", act, self._paste),
@@ -120,18 +125,19 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         super().__init__([self.present, self.text, reading, self.accepting, self.found])
 
     def _paste(self) -> None:
-        self._read(("the pasted text", self.text.value.encode()))
+        self._read(None)
 
     def _upload(self) -> None:
         self._read(uploaded(self.upload) or ("", b""))
 
-    def _read(self, file: tuple[str, bytes]) -> None:
-        self._reading, self._file = None, file
+    def _read(self, upload: tuple[str, bytes] | None) -> None:
+        self._reading, self._file = None, upload
+        file = upload or ("the pasted text", self.text.value.encode())
         with at(file[0]):
             if file[0].lower().endswith(".toml"):
                 # A saved character, or a whole scenario's cast, joins as it is but for its side.
                 side = {"side": self.side.value.strip()} if told(self.side) else {}
-                cast = scenario_in(file[1], file[0]).characters
+                cast = scenario_in(file[1], file[0], self.fight.rules.__known__).characters
                 sheets = (
                     read_character(
                         character_table(one) | side | {"script": None}, self.fight.rules.__known__
@@ -142,9 +148,8 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
             else:
                 self._reading = read_roster(file[1], told(self.side))
 
-    def _accept(self) -> str:
-        assert self._file
-        # The side may have been typed since the text was read.
+    def _accept(self) -> None:
+        # The side, or the text, may have been changed since it was read.
         self._read(self._file)
         assert self._reading
         changes = {"answers": self.answers.value} if self.answers.value else {}
@@ -152,7 +157,6 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         self.fight.add(sheets, whole_number(told(self.copies) or 1))
         self._reading = None
         self.text.value = self.copies.value = self.side.value = ""
-        return waits(self.fight)
 
     def draw(self, moment: Moment) -> None:
         self.present.value = _roll_call(moment)

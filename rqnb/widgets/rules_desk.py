@@ -17,8 +17,9 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
+from rqnb.play.games import rules_title
 from rqnb.rules.systems import SYSTEMS, Rules
-from rqnb.widgets.controls import Act, Select, button, html, row, show, text_box, told
+from rqnb.widgets.controls import Act, Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.options_form import OptionsForm
 from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded
 
@@ -36,10 +37,11 @@ def values_in(text: str) -> list[Any]:
 
 
 class RulesDesk(W.VBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight, self.act = fight, act
+    def __init__(self, fight: Fight, act: Act, watch: Callable[[Fight], None]) -> None:
+        self.fight, self.act, self.watch = fight, act, watch
         self._filled_from: Rules | None = None
         self._study: Study | None = None
+        self._studied = ""
         self._work: Generator[int, None, None] | None = None
         self._task: asyncio.Task[None] | None = None
         self.form = OptionsForm()
@@ -58,7 +60,7 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
         self.stop = button("Stop", act, self._stop, "Keep the results so far", "warning")
         self.number = text_box("Fight no.", width="140px")
         self.variant = Select("as")
-        self.watching = row(self.number, self.variant, button("Watch it", act, self._watch))
+        self.watching = row(self.number, self.variant, Once("Watch it", act, self._watch))
         self.report, self.running = html("rqnb-report"), row(self.progress, self.stop)
         starting = [
             button(text, act, lambda plan=plan: self._start(plan))  # type: ignore[misc]
@@ -75,7 +77,7 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
                     button("Reset", act, lambda: self.form.fill(type(fight.rules)())),
                     *(
                         self.title,
-                        button("Save the set", act, self._save),
+                        Once("Save the set", act, self._save),
                         self.download,
                         self.upload,
                     ),
@@ -131,6 +133,7 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
     def _start(self, plan: Callable[[], Study]) -> None:
         study = plan()
         self._stop()
+        self._studied = rules_title(self.fight.rules)
         self._study, self._work = study, working_on(study, 1, SMALL_BATCH)
         self.progress.max, self.progress.value, self.report.value = study.asked, 0, ""
         try:
@@ -157,14 +160,14 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
             self._work.close()
             self._work, study = None, self._study
             drawn = sweep_chart(study)._svg() if isinstance(study, Sweep) and study.fights else ""
-            self.report.value = f"{drawn}<div>{escape(repr(study))}</div>"
+            text = f"Under {self._studied}: {study!r}"
+            self.report.value = f"{drawn}<div>{escape(text)}</div>"
         if failure:
             raise failure
 
-    def _watch(self) -> str:
+    def _watch(self) -> None:
         assert self._study
-        self.fight._become(self._study._watch(whole_number(self.number.value), self.variant.value))
-        return f"This is fight {self.fight.number}. Start again, and Redo, to step through it."
+        self.watch(self._study._watch(whole_number(self.number.value), self.variant.value))
 
     def draw(self, moment: Moment) -> None:
         rules = self.fight.rules

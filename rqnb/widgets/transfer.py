@@ -10,7 +10,9 @@ import ipywidgets as W
 
 
 def file_name(title: str, suffix: str) -> str:
-    return (re.sub(r"\W+", "-", title.casefold()).strip("-")[:50] or "fight") + suffix
+    stem = re.sub(r"\W+", "-", title.casefold()).strip("-")[:50] or "fight"
+    # Windows keeps such names as con.toml for devices.
+    return stem + "-1" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", stem)) + suffix
 
 
 def unused_path(name: str) -> Path:

@@ -14,6 +14,7 @@ import rqnb
 from rqnb import HouseRule, Level, Term
 from rqnb.analysis.exact import TERMS, ExactTable, Inquiry
 from rqnb.engine.cases import Forks
+from rqnb.play.fight import moment_of
 from rqnb.rules.rq3 import stages, steps
 
 
@@ -49,7 +50,7 @@ def every_case(fight):
         table, found = EveryCase(inquiry, Forks(10**6)), [Counter() for _ in range(4)]
 
         def run():
-            table.state, table.one_blow = fight._root.step.start.state.copy(), False
+            table.state, table.one_blow = moment_of(fight).root.step.start.state.copy(), False
             try:
                 while not table.state.over:
                     steps.step(table)

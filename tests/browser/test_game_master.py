@@ -5,6 +5,7 @@ import io
 import tomllib
 from xml.etree import ElementTree
 
+import pytest
 from lab_driver import asked, box, download, press, said, tab
 from playwright.sync_api import expect
 
@@ -16,18 +17,18 @@ def test_clock_only_play(shown):
     box(panel, "Play").select_option("clock only")
     said(panel, "keeps its own fight")
     # Melee SR 5 and weapon SR 2: B strikes on 10, and A on 8 and then 8 + 7 + 2.
-    for d3, then in [("3", "SR 0. What does A"), ("1", "SR 8. What does A")]:
+    for d3, then in [("3", "SR 0. What does A"), ("1", "SR 8. A's blow at B is due")]:
         press(panel, d3)
+        asked(panel, then)
+    box(panel, "What came of it? Hit on the").select_option("left arm")
+    box(panel, "for").fill("4")
+    box(panel, "for").press("Enter")
+    said(panel, "left arm starts to bleed, on 20")
+    for button, then in [("2", "SR 10. B's blow"), ("Done: no wound", "SR 10. What does B")]:
+        press(panel, button)
         asked(panel, then)
     tab(panel, "GM")
     box(panel, "For").select_option("B")
-    box(panel, "Location").select_option("left arm")
-    box(panel, "Points").fill("4")
-    press(panel, "Damage")
-    said(panel, "left arm starts to bleed, on 20")
-    for d3, then in [("2", "SR 10. What does B"), ("3", "SR 17. What does A")]:
-        press(panel, d3)
-        asked(panel, then)
     press(panel, "Stop bleeding")
     said(panel, "left arm stops bleeding")
 
@@ -106,3 +107,31 @@ def test_the_exports_and_a_save_by_path(shown, lab):
         press(panel, button)
         said(panel, then)
     asked(panel, "SR 9. The fight is held")
+
+
+@pytest.mark.parametrize("gap", [0, 120, 350])
+def test_a_double_click_answers_one_question(shown, gap):
+    """With a gap, the next question is on the page before the second half of the click."""
+    panel = shown(f"fight({PAIR})")
+    page = panel.page
+
+    def double_click(name):
+        control = panel.get_by_role("button", name=name, exact=True)
+        control.click(trial=True)
+        place = control.bounding_box()
+        for count in (1, 2):
+            page.mouse.move(place["x"] + 10, place["y"] + 10)
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            page.wait_for_timeout(gap)
+
+    double_click("2")
+    asked(panel, "SR 0. What does A")
+    tab(panel, "Roster")
+    box(panel, "Combatant").select_option("B")
+    double_click("Add copies")
+    # The kernel takes clicks in order, so these two find out how many it took.
+    press(panel, "Undo")
+    press(panel, "Undo")
+    asked(panel, "SR 0. What does B")
+    expect(panel.get_by_role("button", name="Undo", exact=True)).to_be_disabled()

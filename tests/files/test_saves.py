@@ -122,7 +122,7 @@ def test_a_house_rule_that_is_not_loaded_is_named_and_the_fight_can_be_read():
     ("spoil", "cause"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: text.replace('"format":1', '"format":2'), "newer rqnb"),
+        (lambda text: text.replace('"format":1', '"format":3'), "newer rqnb"),
         (lambda text: text.replace('"parent":3,', '"parent":99,'), "no moment 99"),
         (lambda text: text.replace('"hit_points":13', '"hit_points":"many"'), "damaged"),
         (lambda text: "", "not JSON"),

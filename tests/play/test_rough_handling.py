@@ -96,8 +96,6 @@ def handled_roughly(seed, rules):
             assert fight.state == before
         if turn % 25 == 0:
             present(fight)
-    # This gives up any answers that a correction left waiting, as a save does not hold them.
-    fight.undo()
     fight.save("fight.json", overwrite=True)
     opened = rqnb.open_fight("fight.json")
     assert (opened.state, opened.log, opened.question) == (fight.state, fight.log, fight.question)

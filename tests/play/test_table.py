@@ -100,15 +100,15 @@ def test_dice_typed_ahead_are_checked_and_do_not_leak_into_a_later_blow():
     assert played.question.purpose == "location"
 
 
-def test_clock_only_asks_for_intents_and_d3s_and_keeps_the_clocks():
+def test_clock_only_asks_for_intents_d3s_and_outcomes_and_keeps_the_clocks():
     played = fight(fighter("A", luck=2, script={"delay": [1] * 9}), dummy(), clock_only=True)
     asked = set()
     while played.time < 40:
         asked.add(played.question.purpose)
-        if played.time == 8 and played.question.purpose == "intent":
-            played.gm("B", damage=4, location="left arm")
+        if (played.time, played.question.purpose) == (8, "resolved"):
+            played.answer("left arm 4")
         played.step()
-    assert asked == {"intent", "delay"}
+    assert asked == {"intent", "delay", "resolved"}
     assert column(played, "outcome", "time")[:3] == [8, 16, 24]
     assert column(played, "bleed", "time") == [20, 32]
 

@@ -148,7 +148,11 @@ def test_house_rules_change_the_fight_the_odds_and_the_simulation_together():
     click(panel, "Watch it")
     same = Fight("duel", seed=1, number=7, options={"delay_die": "0"})
     same.run()
-    assert played.log == same.log
+    assert repr(same) in panel.summary()
+    assert same.log[-2]["text"] in panel.summary()
+    click(panel, "Back to my fight")
+    assert (played.number, played.answers, played.rules.delay_die) == (0, [], "0")
+    assert control(panel, "delay_die").value == "0"
 
 
 def test_a_fight_that_cannot_be_kept_is_not_replaced():

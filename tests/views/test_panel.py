@@ -71,7 +71,7 @@ def test_the_toolbar():
         click(panel, label)
         seen.append((example.time, example.question and example.question.purpose))
     assert seen == [
-        *[(0, "delay"), (0, "intent"), (7, "intent"), (7, "bonus"), (7, "intent")],
+        *[(0, "delay"), (0, "intent"), (7, "intent"), (0, "intent"), (7, "intent")],
         *[(28, None), (0, "intent")],
     ]
 

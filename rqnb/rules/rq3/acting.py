@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.action import Deed
+from rqnb.engine.table import About
 from rqnb.model.blow import Blow
+from rqnb.model.question import NO_WOUND
 from rqnb.model.state import Combatant, Pending
+from rqnb.model.terms import Term
 from rqnb.rules.rq3 import stages
 from rqnb.rules.rq3.effects import alter_weapon
 from rqnb.rules.rq3.fumbles import forfeited
@@ -87,10 +90,23 @@ def _work_out(table: Table, blow: Blow) -> None:
 
 
 def _hand_over(table: Table, deed: Deed) -> str:
-    """Stop the clock for the table's own rolls, unless his next intent will stop it anyway."""
-    who, item = deed.who, deed.item
-    routine = not (table.rules.axis.round_length or table.state.actions_of(who))
-    table.choose(who, "resolved", ["done"], lambda _: "Done: go on", item=item, routine=routine)
+    """Stop the clock for the table's own rolls. Of a blow, ask what came of it."""
+    who, item, target = deed.who, deed.item, deed.target
+    if not (target and "strikes" in item.details):
+        routine = not (table.rules.axis.round_length or table.state.actions_of(who))
+        table.choose(
+            who, "resolved", [NO_WOUND], lambda _: "Done: go on", item=item, routine=routine
+        )
+        return "at the table"
+    about: About = {"item": item, "locations": list(target.location_hp)}
+    said = table.choose(who, "resolved", [NO_WOUND], lambda _: "Done: no wound", **about)
+    if said != NO_WOUND:
+        location, _, damage = said.rpartition(" ")
+        harm = [Term("rolled at the table", int(damage))]
+        blow = deed.blow().but(outcome="hit", location=location, harm=harm)
+        stages.harm(table, blow)
+        announce(table, deed, "hit", blow=blow)
+        stages.wound(table, blow)
     return "at the table"
 
 

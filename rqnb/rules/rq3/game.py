@@ -76,7 +76,7 @@ class RuneQuest(Rule):
     spell_range = Option(50, "How far a spell reaches, in metres (recalled).")
     spell_rounds = Option(25, "How many rounds a lasting spell runs: 5 minutes.", between=(1, 1000))
     failed_cast_cost = Option(1, "The magic points that a failed cast costs (recalled).")
-    clock_only = Option(False, "Ask only for intents and D3s. The GM notes wounds and bleeding.")
+    clock_only = Option(False, "Ask only for intents, D3s, and what came of each blow.")
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -68,6 +68,14 @@ def note(table: Table, who: Combatant | None, change: Change) -> None:
     table.record("note", who, text=f"GM: {change['note']}")
 
 
+def spend_luck(table: Table, who: Combatant, change: Change) -> None:
+    """On a roll outside the fight."""
+    if (points := change["spend_luck"]) > who.luck:
+        raise Refused(f"{who.name} has {who.luck} luck, and cannot spend {points}.")
+    who.luck -= points
+    table.record("note", who, text=f"{who.name} spends {points} luck outside the fight.")
+
+
 def play_on(table: Table, who: None, change: Change) -> None:
     state = table.state
     if not state.over:
@@ -197,10 +205,10 @@ def stop(table: Table, who: None, change: Change) -> None:
 CHANGES: dict[str, Callable[[Table, Any, Change], None]] = {
     make.__name__: make
     for make in (
-        *(recruiting.join, recruiting.edit, note, play_on, bring_back, intent, ask, penalty, first),
-        *(start, end, damage, heal, bleed, clear, remove, stop),
+        *(recruiting.join, recruiting.edit, spend_luck, note, play_on, bring_back, intent, ask),
+        *(penalty, first, start, end, damage, heal, bleed, clear, remove, stop),
     )
 }
 """Each key that makes a change, in the order in which one entry's keys are applied."""
-ORDER = tuple(CHANGES)[2:]
+ORDER = tuple(CHANGES)[3:]
 """Those that a `[[gm]]` entry may have."""

@@ -1,0 +1,241 @@
+"""Correcting an earlier answer: the later ones are given again, each to its own question."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rqnb.model.errors import InputError
+from rqnb.model.history import Answer, Cause, Moment, Waiting
+from rqnb.model.question import Question
+from rqnb.model.state import Stage
+from rqnb.play.answers import answers_back, is_unattended, told
+from rqnb.rules.rq3.in_force import in_force
+
+Done = Counter[tuple[str, int, str]]
+"""How many actions each has finished: by round and kind, where there are rounds."""
+
+
+@dataclass(frozen=True, repr=False)
+class Correction:
+    """What became of the later answers. Those `waiting` follow once a new question is answered."""
+
+    kept: int
+    dropped: tuple[str, ...]
+    waiting: int
+
+    def __repr__(self) -> str:
+        lines = [f"Corrected. Later answers kept: {self.kept}."]
+        if self.waiting:
+            lines[0] += f" {self.waiting} more wait until this new question is answered."
+        if self.dropped:
+            lines += [f"No longer apply ({len(self.dropped)}):", *(f"  {x}" for x in self.dropped)]
+        return "\n".join(lines)
+
+
+def report_of(waiting: Waiting) -> Correction:
+    return Correction(waiting.kept, waiting.dropped, sum(map(_matters, waiting.left)))
+
+
+def _matters(moment: Moment) -> bool:
+    """Whether the user would miss what led to it."""
+    return moment.cause.by_user or bool(moment.cause.change)
+
+
+class _Asked(NamedTuple):
+    """A question, in terms that a change to anything else leaves as they are."""
+
+    actor: str | None
+    kind: str
+    deed: tuple[int, int] | None
+    """For an action or its intent: the round, if any, and how many he has finished before it."""
+    details: tuple[Any, ...]
+
+
+class _Questions:
+    """Tells which question each moment asks."""
+
+    def __init__(self, some: Moment) -> None:
+        self._axis, self._clock = some.game.rules.axis, in_force(some.game.rules).clock
+        self._done: dict[Moment, Done] = {}
+
+    def asked(self, moment: Moment) -> _Asked:
+        question, state = moment.question, moment.state
+        if not question:
+            return _Asked(None, "", None, ())
+        about = question.about
+        details: tuple[Any, ...] = question.owner, question.purpose, question.dice
+        if question.purpose == "luck":
+            details += about.get("on"), about.get("level")
+        if not state.underway:
+            return _Asked(None, "", None, (*details, state.time))
+        item = state.underway[0]
+        if item.owner and (item.is_action or item.stage == Stage.INTENT):
+            deed = self.deed(moment, item.owner, item.kind)
+            return _Asked(item.owner, item.kind, deed, (*details, item.details.get("using")))
+        where = item.details.get("location"), item.details.get("name")
+        return _Asked(item.owner, item.kind, None, (*details, *where))
+
+    def deed(self, moment: Moment, actor: str, kind: str) -> tuple[int, int]:
+        state = moment.state
+        key = self._key(actor, kind, state.time, self._clock.stamp(state))
+        return key[1], self._finished(moment)[key]
+
+    def _key(self, actor: str, kind: str, time: int, stamp: dict[str, Any]) -> tuple[str, int, str]:
+        return (
+            (actor, stamp.get("round", time), kind) if self._axis.round_length else (actor, 0, "")
+        )
+
+    def _finished(self, moment: Moment) -> Done:
+        line: list[Moment] = []
+        done: Done = Counter()
+        for one in moment.back():
+            if one in self._done:
+                done = self._done[one]
+                break
+            line.append(one)
+        for one in reversed(line):
+            if outcomes := [event for event in one.events if event["kind"] == "outcome"]:
+                done = done.copy()
+                done.update(self._key(e["actor_id"], e["action"], e["time"], e) for e in outcomes)
+            self._done[one] = done
+        return done
+
+
+def _target_at(moment: Moment) -> object:
+    """Whom the blow under way is at. For a defence, that is the one who is asked."""
+    question, underway = moment.question, moment.state.underway
+    if not (question and underway and underway[0].owner == question.owner):
+        return None
+    return question.about.get("target_id") or underway[0].details.get("target")
+
+
+class _Old(NamedTuple):
+    asked: _Asked
+    before: Moment
+    after: Moment
+
+
+class Replay:
+    """The answers and changes of an old line, handed out again as their questions come round."""
+
+    def __init__(self, waiting: Waiting) -> None:
+        self._questions, self._end = _Questions(waiting.end), waiting.end
+        self._kept, self._dropped_before = waiting.kept, waiting.dropped
+        self._dropped: list[Moment] = []
+        self._left = [
+            _Old(self._questions.asked(one.parent), one.parent, one)
+            for one in waiting.left
+            if one.parent and (one.cause.change or one.cause.answer)
+        ]
+        self._by_hand = {
+            (one.question.owner, one.question.is_decision)
+            for one in answers_back(waiting.end)
+            if one.by == "user"
+        }
+        self._round = waiting.end.game.rules.axis.round_length or 12
+
+    @property
+    def hold(self) -> int | None:
+        """The next time at which the old line stood still for a change, or for good."""
+        stops = [old.before for old in self._left if old.after.cause.change] + [self._end]
+        return next((one.state.time for one in stops if one.is_held), None)
+
+    def supersede(self, wrong: Moment, purposes: Iterable[str]) -> None:
+        """Forget the old dice of the blow that has been typed afresh."""
+        assert wrong.parent
+        asked = self._questions.asked(wrong.parent)
+        for purpose in purposes:
+            for old in self._left:
+                owner, its_purpose, *_ = old.asked.details or (None, None)
+                alike = old.asked[:3] == asked[:3] and owner == asked.details[0]
+                if old.after.cause.answer and alike and its_purpose == purpose:
+                    self._left.remove(old)
+                    break
+
+    def cause_for(self, now: Moment) -> Cause | None:
+        """What the old line did at this question, if that is still possible."""
+        asked = self._questions.asked(now)
+        refused: list[Moment] = []
+        for old in list(self._left):
+            if not old.after.cause.answer:
+                if not refused and (old.asked == asked or old.before.state.time < now.state.time):
+                    return self._next_change()
+            elif self._is_for(old, asked, now):
+                self._left.remove(old)
+                if cause := self._again(old, now):
+                    self._kept += _matters(old.after)
+                    # If he no longer has to change his mind, it is the change that goes.
+                    self._dropped += [*refused[1:], old.after] if refused else []
+                    return cause
+                refused.append(old.after)
+                if asked.kind != "intent":
+                    break
+        self._dropped += refused
+        return None
+
+    def _is_for(self, old: _Old, asked: _Asked, now: Moment) -> bool:
+        if old.asked != asked:
+            return False
+        return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._round
+
+    def _next_change(self) -> Cause:
+        """The GM's changes keep their order: one may be for someone whom another adds."""
+        old = next(one for one in self._left if not one.after.cause.answer)
+        self._left.remove(old)
+        self._kept += 1
+        return Cause(change=old.after.cause.change, until=old.after.cause.until)
+
+    def _again(self, old: _Old, now: Moment) -> Cause | None:
+        cause, question = old.after.cause, now.question
+        assert cause.answer
+        assert question
+        by_user = cause.answer.by == "user"
+        if by_user and _target_at(old.before) != _target_at(now):
+            return None
+        # Nobody chose this answer, so it cannot stand for one that somebody now has to choose.
+        if not cause.by_user and question.is_decision and not is_unattended(now):
+            return None
+        try:
+            value = question.accept(cause.answer.value, now.state)
+        except InputError:
+            return None
+        answer = Answer(value, cause.answer.by, cause.answer.automatic)
+        return Cause(answer, cause.change, self.hold, cause.ahead)
+
+    def _may_apply(self, old: _Old, now: Moment) -> bool:
+        """Whether its question can still come up."""
+        asked, state = old.asked, now.state
+        if not (old.after.cause.answer and asked.deed and asked.actor):
+            return not old.after.cause.answer or old.before.state.time >= state.time
+        who = state.combatants.get(asked.actor)
+        if not who or who.status == "coming":
+            return True
+        deed = self._questions.deed(now, asked.actor, asked.kind)
+        decided = asked.kind == "intent" and asked.deed == deed and state.actions_of(who)
+        return who.status in ("in", "left") and asked.deed >= deed and not decided
+
+    def caught_up(self, now: Moment) -> bool:
+        """Whether the new line has come as far as the old, and no old answer can still apply."""
+        time, end = now.state.time, self._end
+        if not now.question or not end.question:
+            return not now.question
+        if time < end.state.time:
+            return False
+        if now.is_held or time > end.state.time + 2 * self._round:
+            return True
+        return not any(old.asked.deed and self._may_apply(old, now) for old in self._left)
+
+    def needs_user(self, question: Question) -> bool:
+        """Someone who rolled his own dice before is not rolled for now."""
+        return (question.owner, question.is_decision) in self._by_hand
+
+    def stopped(self, now: Moment | None) -> Waiting:
+        """How it stands, for going on from `now`; or with None, for good."""
+        left = [old.after for old in self._left if now and self._may_apply(old, now)]
+        staying = set(left)
+        lost = self._dropped + [old.after for old in self._left if old.after not in staying]
+        lost = sorted(filter(_matters, lost), key=lambda moment: moment.answered)
+        return Waiting(
+            tuple(left), self._end, self._kept, (*self._dropped_before, *map(told, lost))
+        )

@@ -1,0 +1,59 @@
+"""A moment of a fight, for other programs and for paper."""
+
+from dataclasses import replace
+from typing import Any
+
+from rqnb.files.exports import log_csv, log_markdown, strike_rank_sheet
+from rqnb.files.scenario import scenario_text
+from rqnb.model.dice import Dice
+from rqnb.model.history import Moment
+from rqnb.model.names import opening
+from rqnb.model.state import Combatant
+from rqnb.model.terms import Term
+from rqnb.play.games import title_of
+from rqnb.play.log import in_order
+from rqnb.rules.rq3.strike_ranks import StrikeRanks
+from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.systems import SYSTEMS, Classic
+
+EXPORTS = {".md": "log", ".csv": "log", ".toml": "roster", ".html": "strike-rank sheet"}
+
+
+def exported(moment: Moment, suffix: str) -> str:
+    game, state = moment.game, moment.state
+    if suffix == ".md":
+        return log_markdown(title_of(game), in_order(moment.events_back()))
+    if suffix == ".csv":
+        return log_csv(in_order(moment.events_back()))
+    present = [who for who in state.combatants.values() if who.status != "removed"]
+    if suffix == ".toml":
+        cast = [
+            replace(who.sheet, script={}, answers=moment.answers_for(who.id)) for who in present
+        ]
+        system = game.rules.system
+        usual = SYSTEMS[system].declared
+        options = {
+            k: v for k, v in vars(game.rules).items() if k in usual and v != usual[k].default
+        }
+        roster = replace(
+            game.scenario, characters=tuple(cast), gm=(), rules=system, options=options
+        )
+        return scenario_text(roster)
+    rows = [(opening(state.label(who.id)), who, _wind_ups(moment, who)) for who in present]
+    return strike_rank_sheet(title_of(game), rows, getattr(game.rules, "fatigue_every", 10))
+
+
+class _NoDice(Weighing):
+    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+        return read(0) if read else 0
+
+
+def _wind_ups(moment: Moment, who: Combatant) -> dict[str, list[Term]]:
+    """What does not depend on a die, for each melee weapon."""
+    rules = moment.game.rules if isinstance(moment.game.rules, StrikeRanks) else Classic()
+    table = _NoDice(rules, moment.state.copy())
+    return {
+        weapon.name: rules.attack_terms(table, table.state.combatants[who.id], weapon)
+        for weapon in who.weapons
+        if weapon.attack is not None and weapon.kind != "missile"
+    }

@@ -1,0 +1,106 @@
+"""Starting a game, and finding the rules for one that was saved."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from rqnb.engine.turn import Tactic
+from rqnb.model.errors import InputError, listed
+from rqnb.model.history import Cause, Game, Header, Moment, Step
+from rqnb.model.names import match
+from rqnb.model.question import SET_UP, Question
+from rqnb.model.scenario import Scenario
+from rqnb.model.snapshot import Snapshot
+from rqnb.play.live import LiveTable
+from rqnb.play.start import has_two_sides, starting_state
+from rqnb.play.tactics.named import TACTICS
+from rqnb.rules.rq3 import steps
+from rqnb.rules.stacking import JOINT, House, parts_of, stacked
+from rqnb.rules.systems import SYSTEMS, Rules, house_rule_of
+
+
+def game_of(
+    scenario: Scenario, rules: Rules, seed: int, number: int, tactics: Mapping[str, Tactic]
+) -> Game:
+    named = {id: tactic.__name__ for id, tactic in tactics.items() if tactic in TACTICS.values()}
+    header = Header(scenario, rules.system, house_rule_of(rules), vars(rules), seed, number, named)
+    return Game(header, rules, tactics)
+
+
+def with_another(game: Game, scenario: Scenario | None = None, rules: Rules | None = None) -> Game:
+    seed, number = game.header.seed, game.header.number
+    return game_of(scenario or game.scenario, rules or game.rules, seed, number, game.tactics)
+
+
+def opening(
+    game: Game,
+    parent: Moment | None = None,
+    like: Moment | None = None,
+    answering: dict[str, str] | None = None,
+) -> Moment:
+    """Its first moment. Who answers is as at `like`; so is advancement, if that is its parent."""
+    state, question = starting_state(game.scenario, game.rules), None
+    if has_two_sides(game.scenario):
+        steps.begin(LiveTable(game.rules, state, {}), game.scenario.gm)
+    else:
+        text = "Add combatants on at least two sides, and the fight will begin."
+        question = Question(SET_UP, None, (0, 0, SET_UP, 0), text)
+    cause, start = Cause(game=game), Snapshot(state)
+    if like:
+        present = state.combatants
+        answering = like.answering if answering is None else answering
+        answering = {id: one for id, one in answering.items() if id in present}
+        advancement = {
+            id: one for id, one in like.advancement.items() if id in present and like is parent
+        }
+        cause = Cause(game=game, answering=answering or None, advancement=advancement or None)
+    return Moment(parent, cause, (), start, question, Step(start, {}, 0, ()))
+
+
+def title_of(game: Game) -> str:
+    return game.scenario.title or "A fight"
+
+
+def rules_title(rules: Rules) -> str:
+    """Such as "phases + Riposte"."""
+    base, house = parts_of(type(rules))
+    first = base.system if base in SYSTEMS.values() else base.__name__
+    return JOINT.join([first, *(one.__name__ for one in house)])
+
+
+class AtHand(NamedTuple):
+    """The user's own classes. If `insisted`, the present game must be played under them."""
+
+    base: type[Rules] | None = None
+    house: House = ()
+    insisted: bool = False
+
+    def game_for(self, header: Header, present: Header) -> Game:
+        """No rule is run."""
+        system = SYSTEMS[match("rules", header.system, SYSTEMS)]
+        needed = set(header.house_rule.split(JOINT)) if header.house_rule else set()
+        base = self.base if self.base and self.base.__name__ in needed else None
+        house = tuple(one for one in self.house if one.__name__ in needed)
+        if self.insisted and (header.system, header.house_rule) == (
+            present.system,
+            present.house_rule,
+        ):
+            base, house = self.base, self.house
+            if base and base.system != system.system:
+                raise InputError(f"it was played under {system.system} rules, not {base.system}.")
+            lacking = needed - set(stacked(base or system, house).__name__.split(JOINT))
+            if house and lacking:
+                raise InputError(f"it was also played under {listed(sorted(lacking))}.")
+        elif len(house) + bool(base) < len(needed) or (base and base.system != system.system):
+            base, house = None, ()
+        kind = stacked(base or system, house)
+        options = {name: value for name, value in header.options.items() if name in kind.declared}
+        if not needed and (strange := header.options.keys() - options.keys()):
+            raise InputError(f"it uses the option {min(strange)!r}, which needs a newer rqnb.")
+        tactics = {
+            id: TACTICS[match("tactics", one, TACTICS)] for id, one in header.tactics.items()
+        }
+        game = game_of(header.scenario, kind(**options), header.seed, header.number, tactics)
+        if needed and kind is system:
+            return replace(game, header=header, missing_rule=header.house_rule)
+        return game

@@ -1,0 +1,52 @@
+"""From a scenario or a save to a place in a history."""
+
+from dataclasses import replace
+
+from rqnb.files.house_rules import catalogue_for, rules_for
+from rqnb.files.saves import is_save, read_save
+from rqnb.files.scenario import scenario_in
+from rqnb.files.text import PathLike
+from rqnb.model.errors import at
+from rqnb.model.history import Game, Header, Place
+from rqnb.play.games import AtHand, game_of, opening
+from rqnb.play.history import History
+from rqnb.play.playing import Play
+from rqnb.play.store import Store
+from rqnb.play.workbench import Workbench
+from rqnb.rules.stacking import house_rules_of, parts_of
+from rqnb.rules.systems import SYSTEMS
+
+
+def first_place(game: Game) -> Place:
+    root = opening(game)
+    play = Play(root, Workbench())
+    play.begin(root)
+    play.at.make_latest()
+    return Place(play.at)
+
+
+def saved_place(data: bytes, name: str, at_hand: AtHand) -> Place:
+    def game_for(header: Header, present: Header) -> Game:
+        named = replace(header, scenario=replace(header.scenario, source=name))
+        return at_hand.game_for(named, present)
+
+    return read_save(data, game_for)
+
+
+def open_in_place(history: History, name: str, data: bytes, path: PathLike | None = None) -> None:
+    """Show a save or a scenario in place of this fight, with the house rules that it has seen."""
+    game, folder = history.at.game, history.store.folder
+    with at(name):
+        if name.lower().endswith(".toml") and not is_save(data):
+            house = house_rules_of(game.rules)
+            scenario = scenario_in(data, name, catalogue_for(None, house))
+            rules = rules_for(scenario, None, {}, house)
+            place = first_place(game_of(scenario, rules, game.header.seed, game.header.number, {}))
+            store = Store(folder)
+        else:
+            seen = [parts_of(type(one.game.rules)) for one in (history.at, *history.place.left)]
+            base = next((base for base, _ in seen if base not in SYSTEMS.values()), None)
+            classes = {one.__name__: one for _, each in reversed(seen) for one in each}
+            place = saved_place(data, name, AtHand(base, tuple(classes.values())))
+            store = Store(folder, path)
+    history.replace_with(place, store)

@@ -1,0 +1,127 @@
+"""Changing who is in a fight: set-up while no answer stands, and later a change by the GM."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from itertools import count
+from typing import Any
+
+from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.rosters import Reading
+from rqnb.model.character import Character
+from rqnb.model.errors import InputError
+from rqnb.model.history import Cause, Moment
+from rqnb.model.names import match
+from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
+from rqnb.play.games import opening, with_another
+from rqnb.play.playing import Play
+from rqnb.play.tactics.named import TACTICS
+from rqnb.play.text.events import plain_value
+
+Recruit = Character | Mapping[str, Any]
+
+
+def add(play: Play, recruits: Recruit | Reading | Iterable[Recruit], copies: int) -> None:
+    if isinstance(recruits, Character | Mapping | str):
+        recruits = [recruits]
+    given = list(recruits.characters if isinstance(recruits, Reading) else recruits)
+    game, present = play.at.game, play.at.state.combatants.values()
+    if copies < 1 or len(present) + len(given) * copies > MOST_COMBATANTS:
+        raise InputError(f"add 1 or more, up to the limit of {MOST_COMBATANTS} in a fight.")
+    known = game.rules.__known__
+    read = [one if isinstance(one, Character) else read_character(one, known) for one in given]
+    coming = [one["name"] for change in play.at.step.waiting for one in change.get("join", ())]
+    sheets = _named_apart(read, copies, {*coming, *(who.name for who in present)})
+    _check(sheets, [who.sheet for who in present])
+    if is_setting_up(play.at):
+        _recast(play, [*game.scenario.characters, *sheets])
+    else:
+        play.interject({"join": [plain_value(asdict(sheet)) for sheet in sheets]})
+
+
+def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[Character]:
+    sheets = []
+    for sheet in given:
+        stem = sheet.name.rstrip("0123456789").strip() or sheet.name
+        for _ in range(copies):
+            numbered = (f"{stem} {number}" for number in count(1 + (stem in names)))
+            if copies > 1 or sheet.name in names:
+                sheet = replace(sheet, id=None, name=next(n for n in numbered if n not in names))
+            names.add(sheet.name)
+            sheets.append(sheet)
+    return sheets
+
+
+def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) -> None:
+    start = play.at
+    who, spelt = start.state.find(name), CombatantForm.spelt(keys, ALIASES)
+    table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
+    if "armour" in spelt:
+        table = {key: value for key, value in table.items() if key != "armour_enc"}
+    new = replace(read_character({**table, **spelt}, start.game.rules.__known__), id=who.sheet.id)
+    _check([new], [one.sheet for one in start.state.combatants.values() if one is not who])
+    answering = start.answering
+    if new.answers != who.sheet.answers or "answers" in spelt or isinstance(sheet, Mapping):
+        answering = {id: one for id, one in answering.items() if id != who.id}
+    if is_setting_up(start):
+        cast = enumerate(start.game.scenario.characters, 1)
+        _recast(play, [new if seat == who.seat else one for seat, one in cast], answering)
+    else:
+        play.interject({"who": who.id, "edit": plain_value(asdict(new))}, answering)
+
+
+def remove(play: Play, name: str) -> None:
+    who, cast = play.at.state.find(name), play.at.game.scenario.characters
+    if is_setting_up(play.at):
+        # The others keep their ids, by which their tactics are known.
+        pinned = [replace(one, id=id) for id, one in zip(ids_for(cast), cast, strict=True)]
+        _recast(play, [one for one in pinned if one.id != who.id])
+    else:
+        play.interject({"who": who.id, "remove": True})
+
+
+def is_setting_up(moment: Moment) -> bool:
+    """No answer stands, and the roster is still the scenario's."""
+    if moment.game.missing_rule or moment.state.time != moment.set_up.state.time:
+        return False
+    for one in moment.back():
+        if one is moment.set_up:
+            return True
+        if one.cause.by_user or one.is_held or "join" in (one.cause.change or ()):
+            return False
+    return True
+
+
+def left_out(before: Moment, after: Moment) -> list[Character]:
+    """Those who were in the fight, and are not in the one that he has gone to."""
+    names = {who.name for who in after.state.combatants.values()}
+    return [
+        replace(who.sheet, id=None, script={}, enters=0, answers=before.answers_for(who.id))
+        for who in before.state.combatants.values()
+        if who.status != "removed"
+        and who.name not in names
+        and not _is_renamed(who.id, before, after)
+    ]
+
+
+def _is_renamed(id: str, before: Moment, after: Moment) -> bool:
+    """Whether he began both fights, under whatever name."""
+    return all(id in ids_for(one.game.scenario.characters) for one in (before, after))
+
+
+def _check(new: list[Character], others: list[Character]) -> None:
+    check_sides([*others, *new])
+    for sheet in new:
+        match("tactics", sheet.tactics, TACTICS)
+
+
+def _recast(play: Play, cast: list[Character], answering: dict[str, str] | None = None) -> None:
+    """Start afresh with these, and make the GM's changes again."""
+    start = play.at
+    scenario, ids = start.game.scenario, {None, *ids_for(cast)}
+    changes = [one.cause.change for one in start.back() if one.cause.change][::-1]
+    entries = tuple(change for change in scenario.gm if change.get("who") in ids)
+    scenario = replace(scenario, characters=tuple(cast), gm=entries, edits=scenario.edits + 1)
+    play.begin(opening(with_another(start.game, scenario), start, start, answering))
+    for change in changes:
+        if change.get("who") in ids and play.at.question and play.at.question.owner:
+            play.go(Cause(change=change))

@@ -1,0 +1,63 @@
+"""Dice that are typed with an answer, before they are asked for: a whole blow in one entry."""
+
+import re
+from typing import Any
+
+from rqnb.model.dice import dice
+from rqnb.model.errors import InputError, at, listed
+from rqnb.model.history import Moment
+from rqnb.model.question import Question
+
+WITH_ATTACK = ("location", "damage", "bonus")
+
+
+def split_entry(question: Question, value: object) -> tuple[object, dict[str, object]]:
+    """From "41 17 6 2", the attack roll and the rest by purpose."""
+    if question.purpose != "attack" or not isinstance(value, str):
+        return value, {}
+    roll, *others = re.split(r"[\s,;]+(?!%)", value.strip())
+    if len(others) > len(WITH_ATTACK):
+        raise InputError(f"give at most four numbers: attack, {listed(WITH_ATTACK)}.")
+    return roll, dict(zip(WITH_ATTACK, others, strict=False))
+
+
+def checked_ahead(question: Question, rolls: dict[str, Any]) -> dict[str, Any]:
+    """Refuse a number that its dice cannot show now, and not when its turn comes."""
+    to_come, checked = question.about.get("to_come", {}), {}
+    for purpose, typed in rolls.items():
+        with at(purpose):
+            checked[purpose] = (
+                dice(to_come[purpose]).accept(typed) if purpose in to_come else str(typed)
+            )
+    return checked
+
+
+def whole_blow_hint(question: Question) -> str:
+    to_come = {"location": "1D20"} | question.about.get("to_come", {})
+    named = [f"{purpose} ({to_come[purpose]})" for purpose in WITH_ATTACK if purpose in to_come]
+    hint = f"You may type it all at once, with spaces between: attack (1D100), {', '.join(named)}."
+    if added := dice(to_come.get("damage", "0")).constant:
+        hint += f" Include the {added:+} in the damage."
+    return hint
+
+
+def typed_for(moment: Moment) -> object | None:
+    """What was typed earlier in this action for the question that is now asked."""
+    question, passed = moment.question, set[str]()
+    if not (question and question.dice):
+        return None
+    for one in moment.back():
+        asked = one.parent and one.parent.question
+        if not (one.cause.answer and asked):
+            continue
+        if asked.key not in moment.step.answers:
+            return None
+        if asked.owner != question.owner:
+            continue
+        # Each is good once, and for that blow alone: an impale's second die is asked for.
+        rolls = one.cause.ahead or {}
+        if question.purpose in rolls and not passed & {question.purpose, asked.purpose}:
+            typed: object = rolls[question.purpose]
+            return typed
+        passed.add(asked.purpose)
+    return None
