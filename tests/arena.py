@@ -96,3 +96,17 @@ def random_scenario(seed, rules="roundless", placed=None):
     options["ties"] = rng.choice(["roll-off", "simultaneous"])
     options["bleeding_clock"] = rng.choice(["location", "character"])
     return {"combatant": cast, "rules": rules, "options": options}
+
+
+def with_a_change_of_target(**how):
+    """A wounds One on 8, turns to Two when a friend fells One on 9, and misses on 16 and 24."""
+    script = {"intent": [attack("One")], "delay": [2, 3, 3], "attack": [HIT, MISS, MISS]}
+    friend = fighter(
+        "Friend", "A", script | {"location": [19], "damage": [9]}, answers="kit", dex=11
+    )
+    foes = dummy("One", "foes", answers="kit"), dummy("Two", "foes", answers="kit", hit_points=90)
+    played = Fight({"combatant": [fighter("A"), friend, *foes]}, seed=1, **how)
+    one, two = attack("One"), attack("Two")
+    for answer in (one, 1, HIT, 19, 2, one, 1, two, 65, two, 1, 77):
+        played.answer(answer)
+    return played

@@ -1,7 +1,7 @@
 """A corrected line keeps each typed answer on its own question, through undo and reloads."""
 
 import pytest
-from arena import HIT, MISS, column, dummy, events, fight, fighter, shield
+from arena import HIT, MISS, column, dummy, events, fight, fighter, shield, with_a_change_of_target
 
 from rqnb import InputError, open_fight
 
@@ -26,15 +26,7 @@ def rolls(played, who="A"):
 
 
 def test_later_rolls_stay_on_their_blows_when_a_change_of_target_becomes_needless():
-    script = {"intent": [{"do": "attack", "target": "One"}], "delay": [2, 3, 3]}
-    script |= {"attack": [HIT, MISS, MISS], "location": [19], "damage": [9]}
-    friend = fighter("Friend", "A", script, answers="kit", dex=11)
-    foes = dummy("One", "foes", answers="kit"), dummy("Two", "foes", answers="kit", hit_points=90)
-    played = fight(fighter("A"), friend, *foes)
-    at_one, at_two = ({"do": "attack", "target": name} for name in ("One", "Two"))
-    typed(played, at_one, 1, "40 19 2", at_one, 1)
-    assert played.question.text == "SR 9. What does A intend?"
-    typed(played, at_two, 65, at_two, 1, 77)
+    played = with_a_change_of_target()
     assert rolls(played) == [(8, 40), (16, 65), (24, 77)]
     report = played.correct(number_of(played, "damage"), 9)
     assert column(played, "out", "time") == [8]

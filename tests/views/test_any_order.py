@@ -5,6 +5,7 @@ It uses only what is on the page and the public API, so that it can be pointed a
 """
 
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import ipywidgets as W
 import pytest
-from arena import fighter, shield, sword
+from arena import fighter, shield, sword, with_a_change_of_target
 from clicking import error_on, panel_of
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -30,6 +31,7 @@ CAST = [
     fighter("Ana", "clan", luck=2, dex=16, **ARMS),
     fighter("Bo", "clan", answers="kit", **ARMS),
     fighter("Rot", "broos", con=6, answers="kit"),
+    fighter("Nip", "broos", con=6, answers="kit"),
     fighter("Gut", "broos", luck=1, answers="kit rolls", **ARMS),
 ]
 OPTIONS = {"time_limit": 40, "round_limit": 4, "luck": True}
@@ -76,12 +78,22 @@ def typed_blows(fight):
 class GameMaster(RuleBasedStateMachine):
     checks = CHECKS
 
-    @initialize(system=st.sampled_from(SYSTEMS), seed=st.integers(0, 9))
-    def sit_down(self, system, seed):
+    @initialize(
+        system=st.sampled_from(SYSTEMS), seed=st.integers(0, 9), misses=st.sampled_from([2, 3, 0])
+    )
+    def sit_down(self, system, seed, misses):
         self.folder = Path(tempfile.mkdtemp(dir="."))
         scenario = {"combatant": CAST, "options": OPTIONS}
-        self.show(Fight(scenario, rules=system, seed=seed, autosave=self.folder))
-        self.seen, self.typed = [], set()
+        fight = Fight(scenario, rules=system, seed=seed, autosave=self.folder)
+        for _ in range(misses):
+            fight.run_to("attack", "Ana")
+            if not fight.over:
+                fight.answer(90)
+        self.take_up(fight)
+
+    def take_up(self, fight):
+        self.show(fight)
+        self.seen, self.typed = [], typed_blows(fight)
 
     def show(self, fight):
         self.fight, self.panel = fight, panel_of(fight)
@@ -155,14 +167,15 @@ class GameMaster(RuleBasedStateMachine):
 
     @staticmethod
     def ends_of(fight):
-        """Redo reaches the end of the present line, and `branches` the others."""
+        """Jumping reaches the end of the present line, and `branches` the others."""
         fight.save("explored.json", overwrite=True)
         for number in range(len(fight.branches)):
             other = open_fight("explored.json")
             other.switch(number)
             yield lines_of(other)
-        for _ in range(200):
-            fight.redo()
+        with pytest.raises(InputError) as refusal:
+            fight.jump(0)
+        fight.jump(int(re.findall(r"\d+", str(refusal.value))[-1]) + 1)
         yield lines_of(fight)
 
     # All that he can do.
@@ -181,7 +194,9 @@ class GameMaster(RuleBasedStateMachine):
         for entry in entries:
             if self.find("Enter", W.Button):
                 self.fill("Your roll", entry)
-                self.click(lambda: self.press("Enter"), types=1)
+                self.click(
+                    lambda: self.press("Enter"), types=self.fight.question.purpose == "attack"
+                )
             if not self.find("Enter", W.Button) or error_on(self.panel):
                 labels = ("2", "Declare", "Confirm", "No luck", "Done", "Go on", "Next")
                 label = next(one for one in labels if self.find(one, W.Button))
@@ -198,6 +213,18 @@ class GameMaster(RuleBasedStateMachine):
         self.fill("Roll", attacks[number % len(attacks)] if attacks and number % 3 else number)
         self.fill("should be", entry)
         self.click(lambda: self.press("Change it"), types=1)
+
+    @rule()
+    def turn_a_miss_into_a_hit(self):
+        self.correct_first("→ 90", "2")
+
+    def correct_first(self, words, entry):
+        self.tab("Change a roll")
+        rolls = [text for text, _ in self.find("Roll", W.Dropdown).options]
+        if fitting := [n for n, text in enumerate(rolls) if words in text]:
+            self.fill("Roll", fitting[-1])
+            self.fill("should be", entry)
+            self.click(lambda: self.press("Change it"), types=words != "damage")
 
     @rule(number=PICK, way=st.sampled_from([("Moment", "Jump there"), ("Old line", "Go back")]))
     def look_back(self, number, way):
@@ -301,7 +328,7 @@ class GameMaster(RuleBasedStateMachine):
 def play(machine, examples):
     how = settings(
         max_examples=examples,
-        stateful_step_count=20,
+        stateful_step_count=15,
         derandomize=True,
         database=None,
         deadline=None,
@@ -314,8 +341,33 @@ def play(machine, examples):
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_nothing_is_lost_in_any_order():
-    play(GameMaster, int(os.environ.get("RQNB_EVENINGS", 8)))
-    assert all(MET[what] for what in ("undo", "refusal", "watch", "reload"))
+    play(GameMaster, int(os.environ.get("RQNB_EVENINGS", 6)))
+
+
+def test_one_evening_meets_everything_that_is_checked():
+    """Hypothesis may leave whole rules out of a short run."""
+    MET.clear()
+    one_evening(GameMaster())
+    assert all(MET[what] for what in ("undo", "refusal", "waiting", "watch", "reload")), MET
+
+
+def one_evening(master):
+    master.sit_down("roundless", seed=0, misses=3)
+    master.turn_a_miss_into_a_hit()
+    master.reload()
+    master.play_by_hand(["19", "4", "9", "x", "41 25 6", "33 13 2 1"])
+    master.watch()
+    master.switch("Rules", 1)
+    master.change_the_roster(1, "Apply changes")
+    master.switch("Rules", 0)
+    master.advance("Spend 1 luck")
+    master.interrupt(3_000)
+    master.reload()
+    master.teardown()
+    master.folder = Path(tempfile.mkdtemp(dir="."))
+    master.take_up(with_a_change_of_target(autosave=master.folder))
+    master.correct_first("damage", "9")
+    master.teardown()
 
 
 if __name__ == "__main__":
@@ -323,7 +375,9 @@ if __name__ == "__main__":
         os.chdir(scratch)
         for check in CHECKS:
             try:
-                play(type("Checking", (GameMaster,), {"checks": (check,)}), 60)
+                machine = type("Checking", (GameMaster,), {"checks": (check,)})
+                one_evening(machine())
+                play(machine, 25)
                 print(f"{check}: holds")
             except Exception as error:
                 print(f"{check}: FAILS with {type(error).__name__}")
