@@ -4,21 +4,13 @@ import asyncio
 import re
 from collections.abc import Callable, Iterator, Sequence
 from html import unescape
-from typing import Any, Protocol
+from typing import Any
 
 import ipywidgets as W
 
 Pairs = Sequence[tuple[str, Any]]
-
-
-class Act(Protocol):
-    """Runs what a click asks for, shows any error, and redraws.
-
-    With `pause`, the page takes no other click for as long as a double click lasts.
-    """
-
-    def __call__(self, do: Callable[[], object], pause: bool = False) -> None: ...
-
+Act = Callable[[Callable[[], object]], None]
+"""Runs what a click asks for, shows any error, and redraws."""
 
 WAIT_FOR_TEXT, WAIT_FOR_A_CHANGE = 3.0, 0.4
 """Seconds after Enter. An empty box can afford a slow connection; one with text must answer."""
@@ -45,7 +37,7 @@ class Once(W.Box):  # type: ignore[misc]
     """A button that a double click presses once, and that answers only what it was shown for.
 
     A click says which widget was pressed and no more. So there are two, which take turns, and a
-    late click on the one that has left the page is ignored.
+    late click on the one that has left the page is ignored. `double_click.js` does the rest.
     """
 
     def __init__(
@@ -61,6 +53,7 @@ class Once(W.Box):  # type: ignore[misc]
         for twin in self._twins:
             twin.on_click(self._pressed)
         super().__init__(self._twins[:1], layout={"flex": "0 0 auto", "max_width": "100%"})
+        self.add_class("rqnb-once")
 
     @property
     def button(self) -> W.Button:
@@ -83,7 +76,7 @@ class Once(W.Box):  # type: ignore[misc]
         if twin is self.button:
             self._turn()
             self._has_turned = True
-            self._act(self._do, pause=True)
+            self._act(self._do)
 
     def close(self) -> None:
         for twin in self._twins:

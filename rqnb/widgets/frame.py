@@ -1,7 +1,7 @@
 """What every panel shares: errors shown on the page, one redraw a click, and a text form."""
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -39,7 +39,8 @@ def explained(error: Exception) -> str:
 class Frame(W.VBox):  # type: ignore[misc]
     def __init__(self) -> None:
         sheet = (files("rqnb.widgets") / "style.css").read_text("utf-8")
-        self._sheet = html(value=f"<style>{sheet}</style>", display="none")
+        script = escape((files("rqnb.widgets") / "double_click.js").read_text("utf-8"))
+        self._sheet = html(value=f'<style onload="{script}">{sheet}</style>', display="none")
         self.message = html("rqnb-message")
         self._acting = False
         self._error = self._notice = ""
@@ -49,15 +50,8 @@ class Frame(W.VBox):  # type: ignore[misc]
     def lay_out(self, *children: W.Widget) -> None:
         self.children = [self._sheet, *children]
 
-    def act(self, do: Callable[[], object], pause: bool = False) -> None:
+    def act(self, do: Callable[[], object]) -> None:
         """Carry out a click. The page would show nothing of an exception, so it is caught here."""
-        if pause:
-            # The page may be redrawn between the two halves of a double click.
-            turn = "rqnb-pause-b" if "rqnb-pause-a" in self._dom_classes else "rqnb-pause-a"
-            self._dom_classes: Sequence[str] = (
-                *(one for one in self._dom_classes if "pause" not in one),
-                turn,
-            )
         self._acting, self._error, self._notice = True, "", ""
         try:
             said = do()

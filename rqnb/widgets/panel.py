@@ -141,9 +141,9 @@ class Panel(Frame):
         self.lay_out(self.own, self.watched)
         self.render()
 
-    def act(self, do: Callable[[], object], pause: bool = False) -> None:
+    def act(self, do: Callable[[], object]) -> None:
         with self.history.clicking():
-            super().act(do, pause)
+            super().act(do)
 
     def _leave(self, move: Callable[[], None]) -> None:
         """Go to a fight's start, or to another's, and note who does not come along."""

@@ -109,7 +109,7 @@ def test_the_exports_and_a_save_by_path(shown, lab):
     asked(panel, "SR 9. The fight is held")
 
 
-@pytest.mark.parametrize("gap", [0, 120, 350])
+@pytest.mark.parametrize("gap", [0, 250])
 def test_a_double_click_answers_one_question(shown, gap):
     """With a gap, the next question is on the page before the second half of the click."""
     panel = shown(f"fight({PAIR})")
@@ -130,8 +130,9 @@ def test_a_double_click_answers_one_question(shown, gap):
     tab(panel, "Roster")
     box(panel, "Combatant").select_option("B")
     double_click("Add copies")
+    said(panel, "The GM adds B 2")
     # The kernel takes clicks in order, so these two find out how many it took.
     press(panel, "Undo")
     press(panel, "Undo")
-    asked(panel, "SR 0. What does B")
+    asked(panel, "SR 0. What does B intend?")
     expect(panel.get_by_role("button", name="Undo", exact=True)).to_be_disabled()
