@@ -9,7 +9,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.history import Answer, Cause, Moment, Waiting
 from rqnb.model.question import Question
 from rqnb.model.state import Stage
-from rqnb.play.answers import answers_back, is_unattended, told
+from rqnb.play.answers import answered, is_unattended, told
 from rqnb.rules.rq3.in_force import in_force
 
 Done = Counter[tuple[str, int, str]]
@@ -128,11 +128,12 @@ class Replay:
             for one in waiting.left
             if one.parent and (one.cause.change or one.cause.answer)
         ]
-        self._by_hand = {
-            (one.question.owner, one.question.is_decision)
-            for one in answers_back(waiting.end)
-            if one.by == "user"
-        }
+        self._by_hand: set[tuple[str | None, bool]] = set()
+        self._left_to_the_kit: set[tuple[str | None, bool]] = set()
+        for one in waiting.end.back():
+            if one.cause.by_user and (given := answered(one)):
+                habit = self._by_hand if given.by == "user" else self._left_to_the_kit
+                habit.add((given.question.owner, given.question.is_decision))
         self._round = waiting.end.game.rules.axis.round_length or 12
 
     @property
@@ -227,8 +228,11 @@ class Replay:
         return not any(old.asked.deed and self._may_apply(old, now) for old in self._left)
 
     def needs_user(self, question: Question) -> bool:
-        """Someone who rolled his own dice before is not rolled for now."""
-        return (question.owner, question.is_decision) in self._by_hand
+        """At a table with real dice, nobody is rolled for unless he has always been."""
+        if (habit := (question.owner, question.is_decision)) in self._by_hand:
+            return True
+        is_the_custom = any(decides == question.is_decision for _, decides in self._by_hand)
+        return is_the_custom and habit not in self._left_to_the_kit
 
     def stopped(self, now: Moment | None) -> Waiting:
         """How it stands, for going on from `now`; or with None, for good."""

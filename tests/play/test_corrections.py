@@ -112,3 +112,11 @@ def test_a_bad_number_is_refused_when_it_is_typed(entry, said):
         played.answer(entry)
     typed(played, "41 5 6 2", MISS)
     assert column(played, "wound", "location") == ["left leg"]
+
+
+def test_a_player_who_has_yet_to_roll_is_not_rolled_for():
+    played = fight(fighter("A"), dummy(weapons=[shield()]), rules="classic")
+    played.run_to("attack")
+    played.answer(MISS)
+    played.correct(number_of(played, "attack"), "41 17 6")
+    assert played.question.purpose == "parry"
