@@ -20,7 +20,7 @@ from rqnb.play.corrections import Correction, Replay, report_of
 from rqnb.play.live import advance
 from rqnb.play.log import Log, in_order
 from rqnb.play.start import PURPOSES
-from rqnb.play.typed_ahead import checked_ahead, split_entry, typed_for
+from rqnb.play.typed_ahead import checked_ahead, entry_for, split_entry, typed_for
 from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3.in_force import in_force
 
@@ -110,14 +110,24 @@ class Play:
             if event["kind"] == "refused" and event["at_once"]:
                 raise InputError(event["reason"])
 
-    def correct(self, number: int, value: object, more: dict[str, object]) -> None:
+    def correct(
+        self, number: int, value: object, more: dict[str, object], already: int = 0
+    ) -> None:
+        """`already` answers that are given again came before the one that the user is changing."""
         here = self.at
         if not 1 <= number <= here.answered:
             raise InputError(f"there is no answer {number}; so far there are {here.answered}.")
         wrong, *later = reversed(list(takewhile(lambda one: one.answered >= number, here.back())))
         assert wrong.parent
+        if wrong.cause.by_user and (entry := entry_for(wrong.parent)) and entry.cause.answer:
+            # The entry itself is corrected, or its old number could come back later.
+            die = {asked_at(wrong.parent).purpose: users_answer(wrong.parent, value).value}
+            between = takewhile(lambda one: one is not entry, wrong.parent.back())
+            again = sum(one.cause.by_user or bool(one.cause.change) for one in between)
+            self.correct(entry.answered, entry.cause.answer.value, die, already=again)
+            return
         earlier = here.cause.waiting or Waiting((), here, 0, ())
-        replay = Replay(Waiting((*later, *earlier.left), earlier.end, 0, ()))
+        replay = Replay(Waiting((*later, *earlier.left), earlier.end, -already, ()))
         self.at = wrong.parent
         typed = self._typed(value, more)
         assert typed.answer

@@ -43,6 +43,12 @@ def whole_blow_hint(question: Question) -> str:
 
 def typed_for(moment: Moment) -> object | None:
     """What was typed earlier in this action for the question that is now asked."""
+    entry = entry_for(moment)
+    return (entry.cause.ahead or {})[moment.question.purpose] if entry and moment.question else None
+
+
+def entry_for(moment: Moment) -> Moment | None:
+    """The answer with which that was typed."""
     question, passed = moment.question, set[str]()
     if not (question and question.dice):
         return None
@@ -57,7 +63,6 @@ def typed_for(moment: Moment) -> object | None:
         # Each is good once, and for that blow alone: an impale's second die is asked for.
         rolls = one.cause.ahead or {}
         if question.purpose in rolls and not passed & {question.purpose, asked.purpose}:
-            typed: object = rolls[question.purpose]
-            return typed
+            return one
         passed.add(asked.purpose)
     return None

@@ -120,3 +120,16 @@ def test_a_player_who_has_yet_to_roll_is_not_rolled_for():
     played.answer(MISS)
     played.correct(number_of(played, "attack"), "41 17 6")
     assert played.question.purpose == "parry"
+
+
+@pytest.mark.parametrize(("purpose", "there", "back"), [("attack", MISS, 41), ("parry", 1, MISS)])
+def test_a_die_that_was_typed_ahead_stays_corrected(purpose, there, back):
+    played = fight(fighter("A"), dummy(weapons=[shield()]))
+    played.run_to("attack")
+    typed(played, "41 12 6", MISS)
+    assert played.correct(number_of(played, "damage"), 3).kept <= 1
+    for roll in (there, back):
+        played.correct(number_of(played, purpose), roll)
+    if played.question.purpose == "parry":
+        played.answer(MISS)
+    assert column(played, "wound", "damage") == [3]
