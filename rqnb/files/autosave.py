@@ -43,8 +43,6 @@ class Journal:
         if self._written.size and not self._is_as_left():
             self._begin()
         written, ledger = self._written, self._ledger
-        if place is written.place:
-            return
         ledger.add_all(place, written.place)
         lines = [head_line(self._continues)] * (not written.size) + ledger.lines[written.lines :]
         data = "\n".join([*lines, ledger.place_line(place, written.place, label), ""]).encode()

@@ -188,3 +188,16 @@ def test_the_panel_gives_no_save_an_export_s_name():
     open_tab(panel, "Files")
     fill(panel, "File", "party.toml")
     click(panel, "Save", fails=True)
+
+
+def test_a_reload_resumes_the_fight_that_undo_came_back_to():
+    Fight("bridge", seed=1).save("other.json")
+    played = Fight("duel", seed=1, autosave=True)
+    played.run(until=9)
+    panel = panel_of(played)
+    open_tab(panel, "Files")
+    fill(panel, "File", "other.json")
+    click(panel, "Open")
+    click(panel, "Undo")
+    click(panel_of(table := Fight(autosave=True)), "Resume it")
+    assert table.log == played.log
