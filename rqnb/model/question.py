@@ -94,7 +94,7 @@ class Question:
 def _outcome(given: object, locations: list[str]) -> str:
     """What came of a blow at the table: nothing, or such as "left arm 4"."""
     text = str(given).strip()
-    if plain(text) in (NO_WOUND, "nothing", "miss", "0"):
+    if plain(text) in (NO_WOUND, "nothing", plain("no wound"), "miss", "0"):
         return NO_WOUND
     words = re.fullmatch(r"(\D*?[a-zA-Z])[\s,:]*(\d{1,4})", text)
     if not words:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Answer, Moment
 from rqnb.model.intent import Intent
-from rqnb.model.question import SET_UP, Question
+from rqnb.model.question import NO_WOUND, SET_UP, Question
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.text.changes import change_words
 from rqnb.play.text.phrases import Phrases
@@ -96,6 +96,8 @@ def answered(moment: Moment) -> Answered | None:
     if not (answer and before and before.question):
         return None
     said = str(answer.value)
+    if "locations" in before.question.about and answer.value == NO_WOUND:
+        said = "no wound"
     if isinstance(answer.value, Intent):
         owner = before.state.combatants[str(before.question.owner)]
         said = Phrases(before.state, moment.game.rules).intent(answer.value, owner)

@@ -66,3 +66,16 @@ def entry_for(moment: Moment) -> Moment | None:
             return one
         passed.add(asked.purpose)
     return None
+
+
+def still_ahead(moment: Moment) -> dict[str, Any]:
+    """The dice typed with the attack under way that have not been asked for yet."""
+    asked_since: set[str] = set()
+    for one in moment.back():
+        if asked := one.cause.answer and one.parent and one.parent.question:
+            if asked.key not in moment.step.answers:
+                break
+            if asked.purpose == "attack" and not asked_since & set(WITH_ATTACK):
+                return one.cause.ahead or {}
+            asked_since.add(asked.purpose)
+    return {}

@@ -71,7 +71,12 @@ class Asking(W.VBox):  # type: ignore[misc]
         if not self.typed.value.strip():
             raise InputError("type the total that your dice show, or press Roll for me.")
         typed, self.typed.value, self._typing = self.typed.value, "", True
-        self._give(typed)
+        try:
+            self._give(typed)
+        except InputError:
+            # Of several numbers, the good ones need not be typed again.
+            self.typed.value = typed if len(typed.split()) > 1 else ""
+            raise
 
     def _give(self, typed: str) -> None:
         """With an intent it is the D3. With an attack, the blow's other dice may follow."""

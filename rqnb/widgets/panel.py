@@ -1,6 +1,6 @@
 """The panel of a fight: the question, its controls, the timeline, and the desks below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
 from itertools import islice
 
@@ -13,9 +13,11 @@ from rqnb.model.history import Moment, Place
 from rqnb.model.question import SET_UP
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.games import rules_title
+from rqnb.play.history import History
 from rqnb.play.lines import start_of
 from rqnb.play.roster_edits import left_out
 from rqnb.play.text.changes import change_words
+from rqnb.play.typed_ahead import still_ahead
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.stacking import parts_of, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
@@ -76,6 +78,17 @@ def _has_begun(moment: Moment) -> bool:
     return not (moment.question and moment.question.purpose == SET_UP)
 
 
+def _in_store(history: History) -> Iterator[str]:
+    """All that the user has given and that has not taken effect, or no longer does."""
+    moment = history.at
+    if history.correction:
+        yield repr(history.correction)
+    if rolls := still_ahead(moment):
+        yield f"Typed ahead: {', '.join(f'{purpose} {roll}' for purpose, roll in rolls.items())}."
+    if changes := [change_words(change, moment.state) for change in moment.step.waiting]:
+        yield f"Waiting until this action is settled: {'; '.join(changes)}."
+
+
 def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
     """Each system, alone and with the house rules in force, and all that have a fight."""
     house = parts_of(type(place.at.game.rules))[1]
@@ -115,7 +128,10 @@ class Panel(Frame):
             ),
             button("To the end", act, fight.run, "Let dice and tactics finish the fight"),
         ]
-        self.undo = button("Undo", act, self.history.undo_click, "Take back the last click")
+        self._back = back
+        self.undo = button(
+            "Undo", self._undoing, self.history.undo_click, "Take back the last click"
+        )
         self.redo = button("Redo", act, self.history.redo_click)
         self.again = button(
             "Start again", act, lambda: self._leave(fight.restart), "Undo comes back"
@@ -144,6 +160,13 @@ class Panel(Frame):
     def act(self, do: Callable[[], object]) -> None:
         with self.history.clicking():
             super().act(do)
+
+    def _undoing(self, undo: Callable[[], object]) -> None:
+        """In a fight that is being watched, the first click of all was Watch it."""
+        if self._back and not self.history.place.clicks:
+            self._back.button.click()
+        else:
+            self.act(undo)
 
     def _leave(self, move: Callable[[], None]) -> None:
         """Go to a fight's start, or to another's, and note who does not come along."""
@@ -197,14 +220,11 @@ class Panel(Frame):
         self._draw_desk(moment)
 
     def _draw_notices(self, moment: Moment) -> None:
-        if correction := self.history.correction:
-            self._notice = self._notice or repr(correction)
         if moment.set_up is moment:
             self._notice = self._notice or " ".join(in_force(moment.game.rules).unused())
-        changes = "; ".join(change_words(change, moment.state) for change in moment.step.waiting)
-        text = escape(f"Waiting until this action is settled: {changes}.")
-        self.waiting.value = f'<div class="rqnb-notice" role="status">{text}</div>' * bool(changes)
-        show(self.waiting, changes)
+        text = escape("\n".join(_in_store(self.history)))
+        self.waiting.value = f'<div class="rqnb-notice" role="status">{text}</div>' * bool(text)
+        show(self.waiting, text)
         missing = self._left_out[1] if self._left_out and self._left_out[0] is moment else []
         if missing:
             names = [sheet.name for sheet in missing]

@@ -58,7 +58,7 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
         self.values = text_box("over", "30 to 150 by 20", "190px")
         self.progress = W.IntProgress(description="Playing")
         self.stop = button("Stop", act, self._stop, "Keep the results so far", "warning")
-        self.number = text_box("Fight no.", width="140px")
+        self.number = text_box("Fight no.", "0", width="140px")
         self.variant = Select("as")
         self.watching = row(self.number, self.variant, Once("Watch it", act, self._watch))
         self.report, self.running = html("rqnb-report"), row(self.progress, self.stop)
@@ -167,7 +167,9 @@ class RulesDesk(W.VBox):  # type: ignore[misc]
 
     def _watch(self) -> None:
         assert self._study
-        self.watch(self._study._watch(whole_number(self.number.value), self.variant.value))
+        with at("Fight no."):
+            number = whole_number(told(self.number) or 0)
+        self.watch(self._study._watch(number, self.variant.value))
 
     def draw(self, moment: Moment) -> None:
         rules = self.fight.rules

@@ -130,7 +130,7 @@ class GameMaster(RuleBasedStateMachine):
         do()
         error, after = error_on(self.panel), all_shown(self.fight)
         assert "Error" not in error
-        MET.update(refusal=bool(error), waiting="more wait" in self.panel.message.value)
+        MET.update(refusal=bool(error), waiting="more wait" in self.panel.summary())
         if error and "refusal" in self.checks:
             assert after == before
         if after != before and "undo" in self.checks:

@@ -201,3 +201,39 @@ def test_a_reload_resumes_the_fight_that_undo_came_back_to():
     click(panel, "Undo")
     click(panel_of(table := Fight(autosave=True)), "Resume it")
     assert table.log == played.log
+
+
+def test_what_waits_is_shown_after_a_reload():
+    played = fight(fighter("A"), dummy(weapons=[shield()]))
+    for _ in range(2):
+        played.run_to("attack")
+        played.answer(MISS)
+    played.correct(
+        next(n for n, asked, *_ in played.answers if asked.purpose == "attack"), "41 17 6"
+    )
+    played.save("fight.json")
+    panel = panel_of(Fight())
+    open_tab(panel, "Files")
+    fill(panel, "File", "fight.json")
+    click(panel, "Open")
+    assert "more wait until" in panel.summary()
+    assert "Typed ahead: location 17, damage 6." in panel.summary()
+
+
+def test_a_whole_blow_that_is_refused_stays_in_its_box():
+    played = fight(fighter("A"), dummy())
+    played.run_to("attack")
+    fill(panel := panel_of(played), "Your roll", "41 17 22")
+    click(panel, "Enter", fails=True)
+    assert control(panel, "Your roll").value == "41 17 22"
+
+
+def test_undo_comes_back_from_watching():
+    panel = panel_of(Fight("duel", seed=1))
+    open_tab(panel, "House rules")
+    fill(panel, "Fights", "2")
+    for label in ("Simulate", "Watch it", "Start again", "Undo"):
+        click(panel, label)
+    assert "Back to my fight" in panel.summary()
+    click(panel, "Undo")
+    assert "Back to my fight" not in panel.summary()
