@@ -11,6 +11,10 @@ from rqnb.play.games import rules_title
 from rqnb.rules.rq3.in_force import in_force
 
 
+class NameTaken(InputError):
+    """A file is in the way, which the user may yet choose to replace."""
+
+
 def stamp_of(path: PathLike) -> tuple[Path, int, int] | None:
     """Enough to tell whether anyone else has written the file since."""
     try:
@@ -60,11 +64,12 @@ class Store:
         stamp = stamp_of(path)
         if stamp and is_journal(stamp[0]):
             raise InputError(
-                f"{path} is an autosave, which may still be in use. Choose another name."
+                f"the file {path} is an autosave, which may still be in use. Choose another name."
             )
         if stamp and not overwrite and stamp not in self._own_files:
-            raise InputError(
-                f"{path} already exists, and is not as this fight left it. Choose another name."
+            raise NameTaken(
+                f"the file {path} already exists, and is not as this fight left it. "
+                "Choose another name."
             )
         write_safely(path, self.document(place))
         self._own_files.add(stamp_of(path))

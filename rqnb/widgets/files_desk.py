@@ -16,6 +16,7 @@ from rqnb.play.exporting import exported
 from rqnb.play.fight import Fight, history_of, moment_of
 from rqnb.play.games import title_of
 from rqnb.play.opening import open_in_place
+from rqnb.play.store import NameTaken
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.controls import Act, Once, Select, button, html, row, show, text_box
 from rqnb.widgets.transfer import download_link, file_name, unused_path, uploaded
@@ -85,6 +86,13 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
         self.upload.observe(lambda change: act(self._upload) if change.new else None, "value")
         noted = button("", act, self._downloaded).add_class("rqnb-downloaded")
         show(noted, False)
+        self._in_the_way: str | None = None
+        self.replace = Once(
+            "Replace it",
+            act,
+            lambda: self._save(self.path.value == self._in_the_way),
+            style="danger",
+        )
         self.kind = Select("Export")
         self.kind.fill(list(EXPORTS.items()))
         self.journals = Select("Autosaves").add_class("rqnb-wide")
@@ -97,6 +105,7 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
                 row(
                     self.path,
                     button("Save", act, self._save),
+                    self.replace,
                     Once(
                         "Open",
                         act,
@@ -109,7 +118,7 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
             ]
         )
 
-    def _save(self) -> str:
+    def _save(self, overwrite: bool = False) -> str:
         if not self.path.value.strip():
             raise InputError("type a name for the file.")
         if (suffix := Path(self.path.value.strip()).suffix.lower()) in (
@@ -117,7 +126,12 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
             ".jsonl",
         ):
             raise InputError(f"a save's name ends in .json, not {suffix}. For others, use Export.")
-        self.fight.save(self.path.value.strip())
+        self._in_the_way = None
+        try:
+            self.fight.save(self.path.value.strip(), overwrite=overwrite)
+        except NameTaken:
+            self._in_the_way = self.path.value
+            raise
         return f"Saved as {self.path.value.strip()}."
 
     def _upload(self) -> str:
@@ -153,3 +167,4 @@ class FilesDesk(W.VBox):  # type: ignore[misc]
         journals = recent_journals(history.store.folder or Path(FOLDER))
         self.journals.fill([(text, path) for path, text in journals.items()])
         show(self.resuming, journals)
+        show(self.replace, self._in_the_way == self.path.value)

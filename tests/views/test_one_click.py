@@ -237,3 +237,14 @@ def test_undo_comes_back_from_watching():
     assert "Back to my fight" in panel.summary()
     click(panel, "Undo")
     assert "Back to my fight" not in panel.summary()
+
+
+def test_a_file_in_the_way_of_a_save_is_replaced_only_when_he_says_so():
+    Fight("bridge").save("mine.json")
+    panel = panel_of(played := Fight("duel", seed=1))
+    open_tab(panel, "Files")
+    fill(panel, "File", "mine.json")
+    click(panel, "Save", fails=True)
+    assert names(open_fight("mine.json")) != names(played)
+    click(panel, "Replace it")
+    assert names(open_fight("mine.json")) == names(played)
