@@ -3,7 +3,7 @@
 import gc
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -123,7 +123,7 @@ def read_save(data: bytes | str, game_for: GameFor) -> Place:
         ) from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError("it is not a saved fight. Saves come from Save, or `rqnb run --save`.")
-    format = str(document.get("format"))
+    format = str(document.get("format")).removesuffix(".0")
     if format not in ("1", str(FORMAT)):
         raise InputError(
             f"it is in format {quoted(document.get('format'))}, and this rqnb reads formats up to "
@@ -166,9 +166,12 @@ def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
 
 def _journal(text: str) -> dict[str, Any]:
     found: dict[str, Any] = {"moments": [], **{name: [0] for name in STACKS}}
-    # Whatever follows the last line end was cut short by a crash.
-    for line in filter(str.strip, text.split("\n")[:-1]):
-        record = json.loads(line)
+    *lines, unended = text.split("\n")
+    records = [json.loads(line) for line in lines if line.strip()]
+    # A last line that has no end may have been cut short by a crash.
+    with suppress(ValueError):
+        records.append(json.loads(unended))
+    for record in records:
         if "at" not in record:
             found["moments"].append(record)
             continue

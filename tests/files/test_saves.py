@@ -211,9 +211,11 @@ def test_a_torn_last_line_costs_only_the_last_answer():
     before, size = whole(played)[:3], journals()[0].stat().st_size
     played.step()
     data = journals()[0].read_bytes()
-    for cut in range(size, len(data), 97):
+    for cut in range(size, len(data) - 1, 97):
         Path("torn.jsonl").write_bytes(data[:cut])
         assert whole(open_fight("torn.jsonl"))[:3] == before
+    Path("trimmed.jsonl").write_bytes(data.rstrip())
+    assert whole(open_fight("trimmed.jsonl")) == whole(played)
 
 
 def test_when_the_disk_fails_the_panel_says_so_play_goes_on_and_it_catches_up():
