@@ -84,7 +84,8 @@ def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
 
 def _work_out(table: Table, blow: Blow) -> None:
     state = table.state
-    blow.threats = len(state.threats_to(blow.defender) | {blow.attacker.id})
+    threats = state.threats_to(blow.defender)
+    blow.threats = len(threats) + (blow.attacker.id not in threats)
     blow.committed = table.clock.committed(state, blow.defender)
     table.work_out(blow)
 

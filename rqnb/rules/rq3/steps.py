@@ -49,6 +49,7 @@ def step(table: Table) -> None:
     # All of one time's clocks fall together, so that two can bleed to death at once.
     if stage == _CLOCK and state.agenda and state.agenda[0][:2] == (due, stage):
         return
+    # By the printed rules, a statement of intent puts nobody out.
     if item.kind != "intent" or state.playing_on or not table.in_force.printed:
         ending.end_if_decided(table)
 

@@ -49,10 +49,11 @@ class Table(BaseTable):
 
     def tell(self, moment: str, *given: object) -> bool:
         """Tell every rule that listens. Gives whether any does."""
-        listeners = self.in_force.listeners[moment]
+        if not (listeners := self.in_force.listeners[moment]):
+            return False
         for listener in listeners:
             listener(self.rules, self, *given)
-        return bool(listeners)
+        return True
 
     def work_out(self, blow: Blow) -> None:
         """Exact odds take over here."""
