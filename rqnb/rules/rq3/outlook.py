@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
 MOST_LOCATION_CASES = 2_000
-MOST_REMEMBERED = 4_000
+MOST_REMEMBERED = 1_000
 Ways = dict[str | None, int]
 
 
@@ -86,7 +86,7 @@ def _felling_as_printed(table: Table, blow: Blow, find_ways: Callable[[], Ways])
         hits, out_of = _average_hits(table, blow, find_ways())
     else:
         key = (
-            id(blow.weapon),
+            blow.weapon,
             id(who.sheet),
             blow.outcome,
             blow.parry,
@@ -95,8 +95,8 @@ def _felling_as_printed(table: Table, blow: Blow, find_ways: Callable[[], Ways])
         if key not in known:
             if len(known) > MOST_REMEMBERED:
                 known.clear()
-            # The weapon and the sheet are kept, so that no other can take their ids.
-            known[key] = _average_hits(table, blow, find_ways()), blow.weapon, who.sheet
+            # The sheet is kept, so that no other can take its id.
+            known[key] = _average_hits(table, blow, find_ways()), who.sheet
         hits, out_of = known[key][0]
     felling, hit_points, left = 0, who.hit_points, who.location_hp
     for location, damage, spare, ways in hits:
