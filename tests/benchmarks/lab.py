@@ -63,7 +63,7 @@ def exchange():
     assert [found.location, found.damage] == expected
     print(
         f"one exchange: {ours * 1000:.1f} ms, icepool {theirs * 1000:.1f} ms, "
-        f"ratio {ours / theirs:.2f} (target 1)"
+        f"ratio {ours / theirs:.2f} (target 1.5)"
     )
 
 
