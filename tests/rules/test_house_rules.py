@@ -295,3 +295,30 @@ def test_a_house_rule_s_option_goes_along_to_another_system():
     fight = Fight("duel", house_rules=Bold(boldness=40))
     fight.use_rules("phases")
     assert fight.rules.boldness == 40
+
+
+@every_system
+def test_each_moment_is_told_once_and_in_order(system):
+    def listener(name):
+        return lambda self, table, *given: table.record("note", None, text=name)
+
+    blow = ["before_blow", "after_rolls", "going_out", "after_wound", "after_blow", "after_action"]
+    listening = type(
+        "Listening", (HouseRule,), {name: listener(name) for name in ["entering", *blow]}
+    )
+    told = values(played(system, listening, striker(damage=[5]), dummy()), "note", "text")
+    assert told == ["entering", "entering", *blow]
+
+
+@every_system
+def test_an_effect_can_be_lifted_at_a_round_s_end(system):
+    class Dazzled(HouseRule):
+        def after_blow(self, table, blow):
+            table.lay_effect(blow.defender, "dazzled", {"parry": -10})
+
+        def round_ends(self, table):
+            table.lift_effect(table.state.combatants["c2"], "dazzled")
+
+    fight = played(system, Dazzled, striker(), dummy(), rounds=2)
+    end = {"roundless": 12, "classic": 10, "phases": 1}[system]
+    assert values(fight, "wear off", "time") == [end]
