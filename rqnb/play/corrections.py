@@ -27,7 +27,7 @@ class Correction:
     def __repr__(self) -> str:
         lines = [f"Corrected. Later answers kept: {self.kept}."]
         if self.waiting:
-            lines[0] += f" {self.waiting} more wait until this new question is answered."
+            lines.append(f"{self.waiting} more wait until this new question is answered.")
         if self.dropped:
             lines += [f"No longer apply ({len(self.dropped)}):", *(f"  {x}" for x in self.dropped)]
         return "\n".join(lines)
