@@ -4,9 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
+from rqnb.files.text import MOST_TEXT, PathLike
 from rqnb.model.history import Event
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term, signed, total
@@ -15,6 +18,7 @@ COLUMNS = (
     *("time", "when", "kind", "actor", "target", "skill", "roll", "level", "location", "damage"),
     *("hit_points", "due", "text"),
 )
+MARKDOWN_HEAD = "| when | what happens |"
 RANKS = 36
 SHEET_STYLE = """@page { size: landscape; margin: 10mm } body { font: 10pt sans-serif }
 table { border-collapse: collapse; width: 100%; margin-bottom: 5mm; break-inside: avoid }
@@ -31,7 +35,7 @@ def _markdown(text: str) -> str:
 
 
 def log_markdown(title: str, events: Iterable[Event]) -> str:
-    lines = [f"# {_markdown(title)}", "", "| when | what happens |", "|---|---|"]
+    lines = [f"# {_markdown(title)}", "", MARKDOWN_HEAD, "|---|---|"]
     lines += [f"| {_markdown(event['when'])} | {_markdown(event['text'])} |" for event in events]
     return "\n".join(lines) + "\n"
 
@@ -53,6 +57,14 @@ def log_csv(events: Iterable[Event]) -> str:
     rows = ([cell(event.get(column)) for column in COLUMNS] for event in map(_counted_once, events))
     csv.writer(text).writerows([COLUMNS, *rows])
     return "\ufeff" + text.getvalue()
+
+
+def is_log(path: PathLike) -> bool:
+    """Return whether a file starts as an exported log does."""
+    with suppress(OSError, ValueError), Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        lines = file.read(MOST_TEXT).split("\n", 3)
+        return lines[0] == ",".join(COLUMNS) or lines[1:3] == ["", MARKDOWN_HEAD]
+    return False
 
 
 class Due(NamedTuple):

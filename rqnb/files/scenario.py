@@ -68,6 +68,19 @@ def scenario_in(data: bytes, name: str, known: Catalogue = catalogue) -> Scenari
     return scenario_from(parse_toml(decode(data)), name, None, known)
 
 
+def files_of(scenario: Scenario) -> list[Path]:
+    """Return the file that a scenario was read from, if any, and those named by `from`."""
+    path = Path(scenario.source).expanduser().absolute()
+    if not os.path.isfile(path):  # noqa: PTH113
+        return []
+    try:
+        tables = _form_of(parse_toml(read_text(path))).combatant
+    except InputError:
+        return []
+    pairs = (pair for table in tables if isinstance(table, Mapping) for pair in table.items())
+    return [path, *(path.parent / str(name) for key, name in pairs if plain(key) == "from")]
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     # Text copied from a web page or a chat brings these along. Line numbers stay as they were.
     text = re.sub(r"(?m)^```\w*$", "", re.sub("[\u00a0\u2007\u202f]", " ", text))
@@ -102,16 +115,20 @@ def check_format(raw: Mapping[str, Any]) -> None:
         )
 
 
-def scenario_from(
-    raw: Mapping[str, Any], source: str, folder: Path | None, known: Catalogue = catalogue
-) -> Scenario:
-    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
+def _form_of(raw: Mapping[str, Any]) -> ScenarioForm:
     check_format(raw)
     told = ScenarioForm.spelt(raw, HOUSE_ALIASES | {"combatants": "combatant"})
     for key in ("combatant", "gm"):
         if isinstance(told.get(key), Mapping):
             told[key] = [told[key]]
-    form = ScenarioForm.read(told)
+    return ScenarioForm.read(told)
+
+
+def scenario_from(
+    raw: Mapping[str, Any], source: str, folder: Path | None, known: Catalogue = catalogue
+) -> Scenario:
+    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
+    form = _form_of(raw)
     if not form.combatant:
         hint = " A file of house rules is loaded under Try house rules, or with --rules."
         raise InputError("it has no [[combatant]]." + hint * bool(form.house_rules or form.options))

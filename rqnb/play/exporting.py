@@ -1,18 +1,22 @@
 """A moment of a fight, for other programs and for paper."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from rqnb.files.exports import Due, SheetRow, log_csv, log_markdown, strike_rank_sheet
+from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
 from rqnb.files.rosters.printing import stat_blocks
 from rqnb.files.scenario import scenario_text
+from rqnb.files.text import PathLike
 from rqnb.model.dice import Dice
+from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
 from rqnb.play.games import title_of
+from rqnb.play.history import History
 from rqnb.play.log import in_order
 from rqnb.play.text.phrases import Phrases
 from rqnb.rules.rq3.figures import muster
@@ -29,6 +33,15 @@ EXPORTS = {
     ".html": "strike-rank sheet",
     ".txt": "stat blocks",
 }
+
+
+def export(history: History, path: PathLike, overwrite: bool) -> None:
+    """Write what the name's ending asks for. Only a handout or a log is replaced unasked."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in EXPORTS:
+        raise InputError(f"{path}: an export's name must end in {listed(EXPORTS, 'or')}.")
+    may_replace = overwrite or suffix == ".html" or is_log(path)
+    history.store.export(exported(history.at, suffix), path, may_replace)
 
 
 def exported(moment: Moment, suffix: str) -> str:

@@ -2,17 +2,15 @@
 
 from pathlib import Path
 
-from rqnb.files.autosave import FOLDER, Journal, is_journal
+from rqnb.files.autosave import FOLDER, Journal
+from rqnb.files.replacing import refuse_inputs, write_unless_taken
 from rqnb.files.saves import MOST_IN_A_SAVE, Ledger
-from rqnb.files.text import PathLike, write_safely
+from rqnb.files.scenario import files_of
+from rqnb.files.text import PathLike
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment, Place
 from rqnb.play.games import rules_title
 from rqnb.rules.rq3.in_force import in_force
-
-
-class NameTaken(InputError):
-    """A file is in the way, which the user may yet choose to replace."""
 
 
 def stamp_of(path: PathLike) -> tuple[Path, int, int] | None:
@@ -47,7 +45,10 @@ class Store:
         self._ledger = Ledger()
         self._journal: Journal | None = None
         self._source = None if source is None else stamp_of(source)
-        self._own_files = {self._source}
+        self._own_saves = {self._source}
+        self._own_exports: set[tuple[Path, int, int] | None] = set()
+        self.inputs: list[Path] = []
+        """The scenario and character files that the fight was read from."""
 
     @property
     def has_autosaved(self) -> bool:
@@ -63,22 +64,24 @@ class Store:
         return text
 
     def save(self, place: Place, path: PathLike, overwrite: bool) -> None:
-        stamp = stamp_of(path)
-        if stamp and is_journal(stamp[0]):
-            raise InputError(
-                f"the file {path} is an autosave, which may still be in use. Choose another name."
-            )
-        if stamp and not overwrite and stamp not in self._own_files:
-            raise NameTaken(
-                f"the file {path} already exists, and is not as this fight left it. "
-                "Choose another name."
-            )
-        write_safely(path, self.document(place))
-        self._own_files.add(stamp_of(path))
+        refuse_inputs(path, self.inputs)
+        is_own = stamp_of(path) in self._own_saves
+        write_unless_taken(path, self.document(place), overwrite or is_own)
+        self._own_saves.add(stamp_of(path))
         self.saved = place, Path(path).name
 
+    def export(self, text: str, path: PathLike, overwrite: bool) -> None:
+        """Write an export, which may replace this fight's last one of that name."""
+        refuse_inputs(path, self.inputs)
+        if self._source:
+            refuse_inputs(path, [self._source[0]])
+        write_unless_taken(path, text, overwrite or stamp_of(path) in self._own_exports)
+        self._own_exports.add(stamp_of(path))
+
     def opened_at(self, place: Place) -> None:
-        if self._source and not self.saved:
+        if not self._source:
+            self.inputs += files_of(place.at.game.scenario)
+        elif not self.saved:
             self.saved = place, self._source[0].name
 
     def autosave(self, place: Place) -> None:

@@ -6,6 +6,7 @@ import ipywidgets as W
 
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
+from rqnb.files.replacing import NameTaken
 from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import bundled
 from rqnb.files.text import read_bytes
@@ -18,7 +19,7 @@ from rqnb.play.exporting import exported
 from rqnb.play.fight import Fight, history_of, moment_of
 from rqnb.play.games import title_of
 from rqnb.play.opening import open_in_place
-from rqnb.play.store import NameTaken, Store
+from rqnb.play.store import Store
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.stacking import house_rules_of
 from rqnb.widgets.adventure import AdvancementDesk
@@ -114,7 +115,7 @@ class FilesTab(W.VBox):  # type: ignore[misc]
             self.fight.save(path, overwrite=overwrite)
         except NameTaken:
             self._in_the_way = self.path.value
-            raise
+            raise NameTaken(path, "press Replace it") from None
         return f"Saved as {path}."
 
     def _export(self) -> str:
