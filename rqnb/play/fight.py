@@ -11,10 +11,10 @@ from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rul
 from rqnb.files.rosters import Reading
 from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import ScenarioLike
-from rqnb.files.text import PathLike, read_bytes, write_safely
+from rqnb.files.text import PathLike, read_bytes
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError, at, listed, quoted
+from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.history import Cause, Moment, Place
 from rqnb.model.names import match
 from rqnb.model.question import Question
@@ -25,7 +25,7 @@ from rqnb.play.advancement import advanced
 from rqnb.play.answers import Answered, answers_back, require_rules
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.corrections import Correction
-from rqnb.play.exporting import EXPORTS, exported
+from rqnb.play.exporting import export
 from rqnb.play.games import AtHand, game_of, opening, with_another
 from rqnb.play.history import History
 from rqnb.play.log import Log, in_order
@@ -294,11 +294,12 @@ class Fight(Shown):
         """Write the whole history. A file that something else wrote needs `overwrite`."""
         self._history.save(path, overwrite)
 
-    def export(self, path: PathLike) -> None:
-        """By the ending: the log (.md, .csv), the roster (.toml, .txt), a printed sheet (.html)."""
-        if (suffix := Path(path).suffix.lower()) not in EXPORTS:
-            raise InputError(f"{path}: an export's name must end in {listed(EXPORTS, 'or')}.")
-        write_safely(path, exported(self._history.at, suffix))
+    def export(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """By the ending: the log (.md, .csv), the roster (.toml, .txt), a printed sheet (.html).
+
+        Another scenario, roster or save of that name needs `overwrite`.
+        """
+        export(self._history, path, overwrite)
 
 
 def _switch(play: Play, place: Place, rules: Rules) -> None:
