@@ -21,6 +21,7 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 from rqnb.model.unseen import Hidden, Sum, Unseen, parts_of
 from rqnb.play.autoplayer import Autoplayer
+from rqnb.play.live import question_of
 from rqnb.play.start import next_scripted
 from rqnb.rules.rq3.game import RuneQuest
 
@@ -47,6 +48,10 @@ class Inquiry:
         """The rolls and sums whose every detail matters."""
         self.splits: dict[str, list[int]] = {}
         """For a skill roll, the faces that matter beside its level."""
+        self.spends_luck = True
+        """Whether tactics may spend luck. What a script spends, or a user has spent, stands."""
+        self.spenders: set[str] = set()
+        """The names of those who have spent luck in any case so far."""
 
     def until_seen(self, work: Callable[[], T]) -> T:
         """Start `work` again each time that a rule looks at something that was lumped together."""
@@ -166,7 +171,21 @@ class ExactTable(Unattended):
         if key in self.answers:
             next_scripted(owner, purpose)
             return self.answers[key].value
-        return self.answer(owner, key, among, about)
+        if purpose == "luck" and not self.inquiry.spends_luck:
+            return self._scripted_luck(owner, key, among)
+        answer = self.answer(owner, key, among, about)
+        if purpose == "luck" and answer:
+            self.inquiry.spenders.add(owner.label)
+        return answer
+
+    def _scripted_luck(self, owner: Combatant, key: Key, among: Choosing | Offering) -> Any:
+        """Return the points of luck that his script spends, or else 0."""
+        scripted = next_scripted(owner, "luck")
+        if scripted is None:
+            return 0
+        question = question_of(self.state, owner, key, f"at {self.state.time}", scripted, among, {})
+        answer = self.autoplayer.scripted(question, self.state)
+        return answer.value if answer else 0
 
 
 def _leads(faces: list[int], theirs: int) -> dict[int, int]:

@@ -1,9 +1,9 @@
 """The exact odds of a fight's next attack. Who strikes when is worked out apart from the blow."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from rqnb.files.scenario import ScenarioLike
 from rqnb.model.blow import Blow
 from rqnb.model.bodies import Plan
 from rqnb.model.dice import Key
-from rqnb.model.errors import InputError
+from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Step
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
@@ -29,6 +29,9 @@ from rqnb.rules.stacking import HouseRulesLike
 MOST_WORK = 150_000
 """Steps tried, times combatants: about two seconds."""
 PARTS = ("attacker", "time", "level", "location", "damage")
+
+Strikes = list[tuple[Strike | None, Fraction]]
+"""Each way in which an attack can come about, with its chance. None is no attack."""
 
 
 class Stroke(NamedTuple):
@@ -48,7 +51,10 @@ class Stroke(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """Each part maps an outcome to its probability. "none" is no attack, or no wound."""
+    """Each part maps an outcome to its probability. "none" is no attack, or no wound.
+
+    They are the odds if nobody spends luck, beyond what a script spends. See also `after_luck`.
+    """
 
     attacker: dict[str, Fraction]
     time: dict[int | str, Fraction]
@@ -59,19 +65,52 @@ class Odds:
     _strokes: dict[Stroke, Fraction]
     _when: dict[str, Fraction]
     """`time` in the game's words."""
+    _after_luck: "Odds | None" = None
+    """None if luck changes nothing."""
+    _spenders: tuple[str, ...] = ()
+
+    @property
+    def after_luck(self) -> "Odds":
+        """The same odds if everyone spends luck as his tactics would."""
+        return self._after_luck or self
+
+    @property
+    def _wounds(self) -> Fraction:
+        return 1 - self.damage.get(0, Fraction(0))
+
+    def _upshot(self) -> str:
+        """Say how likely it is to wound and to disable, before luck and after it."""
+        text = f"Wounds {per_cent(self._wounds)}, disables {per_cent(self.disables)}"
+        if after := self._after_luck:
+            figures = f"{per_cent(after._wounds)} and {per_cent(after.disables)}"
+            text += f" ({figures} if {self._who_spends()})"
+        return f"{text}."
+
+    def _who_spends(self) -> str:
+        verb = "spends" if len(self._spenders) == 1 else "spend"
+        return f"{listed(self._spenders)} {verb} luck"
 
     def __repr__(self) -> str:
         lines = [
             str(stroke) + f" ({per_cent(chance)})" * (chance != 1) + "."
             for stroke, chance in self._strokes.items()
         ]
-        lines += [
+        figures = self._figures()
+        if self._after_luck:
+            changed = [line for line in self._after_luck._figures() if line not in figures]
+            lines += ["Before luck:", *figures, f"If {self._who_spends()}:", *changed]
+        else:
+            lines += figures
+        return "\n".join(lines)
+
+    def _figures(self) -> list[str]:
+        lines = [
             f"{part + ':':<10}"
             + ", ".join(f"{outcome} {_both(p, part)}" for outcome, p in getattr(self, part).items())
             for part in PARTS
             if getattr(self, part)
         ]
-        return "\n".join([*lines, f"{'disables:':<10}{per_cent(self.disables)}"])
+        return [*lines, f"{'disables:':<10}{per_cent(self.disables)}"]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # Imported only now, so that `import rqnb` loads no UI library.
@@ -80,6 +119,9 @@ class Odds:
         return odds_chart(self)._repr_mimebundle_(**options)
 
     def as_json(self) -> dict[str, Any]:
+        return self._parts_as_json() | {"after_luck": self.after_luck._parts_as_json()}
+
+    def _parts_as_json(self) -> dict[str, Any]:
         parts = {part: {str(k): str(p) for k, p in getattr(self, part).items()} for part in PARTS}
         return parts | {"disables": str(self.disables)}
 
@@ -99,7 +141,10 @@ def odds(
     options: Mapping[str, object] | None = None,
     house_rules: HouseRulesLike = None,
 ) -> Odds:
-    """From where a fight stands, or from a scenario's start. Scripts and tactics decide."""
+    """From where a fight stands, or from a scenario's start. Scripts and tactics decide.
+
+    The odds are those before luck, and `after_luck` has those that follow it.
+    """
     if isinstance(fight, Fight):
         if rules or options or house_rules:
             raise InputError("a fight has its rules already. Give a scenario to try others.")
@@ -111,7 +156,23 @@ def odds(
     if fight.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it has no odds for them.")
     inquiry = Inquiry(fight.rules, moment_of(fight).game.tactics)
-    return summed(inquiry, inquiry.until_seen(lambda: list(_next_strikes(inquiry, step))))
+    return before_and_after_luck(inquiry, lambda: list(_next_strikes(inquiry, step)))
+
+
+def before_and_after_luck(
+    inquiry: Inquiry, find: Callable[[], Strikes], timed: bool = True
+) -> Odds:
+    """Return the odds of the strikes that `find` gives, with those after luck if they differ."""
+    strikes = inquiry.until_seen(find)
+    spent_on_the_way = bool(inquiry.spenders)
+    after = _summed(inquiry, strikes, timed)
+    if not inquiry.spenders:
+        return after
+    inquiry.spends_luck = False
+    before = _summed(inquiry, inquiry.until_seen(find) if spent_on_the_way else strikes, timed)
+    if before == after:
+        return before
+    return replace(before, _after_luck=after, _spenders=tuple(sorted(inquiry.spenders)))
 
 
 def _next_strikes(inquiry: Inquiry, step: Step) -> Iterator[tuple[Strike | None, Fraction]]:
@@ -176,19 +237,20 @@ def _blows_over(inquiry: Inquiry, step: Step) -> int:
     return max(0, table.begun - 1)
 
 
-def summed(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Odds:
+def _summed(inquiry: Inquiry, strikes: Strikes, timed: bool) -> Odds:
     attackers: dict[str, Fraction] = defaultdict(Fraction)
     times: dict[int | str, Fraction] = defaultdict(Fraction)
     strokes: dict[Stroke, Fraction] = defaultdict(Fraction)
     when: dict[str, Fraction] = defaultdict(Fraction)
     clock = in_force(inquiry.rules).clock
     for strike, chance in sorted(strikes, key=lambda pair: pair[0].state.time if pair[0] else 0):
-        if strike:
+        if timed:
+            times[strike.state.time if strike else "none"] += chance
+        if strike and timed:
             when[clock.when(strike.state)] += chance
         if strike and strike.blow:
             strokes[_stroke(strike.state, strike.blow)] += chance
         attackers[strike.state.label(strike.attacker.id) if strike else "none"] += chance
-        times[strike.state.time if strike else "none"] += chance
     spread = spread_of(inquiry, strikes)
     places = {place or "none": chance for place, chance in spread.location.items()}
     levels = sorted(spread.level.items(), key=lambda pair: -1 if pair[0] is None else pair[0])

@@ -4,11 +4,12 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from math import dist
 from typing import Any
 
 from rqnb.analysis.exact import ExactTable, Inquiry, per_cent
-from rqnb.analysis.odds import Odds, summed
+from rqnb.analysis.odds import Odds, Strikes, before_and_after_luck
 from rqnb.analysis.strikes import Approach, Strike
 from rqnb.analysis.unattended import Unattended
 from rqnb.engine.cases import Forks, TooLarge
@@ -55,7 +56,10 @@ class _Extreme(Unattended):
 
 @dataclass(frozen=True, repr=False)
 class Preview:
-    """`called` and `nearby` are before any defence; `wounds` and `disables` are after it."""
+    """`called` and `nearby` are before any defence; `wounds` and `disables` are after it.
+
+    All are before luck. `odds.after_luck` has the odds that follow it.
+    """
 
     earliest: int | None
     latest: int | None
@@ -95,8 +99,9 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     called = nearby = wounds = disables = odds = None
     if "strikes" in low[0].details and not rules.clock_only:
         inquiry = Inquiry(rules, moment_of(fight).game.tactics)
+        find = partial(_as_if_now, inquiry, lowest.state, low[0])
         with suppress(TooLarge):
-            ways = inquiry.until_seen(lambda: _as_if_now(inquiry, lowest.state, low[0]))
+            ways = inquiry.until_seen(find)
             first = ways[0][0]
             if first and (blow := first.blow):
                 skill = attack_chance(*Weighing(rules, first.state).weighing(blow))
@@ -110,10 +115,10 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
                     text += f" nearby {per_cent(nearby)}."
             if any(not strike or strike.blow for strike, _ in ways):
                 # It is taken as if it fell now, so it has no odds of when.
-                odds = replace(summed(inquiry, ways), time={}, _when={})
-                wounds, disables = 1 - odds.damage.get(0, Fraction(0)), odds.disables
+                odds = before_and_after_luck(inquiry, find, timed=False)
+                wounds, disables = odds._wounds, odds.disables
                 if not (first and first.blow and first.blow.harmless):
-                    text += f" Wounds {per_cent(wounds)}, disables {per_cent(disables)}."
+                    text += f" {odds._upshot()}"
     figures = low[0].due, high[0].due, called, nearby, wounds, disables
     return Preview(*figures, text.strip(), lowest.delay_die, odds)
 
@@ -188,9 +193,7 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
     return text + (f"; then {listed(later)}." if later else ".")
 
 
-def _as_if_now(
-    inquiry: Inquiry, state: State, item: Pending
-) -> list[tuple[Strike | None, Fraction]]:
+def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
     """The blow as if it fell now, with the dice left to chance. None is one lost to a fumble."""
     state, table = state.copy(), Approach(inquiry, Forks(BUDGET))
     for who in state.combatants.values():

@@ -9,7 +9,7 @@ from rqnb.analysis.odds import Odds, Stroke
 from rqnb.charts.anatomy import HEIGHT, WIDTH, boxes_of
 from rqnb.charts.body import outline
 from rqnb.charts.key import GREY, RED
-from rqnb.charts.lettering import INK, Label, fitted, width_of
+from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.model.catalogue import body
@@ -42,7 +42,26 @@ def odds_chart(odds: Odds, width: float = 620) -> Picture:
     _bars(sketch, levels, MARGIN, middle - gap, top)
     sketch.height = top + _locations(sketch, odds, middle, middle + figure, top) + 4
     _damage(sketch, odds.damage, right, width - MARGIN, top)
+    if odds._after_luck:
+        _after_luck(sketch, odds)
     return Picture(sketch)
+
+
+def _after_luck(sketch: Sketch, odds: Odds) -> None:
+    """Write under the charts what luck would make of their figures."""
+    after, room = odds.after_luck, sketch.width - 2 * MARGIN
+    text = f"The charts are before luck. If {odds._who_spends()}: "
+    text += f"wounds {per_cent(after._wounds)}, disables {per_cent(after.disables)}"
+    places = [
+        f"{place} {per_cent(after.location.get(place, 0))}"
+        for place in odds.location | after.location
+        if place != "none" and after.location.get(place) != odds.location.get(place)
+    ]
+    if places:
+        text += f"; lands on {', '.join(places)}"
+    for line in wrapped(f"{text}.", room, 10):
+        sketch.labels.append(Label(MARGIN, sketch.height + 8, fitted(line, room, 10), 10))
+        sketch.height += LINE
 
 
 def _heading(sketch: Sketch, odds: Odds) -> float:
@@ -53,8 +72,8 @@ def _heading(sketch: Sketch, odds: Odds) -> float:
         rest = per_cent(sum(chance for _, chance in others))
         lines.append((f"{rest}: {len(others)} other blow{'s' * (len(others) > 1)}", False))
     lines = lines or [("No blow is struck", True)]
-    wounds = 1 - odds.damage.get(0, Fraction(0))
-    upshot = f"Wounds {per_cent(wounds)}, disables {per_cent(odds.disables)}."
+    upshot = f"Wounds {per_cent(odds._wounds)}, disables {per_cent(odds.disables)}"
+    upshot += ", before luck." if odds._after_luck else "."
     if times := list(odds._when):
         each = ", ".join(f"{when} ({per_cent(chance)})" for when, chance in odds._when.items())
         span = " to ".join(dict.fromkeys((times[0], times[-1])))

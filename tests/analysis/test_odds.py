@@ -76,10 +76,11 @@ def test_from_the_middle_of_a_blow():
 
 def test_scripts_are_obeyed(capsys):
     assert main(["odds", "demetriose", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == {
+    scripted = {
         **{"attacker": {"Demetriose": "1"}, "time": {"7": "1"}, "level": {"success": "1"}},
         **{"location": {"left arm": "1"}, "damage": {"7": "1"}, "disables": "0"},
     }
+    assert json.loads(capsys.readouterr().out) == scripted | {"after_luck": scripted}
 
 
 def test_a_house_rule_changes_the_odds():
@@ -103,9 +104,11 @@ def test_with_no_attack_to_come():
 def test_every_part_adds_up_to_one(seed, rules):
     played = Fight(random_scenario(seed, rules), seed=seed)
     played.run_to("attack")
-    parts = odds(played).as_json()
-    del parts["disables"]
-    assert [sum(map(F, part.values())) for part in parts.values()] == [1] * 5
+    before = odds(played).as_json()
+    after = before.pop("after_luck")
+    for parts in (before, after):
+        del parts["disables"]
+        assert [sum(map(F, part.values())) for part in parts.values()] == [1] * 5
 
 
 def test_too_large_a_question_points_to_simulation():

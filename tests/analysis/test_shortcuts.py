@@ -42,8 +42,9 @@ class EveryCase(ExactTable):
             self.wounds.append((actor, fields))
 
 
-def every_case(fight):
+def every_case(fight, spends_luck):
     inquiry = Inquiry(fight.rules, {})
+    inquiry.spends_luck = spends_luck
     inquiry.opened.add(TERMS)
 
     def explore():
@@ -68,8 +69,10 @@ def every_case(fight):
 
 def assert_equal_odds(scenario, **how):
     fight = rqnb.Fight(scenario, seed=0, **how)
-    found = rqnb.odds(scenario, **how)
-    assert [found.level, found.location, found.damage, found.disables] == every_case(fight)
+    before = rqnb.odds(scenario, **how)
+    for found, spends_luck in ((before, False), (before.after_luck, True)):
+        parts = [found.level, found.location, found.damage, found.disables]
+        assert parts == every_case(fight, spends_luck)
 
 
 @st.composite
