@@ -19,6 +19,10 @@ WORTH_WORKERS = 5_000
 """Fewer fights than this are over before the workers have started."""
 
 
+class _RulesFailed(Exception):
+    """The rules or tactics could not be sent to a worker, or raised an error there."""
+
+
 def on_binder() -> bool:
     return any(name.startswith("BINDER_") for name in os.environ)
 
@@ -42,15 +46,22 @@ def tallies(
             for tally in _on_workers(_packed(setups), seed, runs(0), jobs):
                 done += tally.fights
                 yield tally
+        except _RulesFailed as error:
+            trouble = f"the rules or tactics failed on several ({error})"
         except Exception as error:
-            trouble = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
+            trouble = f"joblib's backend could not be used ({_in_a_line(error)})"
     # If the fault is in the rules themselves it comes up again here, at the user's own line.
     for run in runs(done):
         tally = play_batch(setups, seed, run)
         if trouble:
-            say(f"Played on one worker, since the rules or tactics failed on several ({trouble}).")
+            say(f"Played on one worker, since {trouble}.")
             trouble = None
         yield tally
+
+
+def _in_a_line(error: Exception) -> str:
+    first_line = str(error).partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
 
 
 def how_many(jobs: int | None, fights: int) -> int | None:
@@ -85,7 +96,10 @@ def _on_workers(
 
 
 def _play_packed(packed: bytes, seed: int, numbers: range) -> Tally:
-    return play_batch(pickle.loads(packed), seed, numbers)
+    try:
+        return play_batch(pickle.loads(packed), seed, numbers)
+    except Exception as error:
+        raise _RulesFailed(_in_a_line(error)) from error
 
 
 def _packed(setups: Sequence[Setup]) -> bytes:
@@ -95,6 +109,8 @@ def _packed(setups: Sequence[Setup]) -> bytes:
         cloudpickle.register_pickle_by_value(module)
     try:
         return bytes(cloudpickle.dumps(setups))
+    except Exception as error:
+        raise _RulesFailed(_in_a_line(error)) from error
     finally:
         for module in theirs:
             cloudpickle.unregister_pickle_by_value(module)
