@@ -95,7 +95,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
 
     def _stop(self, failure: BaseException | None = None) -> None:
         self._background.stop()
-        if isinstance(failure, Exception):
+        if failure:
             self._clear()
             raise failure
 

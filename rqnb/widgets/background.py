@@ -1,7 +1,10 @@
 """Long work that goes on between clicks, a few milliseconds at a time."""
 
 import asyncio
-from collections.abc import Callable, Generator
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 SLICE, REST = 0.008, 0.002
@@ -9,6 +12,30 @@ SLICE, REST = 0.008, 0.002
 SHOWN_EVERY = 0.3
 
 Work = Generator[None, None, None]
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Let Interrupt raise KeyboardInterrupt. Between messages, a kernel ignores it."""
+    if threading.current_thread() is not threading.main_thread():
+        # Python gives signals to the main thread alone.
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _work_a_while(work: Work) -> bool:
+    """Do one slice of the work, and return whether any is left."""
+    began = monotonic()
+    with _interruptible():
+        for _ in work:
+            if monotonic() - began > SLICE:
+                return True
+    return False
 
 
 class Background:
@@ -47,15 +74,13 @@ class Background:
     async def _run(self, work: Work, after: float) -> None:
         failure: BaseException | None = None
         await asyncio.sleep(after)
-        rested = shown = monotonic()
+        shown = monotonic()
         try:
-            for _ in work:
+            while _work_a_while(work):
                 if monotonic() - shown > SHOWN_EVERY:
                     self._show()
                     shown = monotonic()
-                if monotonic() - rested > SLICE:
-                    await asyncio.sleep(REST)
-                    rested = monotonic()
+                await asyncio.sleep(REST)
         except (Exception, KeyboardInterrupt) as error:
             failure = error
         if work is self._work:

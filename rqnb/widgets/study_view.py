@@ -57,13 +57,16 @@ class StudyView(W.VBox):  # type: ignore[misc]
 
     def _work(self, plan: Plan) -> Work:
         self._study = plan if isinstance(plan, Study) else (yield from plan)
-        self._study._note = "All on the roster start afresh, and the kit's tactics play everyone."
         try:
             yield from working_on(self._study, 1, SMALL_BATCH)
         except Exception:
             # Figures from the fights before the fault would pass for a result.
             self._study = None
             raise
+
+    @property
+    def _has_figures(self) -> bool:
+        return bool(self._study and self._study.fights)
 
     def _advance(self) -> None:
         if self._study:
@@ -74,9 +77,9 @@ class StudyView(W.VBox):  # type: ignore[misc]
 
     def _stop(self, failure: BaseException | None = None) -> None:
         self._background.stop()
-        if isinstance(failure, Exception):
+        if failure and not (isinstance(failure, KeyboardInterrupt) and self._has_figures):
             raise failure
-        if self._study and self._study.fights:
+        if self._study and self._has_figures:
             self.report.value = f'<div class="rqnb-result">{study_chart(self._study)._svg()}</div>'
 
     def _watch(self) -> None:
