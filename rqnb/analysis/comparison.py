@@ -85,6 +85,8 @@ class Comparison(Study):
         else:
             squares = j * j * tally.squares[0, measure] + k * k * tally.squares[1, measure]
             low, high = intervals.of_mean(k * b - j * a, squares - 2 * j * k * both, fights)
+            most_before, most_after = (self._possible(setup, measure)[1] for setup in (0, 1))
+            low, high = max(low, -most_before), min(high, most_after)
         return {
             **{"measure": measure[0], "side": base["side"]},
             **{"base": base["value"], "changed": changed["value"]},

@@ -29,9 +29,9 @@ def of_share(count: int, fights: int, caution: Caution = USUAL) -> Interval:
         reach = z * sqrt(seen * (fights - seen) / fights + z * z / 4)
         return (seen + z * z / 2 + sign * reach) / (fights + z * z)
 
-    return end(count - slack, -1) if count else 0.0, end(
-        count + slack, 1
-    ) if count < fights else 1.0
+    low = end(count - slack, -1) if count else 0.0
+    high = end(count + slack, 1) if count < fights else 1.0
+    return low, high
 
 
 def of_mean(total: float, squares: float, fights: int) -> Interval:

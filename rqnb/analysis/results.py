@@ -1,7 +1,7 @@
 """What many fights came to, as records, JSON, plain sentences and pictures."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 from rqnb.analysis import intervals, wording
@@ -116,8 +116,21 @@ class Study:
             low, high = intervals.of_share(total, self.fights, self._caution)
         else:
             low, high = intervals.of_mean(total, self._tally.squares[setup, measure], self.fights)
+            least, most = self._possible(setup, measure)
+            low, high = max(low, least), min(high, most)
         figures = {"value": total / self.fights * scale, "low": low * scale, "high": high * scale}
         return {"measure": measure[0], "side": measure[1] or None, **figures}
+
+    def _possible(self, setup: int, measure: Measure) -> intervals.Interval:
+        """Return the least and the most that a count can come to in one fight."""
+        cast, standing = self._setups[setup].cast, self._setups[setup].standing
+        if measure[0] == "deaths":
+            waiting = standing.waiting if standing else ()
+            joining = sum(len(change.get("join", ())) for change in waiting)
+            return float(sum(who.status == "dead" for who in cast)), float(len(cast) + joining)
+        if measure[0] == "length" and standing:
+            return float(standing.state.time), inf
+        return 0.0, inf
 
     def _share(self, setup: int, measure: Measure) -> Record:
         record = self._record(setup, measure)
@@ -195,6 +208,7 @@ class Study:
             "examples": self.examples,
             "rules": wording.rules_words(self._setups[0]),
             "lucky": wording.lucky_in(self._setups[0]),
+            "note": self._note,
         }
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
