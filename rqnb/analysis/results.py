@@ -36,7 +36,7 @@ class Study:
         self.seed, self.asked, self.within = seed, asked, within
         self._caution = self._stopping if within else intervals.USUAL
         self._remarks: list[str] = []
-        self._note = ""
+        self._note = setups[0].note
         """What its reader might otherwise take it for."""
 
     @property

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
+from rqnb.analysis.encounters import OF_A_MODIFIER, encounter_at, note_on_the_scenario
 from rqnb.analysis.standing import Standing
 from rqnb.engine.turn import Tactic
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
@@ -28,6 +29,7 @@ from rqnb.play.fight import Fight, fight_at, moment_of
 from rqnb.play.games import game_of
 from rqnb.play.opening import first_place
 from rqnb.play.start import has_two_sides, playable, starting_state
+from rqnb.rules.rq3.gm import Change
 from rqnb.rules.stacking import (
     HouseRulesLike,
     house_rules_of,
@@ -51,6 +53,8 @@ class Setup:
     """Where it is taken up, if not from its start."""
     changes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """Those to figures and tactics, which the rules' names do not tell."""
+    note: str = field(default="", compare=False)
+    """What it has taken from a live fight, and what it has left out."""
 
     @classmethod
     def of(
@@ -63,13 +67,14 @@ class Setup:
     ) -> "Setup":
         """A Fight lends its scenario, rules and tactics; its history plays no part."""
         lent: Mapping[str, Tactic] = {}
-        is_file = not isinstance(source, Fight)
+        is_file, note = not isinstance(source, Fight), ""
         if isinstance(source, Fight):
             require_playable(moment_of(source))
             if rules is None:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
             elif names_a_system(rules) and house_rules is None:
                 house_rules = house_rules_of(source.rules)
+            note = note_on_the_scenario(moment_of(source))
             lent, source = moment_of(source).game.tactics, source.scenario
         scenario = playable(source, known=catalogue_for(rules, house_rules))
         with at(scenario.source):
@@ -77,11 +82,11 @@ class Setup:
         if chosen.clock_only:
             raise InputError("in clock-only play the kit rolls no blows, so it cannot simulate.")
         named = tactics_by_id(tactics, starting_state(scenario, chosen))
-        return cls(scenario, chosen, {**lent, **named})
+        return cls(scenario, chosen, {**lent, **named}, note=note)
 
     @classmethod
     def of_roster(cls, moment: Moment, rules: Rules) -> "Setup":
-        """All who are on the roster now, unhurt, with no story to follow and their blows rolled."""
+        """Return the present roster as the GM has set it up, with no story and its blows rolled."""
         require_playable(moment)
         scenario, present = moment.game.scenario, moment.state.combatants
         cast = {
@@ -89,14 +94,15 @@ class Setup:
             for id, who in present.items()
             if who.status != "removed"
         }
-        gone = present.keys() - cast.keys()
-        changes = tuple(one for one in scenario.gm if one.get("who") not in gone)
-        if scenario.story or gone:
+        changes, note = encounter_at(moment)
+        if scenario.story or len(cast) < len(present):
             cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
-            changes = () if scenario.story else changes
-        scenario = replace(scenario, characters=tuple(cast.values()), gm=changes)
+        if changes != scenario.gm:
+            # As in live play, a script then gives way wherever it no longer fits.
+            scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
+        scenario = replace(scenario, characters=tuple(cast.values()))
         rolled = type(rules)(**vars(rules) | {"clock_only": False})
-        return cls(playable(scenario), rolled, moment.game.tactics)
+        return cls(playable(scenario), rolled, moment.game.tactics, note=note)
 
     @cached_property
     def _state(self) -> State:
@@ -169,14 +175,17 @@ class Setup:
             return self._with("tactics", {who: value})
         ids = members(who, state)
         cast = {one.id: one.sheet for one in state.combatants.values()}
+        entries = self.scenario.gm
         if plain(figure) in ("count", "number", "numbers"):
-            characters = _recounted(cast, ids, whole_number(_moved(len(ids), value)))
+            count = whole_number(_moved(len(ids), value))
+            characters = _recounted(cast, ids, count)
+            entries += _modifiers_for_copies(entries, ids, count)
         else:
             characters = [
                 _refigured(one, figure, value, self.rules.__known__) if id in ids else one.sheet
                 for id, one in state.combatants.items()
             ]
-        scenario = replace(self.scenario, characters=tuple(characters))
+        scenario = replace(self.scenario, characters=tuple(characters), gm=entries)
         if not has_two_sides(scenario):
             raise InputError("that leaves fewer than two sides.")
         return replace(self, scenario=scenario)
@@ -191,8 +200,25 @@ def _recounted(cast: dict[str, Character], ids: list[str], count: int) -> list[C
     for number in range(len(ids), count):
         model = cast[ids[number % len(ids)]]
         name = f"{stem_of(model.name)} {number + 1}"
-        kept.append(replace(model, id=f"copy {number + 1} of {ids[0]}", name=name, script={}))
+        kept.append(replace(model, id=_copy_id(ids, number), name=name, script={}))
     return kept
+
+
+def _copy_id(ids: list[str], number: int) -> str:
+    return f"copy {number + 1} of {ids[0]}"
+
+
+def _modifiers_for_copies(
+    entries: tuple[Change, ...], ids: list[str], count: int
+) -> tuple[Change, ...]:
+    """Return entries that give each copy the modifiers of the one whom he is a copy of."""
+    return tuple(
+        {key: entry[key] for key in ("at", "after", *OF_A_MODIFIER) if key in entry}
+        | {"who": _copy_id(ids, number)}
+        for number in range(len(ids), count)
+        for entry in entries
+        if entry.get("who") == ids[number % len(ids)] and ("modifier" in entry or "clear" in entry)
+    )
 
 
 def _is_relative(value: object) -> bool:

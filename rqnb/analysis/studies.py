@@ -16,9 +16,9 @@ from rqnb.analysis.workers import BATCH, WORTH_WORKERS, how_many, tallies
 from rqnb.files.house_rules import RulesLike
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError, listed, quoted, unknown
+from rqnb.model.errors import InputError, quoted, unknown
 from rqnb.play.autoplayer import TacticsLike
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight
 from rqnb.rules.shelf import is_shelf_name
 from rqnb.rules.stacking import HouseRulesLike, is_house_rule
 
@@ -81,7 +81,7 @@ def sweep(
 
 
 def planned_simulation(scenario: Fight | ScenarioLike, **how: Unpack[How]) -> Simulation:
-    return _noting(Simulation([_base(scenario, how)], *counted(how)), scenario)
+    return Simulation([_base(scenario, how)], *counted(how))
 
 
 def planned_comparison(
@@ -96,7 +96,7 @@ def planned_comparison(
         changed = base.adding(change)
     else:
         changed = base.changed({"rules": change})
-    return _noting(Comparison([base, changed], *counted(how)), scenario)
+    return Comparison([base, changed], *counted(how))
 
 
 def planned_sweep(
@@ -105,7 +105,7 @@ def planned_sweep(
     values: Iterable[Any],
     **how: Unpack[How],
 ) -> Sweep:
-    return _noting(sweep_of(_base(scenario, how), what, values, how), scenario)
+    return sweep_of(_base(scenario, how), what, values, how)
 
 
 def sweep_of(base: Setup, what: str | Sequence[str], values: Iterable[Any], how: How) -> Sweep:
@@ -144,16 +144,6 @@ def _base(scenario: Fight | ScenarioLike, how: How) -> Setup:
     return Setup.of(
         scenario, how.get("rules"), how.get("options"), how.get("tactics"), how.get("house_rules")
     )
-
-
-def _noting(study: S, source: Fight | ScenarioLike) -> S:
-    if isinstance(source, Fight) and moment_of(source).set_up is not moment_of(source):
-        study._note = "These start from the beginning, not from here. A forecast plays on."
-        moment = moment_of(source)
-        late = [*moment.state.combatants][len(moment.game.scenario.characters) :]
-        if late:
-            study._note += f" Left out, as added since: {listed(map(moment.state.label, late))}."
-    return study
 
 
 def counted(how: How) -> tuple[int, int, float | None]:

@@ -5,6 +5,7 @@ from functools import partial
 
 import ipywidgets as W
 
+from rqnb.analysis.encounters import changes_by_hand
 from rqnb.analysis.fairness import numbers_to_try
 from rqnb.analysis.results import Simulation
 from rqnb.analysis.setups import Setup
@@ -44,8 +45,9 @@ class DeadlyDesk(W.VBox):  # type: ignore[misc]
 
     def draw(self, moment: Moment) -> None:
         cast = [who for who in moment.state.combatants.values() if who.status != "removed"]
-        if (about := (moment.game.rules, [who.sheet for who in cast])) != self._about:
-            # Figures for another roster would mislead.
+        changes = [change for _, change in changes_by_hand(moment)]
+        if (about := (moment.game.rules, [who.sheet for who in cast], changes)) != self._about:
+            # Figures for another roster, or another set-up, would mislead.
             self._about = about
             self.view.clear()
             kinds = dict.fromkeys(stem_of(who.name) for who in reversed(cast))

@@ -1,0 +1,16 @@
+"""*How deadly is this?* follows what the GM sets up."""
+
+from clicking import click, open_tab, panel_of
+
+import rqnb
+
+
+def test_a_change_by_the_gm_puts_old_figures_away_and_is_in_the_new():
+    panel = panel_of(rqnb.Fight("duel", seed=1))
+    open_tab(panel, "Add and edit")
+    click(panel, "How deadly is this?")
+    assert "a death among clan" in panel.summary()
+    panel.fight.gm("Harst", modifier=-75, name="dark")
+    assert "a death among clan" not in panel.summary()
+    click(panel, "How deadly is this?")
+    assert "dark (attack −75, defence −75) for Harst" in " ".join(panel.summary().split())
