@@ -234,7 +234,7 @@ def test_lumping_opposed_rolls_loses_nothing(house, monkeypatch):
 def test_exact_odds_agree_with_frequencies(system, house, weapon, sheet):
     made, fights = one_blow(system, weapon, **sheet), 1_000
     made["options"]["time_limit"] = 8 + (weapon == "dagger")
-    chance = float(rqnb.odds(made, house_rules=house).disables)
+    chance = float(rqnb.odds(made, house_rules=house).after_luck.disables)
     wins = rqnb.simulate(made, fights, house_rules=house, seed=1).wins["A"]
     assert 0.03 < chance < 0.6
     assert abs(wins - fights * chance) <= 3.3 * (fights * chance * (1 - chance)) ** 0.5
