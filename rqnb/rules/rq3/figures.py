@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.game import RuneQuest
 
 
+def most_fatigue(sheet: Character, enc: int) -> int:
+    """Return the fatigue points that he has when fresh."""
+    return sheet.str + sheet.con - enc if sheet.fatigue_points is None else sheet.fatigue_points
+
+
 def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
     """The character, fresh and ready. What his sheet states outranks what is derived."""
     if sheet.mount:
@@ -24,7 +29,6 @@ def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
     }
     # Only whole points count. The rounding first mends sums such as 0.1 + 0.2.
     enc = int(round(rules.encumbrance(sheet) if sheet.enc is None else sheet.enc, 6))
-    fatigue = sheet.str + sheet.con - enc
     weapons = sheet.weapons
     if sheet.shape.parts["leg"] and all(weapon.name.casefold() != "kick" for weapon in weapons):
         weapons += (Weapon(name="kick", attack=rules.kick_skill, **catalogue("weapons")["kick"]),)
@@ -47,7 +51,7 @@ def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
         max_location_hp=locations,
         hit_points=hit_points,
         location_hp=dict(locations),
-        fatigue_points=fatigue if sheet.fatigue_points is None else sheet.fatigue_points,
+        fatigue_points=most_fatigue(sheet, enc),
         magic_points=sheet.pow if sheet.magic_points is None else sheet.magic_points,
         luck=sheet.luck or 0,
         weapons=weapons,

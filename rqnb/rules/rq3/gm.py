@@ -27,6 +27,7 @@ from rqnb.rules.rq3 import (
     recruiting,
     wounds,
 )
+from rqnb.rules.rq3.figures import most_fatigue
 from rqnb.rules.rq3.groups import members_of
 from rqnb.rules.rq3.recruiting import Refused
 
@@ -258,7 +259,12 @@ def bleed(table: Table, who: Combatant, change: Change) -> None:
 
 def fatigue(table: Table, who: Combatant, change: Change) -> None:
     _require_not_dead(who)
-    presence.change_fatigue(table, who, change["fatigue"], RULING)
+    points = change["fatigue"]
+    if points > 0:
+        points = min(points, most_fatigue(who.sheet, who.enc) - who.fatigue_points)
+        if points <= 0:
+            raise Refused(f"{who.name} is not tired, and has no fatigue points to regain.")
+    presence.change_fatigue(table, who, points, RULING)
 
 
 def knockback(table: Table, who: Combatant, change: Change) -> None:
