@@ -61,6 +61,10 @@ class Clock(ABC):
         label = f"{rounds} round{'s' * (rounds != 1)}"
         return [*self.now(state), Term(label, rounds * self.round_length())]
 
+    def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
+        """Return when an effect laid on him now must end, to cover this many rounds of blows."""
+        return self.rounds_terms(state, rounds)
+
     def ranks_terms(self, state: State, ranks: int) -> list[Term]:
         """When something that takes this many strike ranks will end."""
         return [*self.now(state), Term("strike ranks", ranks)]

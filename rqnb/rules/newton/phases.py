@@ -91,6 +91,15 @@ class PhaseClock(RoundClock):
     def rounds_terms(self, state: State, rounds: int) -> list[Term]:
         return [*self.now(state), Term("more" if rounds > 1 else "next", rounds)]
 
+    def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
+        """This round is the first of them while its blows are to come, unless he has just shot."""
+        has_shot = any(
+            item.owner == who.id and "strikes" in item.details for item in state.underway
+        )
+        if state.stage < MELEE and not has_shot:
+            rounds -= 1
+        return self.rounds_terms(state, rounds) if rounds > 0 else self.now(state)
+
     def ranks_terms(self, state: State, ranks: int) -> list[Term]:
         rounds = max(ranks // RANKS_IN_A_ROUND, state.stage >= Stage.CLOCK)
         return self.rounds_terms(state, int(rounds)) if rounds else self.now(state)

@@ -76,6 +76,15 @@ class ClassicClock(RoundClock, StrikeRankClock):
     def longest_fight(self) -> int:
         return self.rules.round_limit * ROUND
 
+    def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
+        """This strike rank is the first that it covers, if a blow by or at him is to fall on it."""
+        now, length = self.rounds_terms(state, rounds)
+        for item in state.agenda:
+            is_due = item.due == state.time and "strikes" in item.details
+            if rounds and is_due and who.id in (item.owner, item.details["target"]):
+                return [now, length._replace(value=length.value - 1)]
+        return [now, length]
+
     def begin(self, table: Table) -> None:
         schedule(table.state, "round", None, [Term("round 2", ROUND + 1)], Stage.ROUND)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rqnb.engine.agenda import cancel, schedule
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant, Effect, Pending
+from rqnb.model.terms import total
 from rqnb.rules.rq3 import intents
 
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ def lay(
     who.effects[name] = effect
     if table.one_blow:
         return
-    _stop_clock(table, who, name)
-    terms = None if rounds is None else table.clock.rounds_terms(table.state, rounds)
+    cancel(table, _clocks(table, who, name))
+    terms = None if rounds is None else table.clock.effect_terms(table.state, who, rounds)
     if terms:
         schedule(table.state, "wear off", who, terms, details={"effect": name})
     table.record(
@@ -31,9 +32,18 @@ def lay(
     intents.review_actions(table, who)
 
 
+def lay_mishap(table: Table, who: Combatant, name: str, effect: Effect, rounds: int | None) -> None:
+    """Lay a fall or the like, unless he already has the same for longer."""
+    if who.effects.get(name) == effect and rounds is not None:
+        clocks = _clocks(table, who, name)
+        if not clocks or clocks[0].due > total(table.clock.effect_terms(table.state, who, rounds)):
+            return
+    lay(table, who, name, effect, rounds)
+
+
 def lift(table: Table, who: Combatant, name: str, text: str = "") -> None:
     if who.effects.pop(name, None) and not table.one_blow:
-        _stop_clock(table, who, name)
+        cancel(table, _clocks(table, who, name))
         table.record("wear off", who, effect=name, **_worded(text))
         intents.stop_waiting(table, who)
 
@@ -46,9 +56,8 @@ def wears_off(table: Table, who: Combatant, item: Pending) -> None:
     lift(table, who, item.details["effect"])
 
 
-def _stop_clock(table: Table, who: Combatant, name: str) -> None:
-    clocks = table.state.pending("wear off", who)
-    cancel(table, [item for item in clocks if item.details["effect"] == name])
+def _clocks(table: Table, who: Combatant, name: str) -> list[Pending]:
+    return [item for item in table.state.pending("wear off", who) if item.details["effect"] == name]
 
 
 def alter_weapon(who: Combatant, name: str, **changes: Any) -> None:

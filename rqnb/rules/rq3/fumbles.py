@@ -73,7 +73,7 @@ def _mishap(table: Table, who: Combatant, weapon: Weapon, row: Row) -> None:
     for lasting in row.get("lasts", ()):
         how = "on the ground" if "prone" in lasting["traits"] else lasting["name"]
         rounds = count(lasting["rounds"], f"rounds {how}")
-        effects.lay(table, who, lasting["name"], Effect(lasting["traits"]), rounds)
+        effects.lay_mishap(table, who, lasting["name"], Effect(lasting["traits"]), rounds)
     if "drops" in row:
         alike = (one for one in who.weapons if one.kind == row["drops"])
         held = (one for one in alike if not table.rules.hindrance(who, "parry", one))

@@ -351,7 +351,8 @@ class Table(BaseTable):
 
     def knock_down(self, who: Combatant, rounds: int | None = 1) -> None:
         """Makes him prone, by the effect `knocked down`. With `None`, until that is lifted."""
-        self.lay_effect(who, "knocked down", {"prone": 1}, rounds)
+        if _is_there(who):
+            effects.lay_mishap(self, who, "knocked down", Effect({"prone": 1}), _rounds(rounds))
 
     def disarm(
         self,

@@ -43,6 +43,11 @@ def _fitting(who: Combatant, spell: Spell) -> Sequence[Weapon]:
     return [one for one in who.weapons if any(word in fits for word in (one.kind, *one.tags))]
 
 
+def _strength(traits: dict[str, int]) -> int:
+    """Return a measure by which two castings of one spell can be compared."""
+    return sum(abs(points) for points in traits.values())
+
+
 def _brings(level: Level) -> str:
     return "the spell is cast" if level >= SUCCESS else "the spell fails"
 
@@ -126,7 +131,12 @@ class Cast(Action):
             table.heal(target, location, deed.points * spell["heals"])
         per_point = {key: each * deed.points for key, each in spell.get("per_point", {}).items()}
         if traits := spell.get("traits", {}) | per_point:
-            if spell["on"] not in ON_A_WEAPON:
+            if name in target.effects and _strength(target.effects[name].traits) > _strength(
+                traits
+            ):
+                text = f"The stronger {name} that {target.label} already has stays as it is."
+                table.record("note", target, text=text)
+            elif spell["on"] not in ON_A_WEAPON:
                 table.lay_effect(target, name, traits, self.rules.spell_rounds)
             elif weapon := self._in_hand(target, _fitting(target, spell)):
                 table.lay_effect(target, name, traits, self.rules.spell_rounds, weapon)
