@@ -23,9 +23,9 @@ from rqnb.model.dice import dice, whole_number
 from rqnb.model.errors import InputError, at, listed, quoted, unknown
 from rqnb.model.intent import as_intent
 from rqnb.model.names import match, plain
-from rqnb.model.roster import refer
+from rqnb.model.roster import refer, stem_of
 from rqnb.rules.rq3.gm import NOBODY_S, ORDER, regenerates
-from rqnb.rules.rq3.groups import EVERYONE, groups_among, side_of
+from rqnb.rules.rq3.groups import ALL_OF, EVERY, EVERYONE, groups_among, groups_of
 from rqnb.rules.rq3.modifiers import ON
 
 MOST_HEALED = 1_000_000
@@ -124,7 +124,7 @@ def read_change(raw: object, sheets: Mapping[str, Character]) -> dict[str, Any]:
                 raise
     if regenerates(change) and "hold_breath" in change:
         raise InputError("`hold_breath` goes with recurring damage, not with `heal`.")
-    members = [one for one in sheets.values() if side_of(whom) in (None, one.side)]
+    members = [one for one in sheets.values() if whom in groups_of(one)]
     _fit(change, [sheets[whom]] if whom in sheets else members, sheets)
     return change
 
@@ -146,11 +146,14 @@ def _whom(given: object, sheets: Mapping[str, Character]) -> str:
     if plain(text) in map(plain, (*names, *names.values())):
         return refer(given, names)
     groups = groups_among(sheets.values())
-    spelt = {plain(side_of(group)): group for group in groups[1:]}
+    # A side outranks a numbered group of the same name.
+    spelt = {plain(group.removeprefix(EVERY)): group for group in groups}
+    spelt |= {plain(group.removeprefix(ALL_OF)): group for group in groups}
     spelt |= {plain(group): group for group in groups}
     if plain(text) not in spelt:
         sides = [sheet.side for sheet in sheets.values()]
-        raise unknown("combatant or side", text, [*names.values(), *sides, EVERYONE])
+        stems = [stem_of(name) for name in names.values()]
+        raise unknown("combatant or side", text, [*names.values(), *stems, *sides, EVERYONE])
     return spelt[plain(text)]
 
 

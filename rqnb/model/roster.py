@@ -36,6 +36,9 @@ def refer(reference: object, names: Mapping[str, str]) -> str:
             f"Refer to one by id: {listed(found, 'or')}."
         )
     if not found:
+        numbered = [name for name in names.values() if plain(stem_of(name)) == plain(text)]
+        if len(numbered) > 1:
+            raise InputError(f"{quoted(text)} could be {listed(numbered, 'or')}. Name one of them.")
         raise unknown("combatant", text, names.values())
     return found[0]
 

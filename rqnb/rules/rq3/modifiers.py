@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import count
 
 from rqnb.model.state import Combatant, Effect, Modifier, State
-from rqnb.rules.rq3.groups import members_of, side_of
+from rqnb.rules.rq3.groups import is_open, members_of, side_of
 
 ON = {
     "all": ("attack", "parry", "dodge"),
@@ -42,12 +42,14 @@ def lay(state: State, whom: str, name: str, traits: dict[str, int]) -> None:
     for who in members_of(state, whom):
         if who.status != "dead":
             _add(who, name, traits)
-    if whom not in state.combatants:
+    if whom not in state.combatants and is_open(whom):
         state.modifiers += (Modifier(name, side_of(whom), traits),)
 
 
 def withdraw(state: State, group: str, name: str) -> None:
     """Those who are added to this group later are not to have it."""
+    if not is_open(group):
+        return
     side = side_of(group)
     kept = [one for one in state.modifiers if one.name != name or side not in (None, one.side)]
     if any(one.name == name and one.side is None for one in kept):
