@@ -6,7 +6,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from rqnb.files.forms import Amount, Count, DiceText, Form, Name, Signed, Tags, stated
-from rqnb.model.catalogue import ARMS, USUAL_ARM, WEAPON_KINDS, Catalogue, catalogue, first_weapons
+from rqnb.model.catalogue import (
+    ARMS,
+    USUAL_ARM,
+    WEAPON_KINDS,
+    Catalogue,
+    arm_by_name,
+    catalogue,
+    first_weapons,
+)
 from rqnb.model.character import Weapon
 from rqnb.model.errors import InputError, at
 from rqnb.model.names import match, plain
@@ -56,12 +64,16 @@ def read_weapon(
 ) -> dict[str, Any]:
     """A weapon's figures: those given, over his creature's `natural` ones or the catalogue's."""
     told = WeaponForm.read(raw).given()
-    figures = _usual_figures(told, known("weapons") | (natural or {}))
+    listed = known("weapons") | (natural or {})
+    figures = _usual_figures(told, listed)
+    is_listed = figures is listed.get(told["name"])
     weapon: dict[str, Any] = figures | told
     if "kind" in told:
         weapon["kind"] = match("kind", told["kind"], WEAPON_KINDS)
     if "arm" in told:
         weapon["arm"] = match("arm", told["arm"].casefold().removesuffix(" arm"), ARMS)
+    elif weapon.get("kind") not in ("natural", "shield") and not is_listed:
+        weapon["arm"] = arm_by_name(weapon["name"]) or weapon.get("arm", "right")
     weapon.setdefault("arm", USUAL_ARM[weapon["kind"]] if "kind" in told else "right")
     weapon["tags"] = dict.fromkeys((*figures.get("tags", ()), *told.get("tags", ())))
     for key in weapon.keys() & {"range", "tags", "limbs"}:
@@ -86,7 +98,8 @@ def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
         return as_new
     # A file from before the catalogue had a rapier may describe its own.
     if as_new is not None and listed[name] is catalogue("weapons").get(name) and _is_later(name):
-        return as_new
+        # His figures stand, but no halberd is held in one hand, and no bite in any.
+        return as_new if "kind" in told else as_new | {"arm": listed[name].get("arm", "right")}
     told["name"] = name
     return listed[name]
 
@@ -123,4 +136,6 @@ def weapon_table(weapon: Weapon) -> dict[str, Any]:
     table = stated(weapon, {"arm": "right"}) | {"sr": weapon.sr, "ap": weapon.ap, "own": True}
     if "kind" in table or "range" in table:
         table |= {"kind": weapon.kind, "arm": weapon.arm}
+    elif arm_by_name(weapon.name):
+        table["arm"] = weapon.arm
     return table

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rqnb.model.bodies import Body, body_of, read_rows
-from rqnb.model.catalogue import ARMS, USUAL_ARM, WEAPON_KINDS, Catalogue, catalogue
+from rqnb.model.catalogue import ARMS, USUAL_ARM, WEAPON_KINDS, Catalogue, arm_by_name, catalogue
 from rqnb.model.dice import dice
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match, plain
@@ -83,8 +83,13 @@ _SCORES = dict.fromkeys(("str", "con", "siz", "int", "pow", "dex", "app"), _scor
 def _weapon(given: object, known: Catalogue) -> dict[str, Any]:
     weapon = entry_of(given, _WEAPON, ("damage",))
     weapon.setdefault("kind", "missile" if "range" in weapon else "melee")
-    weapon.setdefault("arm", USUAL_ARM[weapon["kind"]])
     return weapon
+
+
+def _with_arm(name: str, weapon: dict[str, Any]) -> dict[str, Any]:
+    """Return the weapon with the arm that holds it: as stated, or by its name, or by its kind."""
+    by_name = arm_by_name(name) if weapon["kind"] in ("melee", "missile") else None
+    return weapon | {"arm": weapon.get("arm") or by_name or USUAL_ARM[weapon["kind"]]}
 
 
 def _spell(given: object, known: Catalogue) -> dict[str, Any]:
@@ -179,7 +184,10 @@ class Extended:
             with at(f"{kind} {name}"):
                 if plain(name) in by_plain_name:
                     raise InputError("it is given twice.")
-                added[name] = by_plain_name[plain(name)] = read(entry, self)
+                figures = read(entry, self)
+                if kind == "weapon":
+                    figures = _with_arm(name, figures)
+                added[name] = by_plain_name[plain(name)] = figures
         # One's own "Shimmer" is what "shimmer" then means too.
         earlier = {name: by_plain_name.get(plain(name), one) for name, one in self(table).items()}
         self._tables[table] = earlier | added

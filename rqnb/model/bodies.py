@@ -51,6 +51,8 @@ class Body:
     """The locations of each part."""
     arms: dict[str, tuple[str, ...]]
     """Those on the `right` and on the `left`. One of neither side, such as a trunk, is in both."""
+    hands: int
+    """How many it can hold things with. A body of one piece is taken to have two."""
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
@@ -75,7 +77,8 @@ def body_of(given: object) -> Body:
         side: tuple(name for name in parts["arm"] if side_of(name) in (side, ""))
         for side in ("right", "left")
     }
-    return Body(locations, melee, missile, plan, parts, arms)
+    hands = 2 if len(rows) == 1 else sum(1 for side in arms.values() if side)
+    return Body(locations, melee, missile, plan, parts, arms, hands)
 
 
 def read_rows(given: object) -> Rows:

@@ -1,14 +1,15 @@
 """The game's tables, read from the TOML files in `data/`."""
 
+import re
 import tomllib
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
 from rqnb.model.bodies import Body as Body
 from rqnb.model.bodies import Location as Location
-from rqnb.model.bodies import body_of
+from rqnb.model.bodies import body_of, words_in
 from rqnb.model.dice import dice
 from rqnb.model.names import plain
 from rqnb.model.values import Rows
@@ -38,6 +39,29 @@ def body(name: str) -> Body:
 def first_weapons() -> Rows:
     """The weapons that the first release knew, by their plain names."""
     return {plain(name): catalogue("weapons")[name] for name in catalogue("first")["weapons"]}
+
+
+def _names_any(name: str, kinds: Iterable[str]) -> bool:
+    words = " ".join(words_in(name)) + " "
+    return any(f"{kind} " in words for kind in kinds)
+
+
+def arm_by_name(name: str) -> str | None:
+    """Return "both" or "right" if a weapon's name tells how many arms it takes, or else None."""
+    words = " ".join(words_in(name))
+    if re.search(r"\b(1|one) ?h(and(ed)?)?\b|\bhand crossbow", words):
+        return "right"
+    listed = [one for one, figures in catalogue("weapons").items() if figures.get("arm") == "both"]
+    says_so = re.search(r"\b(2|two) ?h(and(ed|er)?)?\b", words)
+    if says_so or _names_any(words.replace("elbow", ""), listed + catalogue("hands")["both"]):
+        return "both"
+    return None
+
+
+@lru_cache(maxsize=1_024)
+def is_held_by_name(name: str) -> bool:
+    """Return whether a weapon's name is that of a thing made to be held, such as a sword."""
+    return _names_any(name, catalogue("hands")["held"])
 
 
 def average_of(creature: str, known: Catalogue = catalogue) -> dict[str, int]:

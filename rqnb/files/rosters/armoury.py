@@ -74,8 +74,6 @@ def weapon_table(
         missile, javelin = True, catalogue("weapons")["javelin"]
         table |= {key: javelin[key] for key in ("kind", "range", "rounds_per_shot", "thrown")}
         guess(f"{name} is thrown, with a javelin's range and rate.")
-    elif re.search(r"\b(?:2-?h|two[ -]handed)\b", name, re.I):
-        table.setdefault("arm", "both")
 
     if "damage" in table:
         with at("damage"):

@@ -179,7 +179,9 @@ class RuneQuest(Rule):
         if who.effects:
             for name, _ in who.affected("no " + deed, weapon.name if weapon else None):
                 return name
-        return wounds.useless_limb(who, weapon) if weapon and who.crippled else ""
+        if weapon and (who.crippled or who.body.hands < 2):
+            return wounds.lacking_limb(who, weapon) or wounds.useless_limb(who, weapon)
+        return ""
 
     # Attack against defence.
 

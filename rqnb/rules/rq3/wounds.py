@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rqnb.model.bodies import words_in
+from rqnb.model.catalogue import is_held_by_name
 from rqnb.model.character import Weapon
 from rqnb.model.errors import listed
 from rqnb.model.state import Combatant, Out
@@ -153,6 +154,20 @@ def cannot_stand(who: Combatant) -> bool:
         lost += part == "leg"
     legs = len(body.parts["leg"])
     return lost > 0 and (legs < MANY_LEGS or 2 * lost >= legs)
+
+
+def lacking_limb(who: Combatant, weapon: Weapon) -> str:
+    """Return why his kind of body cannot use this weapon, or "" if it can."""
+    body, name = who.body, weapon.name.casefold()
+    if name == "kick" and not body.parts["leg"] and len(body.locations) > 1:
+        return "no leg to kick with"
+    if weapon.arm == "both" and body.hands < 2:
+        return "it takes two arms"
+    if body.hands or weapon.arm == "none":
+        return ""
+    # A weapon of the user's own, such as "tusks", may well be part of the creature.
+    is_held = weapon.kind == "shield" or (weapon.kind != "natural" and is_held_by_name(name))
+    return "no arm to use it with" if is_held or name == "fist" else ""
 
 
 def useless_limb(who: Combatant, weapon: Weapon) -> str:
