@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def carry_out(table: Table, who: Combatant, item: Pending) -> None:
-    state, intent = table.state, who.intent
+    state, intent, status = table.state, who.intent, who.status
     action = table.in_force.by_step[item.kind]
     if action.strikes and table.rules.ties == "simultaneous":
         _gather_simultaneous(table, who, item)
@@ -36,7 +36,7 @@ def carry_out(table: Table, who: Combatant, item: Pending) -> None:
             # It may have spent his last magic point.
             settle(table, deed.who)
         table.tell("after_action", deed)
-        if deed.who.status != ("left" if action.timing in ("exit", "outside") else "in"):
+        if deed.who.status != ("left" if action.timing in ("exit", "outside") else status):
             continue
         meant = table.in_force.actions[intent.do] if intent and action.timing == "exit" else None
         if intent and meant and meant.timing == "outside":

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.model.state import Pending, Stage, State
+from rqnb.model.state import Combatant, Pending, Stage, State
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import hazards
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
-_BUSY = (Stage.AT_ONCE, Stage.INTENT, Stage.ACTION)
+AFTERMATH_ROUNDS = 100
+"""The wounded may be seen to for at least so long, however short the time limit."""
 
 
 def end_if_decided(table: Table) -> None:
@@ -20,7 +21,7 @@ def end_if_decided(table: Table) -> None:
     if state.over:
         return
     if state.playing_on:
-        if not any(item.stage in _BUSY or needs_tending(state, item) for item in state.agenda):
+        if not _is_anything_left_to_do(state):
             end(table, state.winner, "tended")
         return
     side = None
@@ -30,6 +31,27 @@ def end_if_decided(table: Table) -> None:
                 return
             side = who.side
     end(table, side, "beaten")
+
+
+def _is_anything_left_to_do(state: State) -> bool:
+    """Return whether, after the fight, a wound still flows or anyone has not yet chosen to wait."""
+    for item in state.agenda:
+        if item.stage in (Stage.AT_ONCE, Stage.INTENT) or item.is_action:
+            return True
+        if needs_tending(state, item):
+            return True
+    able = (who for who in state.combatants.values() if who.status == "left")
+    return any(not who.intent or who.intent.do != "wait" for who in able)
+
+
+def in_his_care(state: State, who: Combatant) -> list[Combatant]:
+    """Return whom he sees to after the fight: himself, and his side if it was not beaten."""
+    if state.winner not in (None, who.side):
+        return [who]
+    return [
+        who,
+        *(one for one in state.combatants.values() if one.side == who.side and one is not who),
+    ]
 
 
 def needs_tending(state: State, item: Pending) -> bool:
@@ -48,7 +70,10 @@ def time_is_up(table: Table, nobody: None, item: Pending) -> None:
 def set_time_limit(table: Table) -> None:
     state, clock = table.state, table.clock
     cancel(table, [item for item in state.agenda if item.kind == "time limit"])
-    terms = [*clock.now(state), Term("time limit", clock.longest_fight())]
+    length = clock.longest_fight()
+    if state.playing_on:
+        length = max(length, AFTERMATH_ROUNDS * clock.round_length())
+    terms = [*clock.now(state), Term("time limit", length)]
     schedule(state, "time limit", None, terms, Stage.LIMIT)
 
 

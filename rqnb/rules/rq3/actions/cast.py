@@ -12,6 +12,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS, Level, Term
+from rqnb.rules.rq3 import ending
 from rqnb.rules.rq3.landing import roll_location
 from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
@@ -43,6 +44,11 @@ def _fitting(who: Combatant, spell: Spell) -> Sequence[Weapon]:
     return [one for one in who.weapons if any(word in fits for word in (one.kind, *one.tags))]
 
 
+def _is_at_hand(state: State, who: Combatant) -> bool:
+    """Return whether he is in the fight, or on his feet after it."""
+    return who.status == "in" or (state.playing_on and who.status == "left")
+
+
 def _strength(traits: dict[str, int]) -> int:
     """Return a measure by which two castings of one spell can be compared."""
     return sum(abs(points) for points in traits.values())
@@ -64,7 +70,7 @@ class Cast(Action):
         return self._spells.get(name, LEFT_TO_THE_GM)
 
     def offers(self, state: State, who: Combatant) -> list[Offer]:
-        known = who.sheet.spells if who.status == "in" else ()
+        known = who.sheet.spells if _is_at_hand(state, who) else ()
         return [self._offer(state, who, name) for name in known]
 
     def _offer(self, state: State, who: Combatant, name: str) -> Offer:
@@ -75,7 +81,7 @@ class Cast(Action):
             one.id
             for one in state.combatants.values()
             if (anyone or (one.side != who.side) == hostile)
-            and (one.status not in BEYOND_HELP if helps_the_fallen else one.status == "in")
+            and (one.status not in BEYOND_HELP if helps_the_fallen else _is_at_hand(state, one))
             and who.distance_to(one) <= rules.spell_range
         )
         fit = near
@@ -188,6 +194,11 @@ class Cast(Action):
 def _worth_casting_on(turn: Turn, offer: Offer, spell: Spell, keen: bool) -> list[str]:
     me, at_leisure = turn.me, keen or not turn.engaged
     others = [turn.state.combatants[id] for id in offer.targets if id != me.id]
+    if turn.state.playing_on:
+        patients = ending.in_his_care(turn.state, me) if "heals" in spell else []
+        bleeding = [one for one in patients if "flowing" in one.bleeding.values()]
+        hurt = bleeding or [one for one in patients if one.crippled]
+        return [one.id for one in hurt if one.id in offer.targets]
     if "heals" in spell:
         return [one.id for one in ([me, *others] if at_leisure else [me]) if one.crippled]
     if spell["on"] in HOSTILE:

@@ -10,6 +10,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import CRITICAL, FUMBLE, SPECIAL, SUCCESS, Level, Term
+from rqnb.rules.rq3 import ending
 from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ class FirstAid(Action):
             words += f", {'worse' if level == FUMBLE else 'better'} by {HEALING[level]}"
         return words
 
-    def wanted(self, turn: Turn) -> Intent | None:
+    def wanted(self, turn: Turn) -> Intent | bool | None:
         """His own wounds when he is free to, and his friends' once the fight is over."""
         me, state = turn.me, turn.state
         if me.status == "in":
@@ -76,8 +77,11 @@ class FirstAid(Action):
             # Were the last of a side to leave, the fight would be lost.
             if not free or all(map(turn.going, state.friends(me))):
                 return None
-        for one in [me, *state.combatants.values()] if state.playing_on else [me]:
-            if one.side == me.side and _is_bleeding(one) and _can_be_helped(one):
+        if state.playing_on and (spell := turn.in_force.actions["cast"].wanted(turn)):
+            # A healing spell is quicker and surer.
+            return spell
+        for one in ending.in_his_care(state, me) if state.playing_on else [me]:
+            if _is_bleeding(one) and _can_be_helped(one):
                 return Intent(self.do, (one.id,))
         return None
 
