@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from rqnb.analysis.fates import fates_in
+from rqnb.analysis.fates import any_wound_flows, fates_at_the_last_blow, fates_in_the_end
 from rqnb.analysis.setups import Setup
 from rqnb.analysis.standing import fresh_seed
 from rqnb.analysis.unattended import Unattended
@@ -34,6 +34,7 @@ class SimulationTable(Unattended):
 
     def __init__(self, setup: Setup, state: State, seed: int, number: int) -> None:
         super().__init__(setup.rules, state, Autoplayer(setup.rules, seed, number, setup.tactics))
+        self._scenario = setup.scenario
 
     @property
     def is_done(self) -> bool:
@@ -41,6 +42,16 @@ class SimulationTable(Unattended):
 
     def go_on(self) -> None:
         step(self)
+
+    def play_aftermath(self) -> None:
+        """Play on from the fight's end, as the GM would, until no wound flows."""
+        state = self.state
+        if not any_wound_flows(state):
+            return
+        overrule(self, {"play_on": True}, self._scenario)
+        step(self)
+        while any_wound_flows(state) and not state.over:
+            step(self)
 
     def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
         key = owner.next_key(purpose)
@@ -75,7 +86,7 @@ class ForecastTable(SimulationTable):
         super().__init__(setup, state, seed, number)
         assert setup.standing
         self._given, self._thrown = setup.standing.given, dict(setup.standing.thrown)
-        self._waiting, self._scenario = setup.standing.waiting, setup.scenario
+        self._waiting = setup.standing.waiting
         self.deaths = sum(who.status == "dead" for who in state.combatants.values())
 
     def go_on(self) -> None:
@@ -133,9 +144,12 @@ def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, in
     while not table.is_done:
         table.go_on()
     state = table.state
-    counts = state.time, table.blows, table.wounds, table.deaths, table.luck_spent
+    fought = state.time, table.blows, table.wounds
+    at_the_last_blow = fates_at_the_last_blow(state)
+    table.play_aftermath()
+    counts = *fought, table.deaths, table.luck_spent
     found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
-    found |= dict.fromkeys(fates_in(state), 1)
+    found |= dict.fromkeys(at_the_last_blow + fates_in_the_end(state), 1)
     found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1
     return found
 

@@ -36,7 +36,7 @@ class Unattended(Table):
         autoplayer, state, purpose = self.autoplayer, self.state, key[2]
         scripted = next_scripted(owner, purpose) if owner.sheet.script else None
         is_usual = owner.sheet.tactics == "sensible" and not autoplayer.tactics
-        if scripted is not None or not (is_usual or autoplayer.tactic_of(owner) is sensible):
+        if scripted is not None or not (is_usual or autoplayer.tactic_of(owner, state) is sensible):
             text = "" if scripted is None else f"at {state.time}"
             question = question_of(state, owner, key, text, scripted, among, about)
             return autoplayer.answer(question, state).value

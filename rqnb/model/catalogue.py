@@ -42,8 +42,11 @@ def first_weapons() -> Rows:
 
 
 def _names_any(name: str, kinds: Iterable[str]) -> bool:
-    words = " ".join(words_in(name)) + " "
-    return any(f"{kind} " in words for kind in kinds)
+    """Return whether one of `kinds` stands in a weapon's name, and no part of a creature does."""
+    words = words_in(name)
+    if set(words) & set(catalogue("hands")["natural"]):
+        return False
+    return any(f" {kind} " in f" {' '.join(words)} " for kind in kinds)
 
 
 def arm_by_name(name: str) -> str | None:
@@ -53,7 +56,7 @@ def arm_by_name(name: str) -> str | None:
         return "right"
     listed = [one for one, figures in catalogue("weapons").items() if figures.get("arm") == "both"]
     says_so = re.search(r"\b(2|two) ?h(and(ed|er)?)?\b", words)
-    if says_so or _names_any(words.replace("elbow", ""), listed + catalogue("hands")["both"]):
+    if says_so or _names_any(name, listed + catalogue("hands")["both"]):
         return "both"
     return None
 
@@ -61,7 +64,10 @@ def arm_by_name(name: str) -> str | None:
 @lru_cache(maxsize=1_024)
 def is_held_by_name(name: str) -> bool:
     """Return whether a weapon's name is that of a thing made to be held, such as a sword."""
-    return _names_any(name, catalogue("hands")["held"])
+    made = [
+        one for one, figures in catalogue("weapons").items() if figures.get("kind") != "natural"
+    ]
+    return _names_any(name, made + catalogue("hands")["held"])
 
 
 def average_of(creature: str, known: Catalogue = catalogue) -> dict[str, int]:

@@ -63,7 +63,10 @@ class Autoplayer:
     def number(self, key: Key) -> int:
         return self.salt ^ key_number(key)
 
-    def tactic_of(self, who: Combatant) -> Tactic:
+    def tactic_of(self, who: Combatant, state: State) -> Tactic:
+        """Return his tactics. They are for the fight: after it, everyone sees to the wounded."""
+        if state.playing_on:
+            return sensible
         named = who.sheet.tactics
         return (
             self.tactics.get(who.id)
@@ -124,7 +127,7 @@ class Autoplayer:
         if question.routine:
             first = question.menu.legal()[0].do if question.menu else question.choices[0].value
             return Answer(question.accept(first, state), "tactics")
-        tactic = self.tactic_of(state.combatants[str(question.owner)])
+        tactic = self.tactic_of(state.combatants[str(question.owner)], state)
         turn = self.turn(question, state if tactic in TACTICS.values() else self.lend(state))
         given = tactic(turn)
         with at(f"{turn.me.name}'s tactics ({getattr(tactic, '__name__', 'a function')})"):
