@@ -110,3 +110,9 @@ def with_a_change_of_target(**how):
     for answer in (one, 1, HIT, 19, 2, one, 1, two, 65, two, 1, 77):
         played.answer(answer)
     return played
+
+
+def deaths_after_playing_on(played):
+    played.gm(play_on=True)
+    played.run()
+    return column(played, "out", "reason").count("dead")

@@ -98,8 +98,7 @@ def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
         return as_new
     # A file from before the catalogue had a rapier may describe its own.
     if as_new is not None and listed[name] is catalogue("weapons").get(name) and _is_later(name):
-        # His figures stand, but no halberd is held in one hand, and no bite in any.
-        return as_new if "kind" in told else as_new | {"arm": listed[name].get("arm", "right")}
+        return as_new
     told["name"] = name
     return listed[name]
 

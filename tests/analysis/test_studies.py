@@ -6,7 +6,7 @@ from math import comb
 import joblib
 import pandas as pd
 import pytest
-from arena import dummy, fighter, random_scenario, shield, sword
+from arena import deaths_after_playing_on, dummy, fighter, random_scenario, shield, sword
 
 import rqnb
 from rqnb import Fight, InputError, Roundless, Term, compare, simulate, sweep
@@ -30,7 +30,7 @@ def test_a_simulated_fight_is_the_fight_that_opens_by_its_number(rules):
             sum(fight.time for fight in watched),
             sum(e["kind"] == "attack" for e in log),
             sum(e["kind"] == "wound" and e["damage"] > 0 for e in log),
-            sum(e["kind"] == "out" and e["reason"] == "dead" for e in log),
+            sum(map(deaths_after_playing_on, watched)),
             sum(e["spent"] for e in log if e["kind"] == "luck"),
         ]
 

@@ -100,7 +100,11 @@ LATER = [name for name in catalogue("weapons") if name not in catalogue("first")
 
 @pytest.mark.parametrize("name", LATER)
 def test_a_weapon_that_an_older_file_made_up_keeps_its_figures(name):
-    """Then, a new weapon had SR 2, no ENC, the right arm, and 10 AP if it parried."""
+    """Then, a new weapon had SR 2, no ENC, the right arm, and 10 AP if it parried.
+
+    The right arm alone was wrong for those that take both.
+    """
+    arm = "both" if catalogue("weapons")[name].get("arm") == "both" else "right"
     name = name.title()
     for told, was in (
         ({"damage": "1D7", "parry": 9}, {"sr": 2, "ap": 10}),
@@ -111,7 +115,7 @@ def test_a_weapon_that_an_older_file_made_up_keeps_its_figures(name):
         if name == "Sting" and "ap" in told:
             continue  # It was refused as a slip for a sling, so no file has it.
         one = read_character(fighter("A", weapons=[{"name": name, **told}]))
-        assert one.weapons == (Weapon(**{"name": name, "arm": "right", **told, **was}),)
+        assert one.weapons == (Weapon(**{"name": name, "arm": arm, **told, **was}),)
         assert read_character(character_table(one)) == one
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from unittest.mock import ANY
 
 import pytest
-from arena import FACE, column, events, shield
+from arena import FACE, column, deaths_after_playing_on, events, shield
 from overriding_rules import OVERRIDES, SYSTEMS, latecomer, scene, striker, target
 
 import rqnb
@@ -433,7 +433,7 @@ def test_with_free_dice_a_simulation_under_an_override_is_of_the_live_fights(met
         "A": sum(fight.winner == "A" for fight in live),
         "length": sum(fight.time for fight in live),
         "blows": sum(len(events(fight, "attack")) for fight in live),
-        "deaths": sum(column(fight, "out", "reason").count("dead") for fight in live),
+        "deaths": sum(map(deaths_after_playing_on, live)),
     }
     assert {name: measured(study)[name]["value"] * fights for name in totals} == totals
 
