@@ -69,6 +69,7 @@ class Advice:
         table = table_for(setup, opening(setup), self.seed, number)
         while not table.is_done:
             table.go_on()
+        table.play_aftermath()
         state = table.state
         return state.winner == self._who.side, state.combatants[self._who.id].status == "dead"
 

@@ -144,10 +144,10 @@ def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, in
     while not table.is_done:
         table.go_on()
     state = table.state
-    fought = state.time, table.blows, table.wounds
+    length, blows, wounds, luck_spent = state.time, table.blows, table.wounds, table.luck_spent
     at_the_last_blow = fates_at_the_last_blow(state)
     table.play_aftermath()
-    counts = *fought, table.deaths, table.luck_spent
+    counts = length, blows, wounds, table.deaths, luck_spent
     found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
     found |= dict.fromkeys(at_the_last_blow + fates_in_the_end(state), 1)
     found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from rqnb.analysis.batches import ForecastTable, Measure
+from rqnb.analysis.fates import ANY_DEAD, any_wound_flows
 from rqnb.analysis.results import Record, Simulation
 from rqnb.analysis.setups import Setup
 from rqnb.analysis.standing import fresh_seed, standing_at
@@ -39,16 +40,18 @@ class Forecast(Simulation):
         self._moment = moment
         when = in_force(moment.game.rules).clock.when(moment.state)
         self._note = f"Played on from {when}, with fresh dice and the kit's tactics."
-        if not moment.question:
+        self._may_yet_die = any_wound_flows(moment.state)
+        if not moment.question and self._may_yet_die:
+            self._note = "The fight is over. Only the fates of those who bleed are in doubt."
+        elif not moment.question:
             self._note = "The fight is over, so nothing is in doubt."
 
     def _record(self, setup: int, measure: Measure) -> Record:
         record = super()._record(setup, measure)
-        return (
-            record
-            if self._moment.question
-            else record | dict.fromkeys(("low", "high"), record["value"])
-        )
+        is_a_fate = measure[0] in ("dead", "out", "maimed", ANY_DEAD, "deaths")
+        if self._moment.question or (is_a_fate and self._may_yet_die):
+            return record
+        return record | {"low": record["value"], "high": record["value"]}
 
     def _watch(self, number: int, setup: int) -> Fight:
         if not 0 <= whole_number(number) < self.fights:

@@ -100,3 +100,14 @@ def test_tactics_in_python_are_not_asked_after_the_fight():
 
     result = rqnb.simulate(hopeless(), 3, seed=1, tactics={"A": always_attacks})
     assert result.wins["A"] == 3
+
+
+def test_advice_counts_a_death_after_the_last_blow():
+    """A has 1 hit point, a wound that nothing stops, and nobody to fight but one who flees."""
+    cast = fighter("A", first_aid=0), fighter("B", script={"intent": ["flee"]}, dex=9)
+    played = fight(*cast, rules="classic", con_multiplier=0)
+    played.gm("A", damage=11)
+    played.gm("A", bleed=True, location="left arm")
+    played.run_to("intent", "A")
+    # Only a roll of 01 to 05 succeeds, whether it is First Aid or CON.
+    assert all(option.dies > 0.6 for option in rqnb.advise(played, 600, seed=1).options)
