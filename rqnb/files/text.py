@@ -3,20 +3,19 @@
 import os
 import re
 import secrets
+import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rqnb.model.errors import InputError
-
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
 
 MOST_TEXT = 1_000_000
 """Bytes in a scenario, roster or stat block."""
 
 PIECE = 65_536
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+WAITS = (0.02, 0.1, 0.3, 0.6)
+"""Seconds between tries at replacing a file that another program has open."""
 
 PathLike = str | os.PathLike[str]
 
@@ -39,34 +38,21 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def decode(data: bytes | str, limit: int = MOST_TEXT) -> str:
-    """Plain text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    """Return text with Unix line ends, from UTF-8, Windows-1252, or marked UTF-16 or UTF-32."""
+    # Imported here, so that a kernel that opens no file does without it.
+    from bs4 import UnicodeDammit
+
     if len(data) > limit:
         raise too_large(limit)
-    text = data if isinstance(data, str) else _decoded(data)
-    if "\0" in text:
-        raise InputError("it is not a text file. Save it as plain text, TOML or CSV.")
+    text = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError(
+            "it is not a text file, or is UTF-16 with no byte order mark. "
+            "Save it as plain text, TOML or CSV, in UTF-8."
+        )
     # A file converted twice has two returns before each line feed; an old Mac's has only returns.
     text = re.sub(r"(?<!\r)\r++\n", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     return text.replace("\r", "\n")
-
-
-def _decoded(data: bytes) -> str:
-    # Imported here, so that a kernel that opens no file does without it.
-    from charset_normalizer import from_bytes
-
-    # Rows of figures look like noise to it, so none is refused for that.
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
-    if not found:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252.")
-    # Its own `best` takes the UTF-8 of a name such as Þórr for Windows-1252.
-    return str(min(found, key=_unlikeliness))
-
-
-def _unlikeliness(one: "CharsetMatch") -> tuple[int, ...]:
-    # UTF-16 that is read the wrong way round turns Latin letters into longer ones.
-    text, encoding = str(one), one.encoding
-    is_wider = text.count("\0") * 4 > len(text)
-    return is_wider, not one.bom, encoding != "utf_8", encoding != "cp1252", len(text.encode())
 
 
 def read_text(path: PathLike, limit: int = MOST_TEXT) -> str:
@@ -91,10 +77,39 @@ def write_safely(path: PathLike, content: str | bytes) -> Path:
                 os.fsync(file.fileno())
             if real.exists():
                 draft.chmod(real.stat().st_mode)
-            draft.replace(real)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
+        _put_in_place(draft, real, data)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be written: {cause}.") from None
     return target
+
+
+def _put_in_place(draft: Path, target: Path, data: bytes) -> None:
+    """Swap the draft in. Windows refuses that while another program has either file open."""
+    is_only_whole_copy = False
+    try:
+        for wait in WAITS:
+            with suppress(PermissionError):
+                draft.replace(target)
+                return
+            time.sleep(wait)
+        # Most programs that keep a file open still let it be written.
+        with target.open("wb") as file:
+            is_only_whole_copy = True
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        is_only_whole_copy = False
+    except OSError as error:
+        if is_only_whole_copy:
+            raise OSError(f"{error.strerror}. A whole copy is in {draft}") from None
+        if isinstance(error, PermissionError):
+            raise OSError(f"{error.strerror}. Close any program that has it open") from None
+        raise
+    finally:
+        if not is_only_whole_copy:
+            with suppress(OSError):
+                draft.unlink()

@@ -8,7 +8,7 @@ from rqnb.model.dice import dice
 from rqnb.model.errors import InputError
 
 ORM = {"name": "Orm", "side": "a", "str": 9, "con": 9, "siz": 9, "dex": 9}
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 
 
 @pytest.mark.parametrize("name", ["Þórr", "Zoë", "“Ål” – ½", "\x1b[1mOrm", "龍", "Ярл"])
@@ -16,6 +16,13 @@ def test_a_short_text_comes_back_from_each_encoding(name):
     text = f"Subje{name}ct\nSTR 9 CON 9 SIZ 9 DEX 9\n"
     for encoding in UNICODE if name in ("龍", "Ярл") else (*UNICODE, "cp1252"):
         assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_its_mark(encoding):
+    assert decode("\ufeffÞórr\n".encode(encoding)) == "Þórr\n"
+    with pytest.raises(InputError, match="UTF-16 with no byte order mark"):
+        decode("Þórr\n".encode(encoding))
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"name,\0str\nOrm,99"])

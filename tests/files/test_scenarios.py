@@ -36,7 +36,7 @@ def run(capsys, text, *flags):
 @pytest.mark.parametrize(
     "saved",
     [
-        *(DUEL.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(DUEL.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         *(DUEL.replace("\n", end) for end in ("\r\n", "\r")),
         DUEL.replace("armour", "Armor").replace("dex", "DEX").replace("[combatant", "[Combatant"),
         f"```toml{DUEL}```".replace(" = ", "\u00a0= "),

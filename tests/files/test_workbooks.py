@@ -62,5 +62,5 @@ def test_refusals(message):
 
 
 def test_the_libraries_are_not_imported_until_a_file_needs_them():
-    code = "import rqnb, sys; print({'python_calamine', 'charset_normalizer'} & set(sys.modules))"
+    code = "import rqnb, sys; print({'python_calamine', 'bs4'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
