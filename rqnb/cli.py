@@ -17,15 +17,15 @@ from rqnb.analysis.advice import BUDGET, advise
 from rqnb.analysis.forecasts import forecast
 from rqnb.analysis.odds import odds
 from rqnb.analysis.studies import compare, simulate, sweep
+from rqnb.files.replacing import NameTaken, refuse_inputs, write_unless_taken
 from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import bundled, scenario_text
-from rqnb.files.text import MOST_TEXT, read_bytes, write_safely
+from rqnb.files.text import MOST_TEXT, read_bytes
 from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.scenario import Scenario
 from rqnb.play.fight import Fight, moment_of, open_fight
 from rqnb.play.games import rules_title, title_of
-from rqnb.play.store import stamp_of
 from rqnb.rules.shelf import listing, names_in
 from rqnb.rules.systems import SYSTEMS
 
@@ -48,10 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         # argparse would take the values of `--over -20,+20` for a flag.
         joined = re.sub(r"(?<=\0--over)\0(?=-\d)", "=", "\0".join(given))
         arguments = _parser().parse_args(joined.split("\0") if given else [])
+        _spare_inputs(arguments)
         with warnings.catch_warnings():
             warnings.showwarning = lambda said, *_, **__: print(f"rqnb: {said}", file=sys.stderr)
             arguments.command(arguments)
         sys.stdout.flush()
+    except NameTaken as error:
+        print(f"rqnb: {NameTaken(error.path, 'add --overwrite')}", file=sys.stderr)
+        return 2
     except InputError as error:
         print(f"rqnb: {error}", file=sys.stderr)
         return 2
@@ -60,6 +64,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _spare_inputs(arguments: argparse.Namespace) -> None:
+    """Refuse, before any work is done, to write over a file that the command reads or writes."""
+    given = vars(arguments)
+    inputs = [given[name] for name in ("scenario", "rules", "file", "save") if given.get(name)]
+    outputs = [given[name] for name in ("save_as", "chart") if given.get(name)]
+    for output in outputs:
+        refuse_inputs(output, inputs)
+    if len({os.path.realpath(output) for output in outputs}) < len(outputs):
+        raise InputError("--save and --chart name the same file. Choose another name for one.")
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -95,6 +110,8 @@ def _parser() -> argparse.ArgumentParser:
     charting.add_argument(
         "--chart", metavar="FILE", help="write the timeline as .png, .svg or .pdf"
     )
+    replacing = argparse.ArgumentParser(add_help=False)
+    replacing.add_argument("--overwrite", action="store_true", help="let --save replace a file")
 
     for name, does, server in (
         ("lab", "open the tutorials", "JupyterLab"),
@@ -103,9 +120,13 @@ def _parser() -> argparse.ArgumentParser:
         serving = commands.add_parser(name, help=does, epilog=f"Flags after DIR go to {server}.")
         serving.add_argument("dir", nargs="?", metavar="DIR", help="copy the notebooks here first")
 
-    run = commands.add_parser("run", parents=[seeded, charting], help="play a fight, print its log")
+    run = commands.add_parser(
+        "run", parents=[seeded, charting, replacing], help="play a fight, print its log"
+    )
     run.add_argument("--until", type=_time, metavar="TIME", help="stop after this time")
-    run.add_argument("--save", metavar="FILE", help="write the whole fight, to show or play on")
+    run.add_argument(
+        "--save", dest="save_as", metavar="FILE", help="write the whole fight, to show or play on"
+    )
     run.add_argument("--number", type=int, default=0, metavar="N", help="fight N of a simulation")
     run.set_defaults(command=_run)
 
@@ -113,10 +134,12 @@ def _parser() -> argparse.ArgumentParser:
     show.add_argument("save", metavar="SAVE")
     show.set_defaults(command=_show)
 
-    roster = commands.add_parser("roster", parents=[printing], help="read stat blocks or a sheet")
+    roster = commands.add_parser(
+        "roster", parents=[printing, replacing], help="read stat blocks or a sheet"
+    )
     roster.add_argument("file", metavar="FILE")
     roster.add_argument("--side", metavar="NAME", help="for those whose text gives none")
-    roster.add_argument("--save", metavar="FILE", help="write them as a scenario")
+    roster.add_argument("--save", dest="save_as", metavar="FILE", help="write them as a scenario")
     roster.set_defaults(command=_roster)
 
     shelf = commands.add_parser("shelf", parents=[printing], help="list the house rules")
@@ -181,10 +204,8 @@ def _run(arguments: argparse.Namespace) -> None:
         arguments.scenario, seed=arguments.seed, number=arguments.number, **_setting(arguments)
     )
     fight.run(until=arguments.until)
-    if arguments.save:
-        if stamp_of(arguments.save) and stamp_of(arguments.save) == stamp_of(arguments.scenario):
-            raise InputError(f"{arguments.save} is the scenario itself. Choose another name.")
-        fight.save(arguments.save, overwrite=True)
+    if arguments.save_as:
+        fight.save(arguments.save_as, overwrite=arguments.overwrite)
     _report(fight, arguments)
 
 
@@ -198,8 +219,9 @@ def _show(arguments: argparse.Namespace) -> None:
 def _roster(arguments: argparse.Namespace) -> None:
     with at(arguments.file):
         reading = read_roster(read_bytes(arguments.file, MOST_TEXT), arguments.side)
-    if arguments.save:
-        write_safely(arguments.save, scenario_text(Scenario(reading.characters)))
+    if arguments.save_as:
+        text = scenario_text(Scenario(reading.characters))
+        write_unless_taken(arguments.save_as, text, arguments.overwrite)
     found = {"combatants": reading.tables(), "guesses": reading.guesses, "skipped": reading.skipped}
     print(json.dumps(found) if arguments.json else reading)
 

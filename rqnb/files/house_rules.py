@@ -7,8 +7,9 @@ from typing import Any
 
 from rqnb.files.forms import line_of_text
 from rqnb.files.house_keys import ALIASES, FORMAT, RulesForm, head_text
+from rqnb.files.replacing import write_unless_taken
 from rqnb.files.scenario import check_format, parse_toml
-from rqnb.files.text import PathLike, read_text, write_safely
+from rqnb.files.text import PathLike, read_text
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.names import match, plain
@@ -60,9 +61,14 @@ def rules_text(rules: Rules, title: str) -> str:
     return head_text(table | house)
 
 
-def save_rules(rules: Rules, path: PathLike, title: str = "House rules") -> None:
-    """Write a named set of rules, which `rules=path` and `--rules FILE` read."""
-    write_safely(path, rules_text(rules, title))
+def save_rules(
+    rules: Rules, path: PathLike, title: str = "House rules", *, overwrite: bool = False
+) -> None:
+    """Write a named set of rules, which `rules=path` and `--rules FILE` read.
+
+    A file that holds something else needs `overwrite`.
+    """
+    write_unless_taken(path, rules_text(rules, title), overwrite)
 
 
 def rules_for(

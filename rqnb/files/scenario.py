@@ -16,7 +16,8 @@ from rqnb.files.changes import checked_intent, read_change
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.house_keys import ALIASES as HOUSE_ALIASES
 from rqnb.files.house_keys import FORMAT, RulesForm, head_text
-from rqnb.files.text import PathLike, decode, read_text, write_safely
+from rqnb.files.replacing import write_unless_taken
+from rqnb.files.text import PathLike, decode, read_text
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
@@ -257,6 +258,24 @@ def _character_in(path: PathLike, known: Catalogue) -> Character:
     return characters[0]
 
 
-def save_character(character: Character, path: PathLike) -> None:
-    """Write a character, with his skills, luck and ticks, for the next fight."""
-    write_safely(path, scenario_text(Scenario((character,))))
+def save_character(character: Character, path: PathLike, *, overwrite: bool = False) -> None:
+    """Write a character, with his skills, luck and ticks, for the next fight.
+
+    His own file is brought up to date. A file that holds anything else needs `overwrite`.
+    """
+    text = scenario_text(Scenario((character,)))
+    write_unless_taken(path, text, overwrite or _holds_only(path, character.name))
+
+
+def _holds_only(path: PathLike, name: str) -> bool:
+    """Return whether a file has a character of this name, and no other key or comment."""
+    if not os.path.isfile(Path(path).expanduser()):  # noqa: PTH113
+        return False
+    try:
+        text = read_text(path)
+        table = parse_toml(text)
+        is_his = load_character(path).name == name
+    except InputError:
+        return False
+    has_comment = "#" in text.replace(name, "")
+    return is_his and set(map(plain, table)) <= {"format", "combatant"} and not has_comment

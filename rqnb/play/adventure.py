@@ -133,9 +133,12 @@ class Adventure(Shown):
         self._entries = self._entries[:-1]
         self._redraw()
 
-    def save(self, path: PathLike) -> None:
-        """Write his sheet to a file that `load_character`, or a scenario's `from`, reads."""
-        save_character(self.character, path)
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write his sheet to a file that `load_character`, or a scenario's `from`, reads.
+
+        His own file is brought up to date. A file that holds anything else needs `overwrite`.
+        """
+        save_character(self.character, path, overwrite=overwrite)
 
     @property
     def _progress(self) -> Progress:
