@@ -32,6 +32,7 @@ ScenarioLike = Scenario | Mapping[str, Any] | PathLike
 
 class ScenarioForm(RulesForm):
     story: bool = False
+    off_script: bool = False
     combatant: list[Any] = []
     gm: Annotated[list[Any], Field(max_length=10_000)] = []
 
@@ -150,6 +151,7 @@ def scenario_from(
     rules = match("rules", form.rules, SYSTEMS)
     return Scenario(
         *(tuple(characters), form.title or "", rules, form.options, tuple(changes), source),
+        edits=int(form.off_script),
         story=form.story,
         house_rules=shelf,
         catalogue=form.additions(),
@@ -215,7 +217,7 @@ def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
 
 def scenario_table(scenario: Scenario) -> dict[str, Any]:
     """The scenario as a file's keys and values."""
-    named = {change.get("who") for change in scenario.gm}
+    named = [change.get(key) for change in scenario.gm for key in ("who", "away_from")]
     characters = [
         replace(sheet, id=id) if id in named else sheet
         for id, sheet in zip(ids_for(scenario.characters), scenario.characters, strict=True)
@@ -225,6 +227,7 @@ def scenario_table(scenario: Scenario) -> dict[str, Any]:
         "title": scenario.title,
         "rules": scenario.rules,
         "story": scenario.story,
+        "off_script": bool(scenario.edits),
         "house_rules": list(scenario.house_rules),
         "options": scenario.options,
         **scenario.catalogue,

@@ -1,20 +1,18 @@
 """A moment of a fight, for other programs and for paper."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
 from rqnb.files.rosters.printing import stat_blocks
-from rqnb.files.scenario import scenario_text
 from rqnb.files.text import PathLike
 from rqnb.model.dice import Dice
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
-from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
+from rqnb.play.as_scenario import as_scenario_text
 from rqnb.play.games import title_of
 from rqnb.play.history import History
 from rqnb.play.log import in_order
@@ -22,9 +20,7 @@ from rqnb.play.text.phrases import Phrases
 from rqnb.rules.rq3.figures import muster
 from rqnb.rules.rq3.strike_ranks import StrikeRanks
 from rqnb.rules.rq3.table import Weighing
-from rqnb.rules.shelf import from_shelf
-from rqnb.rules.stacking import own_catalogue, shelf_names, stacked
-from rqnb.rules.systems import SYSTEMS, Classic
+from rqnb.rules.systems import Classic
 
 EXPORTS = {
     ".md": "log",
@@ -50,24 +46,11 @@ def exported(moment: Moment, suffix: str) -> str:
         return log_markdown(title_of(game), in_order(moment.events_back()))
     if suffix == ".csv":
         return log_csv(in_order(moment.events_back()))
+    if suffix == ".toml":
+        return as_scenario_text(moment)
     present = [who for who in state.combatants.values() if who.status != "removed"]
     if suffix == ".txt":
         return stat_blocks(muster(game.rules, who.sheet, who.id, who.seat) for who in present)
-    if suffix == ".toml":
-        cast = [
-            replace(who.sheet, script={}, answers=moment.answers_for(who.id)) for who in present
-        ]
-        kind, shelf = type(game.rules), shelf_names(type(game.rules))
-        usual = stacked(SYSTEMS[kind.system], tuple(map(from_shelf, shelf))).declared
-        options = {
-            k: v for k, v in vars(game.rules).items() if k in usual and v != usual[k].default
-        }
-        roster = Scenario(
-            *(tuple(cast), game.scenario.title, kind.system, options),
-            house_rules=shelf,
-            catalogue=own_catalogue(kind),
-        )
-        return scenario_text(roster)
     rows = [
         SheetRow(opening(state.label(who.id)), who, _wind_ups(moment, who), _clocks(moment, who))
         for who in present
