@@ -42,10 +42,9 @@ class Ledger:
     def add_all(self, place: Place, earlier: Place | None = None) -> None:
         """Since an `earlier` place, only the moments that lead to one he has stood at are new."""
         since = earlier and _shared(earlier.clicks, place.clicks) >= len(place.clicks) - 1
-        waiting = [] if since else [one.root for one in (*place.left, place.at)]
-        while waiting:
-            self._add(moment := waiting.pop())
-            waiting += reversed(moment.children)
+        if not since:
+            for moment in place.moments():
+                self._add(moment)
         for moment in (*place.left, place.at, place.at.line_end()):
             self._add(moment)
 

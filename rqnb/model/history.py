@@ -225,3 +225,10 @@ class Place(NamedTuple):
     """Where he left the fight under each other set of rules, the latest first."""
     clicks: tuple[Click, ...] = ()
     undone: tuple[Click, ...] = ()
+
+    def moments(self) -> Iterator[Moment]:
+        """Yield every moment of the history, under all its rules, each after its parent."""
+        waiting = [one.root for one in (*self.left, self.at)]
+        while waiting:
+            yield (moment := waiting.pop())
+            waiting += reversed(moment.children)

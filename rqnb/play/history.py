@@ -1,5 +1,6 @@
 """A fight's history, and the user's place in it. Every change enters at `move`."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class History:
         self.watchers: list[Callable[[], None]] = []
         self._bench = Workbench()
         self._clicking = False
+        self._has_warned = False
         self._clicks_on_arrival = 0
         self._corrected: tuple[Moment, Correction] | None = None
         self._replaced: _OtherFight | None = None
@@ -94,7 +96,7 @@ class History:
     def undo_click(self) -> None:
         """A click is taken back whole. What was played from a cell goes an answer at a time."""
         if self._has_just_replaced():
-            self._replaced, self._put_away = None, self._swap_for(self._replaced)
+            self._replaced, self._put_away = None, self._go_back_to(self._replaced)
         elif click := self._last_click():
             self._arrive(click.before, self.place.clicks[:-1], (*self.place.undone, click))
         else:
@@ -102,7 +104,7 @@ class History:
 
     def redo_click(self) -> None:
         if self._put_away and self._put_away.at is self.at:
-            self._put_away, self._replaced = None, self._swap_for(self._put_away)
+            self._put_away, self._replaced = None, self._go_back_to(self._put_away)
         else:
             self.redo()
 
@@ -132,8 +134,13 @@ class History:
             return False
         return click is None or len(self.place.clicks) <= self._clicks_on_arrival
 
-    def _swap_for(self, other: _OtherFight | None) -> _OtherFight:
+    def _go_back_to(self, other: _OtherFight | None) -> _OtherFight:
         assert other
+        if not self.store.has_copy(self.at):
+            self.store.keep_before_leaving(self.place)
+        return self._swap_for(other)
+
+    def _swap_for(self, other: _OtherFight) -> _OtherFight:
         leaving = _OtherFight(self.place, self.store, other.place.at)
         self.place, self.store = other.place, other.store
         self._clicks_on_arrival = len(other.place.clicks)
@@ -165,8 +172,19 @@ class History:
             raise
 
     def _pass_on(self) -> None:
-        self.store.autosave(self.place)
+        self.store.moved_to(self.place)
         self._tell_watchers()
+        self._warn_of_trouble()
+
+    def _warn_of_trouble(self) -> None:
+        """Warn once each time that the autosave starts to fail, unless a panel says so."""
+        if not self.store.trouble:
+            self._has_warned = False
+        elif not self.watchers and not self._has_warned:
+            self._has_warned = True
+            text = f"Autosave has failed ({self.store.trouble}). Play goes on; save the fight."
+            # warnings.warn would say it only once in a session, for all fights together.
+            warnings.warn_explicit(text, UserWarning, "rqnb", 0)
 
     def _tell_watchers(self) -> None:
         for watcher in tuple(self.watchers):

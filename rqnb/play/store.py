@@ -1,6 +1,7 @@
 """Where one fight is kept: its saves, and its autosave."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER, Journal
 from rqnb.files.replacing import refuse_inputs, write_unless_taken
@@ -12,8 +13,10 @@ from rqnb.model.history import Moment, Place
 from rqnb.play.games import rules_title
 from rqnb.rules.rq3.in_force import in_force
 
+Stamp = tuple[Path, int, int]
 
-def stamp_of(path: PathLike) -> tuple[Path, int, int] | None:
+
+def stamp_of(path: PathLike) -> Stamp | None:
     """Enough to tell whether anyone else has written the file since."""
     try:
         real = Path(path).expanduser().resolve()
@@ -31,6 +34,18 @@ def _label_of(moment: Moment) -> str:
     return f"{(game.scenario.title or cast)[:60]}; {when}; {rules}"
 
 
+class _Copy(NamedTuple):
+    """What a download or a save holds."""
+
+    at: Moment
+    moments: frozenset[Moment]
+    stamp: Stamp | None = None
+
+
+def _copy_of(place: Place, stamp: Stamp | None = None) -> _Copy:
+    return _Copy(place.at, frozenset(place.moments()), stamp)
+
+
 class Store:
     """`source` is the save or autosave that the fight was opened from."""
 
@@ -39,14 +54,14 @@ class Store:
         """For the autosave. None if that is off."""
         self.trouble = ""
         """Why the last autosave failed."""
-        self.downloaded: Moment | None = None
-        self.saved: tuple[Place, str] | None = None
-        """The fight as it was last saved or opened, and that file's name."""
+        self._downloaded: _Copy | None = None
+        self._saved: _Copy | None = None
+        """Each is forgotten once the history has a moment that it lacks."""
         self._ledger = Ledger()
         self._journal: Journal | None = None
         self._source = None if source is None else stamp_of(source)
         self._own_saves = {self._source}
-        self._own_exports: set[tuple[Path, int, int] | None] = set()
+        self._own_exports: set[Stamp | None] = set()
         self.inputs: list[Path] = []
         """The scenario and character files that the fight was read from."""
 
@@ -68,7 +83,7 @@ class Store:
         is_own = stamp_of(path) in self._own_saves
         write_unless_taken(path, self.document(place), overwrite or is_own)
         self._own_saves.add(stamp_of(path))
-        self.saved = place, Path(path).name
+        self._saved = _copy_of(place, stamp_of(path))
 
     def export(self, text: str, path: PathLike, overwrite: bool) -> None:
         """Write an export, which may replace this fight's last one of that name."""
@@ -81,25 +96,46 @@ class Store:
     def opened_at(self, place: Place) -> None:
         if not self._source:
             self.inputs += files_of(place.at.game.scenario)
-        elif not self.saved:
-            self.saved = place, self._source[0].name
+        else:
+            self._saved = _copy_of(place, self._source)
 
-    def autosave(self, place: Place) -> None:
+    def note_download(self, place: Place) -> None:
+        """Note that the user's own computer has the history as it stands."""
+        self._downloaded = _copy_of(place)
+
+    def is_downloaded(self, at: Moment) -> bool:
+        """Return whether a download has the whole history, and opens at this moment."""
+        return bool(self._downloaded and self._downloaded.at is at)
+
+    def saved_in(self, at: Moment) -> str | None:
+        """Return the name of a file that still has the whole history, and opens at this moment."""
+        stamp = self._saved.stamp if self._saved and self._saved.at is at else None
+        return stamp[0].name if stamp and stamp_of(stamp[0]) == stamp else None
+
+    def moved_to(self, place: Place) -> None:
+        """Take note of a change, and autosave it. Moments are added only by moving to them."""
+        if self._downloaded and place.at not in self._downloaded.moments:
+            self._downloaded = None
+        if self._saved and place.at not in self._saved.moments:
+            self._saved = None
         if self.folder:
             self._write_journal(place, self.folder)
 
+    def has_copy(self, at: Moment) -> bool:
+        return self.is_downloaded(at) or bool(self.saved_in(at))
+
     def keep_before_leaving(self, place: Place) -> bool:
-        """Autosave a fight that is about to be replaced. Gives whether anything was done in it."""
-        at = place.at
-        if not (at.set_up is not at or at.children or place.left or at.game.scenario.edits):
-            return bool(place.clicks)
-        if at is not self.downloaded:
-            self._write_journal(place, self.folder or Path(FOLDER).absolute())
-            if self.trouble:
-                raise InputError(
-                    f"the present fight cannot be autosaved ({self.trouble}), and would be lost. "
-                    "Download it first."
-                )
+        """Autosave a fight that is about to be replaced. Return whether anything was done in it."""
+        if not (place.left or any(one.parent and not one.is_automatic for one in place.moments())):
+            return False
+        # With autosave off, the journal has not been following the branches as they were made.
+        self._ledger.add_all(place)
+        self._write_journal(place, self.folder or Path(FOLDER).absolute())
+        if self.trouble and not self.has_copy(place.at):
+            raise InputError(
+                f"the present fight cannot be autosaved ({self.trouble}), and would be lost. "
+                "Download it first."
+            )
         return True
 
     def _write_journal(self, place: Place, folder: Path) -> None:

@@ -7,7 +7,7 @@ import ipywidgets as W
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
 from rqnb.files.replacing import NameTaken
-from rqnb.files.saves import MOST_IN_A_SAVE
+from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import bundled
 from rqnb.files.text import read_bytes
 from rqnb.handouts.card.layout import rules_card
@@ -91,12 +91,13 @@ class FilesTab(W.VBox):  # type: ignore[misc]
         when = in_force(self.fight.rules).clock.when(moment.state)
         name = file_name(f"{title_of(moment.game)} {when}", ".json")
         said = self.act.download(name, store.document(self.history.place))
-        store.downloaded = moment
+        store.note_download(self.history.place)
         return said
 
     def _upload(self, name: str, data: bytes) -> str:
         open_in_place(self.history, name, data)
-        self.history.store.downloaded = self.history.at
+        if is_save(data):
+            self.history.store.note_download(self.history.place)
         return f"Opened {name}."
 
     def _open(self) -> str:
@@ -133,7 +134,10 @@ class FilesTab(W.VBox):  # type: ignore[misc]
 
     def _begin(self) -> str:
         fresh = Fight(self.example.value, house_rules=house_rules_of(self.fight.rules))
-        self.history.replace_with(history_of(fresh).place, Store(self.history.store.folder))
+        left = self.history.store
+        self.history.replace_with(history_of(fresh).place, Store(left.folder))
+        if left.trouble:
+            return f"Begun with {self.example.label}. The last fight could not be autosaved."
         return f"Begun with {self.example.label}. A fight that was under way is autosaved."
 
     def draw(self, moment: Moment) -> None:

@@ -26,12 +26,12 @@ def _in_force(rules: Rules) -> str:
 
 
 def _safety(store: Store, moment: Moment) -> tuple[str, str]:
-    if store.downloaded is moment:
+    if store.is_downloaded(moment):
         return "safe", "Downloaded"
     if on_binder():
         return "unsafe", "Not downloaded"
-    if store.saved and store.saved[0].at is moment:
-        return "safe", f"Saved in {store.saved[1]}"
+    if name := store.saved_in(moment):
+        return "safe", f"Saved in {name}"
     if store.folder and not store.trouble:
         return "safe", "Autosaved" if store.has_autosaved else "Autosave is on"
     return "unsafe", "Not saved"
