@@ -4,11 +4,11 @@ Each runs in this process, so that it handles Ctrl+C itself on every system.
 """
 
 import os
-import shutil
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from rqnb.files.text import write_safely
 from rqnb.model.errors import InputError
 
 FIRST = "01-demetriose.ipynb"
@@ -26,13 +26,22 @@ def notebooks_in(folder: str | None) -> Path:
     try:
         target.mkdir(parents=True, exist_ok=True)
         for notebook in source.glob("*.ipynb"):
-            if not os.path.lexists(target / notebook.name):
-                shutil.copyfile(notebook, target / notebook.name)
+            copy, whole = target / notebook.name, notebook.read_bytes()
+            if not os.path.lexists(copy) or _is_half_copied(copy, whole):
+                write_safely(copy, whole)
     except OSError as error:
         raise InputError(
             f"{target}: the notebooks cannot be copied there: {error.strerror}."
         ) from None
     return target
+
+
+def _is_half_copied(copy: Path, whole: bytes) -> bool:
+    """Return whether a file is only the start of a notebook, and so holds nobody's work."""
+    if not (copy.is_file() and os.access(copy, os.R_OK)):
+        return False
+    start = copy.read_bytes().rstrip(b"\0")
+    return start != whole and whole.startswith(start)
 
 
 def start_table(folder: str | None, flags: Sequence[str]) -> None:

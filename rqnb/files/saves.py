@@ -2,6 +2,7 @@
 
 import gc
 import json
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -100,15 +101,22 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
+def _text_of(data: bytes | str) -> str:
+    """Decode a save. A power cut leaves zeros in place of what had not reached the disk."""
+    if isinstance(data, bytes) and data.startswith(b'{"'):
+        data = data.partition(b"\0")[0]
+    return decode(data, MOST_IN_A_SAVE).lstrip()
+
+
 def is_save(data: bytes) -> bool:
     """As against a scenario, which cannot start so."""
-    return decode(data, MOST_IN_A_SAVE).lstrip().startswith("{")
+    return _text_of(data).startswith("{")
 
 
 @_without_collecting()
 def read_save(data: bytes | str, game_for: GameFor) -> Place:
     """From a save, or from an autosave's journal, whose last line may be torn."""
-    text = decode(data, MOST_IN_A_SAVE).lstrip()
+    text = _text_of(data)
     try:
         document, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
@@ -130,6 +138,8 @@ def read_save(data: bytes | str, game_for: GameFor) -> Place:
         )
     with _damage_named():
         if "moments" not in document:
+            if isinstance(data, bytes) and data.startswith(b'{"') and b"\0" in data.rstrip(b"\0"):
+                warnings.warn("This autosave has a gap, and opens as it was there.", stacklevel=1)
             document |= _journal(text[end:])
         elif text[end:].strip():
             raise ValueError("there is more after its end")
