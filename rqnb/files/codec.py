@@ -21,7 +21,7 @@ from rqnb.model.terms import Term, total
 
 # When a field is renamed, its key here becomes `key=new_name`. A new field needs a default.
 OBJECTS: dict[type, str] = {
-    Header: "scenario system house_rule options seed number tactics shelf catalogue",
+    Header: "scenario system house_rule options seed number tactics shelf catalogue lost_tactics",
     Scenario: "characters title rules options gm edits source story house_rules catalogue",
     Weapon: """name damage kind sr ap enc impales attack parry arm range rounds_per_shot thrown
         couched loaded tags limbs""",

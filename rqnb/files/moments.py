@@ -33,8 +33,7 @@ def record_of(moment: Moment, numbers: dict[Moment, int]) -> dict[str, Any]:
     waiting = cause.waiting
     record = {
         "parent": numbers[parent] if parent else None,
-        "game": cause.game
-        and _header_record(cause.game.header, parent.game.header if parent else None),
+        "game": cause.game and _header_record(cause.game, parent.game.header if parent else None),
         "answer": written(cause.answer),
         "change": cause.change,
         "until": cause.until,
@@ -58,8 +57,12 @@ def _only_adds(old: State, new: State) -> bool:
     return list(new.combatants)[: len(old.combatants)] == list(old.combatants)
 
 
-def _header_record(header: Header, earlier: Header | None) -> dict[str, Any]:
+def _header_record(game: Game, earlier: Header | None) -> dict[str, Any]:
     """A character who was in the game before is only his number there."""
+    header = game.header
+    in_python = (one for id, one in game.tactics.items() if id not in header.tactics)
+    names = {getattr(one, "__name__", "a function") for one in in_python}
+    header = replace(header, lost_tactics=tuple(sorted({*header.lost_tactics, *names})))
     record: dict[str, Any] = written(replace(header, scenario=replace(header.scenario, source="")))
     known = earlier.scenario.characters if earlier else ()
     for place, sheet in enumerate(header.scenario.characters):

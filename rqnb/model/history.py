@@ -39,6 +39,8 @@ class Header:
     shelf: tuple[str, ...] = ()
     catalogue: dict[str, Any] = field(default_factory=dict)
     """What a scenario or a file of house rules has added."""
+    lost_tactics: tuple[str, ...] = ()
+    """The names of tactics written in Python that it was played with, which no file can hold."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """From a scenario or a save to a place in a history."""
 
+import warnings
 from dataclasses import replace
 
 from rqnb.files.autosave import journal_on_table
@@ -7,7 +8,7 @@ from rqnb.files.house_rules import catalogue_for, rules_for
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save, read_save
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import PathLike, read_bytes
-from rqnb.model.errors import InputError, at
+from rqnb.model.errors import InputError, at, listed
 from rqnb.model.history import Game, Header, Place
 from rqnb.play.games import AtHand, game_of, opening
 from rqnb.play.history import History
@@ -26,10 +27,29 @@ def first_place(game: Game) -> Place:
     return Place(play.at)
 
 
+def tactics_warning(game: Game) -> str | None:
+    """Return what to tell the user, if a game was saved with tactics that it now lacks."""
+    if not game.header.lost_tactics:
+        return None
+    return (
+        f"This fight was played with tactics written in Python ({listed(game.header.lost_tactics)}"
+        "), which a save cannot hold. It plays on by the tactics on each combatant's sheet."
+    )
+
+
 def saved_place(data: bytes, name: str, at_hand: AtHand) -> Place:
+    """Read a save for a caller who has no panel on which to be warned."""
+    place = _read_place(data, name, at_hand)
+    if warning := tactics_warning(place.at.game):
+        warnings.warn(warning, stacklevel=3)
+    return place
+
+
+def _read_place(data: bytes, name: str, at_hand: AtHand) -> Place:
     def game_for(header: Header, present: Header) -> Game:
         named = replace(header, scenario=replace(header.scenario, source=name))
-        return at_hand.game_for(named, present)
+        game = at_hand.game_for(named, present)
+        return replace(game, header=replace(game.header, lost_tactics=header.lost_tactics))
 
     return read_save(data, game_for)
 
@@ -48,7 +68,7 @@ def open_in_place(history: History, name: str, data: bytes, path: PathLike | Non
             seen = [parts_of(type(one.game.rules)) for one in (history.at, *history.place.left)]
             base = next((base for base, _ in seen if base not in SYSTEMS.values()), None)
             classes = {one.__name__: one for _, each in reversed(seen) for one in each}
-            place = saved_place(data, name, AtHand(base, tuple(classes.values())))
+            place = _read_place(data, name, AtHand(base, tuple(classes.values())))
             store = Store(folder, path)
     history.replace_with(place, store)
 

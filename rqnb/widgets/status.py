@@ -7,6 +7,7 @@ import ipywidgets as W
 from rqnb.analysis.workers import on_binder
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, history_of
+from rqnb.play.opening import tactics_warning
 from rqnb.play.store import Store
 from rqnb.play.text.options import SYSTEM_WORDS, setting_words
 from rqnb.rules.shelf import name_of
@@ -57,6 +58,8 @@ class StatusBar(W.VBox):  # type: ignore[misc]
         warnings = []
         if missing:
             warnings.append(f"For reading only: the house rule {missing} is not loaded.")
+        if lost := tactics_warning(moment.game):
+            warnings.append(lost)
         if store.trouble:
             warnings.append(
                 f"Autosave has failed ({store.trouble}). Play goes on; "
