@@ -15,6 +15,8 @@ from rqnb.files.autosave import AT_TABLE
 SETTINGS = {
     # The page can open any file that its server can.
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
+    # Voila would give every picture under the folder to anyone, with no token.
+    "VoilaConfiguration": {"file_allowlist": []},
     # The login form would offer to set a password, which Voila has nowhere to keep.
     "PasswordIdentityProvider": {"allow_password_change": False},
     # Each load starts a kernel, and Voila mostly refuses the page's own request to end it.

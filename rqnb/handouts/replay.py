@@ -13,6 +13,7 @@ from rqnb.charts.timeline import present
 from rqnb.handouts.page import CREDIT, Handout, document, source
 from rqnb.handouts.reel import Piece, Reel
 from rqnb.handouts.tracing import CLOSES, OPENS, Tracer
+from rqnb.handouts.unseen import gives_away, unseen_at, without
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.history import Event, Moment, Place
 from rqnb.model.state import Combatant
@@ -35,7 +36,10 @@ class Step(NamedTuple):
 
 
 def replay(fight: Fight) -> Handout:
-    """The fight so far, to step through with its timeline, map, cards and log."""
+    """The fight so far, to step through with its timeline, map, cards and log.
+
+    It is for the players, so it shows nobody until he has entered.
+    """
     if not isinstance(fight, Fight):
         raise InputError(
             f"{quoted(fight)} is not a fight. Give a Fight, or rqnb.open_fight(path) for a save."
@@ -63,6 +67,12 @@ def steps_to(end: Moment) -> list[Step]:
     return steps + [Step(end, events)] * bool(events or not steps)
 
 
+def _for_players(step: Step) -> Step:
+    unseen, state = unseen_at(step.moment), step.moment.state
+    events = [event for event in step.events if not gives_away(event, unseen, state)]
+    return Step(without(unseen, step.moment), events)
+
+
 def _is_quiet(event: Event) -> bool:
     return event["kind"] in QUIET or event.get("outcome") == "hold"
 
@@ -73,7 +83,7 @@ class Replay(Handout):
     height = 640
 
     def __init__(self, end: Moment) -> None:
-        self._steps, self._title = steps_to(end), title_of(end.game)
+        self._steps, self._title = list(map(_for_players, steps_to(end))), title_of(end.game)
         self._rules = rules_title(end.game.rules)
         count = len(self._steps)
         close = "The fight is not over." if end.question else ending(end.state.winner)
