@@ -70,11 +70,8 @@ def scenario_in(data: bytes, name: str, known: Catalogue = catalogue) -> Scenari
     return scenario_from(parse_toml(decode(data)), name, None, known)
 
 
-def files_of(scenario: Scenario) -> list[Path]:
-    """Return the file that a scenario was read from, if any, and those named by `from`."""
-    path = Path(scenario.source).expanduser().absolute()
-    if not os.path.isfile(path):  # noqa: PTH113
-        return []
+def files_of(path: Path) -> list[Path]:
+    """Return a scenario's file and those named by its `from` keys, or none if it is no scenario."""
     try:
         tables = _form_of(parse_toml(read_text(path))).combatant
     except InputError:
@@ -271,7 +268,7 @@ def save_character(character: Character, path: PathLike, *, overwrite: bool = Fa
 
 
 def _holds_only(path: PathLike, name: str) -> bool:
-    """Return whether a file has a character of this name, and no other key or comment."""
+    """Return whether a file has a character of this name, and no scenario or comment."""
     if not os.path.isfile(Path(path).expanduser()):  # noqa: PTH113
         return False
     try:
@@ -281,4 +278,4 @@ def _holds_only(path: PathLike, name: str) -> bool:
     except InputError:
         return False
     has_comment = "#" in text.replace(name, "")
-    return is_his and set(map(plain, table)) <= {"format", "combatant"} and not has_comment
+    return is_his and set(map(plain, table)) <= {"format", "rules", "combatant"} and not has_comment

@@ -44,7 +44,11 @@ def decode(data: bytes | str, limit: int = MOST_TEXT) -> str:
 
     if len(data) > limit:
         raise too_large(limit)
-    text = UnicodeDammit(data or "", user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text: str | None = ""
+    if isinstance(data, str):
+        text = data
+    elif data:
+        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise InputError(
             "it is not a text file, or is UTF-16 with no byte order mark. "

@@ -67,10 +67,15 @@ def steps_to(end: Moment) -> list[Step]:
     return steps + [Step(end, events)] * bool(events or not steps)
 
 
-def _for_players(step: Step) -> Step:
-    unseen, state = unseen_at(step.moment), step.moment.state
-    events = [event for event in step.events if not gives_away(event, unseen, state)]
-    return Step(without(unseen, step.moment), events)
+def _for_players(steps: list[Step]) -> list[Step]:
+    """Return the steps with no sign of those who have not entered."""
+    shown: list[Step] = []
+    for moment, events in steps:
+        unseen = unseen_at(moment)
+        told = [event for event in events if not gives_away(event, unseen, moment.state)]
+        if told or not shown:
+            shown.append(Step(without(unseen, moment), told))
+    return shown
 
 
 def _is_quiet(event: Event) -> bool:
@@ -83,7 +88,7 @@ class Replay(Handout):
     height = 640
 
     def __init__(self, end: Moment) -> None:
-        self._steps, self._title = list(map(_for_players, steps_to(end))), title_of(end.game)
+        self._steps, self._title = _for_players(steps_to(end)), title_of(end.game)
         self._rules = rules_title(end.game.rules)
         count = len(self._steps)
         close = "The fight is not over." if end.question else ending(end.state.winner)

@@ -9,7 +9,7 @@ from rqnb.model.state import State
 
 NAMING = ("actor_id", "target_id", "target_ids", "defend_against")
 """The fields of an event that hold ids."""
-GM_S = ("gm", "refused")
+GM_S = ("gm", "note", "refused")
 """Kinds of event whose text may speak of anyone, or of a side."""
 
 

@@ -21,7 +21,7 @@ def stamp_of(path: PathLike) -> Stamp | None:
     try:
         real = Path(path).expanduser().resolve()
         return (real, real.stat().st_mtime_ns, real.stat().st_size) if real.is_file() else None
-    except (OSError, ValueError):
+    except (OSError, ValueError, RuntimeError):
         return None
 
 
@@ -62,8 +62,9 @@ class Store:
         self._source = None if source is None else stamp_of(source)
         self._own_saves = {self._source}
         self._own_exports: set[Stamp | None] = set()
-        self.inputs: list[Path] = []
-        """The scenario and character files that the fight was read from."""
+        self._scenario: Stamp | None = None
+        self.other_inputs: list[Path] = []
+        """Files that the fight was read from, other than its scenario and its save."""
 
     @property
     def has_autosaved(self) -> bool:
@@ -79,7 +80,7 @@ class Store:
         return text
 
     def save(self, place: Place, path: PathLike, overwrite: bool) -> None:
-        refuse_inputs(path, self.inputs)
+        refuse_inputs(path, self._inputs())
         is_own = stamp_of(path) in self._own_saves
         write_unless_taken(path, self.document(place), overwrite or is_own)
         self._own_saves.add(stamp_of(path))
@@ -87,15 +88,18 @@ class Store:
 
     def export(self, text: str, path: PathLike, overwrite: bool) -> None:
         """Write an export, which may replace this fight's last one of that name."""
-        refuse_inputs(path, self.inputs)
+        refuse_inputs(path, self._inputs())
         if self._source:
             refuse_inputs(path, [self._source[0]])
         write_unless_taken(path, text, overwrite or stamp_of(path) in self._own_exports)
         self._own_exports.add(stamp_of(path))
 
+    def _inputs(self) -> list[Path]:
+        return self.other_inputs + (files_of(self._scenario[0]) if self._scenario else [])
+
     def opened_at(self, place: Place) -> None:
         if not self._source:
-            self.inputs += files_of(place.at.game.scenario)
+            self._scenario = stamp_of(place.at.game.scenario.source)
         else:
             self._saved = _copy_of(place, self._source)
 
