@@ -3,7 +3,9 @@
 import re
 import sys
 import time
+import urllib.request
 from contextlib import contextmanager
+from urllib.error import HTTPError
 
 import lab_driver
 import nbformat
@@ -94,6 +96,24 @@ def test_the_table_needs_its_token_and_a_reload_returns_to_the_fight(browser, tm
         expect(question(page)).to_have_text(second, use_inner_text=True)
         expect(page.locator(".rqnb-error")).to_have_count(0)
     assert "Culling kernels" in (tmp_path / "server.log").read_text("utf-8")
+
+
+def test_no_file_in_the_folder_is_given_without_the_token(tmp_path):
+    names = ["map.png", "map.jpg", "map.gif", "plans/map.svg", "ford.toml", "autosaves/a.jsonl"]
+    for name in names:
+        (path := tmp_path / "here" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("The troll is under the bridge.")
+    routes = ["", "files/", "api/contents/", "voila/api/themes/", "voila/templates/lab/static/"]
+    routes += [f"voila/{route}/" for route in ("files", "static", "render", "labextensions")]
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with table(tmp_path) as address:
+        for route in routes:
+            for name in names:
+                try:
+                    given = opener.open(address.partition("?")[0] + route + name).read()
+                except HTTPError as refusal:
+                    given = refusal.read()
+                assert b"troll" not in given, route + name
 
 
 def test_a_fight_is_set_up_and_played_at_an_empty_table(browser, tmp_path):

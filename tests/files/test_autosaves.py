@@ -42,6 +42,7 @@ def disk(monkeypatch):
     return disk
 
 
+@pytest.mark.filterwarnings("ignore:Autosave has failed")
 def test_a_full_disk_leaves_no_torn_autosaves(disk):
     good = Fight("duel", seed=1, autosave=True)
     good.step()
@@ -57,6 +58,7 @@ def test_a_full_disk_leaves_no_torn_autosaves(disk):
     assert open_fight(kept).log == good.log
 
 
+@pytest.mark.filterwarnings("ignore:Autosave has failed")
 def test_an_autosave_stops_at_the_limit_says_so_and_still_opens(monkeypatch):
     monkeypatch.setattr(autosave, "MOST_IN_A_SAVE", 30_000)
     played = Fight("duel", seed=1, autosave=True)

@@ -44,8 +44,9 @@ def test_a_fight_saved_at_any_question_opens_whole_and_plays_on_the_same(seed, r
 
 
 def test_show_prints_what_run_did(capsys):
+    saving = "--save", "fight.json", "--overwrite"
     for flags in ([], ["--json"]):
-        assert main(["run", "skirmish", "--until", "22", "--save", "fight.json", *flags]) == 0
+        assert main(["run", "skirmish", "--until", "22", *saving, *flags]) == 0
         ran = capsys.readouterr().out
         assert main(["show", "fight.json", "--chart", "fight.svg", *flags]) == 0
         assert capsys.readouterr().out == ran
