@@ -64,7 +64,7 @@ def lines_of(fight):
 
 def all_shown(fight):
     """What the page shows of the fight, and what lies in store behind it."""
-    fight.export("roster.toml")
+    fight.export("roster.toml", overwrite=True)
     cast = [fight.character(id) for id in fight.state.combatants]
     ahead = copy(fight)
     ahead._widget = ahead._folder = None
