@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError
-from rqnb.model.history import Answer, Cause, Moment, Waiting
+from rqnb.model.history import Cause, Moment, Waiting
 from rqnb.model.question import Question
 from rqnb.model.state import Stage
-from rqnb.play.answers import answered, is_unattended, told
+from rqnb.play.answers import answered, is_unattended, kits_answer, told
 from rqnb.rules.rq3.in_force import in_force
 
 Done = Counter[tuple[str, int, str]]
@@ -165,7 +165,11 @@ class Replay:
             elif self._is_for(old, asked, now):
                 self._left.remove(old)
                 if cause := self._again(old, now):
-                    self._kept += _matters(old.after)
+                    assert cause.answer
+                    if cause.answer.by == "tactics" and cause.answer != old.after.cause.answer:
+                        self._dropped.append(old.after)
+                    else:
+                        self._kept += _matters(old.after)
                     # If he no longer has to change his mind, it is the change that goes.
                     self._dropped += [*refused[1:], old.after] if refused else []
                     return cause
@@ -198,10 +202,13 @@ class Replay:
         if not cause.by_user and question.is_decision and not is_unattended(now):
             return None
         try:
-            value = question.accept(cause.answer.value, now.state)
+            if cause.answer.by == "tactics":
+                # The kit chose for a fight that is no more, so it chooses again for this one.
+                answer = kits_answer(now)._replace(automatic=cause.answer.automatic)
+            else:
+                answer = cause.answer._replace(value=question.accept(cause.answer.value, now.state))
         except InputError:
             return None
-        answer = Answer(value, cause.answer.by, cause.answer.automatic)
         return Cause(answer, cause.change, self.hold, cause.ahead)
 
     def _may_apply(self, old: _Old, now: Moment) -> bool:

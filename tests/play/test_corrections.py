@@ -3,7 +3,7 @@
 import pytest
 from arena import HIT, MISS, column, dummy, events, fight, fighter, shield, with_a_change_of_target
 
-from rqnb import InputError, open_fight
+from rqnb import Fight, InputError, open_fight
 
 
 def typed(played, *answers):
@@ -133,3 +133,24 @@ def test_a_die_that_was_typed_ahead_stays_corrected(purpose, there, back):
     if played.question.purpose == "parry":
         played.answer(MISS)
     assert column(played, "wound", "damage") == [3]
+
+
+@pytest.mark.parametrize("answers", ["kit", "player"])
+def test_the_kit_decides_afresh_for_one_whose_wound_is_erased(answers):
+    def healer(turn):
+        if turn.purpose == "intent":
+            is_hurt = turn.me.hit_points < 12
+            return {"do": "cast", "spell": "heal"} if is_hurt else {"do": "attack"}
+        return None
+
+    broo = fighter("B", script={"attack": [MISS] * 9}, dex=9, spells=["heal 2"], answers=answers)
+    cast = {"combatant": [fighter("A", script={"intent": ["attack", "wait"]}), broo]}
+    played = Fight(cast, seed=1, tactics={"B": healer})
+    played.run_to("attack", "A")
+    played.answer("41 12 3")
+    played.run(until=30)
+    assert any("heal" in text.lower() for text in column(played, "intent", "text", "B"))
+    mine = next(one for one in played.answers if one.value == 41)
+    played.correct(mine.number, MISS)
+    assert not any("heal" in text.lower() for text in column(played, "intent", "text", "B"))
+    assert played["B"].magic_points == 10
