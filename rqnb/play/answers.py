@@ -8,6 +8,7 @@ from rqnb.model.history import Answer, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.question import NO_WOUND, SET_UP, Question
 from rqnb.play.autoplayer import Autoplayer
+from rqnb.play.pending import state_to_come
 from rqnb.play.text.changes import change_words
 from rqnb.play.text.phrases import Phrases
 from rqnb.rules.rq3.table import PLAYED_BY
@@ -129,7 +130,7 @@ def told(moment: Moment) -> str:
     if one := answered(moment):
         return f"{one.question.text} → {one.said}"
     if cause.change:
-        return f"GM: {change_words(cause.change, moment.state)}"
+        return f"GM: {change_words(cause.change, state_to_come(moment))}"
     if cause.game:
         return "With " + (", ".join(one.name for one in cause.game.scenario.characters) or "nobody")
     if cause.is_aside and not cause.waiting:

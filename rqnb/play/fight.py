@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from rqnb.files.autosave import FOLDER
@@ -26,16 +27,18 @@ from rqnb.play.answers import Answered, answers_back, require_rules
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.corrections import Correction
 from rqnb.play.exporting import export
-from rqnb.play.games import AtHand, game_of, opening, with_another
+from rqnb.play.games import AtHand, game_of
 from rqnb.play.history import History
 from rqnb.play.log import Log, in_order
 from rqnb.play.opening import first_place, return_to_table, saved_place
 from rqnb.play.party import with_brought
+from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.roster_edits import Recruit
 from rqnb.play.shown import PartsOf, Shown
 from rqnb.play.start import playable, starting_state
 from rqnb.play.store import Store
+from rqnb.play.switching import stale_words, switch_to, with_options_kept
 from rqnb.play.text.phrases import ending
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of, is_house_rule, read_house_rules
 from rqnb.rules.systems import Rules
@@ -82,6 +85,12 @@ class Fight(Shown):
 
     def _hold(self, place: Place, store: Store) -> None:
         self._history = History(place, store)
+
+    def _play(self, change: Callable[[Play], object]) -> Log:
+        # A panel says so itself.
+        if not self._history.watchers and (stale := stale_words(self.rules)):
+            warnings.warn(f"{stale} Give the new one to use_rules.", stacklevel=3)
+        return self._history.play(change)
 
     def __copy__(self) -> "Fight":
         twin = type(self).__new__(type(self))
@@ -153,20 +162,20 @@ class Fight(Shown):
         Dice thrown at the same time may come too, and are used if they are asked for:
         `answer("attack", delay=2)`, `answer(41, location=17, damage=6)`, `answer("41 17 6")`.
         """
-        return self._history.play(lambda play: play.answer(value, more))
+        return self._play(lambda play: play.answer(value, more))
 
     def roll(self) -> Log:
         """Let the dice, or the tactics, answer the question, even if the script has an answer."""
-        return self._history.play(Play.roll)
+        return self._play(Play.roll)
 
     def step(self) -> Log:
         """Let the script answer the question, or failing that the dice or the tactics."""
-        return self._history.play(Play.step)
+        return self._play(Play.step)
 
     def run(self, until: int | None = None) -> Log:
         """Step on to the end of the fight, or through the time `until`."""
         last = None if until is None else whole_number(until)
-        return self._history.play(lambda play: play.run(last))
+        return self._play(lambda play: play.run(last))
 
     def run_to_decision(self) -> Log:
         """Step once, and on until someone has something to decide."""
@@ -175,7 +184,7 @@ class Fight(Shown):
             play.step()
             play.run_to_decision()
 
-        return self._history.play(run)
+        return self._play(run)
 
     def run_to(self, purpose: str, who: str | None = None) -> Log:
         """Step on until the question has this purpose, for anyone or for `who`."""
@@ -184,16 +193,17 @@ class Fight(Shown):
         def is_wanted(question: Question) -> bool:
             return question.purpose == purpose and owner in (None, question.owner)
 
-        return self._history.play(lambda play: play.run_to(is_wanted))
+        return self._play(lambda play: play.run_to(is_wanted))
 
     def gm(self, who: str | None = None, /, **change: object) -> Log:
         """Make a change with the keys of a `[[gm]]` entry: `gm("Harst", penalty=3)`.
 
         In the middle of a blow, it waits until that is settled.
         """
-        sheets = {id: one.sheet for id, one in self._history.at.state.combatants.items()}
+        cast = state_to_come(self._history.at).combatants
+        sheets = {id: one.sheet for id, one in cast.items()}
         checked = read_change({"who": who, **change}, sheets)
-        return self._history.play(lambda play: play.interject(checked))
+        return self._play(lambda play: play.interject(checked))
 
     # Moving about in the history.
 
@@ -238,7 +248,7 @@ class Fight(Shown):
 
         It takes what `answer` does, a whole blow included. The old line stays as a branch.
         """
-        self._history.play(lambda play: play.correct(whole_number(number), value, more))
+        self._play(lambda play: play.correct(whole_number(number), value, more))
         assert self._history.correction
         return self._history.correction
 
@@ -249,24 +259,30 @@ class Fight(Shown):
         return advanced(self._history.at, self[name].id).character
 
     def add(self, recruits: Recruit | Reading | Iterable[Recruit], copies: int = 1) -> Log:
-        """Add a character, a dict with a combatant's keys, or several. Copies are numbered."""
+        """Add a character, a dict with a combatant's keys, or several. Copies are numbered.
+
+        Unless `answers` is given, each is answered for as his side is. Those whom the kit plays
+        have only the luck that their sheets give.
+        """
         many = whole_number(copies)
-        return self._history.play(lambda play: roster_edits.add(play, recruits, many))
+        return self._play(lambda play: roster_edits.add(play, recruits, many))
 
     def edit(self, name: str, sheet: Recruit | None = None, /, **keys: object) -> Log:
         """Give him a new sheet, or change some of a combatant's keys: `edit("Harst", dex=16)`."""
-        return self._history.play(lambda play: roster_edits.edit(play, name, sheet, keys))
+        return self._play(lambda play: roster_edits.edit(play, name, sheet, keys))
 
     def remove(self, name: str) -> Log:
         """Take him out. In mid-fight his row stays, and the GM can bring him back."""
-        return self._history.play(lambda play: roster_edits.remove(play, name))
+        return self._play(lambda play: roster_edits.remove(play, name))
 
     def answered_by(self, who: str, answers: str) -> Log:
         """Say who answers for a combatant or a side: "player", "kit rolls" or "kit"."""
         now, chosen = self._history.at, match("answers", answers, ANSWERING)
-        ids = [id for id in members(who, now.state) if now.answers_for(id) != chosen]
+        state = state_to_come(now)
+        answering = answers_to_come(now, state)
+        ids = [id for id in members(who, state) if answering[id] != chosen]
         cause = Cause(answering=now.answering | dict.fromkeys(ids, chosen)) if ids else None
-        return self._history.play(lambda play: play.go(cause))
+        return self._play(lambda play: play.go(cause))
 
     def use_rules(
         self,
@@ -278,15 +294,22 @@ class Fight(Shown):
         """Start again under other rules. Coming back to earlier ones brings back their fight.
 
         A system that is given by name keeps the house rules in force, unless others are given.
+        Options stay as they are set, unless `rules` is an instance or a file, which has its own.
+        The GM's modifiers go along into a fight that has not been played yet.
         """
         as_at_first = rules is None and house_rules is None
+        has_options = not (rules is None or names_a_system(rules) or isinstance(rules, type))
+        stated = {*(options or {}), *read_house_rules(house_rules)[1]}
         if house_rules is None and names_a_system(rules):
             house_rules = house_rules_of(self.rules)
         require_rules(self._history.at)
         chosen = rules_for(
             self.scenario, rules, options or {}, house_rules, with_its_own=as_at_first
         )
-        self._history.play(lambda play: _switch(play, self._history.place, chosen))
+        place = self._history.place
+        if not (as_at_first or has_options):
+            chosen = with_options_kept(chosen, place, stated)
+        self._history.play(lambda play: switch_to(play, place, chosen))
 
     # Files.
 
@@ -300,17 +323,6 @@ class Fight(Shown):
         Another scenario, roster or save of that name needs `overwrite`.
         """
         export(self._history, path, overwrite)
-
-
-def _switch(play: Play, place: Place, rules: Rules) -> None:
-    """A fight that has been played stays as it was left. Any other takes up the newest roster."""
-    now = place.at
-    alike = (one for one in (now, *place.left) if one.game.rules == rules)
-    left = next((one for one in alike if not one.game.missing_rule), None)
-    if left and (left.set_up is not left or left.game.scenario.edits >= now.game.scenario.edits):
-        play.at = left
-    else:
-        play.begin(opening(with_another(now.game, rules=rules), left, now))
 
 
 def _folder(autosave: bool | PathLike) -> Path | None:

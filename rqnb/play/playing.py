@@ -19,6 +19,7 @@ from rqnb.play.answers import (
 from rqnb.play.corrections import Correction, Replay, report_of
 from rqnb.play.live import advance
 from rqnb.play.log import Log, in_order
+from rqnb.play.pending import check_pending, pending_changes
 from rqnb.play.start import PURPOSES
 from rqnb.play.typed_ahead import checked_ahead, entry_for, split_entry, typed_for
 from rqnb.play.workbench import Workbench
@@ -112,6 +113,8 @@ class Play:
         for event in self.log:
             if event["kind"] == "refused" and event["at_once"]:
                 raise InputError(event["reason"])
+        if change in pending_changes(self.at):
+            check_pending(change, start)
 
     def correct(
         self, number: int, value: object, more: dict[str, object], already: int = 0

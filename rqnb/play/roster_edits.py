@@ -1,5 +1,6 @@
 """Changing who is in a fight: set-up while no answer stands, and later a change by the GM."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from itertools import count
@@ -8,12 +9,13 @@ from typing import Any
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.rosters import Reading
 from rqnb.files.scenario import characters_from
-from rqnb.model.character import Character
+from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
 from rqnb.model.history import Cause, Moment
-from rqnb.model.names import match
+from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import opening, with_another
+from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics.named import TACTICS
 from rqnb.play.text.events import plain_value
@@ -28,18 +30,53 @@ def add(play: Play, recruits: Recruit | Reading | Iterable[Recruit], copies: int
     if isinstance(recruits, Character | Mapping | str):
         recruits = [recruits]
     given = list(recruits.characters if isinstance(recruits, Reading) else recruits)
-    game, present = play.at.game, play.at.state.combatants.values()
+    game, present = play.at.game, state_to_come(play.at).combatants.values()
     known, room = game.rules.__known__, MOST_COMBATANTS - len(present)
-    read = [sheet for one in given[: room + 1] for sheet in characters_from(one, known)]
+    usual = answers_by_side(play.at)
+    read = [
+        _enlisted(sheet, None if _says_who_answers(one) else usual.get(sheet.side))
+        for one in given[: room + 1]
+        for sheet in characters_from(one, known)
+    ]
     if copies < 1 or len(read) * copies > room:
         raise InputError(f"add 1 or more, up to the limit of {MOST_COMBATANTS} in a fight.")
-    coming = [one["name"] for change in play.at.step.waiting for one in change.get("join", ())]
-    sheets = _named_apart(read, copies, {*coming, *(who.name for who in present)})
+    sheets = _named_apart(read, copies, {who.name for who in present})
     _check(sheets, [who.sheet for who in present])
     if is_setting_up(play.at):
         _recast(play, [*game.scenario.characters, *sheets])
     else:
         play.interject({"join": [plain_value(asdict(sheet)) for sheet in sheets]})
+
+
+def answers_by_side(moment: Moment) -> dict[str, str]:
+    """Return who answers for most of each side. A tie goes to the players."""
+    state = state_to_come(moment)
+    counts: dict[str, Counter[str]] = {}
+    for id, answers in answers_to_come(moment, state).items():
+        counts.setdefault(state.combatants[id].side, Counter())[answers] += 1
+    return {side: max(ANSWERING, key=found.__getitem__) for side, found in counts.items()}
+
+
+def _says_who_answers(recruit: Recruit) -> bool:
+    if isinstance(recruit, Character):
+        # "player" is also what a sheet holds when nothing was said.
+        return recruit.answers != "player"
+    return any(plain(key) == "answers" and value is not None for key, value in recruit.items())
+
+
+def is_luckless(sheet: Character) -> bool:
+    """Luck is for heroes. Rolled for every foe, it would undo the players' best blows."""
+    return sheet.answers == "kit" and sheet.luck is None
+
+
+def _enlisted(sheet: Character, answers: str | None) -> Character:
+    sheet = replace(sheet, answers=answers or sheet.answers)
+    return replace(sheet, luck=0) if is_luckless(sheet) else sheet
+
+
+def as_stated(sheet: Character) -> dict[str, Any]:
+    """Return a recruit that is answered for as this sheet says, whatever his side."""
+    return character_table(sheet) | {"answers": sheet.answers}
 
 
 def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[Character]:
@@ -56,13 +93,13 @@ def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[C
 
 
 def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) -> None:
-    start = play.at
-    who, spelt = start.state.find(name), CombatantForm.spelt(keys, ALIASES)
+    start, state = play.at, state_to_come(play.at)
+    who, spelt = state.find(name), CombatantForm.spelt(keys, ALIASES)
     table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
     stale = {FOLLOWS_FROM.get(key) for key in spelt}
     table = {key: value for key, value in table.items() if key not in stale}
     new = replace(read_character({**table, **spelt}, start.game.rules.__known__), id=who.sheet.id)
-    _check([new], [one.sheet for one in start.state.combatants.values() if one is not who])
+    _check([new], [one.sheet for one in state.combatants.values() if one is not who])
     answering = start.answering
     if new.answers != who.sheet.answers or "answers" in spelt or isinstance(sheet, Mapping):
         answering = {id: one for id, one in answering.items() if id != who.id}
@@ -74,7 +111,7 @@ def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) 
 
 
 def remove(play: Play, name: str) -> None:
-    who, cast = play.at.state.find(name), play.at.game.scenario.characters
+    who, cast = state_to_come(play.at).find(name), play.at.game.scenario.characters
     if is_setting_up(play.at):
         # The others keep their ids, by which their tactics are known.
         pinned = [replace(one, id=id) for id, one in zip(ids_for(cast), cast, strict=True)]

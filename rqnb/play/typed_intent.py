@@ -21,7 +21,7 @@ def typed_intent(
     text: str, draft: Intent, menu: Menu, state: State
 ) -> tuple[Intent, dict[str, object]]:
     """The draft as the words change it, and the dice that were typed with it."""
-    words = text.replace(",", " , ").split()
+    words = _words(text)
     if len(words) > MOST_WORDS:
         raise InputError(f"an intent takes at most {MOST_WORDS} words.")
     if words and words[0].casefold() in MOVES and draft.do not in MOVES:
@@ -38,6 +38,16 @@ def typed_intent(
     if len(numbers) > 1:
         raise InputError("an intent takes one number: its die.")
     return intent, {"delay": numbers[0]} if numbers else {}
+
+
+def kinds_named(text: str, menu: Menu, state: State) -> set[str]:
+    """Return which of "do", "using", "target" and "aim" the words name."""
+    named, _ = _read(_words(text), _meanings(menu, state))
+    return {kind for kind, _ in named}
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " , ").split()
 
 
 def way_to_a_point(do: str, menu: Menu) -> str:

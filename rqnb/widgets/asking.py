@@ -1,6 +1,7 @@
 """The question, and the controls that answer it. All that a button does can be typed too."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from html import escape
 
 import ipywidgets as W
@@ -13,7 +14,7 @@ from rqnb.play.answers import asked_at
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.late_luck import pass_over_luck
 from rqnb.play.playing import Play
-from rqnb.play.typed_intent import typed_intent
+from rqnb.play.typed_intent import kinds_named, typed_intent
 from rqnb.widgets.advice_desk import AdviceDesk
 from rqnb.widgets.browser import Entry
 from rqnb.widgets.controls import Buttons, Once, Select, column, html, notice, row, show
@@ -25,6 +26,7 @@ from rqnb.widgets.move_form import MoveForm
 from rqnb.widgets.prompts import KEYS, dice_hint, in_store, latest_html
 
 MOST_FACE_BUTTONS = 6
+TO_AGREE = "Type y to agree, or y and the D3, or else choose another."
 
 Change = Callable[[Play], None]
 Command = Callable[[str], object]
@@ -65,9 +67,10 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.location = Select("What came of it? Hit on the")
         self.choices = Buttons(act, self._choose, "rqnb-choice")
         self.luck = LuckForm(fight, act)
-        self.typed = Entry("Your answer", lambda: act(self._enter), "270px", clears=True)
+        self.typed = Entry("Your answer", lambda: act(self._enter), "270px")
         self.faces = Buttons(act, self._face, "rqnb-face", "primary")
         self.enter = Once("", act, self._enter, "The same as the Enter key", "primary")
+        self.agree = Once("", act, partial(self._agree, ""), "Or type y", "warning")
         self.roll = Once("Roll for me", act, self._roll, "Roll these dice here")
         self.play_on = Once("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
         self.forecast = ForecastSwitch(act, act.redraw)
@@ -76,14 +79,16 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.commands: dict[str, Command] = {
             **dict.fromkeys(("roll", "r"), alone(self._roll)),
             **dict.fromkeys(("?", "help"), alone(lambda: KEYS)),
+            **dict.fromkeys(("yes", "y"), self._agree),
             "luck": self._luck,
         }
         self._looks_ahead = looks_ahead
         if looks_ahead:
             self.commands["advise"] = alone(self.advice.advise)
         forms = self.intent, self.move, self.location, self.choices
-        buttons = self.enter, self.faces, self.roll, self.play_on, self.advice.asks, self.luck.stop
-        entry = row(self.typed.add_class("rqnb-typed"), *buttons)
+        answering = self.enter, self.agree, self.faces, self.roll, self.play_on
+        aids = self.advice.asks, self.luck.stop
+        entry = row(self.typed.add_class("rqnb-typed"), *answering, *aids)
         self.answers = column("rqnb-answers", *forms, entry, self.hint, self.luck, self.advice)
         self.latest = html("rqnb-latest")
         show(self.latest, has_log)
@@ -131,7 +136,7 @@ class Asking(W.HBox):  # type: ignore[misc]
         self._give(self._answer(typed))
         return None
 
-    def _answer(self, typed: str) -> Change:
+    def _answer(self, typed: str, agreed: bool = False) -> Change:
         """What the entry means, with the form that is on show. Left empty, it takes the form."""
         moment = self.history.at
         question = asked_at(moment)
@@ -141,7 +146,11 @@ class Asking(W.HBox):  # type: ignore[misc]
             return Play.step
         if question.menu:
             form = self.move if _is_move(question) else self.intent
-            value, more = typed_intent(typed, form.draft(), question.menu, moment.state)
+            intent, more = typed_intent(typed, form.draft(), question.menu, moment.state)
+            named = kinds_named(typed, question.menu, moment.state)
+            if form is self.intent and not agreed and self.intent.preset.is_unchosen(intent, named):
+                raise InputError(f"nothing is declared yet, since this is a change. {TO_AGREE}")
+            value = intent
         elif _is_outcome(question) and (self.location.value or typed.isdecimal()):
             value = self._wound(typed)
         elif question.dice and not typed:
@@ -149,6 +158,15 @@ class Asking(W.HBox):  # type: ignore[misc]
         else:
             value = typed or question.choices[0].value
         return lambda play: play.answer(value, more)
+
+    def _agree(self, typed: str) -> None:
+        question = asked_at(self.history.at)
+        if question.menu:
+            self._give(self._answer(typed, agreed=True))
+        elif question.dice or question.purpose == GO_ON or typed:
+            raise InputError("there is no intent to agree to.")
+        else:
+            self._choose("yes")
 
     def _wound(self, typed: str) -> str:
         if typed and (typed == "0" or not typed.isdecimal()):
@@ -227,6 +245,7 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     def _draw_entry(self, moment: Moment, question: Question | None) -> None:
         die, press, example, hint = None, "", "u undoes", ""
+        unchosen = None
         if question and question.dice:
             die, press, hint = question.dice, "Enter", dice_hint(moment)
         elif question and _is_move(question):
@@ -234,6 +253,10 @@ class Asking(W.HBox):  # type: ignore[misc]
         elif question and question.menu:
             die, text = self.intent.draw(moment)
             press, example, hint = "Declare", "Enter declares", escape(text)
+            if self.intent.preset.is_unchosen(self.intent.draft()):
+                unchosen = self.intent.draft()
+                die, press, example = None, "", "y agrees"
+                hint = notice(self.intent.change_in_words(unchosen)) + hint
         elif question and _is_outcome(question):
             press, example = "Wound", "left arm 4"
             hint = "The damage that got past parry and armour. Enter alone is no wound."
@@ -254,6 +277,9 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.typed.placeholder = f"{example}; ? for help"
         self.enter.set(description=press)
         show(self.enter, press)
+        if unchosen:
+            self.agree.set(description=f"Yes, {unchosen.do}")
+        show(self.agree, unchosen)
         show(self.roll, question and question.dice)
         self.hint.value = hint
 

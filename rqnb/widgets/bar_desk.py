@@ -49,6 +49,7 @@ class BarDesk(Drawer):
         for line, bar in self._bars(id, action, due):
             if (bar.due, bar.outcome) == (due, outcome):
                 self._take_up(line, bar)
+                self.pull(f"{line.name}: {bar}")
 
     def _take_up(self, line: Row, bar: Bar) -> None:
         moment = moment_of(self.fight)
@@ -62,7 +63,6 @@ class BarDesk(Drawer):
         for box, roll in zip(self.dice.children, self._rolls, strict=False):
             box.description, box.value = _caption(roll, moment, line.id), str(roll.value)
         show(self.rolled, self._rolls)
-        self.pull(f"{line.name}: {bar}")
 
     def _change(self) -> None:
         assert self._seen
@@ -76,7 +76,12 @@ class BarDesk(Drawer):
         start = old.terms[0].value
         bars = self._bars(line.id, old.action, start)
         if alike := [one for one in bars if one[1].terms[0].value == start]:
-            self._take_up(*min(alike, key=lambda one: abs(one[1].due - old.due)))
+            line, bar = min(alike, key=lambda one: abs(one[1].due - old.due))
+            self._take_up(line, bar)
+            self.retitle(f"{line.name}: {bar}")
+        else:
+            for box in self.dice.children:
+                box.value = ""
 
     def draw(self, moment: Moment) -> None:
         if self._seen and self._seen[0] is not moment:

@@ -35,12 +35,14 @@ class Page(AnyWidget):
 
 
 class Entry(AnyWidget):
-    """A text box that acts on Enter. One that `clears` is at once ready for the next entry."""
+    """A text box that acts on Enter. Enter empties it, and hands the cursor to the answer box.
+
+    If `entered` leaves `value` as it is, the text comes back selected, and the cursor with it.
+    """
 
     _esm = _source("js/entry.js")
     description = Unicode().tag(sync=True)
     placeholder = Unicode().tag(sync=True)
-    clears = Bool().tag(sync=True)
 
     def __init__(
         self, label: str, entered: Callable[[], None], width: str = "130px", **traits: object
@@ -64,9 +66,11 @@ class Entry(AnyWidget):
         if "typed" in message:
             self._text = self._on_page = message["typed"]
         elif "entered" in message:
-            self._text = message["entered"]
-            self._on_page = "" if self.clears else self._text
+            self._text, self._on_page = message["entered"], ""
             self._entered()
+            if self._text != self._on_page:
+                self._on_page = self._text
+                self.send({"text": self._text, "was": "", "unused": True})
         elif self._text:
             self.send({"text": self._text, "was": ""})
 

@@ -12,6 +12,7 @@ from rqnb.model.history import Moment
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, moment_of
+from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
 from rqnb.rules.rq3.groups import groups_among, members_of
@@ -71,17 +72,18 @@ class GmDesk(Drawer):
         return Once(text, act, partial(self._change, **change), tip)
 
     def _wound_lines(self, act: Act) -> list[W.Widget]:
-        def there(text: str, change: Callable[[], dict[str, Any]]) -> Once:
-            return Once(text, act, lambda: self._change(location=self.location.value, **change()))
+        def bleeding(text: str, bleed: bool) -> Once:
+            return Once(text, act, lambda: self._change(location=self.location.value, bleed=bleed))
 
-        def wound() -> str:
-            return self._change(location=self.location.value, damage=_filled(self.amount))
+        def points(key: str) -> str:
+            return self._enter(self.amount, key, location=self.location.value)
 
+        wound = partial(points, "damage")
         self.amount = Entry("Points", lambda: act(wound), "125px", placeholder="3 or 1D6")
         damage = Once("Damage", act, wound, "Past armour. The same as the Enter key", "primary")
-        heal = there("Heal", lambda: {"heal": _filled(self.amount)})
-        self.bleed = there("Start bleeding", lambda: {"bleed": True})
-        self.staunch = there("Stop bleeding", lambda: {"bleed": False})
+        heal = Once("Heal", act, partial(points, "heal"))
+        self.bleed = bleeding("Start bleeding", True)
+        self.staunch = bleeding("Stop bleeding", False)
         return [line("Wound", self.amount, damage, heal, self.bleed, self.staunch), act.message]
 
     def _time_lines(self, act: Act) -> list[W.Widget]:
@@ -192,8 +194,9 @@ class GmDesk(Drawer):
     def turn_to(self, id: str | None, place: str | None) -> None:
         moment = moment_of(self.fight)
         asked = moment.question.owner if moment.question else None
-        self._fill_who(moment.state, id or self.who.value or asked)
-        self.location.fill(_places(members_of(moment.state, self.who.value)), place)
+        state = state_to_come(moment)
+        self._fill_who(state, id or self.who.value or asked)
+        self.location.fill(_places(members_of(state, self.who.value)), place)
 
     def _fill_who(self, state: State, chosen: str | None) -> None:
         cast = state.combatants
@@ -211,7 +214,7 @@ class GmDesk(Drawer):
         return said or "It waits for the answer to the question above."
 
     def _enter(self, box: Entry, key: str, **more: Any) -> str:
-        """The box is emptied, so that pressing Enter twice makes the change once."""
+        """The box is emptied, so that its number cannot become part of the next."""
         said = self._change(**{key: _filled(box), **more})
         box.value = ""
         return said
@@ -235,13 +238,13 @@ class GmDesk(Drawer):
         return said
 
     def draw(self, moment: Moment) -> None:
-        state = moment.state
+        state = state_to_come(moment)
         self._fill_who(state, self.who.value)
         members, one = members_of(state, self.who.value), state.combatants.get(self.who.value)
         for control in self._for_one:
             show(control, one)
         if one:
-            self.answers.fill(ANSWERED_BY, moment.answers_for(one.id))
+            self.answers.fill(ANSWERED_BY, answers_to_come(moment, state)[one.id])
         self.location.fill(_places(members))
         self.hazard_location.fill(_places(members))
         place = self.location.value

@@ -3,13 +3,13 @@
 import ipywidgets as W
 
 from rqnb.analysis.preview import preview
-from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
-from rqnb.play.answers import kits_answer
 from rqnb.play.fight import Fight, moment_of
+from rqnb.play.presets import Preset, preset_at
+from rqnb.play.text.phrases import Phrases
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
 from rqnb.widgets.controls import Picks, Select, row, show
@@ -23,20 +23,11 @@ def _named(offer: Offer, in_turn: str = "") -> str:
     return f"{offer.do}: {using}" if using else offer.do
 
 
-def suggested(fight: Fight, otherwise: str) -> Intent:
-    try:
-        intent: Intent = kits_answer(moment_of(fight)).value
-    except InputError:
-        # A script that cannot be followed is reported when it is asked to answer.
-        return Intent(otherwise)
-    return intent
-
-
 class IntentForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
         self._drawn_for: Moment | None = None
-        self._offered: Intent | None = None
+        self.preset = Preset(Intent("wait"))
 
         def redraft() -> None:
             act(lambda: None)
@@ -56,7 +47,21 @@ class IntentForm(W.VBox):  # type: ignore[misc]
 
     @property
     def is_changed(self) -> bool:
-        return self.draft() != self._offered
+        """Whether the draft is the user's, and not only what the kit would say."""
+        is_as_before = self.preset.is_his_own and not self.preset.is_unchosen(self.draft())
+        return is_as_before or self.draft() != self.preset.intent
+
+    def change_in_words(self, intent: Intent) -> str:
+        """Say how this differs from his last intent."""
+        moment = moment_of(self.fight)
+        assert moment.question
+        assert self.preset.before
+        who = moment.state.combatants[str(moment.question.owner)]
+        words = Phrases(moment.state, self.fight.rules).intent
+        return (
+            f"A change for {who.label}: the kit suggests to {words(intent, who)}. "
+            f"The last intent was to {words(self.preset.before, who)}."
+        )
 
     def draft(self) -> Intent:
         """The intent as the controls now have it."""
@@ -79,11 +84,14 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         question, state = moment.question, moment.state
         assert question
         assert question.menu
-        # A new question starts from what the script or tactics would say, so one click may do.
+        # A new question starts from a preset, so one click may do.
         is_new, self._drawn_for = moment is not self._drawn_for, moment
-        wanted = suggested(self.fight, "wait") if is_new else self.draft()
+        if is_new:
+            self.preset = preset_at(moment)
+        wanted = self.preset.intent if is_new else self.draft()
         self._fill(question.menu, wanted, state, str(question.owner))
-        self._offered = self.draft() if is_new else self._offered
+        if is_new:
+            self.preset = self.preset._replace(intent=self.draft())
         barred = [one for one in question.menu.offers if one.why_not and one.do != "first aid"]
         reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
         try:

@@ -58,6 +58,10 @@ class Drawer(W.VBox):  # type: ignore[misc]
         self.title.value = f'<b class="rqnb-opening" data-number="{number}">{escape(title)}</b>'
         show(self, True)
 
+    def retitle(self, title: str) -> None:
+        """Change the title, without drawing the cursor as `pull` does."""
+        self.title.value = f"<b>{escape(title)}</b>"
+
     def shut(self) -> None:
         show(self, False)
 

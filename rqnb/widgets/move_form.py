@@ -12,10 +12,10 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
 from rqnb.play.answers import asked_at, intent_at
 from rqnb.play.fight import Fight, moment_of
+from rqnb.play.presets import suggested
 from rqnb.play.typed_intent import way_to_a_point
 from rqnb.widgets.controls import Select, button, checkbox, row, show
 from rqnb.widgets.frame import Act
-from rqnb.widgets.intent_form import suggested
 
 NAMES = {
     **{"charge": "Charge", "keep distance": "Keep my distance", "go": "Go to a point"},
@@ -89,7 +89,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         offers = {offer.do: offer for offer in self._menu.offers}
         wanted, is_new = self.target.value, moment is not self._drawn_for
         if is_new:
-            move, self._drawn_for, self._drawing = suggested(self.fight, "hold"), moment, True
+            move, self._drawn_for, self._drawing = suggested(moment, "hold").value, moment, True
             self._do, self._to, wanted = move.do, move.to, next(iter(move.targets), None)
             self.free.value, self._drawing = move.metres is not None, False
         for do, control in self.ways.items():

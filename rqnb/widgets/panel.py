@@ -6,6 +6,7 @@ import ipywidgets as W
 
 from rqnb.model.errors import InputError
 from rqnb.play.fight import Fight, history_of
+from rqnb.play.pending import state_to_come
 from rqnb.play.shown import PARTS
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.asking import Asking
@@ -19,6 +20,7 @@ from rqnb.widgets.odds_tab import OddsTab
 from rqnb.widgets.pictures import Pictures
 from rqnb.widgets.roster_tab import RosterTab
 from rqnb.widgets.rules_tab import RulesTab
+from rqnb.widgets.stale_rules import StaleRules
 from rqnb.widgets.status import StatusBar
 from rqnb.widgets.toolbar import Toolbar
 
@@ -40,6 +42,7 @@ class Panel(Frame):
         super().__init__()
         self.fight, self.history, self.parts, act = fight, history_of(fight), parts, self.act
         self.safety = StatusBar(fight, act, keeps="files" in parts)
+        self.stale = StaleRules(fight, act)
         self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
         self.toolbar = Toolbar(fight, act, self.asking, "rules" in parts, back)
         self.asking.commands |= self.toolbar.commands | {"gm": self._gm}
@@ -57,7 +60,7 @@ class Panel(Frame):
         if self._recruiting:
             self.tabs.turn_to(ROSTER)
         # The toolbar is on top so that Next stays under the pointer whatever is asked.
-        always = self.safety, self.toolbar, self.asking, self.pictures
+        always = self.safety, self.stale, self.toolbar, self.asking, self.pictures
         self.own, self.watched = column("rqnb-table", *always, self.tabs), W.VBox()
         self.lay_out(self.own, self.watched)
         self.history.watchers.append(self.render)
@@ -81,7 +84,7 @@ class Panel(Frame):
     def _gm(self, name: str) -> None:
         if "gm" not in self.parts:
             raise InputError("this panel does not have the GM's changes.")
-        self._picked(("who", self.history.at.state.find(name).id if name else None))
+        self._picked(("who", state_to_come(self.history.at).find(name).id if name else None))
 
     def _edit(self, id: str) -> None:
         self.tabs.turn_to(ROSTER)
@@ -112,6 +115,7 @@ class Panel(Frame):
         if charted:
             self.pictures.draw(moment)
         self.safety.draw(moment)
+        self.stale.draw(moment)
         self.toolbar.draw(moment)
         self.asking.draw(moment)
         if charted:

@@ -9,14 +9,15 @@ import ipywidgets as W
 
 from rqnb.files.characters import character_table, read_character
 from rqnb.files.rosters import Reading, read_roster_with
-from rqnb.files.scenario import characters_from, scenario_in
+from rqnb.files.scenario import scenario_in
 from rqnb.files.text import MOST_TEXT
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, listed
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
-from rqnb.play.roster_edits import Recruit
+from rqnb.play.pending import state_to_come
+from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
 from rqnb.widgets.browser import Upload
 from rqnb.widgets.controls import Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.frame import Act
@@ -28,20 +29,15 @@ NO_LUCK = "Those whom the kit plays have no luck, unless their sheet gives some.
 UPLOADS = ".csv,.tsv,.txt,.md,.toml,.xlsx,.xls,.ods"
 
 
-def _is_luckless(sheet: Character) -> bool:
-    """Luck is for heroes. Rolled for every foe, it would undo the players' best blows."""
-    return sheet.answers == "kit" and sheet.luck is None
-
-
 def added(fight: Fight, recruits: Sequence[Recruit], copies: int) -> str:
     """Add them, and say who has come."""
-    before = moment_of(fight).state.combatants
-    sheets = [sheet for one in recruits for sheet in characters_from(one, fight.rules.__known__)]
-    fight.add([replace(one, luck=0) if _is_luckless(one) else one for one in sheets], copies)
-    luck = f" {NO_LUCK}" * (fight.rules.luck and any(map(_is_luckless, sheets)))
-    state = moment_of(fight).state
+    before = state_to_come(moment_of(fight)).combatants
+    fight.add(recruits, copies)
+    state = state_to_come(moment_of(fight))
     new = list(state.combatants.values())[len(before) :]
-    if not new:
+    lacks_luck = any(who.sheet.answers == "kit" and who.sheet.luck == 0 for who in new)
+    luck = f" {NO_LUCK}" if fight.rules.luck and lacks_luck else ""
+    if any(who.id not in moment_of(fight).state.combatants for who in new):
         return f"They join when the action under way is settled.{luck}"
     sides = listed(dict.fromkeys(who.side for who in new))
     return f"Added {listed(state.label(who.id) for who in new)} to {sides}.{luck}"
@@ -49,7 +45,7 @@ def added(fight: Fight, recruits: Sequence[Recruit], copies: int) -> str:
 
 def _answering(sheets: Sequence[Character], moment: Moment) -> dict[str, str]:
     """A side goes on as it is. A new one is the kit's, unless the players have none yet."""
-    sides = {who.side: moment.answers_for(who.id) for who in moment.state.combatants.values()}
+    sides = answers_by_side(moment)
     for sheet in sheets:
         is_foe = sheet.side == FOES or any(answers != "kit" for answers in sides.values())
         sides.setdefault(sheet.side, "kit" if is_foe else "player")
@@ -136,7 +132,14 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         if self.answers.value:
             return [replace(one, answers=self.answers.value) for one in sheets]
         if self._file and self._file[0].lower().endswith(".toml"):
-            return sheets
+            # A file says "player" by saying nothing, and then his side has the word.
+            usual = answers_by_side(moment_of(self.fight))
+            return [
+                replace(one, answers=usual.get(one.side, "player"))
+                if one.answers == "player"
+                else one
+                for one in sheets
+            ]
         sides = _answering(sheets, moment_of(self.fight))
         return [replace(one, answers=sides[one.side]) for one in sheets]
 
@@ -145,7 +148,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
             return None
         with at("How many of each"):
             copies = whole_number(told(self.copies) or 1)
-        said = added(self.fight, self._sheets(), copies)
+        said = added(self.fight, [as_stated(one) for one in self._sheets()], copies)
         self.is_reviewing, self._reviewed = False, None
         self.text.value = self.copies.value = self.side.value = ""
         return said
@@ -162,7 +165,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         with suppress(InputError):
             sheets, words = self._sheets(), {answers: text for text, answers in ANSWERED_BY}
             sides = dict.fromkeys(f"{one.side}: {words[one.answers]}" for one in sheets)
-            luck = f" {NO_LUCK}" * (self.fight.rules.luck and any(map(_is_luckless, sheets)))
+            luck = f" {NO_LUCK}" * (self.fight.rules.luck and any(map(is_luckless, sheets)))
             self.joining.value = escape(f"Who will answer for {'; for '.join(sides)}.{luck}")
             shown = sheets[self._review.seat].answers
             self._review.form.answers.fill(ANSWERED_BY, shown)

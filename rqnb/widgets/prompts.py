@@ -10,12 +10,14 @@ from rqnb.model.history import Moment
 from rqnb.play.answers import asked_at
 from rqnb.play.bands import bands_at
 from rqnb.play.history import History
+from rqnb.play.pending import state_to_come
 from rqnb.play.text.changes import change_words
 from rqnb.play.typed_ahead import still_ahead, whole_blow_hint
 
 KEYS = """\
 A roll: 41, or a whole blow: 41 17 6 2. An intent: Enter, or its D3, after any changes: flee, \
-or Broo 2, head, 3. A move: Enter, charge, or a point: 12, -3.
+or Broo 2, head, 3; y agrees to a change that the kit suggests. \
+A move: Enter, charge, or a point: 12, -3.
 n: Next · r: roll for me · u: undo · redo · luck 1 · advise · gm Harst: wound, heal or delay.
 Tab reaches the pictures, where the arrow keys and Enter pick. Esc comes back here."""
 
@@ -48,7 +50,8 @@ def in_store(history: History) -> Iterator[str]:
         yield repr(history.correction)
     if rolls := still_ahead(moment):
         yield f"Typed ahead: {', '.join(f'{purpose} {roll}' for purpose, roll in rolls.items())}."
-    if changes := [change_words(change, moment.state) for change in moment.step.waiting]:
+    state = state_to_come(moment)
+    if changes := [change_words(change, state) for change in moment.step.waiting]:
         yield f"Waiting until this action is settled: {'; '.join(changes)}."
 
 

@@ -12,6 +12,7 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
 from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
+from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.widgets.controls import Once, Select, column, html, show, text_box, told
 from rqnb.widgets.deadly_desk import DeadlyDesk
 from rqnb.widgets.frame import Act
@@ -81,7 +82,8 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         self._load()
 
     def _offer(self, moment: Moment, chosen: str | None) -> None:
-        cast = [(moment.state.label(id), id) for id in moment.state.combatants]
+        state = state_to_come(moment)
+        cast = [(state.label(id), id) for id in state.combatants]
         self.who.fill([("someone new", None), *cast], chosen)
 
     def _load(self) -> None:
@@ -89,13 +91,17 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         self.form.fill(self._loaded)
 
     def _sheet_in(self, moment: Moment) -> Character | None:
-        who = moment.state.combatants.get(self.who.value)
-        return replace(who.sheet, answers=moment.answers_for(who.id)) if who else None
+        state = state_to_come(moment)
+        who = state.combatants.get(self.who.value)
+        return replace(who.sheet, answers=answers_to_come(moment, state)[who.id]) if who else None
 
     def _add(self) -> str:
         with at("How many"):
             copies = whole_number(told(self.copies) or 1)
-        said = added(self.fight, [self.form.table() | {"id": None, "script": None}], copies)
+        table = self.form.table() | {"id": None, "script": None}
+        if self._loaded and table["side"] != self._loaded.side:
+            table["answers"] = self.form.answers_of_side() or table["answers"]
+        said = added(self.fight, [table], copies)
         self.copies.value = ""
         self._load()
         return said

@@ -17,7 +17,8 @@ from rqnb.model.errors import InputError, listed
 from rqnb.model.intent import as_point
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
-from rqnb.play.fight import Fight
+from rqnb.play.fight import Fight, moment_of
+from rqnb.play.roster_edits import answers_by_side
 from rqnb.play.tactics.named import TACTICS
 from rqnb.rules.rq3.figures import muster
 from rqnb.widgets.controls import Select, button, checkbox, html, show, told
@@ -90,10 +91,11 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         self.armour = self._box("Armour", 3, suggests=True)
         self.armour.placeholder = "3, ringmail, or all 2, head 4"
         self.creature = _spanning(Select("Creature", self._take_up_creature), 2)
-        self.body, self.mount, self.tactics, self.answers = (
-            _spanning(Select(label, act.redraw), 2)
-            for label in ("Body", "Mount", "Tactics", "Answered by")
+        self.body, self.mount, self.tactics = (
+            _spanning(Select(label, act.redraw), 2) for label in ("Body", "Mount", "Tactics")
         )
+        self.answers = _spanning(Select("Answered by", self._choose_answers), 2)
+        self._has_chosen_answers = False
         self.ambush, self.weapons = checkbox("ambush"), WeaponRows(self._box)
         self.figures, self.spells_known = html("rqnb-hint"), html("rqnb-hint", flex="1 1 0")
         roll = button("Roll them", act, self._roll_scores, "Roll this creature's dice")
@@ -142,6 +144,16 @@ class SheetForm(W.VBox):  # type: ignore[misc]
             f"The kit plays {listed(known('spells'))}. Any other is left to the GM."
         )
 
+    def _choose_answers(self) -> None:
+        self._has_chosen_answers = True
+        self._redraw()
+
+    def answers_of_side(self) -> str | None:
+        """Return who answers for the side that is typed, unless the user has chosen otherwise."""
+        if self._has_chosen_answers:
+            return None
+        return answers_by_side(moment_of(self.fight)).get(told(self.boxes["side"]) or "")
+
     def _take_up_creature(self) -> None:
         """Its natural weapons take the place of the last one's. What was typed stays."""
         natural = weapons_of(self.creature.value, self._known) if self.creature.value else {}
@@ -175,7 +187,7 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         values = {box: table.pop(key, None) for key, box in self.boxes.items()}
         values |= self.weapons.values_for(table.pop("weapons", []))
         self._set(values | {self.armour: self._worn})
-        self._is_edit = bool(sheet)
+        self._is_edit, self._has_chosen_answers = bool(sheet), False
         self._offer()
         self.creature.fill(self.creature.options, None)
         self.body.fill(self.body.options, None)
@@ -214,6 +226,8 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         """An empty box shows, in grey, the figure that will be used for it."""
         if self._offered is not self._known:
             self._offer()
+        if not self._is_edit and (usual_answers := self.answers_of_side()):
+            self.answers.fill(ANSWERED_BY, usual_answers)
         who: Combatant | None = None
         is_wrong = False
         try:

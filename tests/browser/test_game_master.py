@@ -52,8 +52,11 @@ def test_each_of_the_gm_s_changes(shown):
     box(panel, "Recurring").fill("fire")
     box(panel, "damage").fill("1D4")
     box(panel, "Note").fill("<b>$x$ 龍")
+    press(panel, "Damage")
+    said(panel, "from 5 to 3")
+    expect(box(panel, "Points")).to_have_value("")
+    box(panel, "Points").fill("2")
     for name, then in [
-        ("Damage", "from 5 to 3"),
         ("Heal", "healed 2 in the chest, now 5"),
         ("Start", "due 1D4 from fire on 20"),
         ("End it", "ends the fire"),

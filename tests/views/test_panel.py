@@ -1,4 +1,5 @@
 import gc
+import re
 
 import ipywidgets as W
 import pytest
@@ -183,10 +184,9 @@ def test_any_fight_can_be_clicked_through(seed, rules):
     for _ in range(40):
         if not played.over:
             purpose = played.question.purpose
-            click(
-                panel,
-                {"intent": "Declare", "move": "Confirm", "retreat": "Confirm"}.get(purpose, "Next"),
-            )
+            declare = next(iter(re.findall(r"\[(Yes, [a-z ]+)\]", panel.summary())), "Declare")
+            labels = {"intent": declare, "move": "Confirm", "retreat": "Confirm"}
+            click(panel, labels.get(purpose, "Next"))
     assert played.answers
 
 

@@ -12,7 +12,7 @@ function render({ model, el }) {
   el.append(label, input);
 
   let told = "";
-  let entered = -DOUBLE_PRESS;
+  let heir = null; // The box that was handed the cursor at the last Enter.
 
   function word() {
     label.textContent = model.get("description");
@@ -20,22 +20,28 @@ function render({ model, el }) {
   }
 
   // What has been typed since the kernel last heard is never written over.
-  function put({ text, was }) {
+  function put({ text, was, unused }) {
     if (input.value === was) input.value = text;
     else if (!text && input.value.startsWith(was)) input.value = input.value.slice(was.length);
     // An entry that was refused can be mended, or typed over.
+    if (unused && heir === document.activeElement && !heir.value) input.focus();
     if (text && input.value === text && document.activeElement === input) input.select();
     told = text;
   }
 
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.ctrlKey) return;
-    const isStray = !input.value && event.timeStamp - entered < DOUBLE_PRESS;
+    // The panel keeps the time, since the second press may land in another of its boxes.
+    const { dataset } = el.closest(".rqnb") ?? el;
+    const isStray = !input.value && event.timeStamp - dataset.entered < DOUBLE_PRESS;
     if (isStray || event.repeat) return;
-    entered = event.timeStamp;
-    model.send({ entered: input.value });
-    if (model.get("clears")) input.value = "";
-    told = input.value;
+    dataset.entered = event.timeStamp;
+    const text = input.value;
+    model.send({ entered: text });
+    told = input.value = "";
+    if (!text) return;
+    input.dispatchEvent(new Event("rqnb-entered"));
+    heir = document.activeElement;
   });
   input.addEventListener("blur", () => {
     if (input.value !== told) model.send({ typed: (told = input.value) });

@@ -72,6 +72,9 @@ function render({ model, el }, views) {
     if (lastUsed === "mouse" && target.matches("select") && !target.closest(".rqnb-pane")) toEntry();
   });
 
+  // What is typed next is a roll, and not more for the box that has just been used.
+  on("rqnb-entered", toEntry);
+
   function keyed(event) {
     lastUsed = "key";
     const isLetter = /^\S$/u.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
@@ -96,7 +99,9 @@ function render({ model, el }, views) {
     event.target.scrollIntoView({ block: "nearest" });
     if (drawer && lastUsed === "key" && !drawer.contains(document.activeElement)) {
       const controls = [...drawer.querySelectorAll(CONTROLS)].filter(isShown);
-      (controls.find((one) => one.matches("input")) ?? controls[0])?.focus();
+      const first = controls.find((one) => one.matches("input")) ?? controls[0];
+      first?.focus();
+      first?.select?.();
     }
   });
 

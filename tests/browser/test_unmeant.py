@@ -1,0 +1,81 @@
+"""A box gives up its number and the cursor once it is used, and no change comes unasked."""
+
+from lab_driver import asked, box, button, entry, key_in, press, said
+from playwright.sync_api import expect
+
+SWINGING = """\
+played = fight(fighter('Harst'), dummy('Vostor', hit_points=40, answers='kit'))
+played.answer('attack', delay=1)
+played"""
+
+BELOW = """async code => {
+  const notebook = jupyterapp.shell.currentWidget.content
+  notebook.model.sharedModel.insertCell(1, {cell_type: 'code', source: code})
+  notebook.activeCellIndex = 1
+  await jupyterapp.commands.execute('notebook:run-cell')
+}"""
+
+
+def test_the_next_roll_is_not_taken_for_more_damage(shown):
+    panel = shown(SWINGING)
+    entry(panel).click()
+    key_in(panel, "gm Vostor")
+    expect(box(panel, "Points")).to_be_focused()
+    key_in(panel, "two")
+    said(panel, "two")
+    expect(box(panel, "Points")).to_be_focused()
+    key_in(panel, "2")
+    key_in(panel, "41")
+    asked(panel, "Where")
+    expect(panel.locator(".rqnb-card").last).to_contain_text("38 of 40")
+    expect(box(panel, "Points")).to_have_value("")
+
+
+def test_a_double_enter_in_the_gm_s_box_declares_nothing(shown):
+    panel = shown("fight(fighter('Harst'), dummy('Vostor', hit_points=40, answers='kit'))")
+    entry(panel).click()
+    key_in(panel, "gm Vostor")
+    expect(box(panel, "Points")).to_be_focused()
+    key_in(panel, "2")
+    panel.page.keyboard.press("Enter")
+    key_in(panel, "?")
+    said(panel, "u: undo")
+    asked(panel, "What does Harst intend?")
+
+
+def test_the_next_roll_is_not_taken_for_another_correction(shown):
+    panel = shown(SWINGING)
+    panel.locator("[data-pick*='\"bar\"']").first.click()
+    box(panel, "delay D3").fill("3")
+    box(panel, "delay D3").press("Enter")
+    asked(panel, "SR 10. Harst attacks")
+    panel.page.wait_for_timeout(400)
+    key_in(panel, "41")
+    asked(panel, "Where")
+    expect(box(panel, "delay D3")).to_have_count(0)
+
+
+def test_fleeing_needs_his_word(shown):
+    panel = shown(
+        "broos = [dummy(f'Broo {n}', 'broos', answers='kit') for n in range(1, 12)]\n"
+        "played = fight(fighter('Harst'), *broos)\n"
+        "played.answer('attack', delay=1)\n"
+        "played.gm('Harst', damage=3, location='right arm')\n"
+        "played"
+    )
+    entry(panel).click()
+    key_in(panel, "2")
+    said(panel, "Nothing is declared yet")
+    expect(button(panel, "Yes, flee")).to_be_visible()
+    key_in(panel, "y 2")
+    expect(panel.locator(".rqnb-events")).to_contain_text("Harst has fled")
+
+
+def test_running_a_rule_s_cell_again_is_noticed_at_once(shown):
+    rule = "class Mud(rqnb.HouseRule): pass"
+    panel = shown(f"{rule}\nrqnb.Fight('duel', house_rules=Mud, seed=1)")
+    panel.page.evaluate(BELOW, rule)
+    expect(panel).to_contain_text("old version of Mud")
+    press(panel, "Start under the new version")
+    said(panel, "Now playing the new version")
+    expect(panel.get_by_text("old version of Mud")).to_have_count(0)
