@@ -80,6 +80,8 @@ class Fight(Shown):
             by_id = tactics_by_id(tactics, state)
         game = game_of(read, chosen, seed, whole_number(number), by_id)
         self._hold(first_place(game), Store(_folder(autosave)))
+        if isinstance(rules, str | os.PathLike) and not names_a_system(rules):
+            self._history.store.other_inputs.append(Path(rules).expanduser().absolute())
         if scenario is None:
             return_to_table(self._history)
 
