@@ -13,7 +13,6 @@ from rqnb.engine.options import Option
 from rqnb.engine.turn import Turn
 from rqnb.exploring.explorer import explore
 from rqnb.files.house_rules import save_rules
-from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.blow import Blow, Check
 from rqnb.model.character import Weapon
@@ -25,6 +24,7 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight, open_fight
+from rqnb.rosters import read_roster
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Classic, Phases, Roundless

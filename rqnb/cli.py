@@ -18,7 +18,6 @@ from rqnb.analysis.forecasts import forecast
 from rqnb.analysis.odds import odds
 from rqnb.analysis.studies import compare, simulate, sweep
 from rqnb.files.replacing import NameTaken, refuse_inputs, write_unless_taken
-from rqnb.files.rosters import read_roster
 from rqnb.files.scenario import bundled, scenario_text
 from rqnb.files.text import MOST_TEXT, read_bytes
 from rqnb.lab import start_lab, start_table
@@ -26,6 +25,7 @@ from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.scenario import Scenario
 from rqnb.play.fight import Fight, moment_of, open_fight
 from rqnb.play.games import rules_title, title_of
+from rqnb.rosters import read_roster
 from rqnb.rules.shelf import listing, names_in
 from rqnb.rules.systems import SYSTEMS
 

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
-from rqnb.files.rosters.printing import stat_blocks
 from rqnb.files.text import PathLike
 from rqnb.model.dice import Dice
 from rqnb.model.errors import InputError, listed
@@ -17,6 +16,7 @@ from rqnb.play.games import title_of
 from rqnb.play.history import History
 from rqnb.play.log import in_order
 from rqnb.play.text.phrases import Phrases
+from rqnb.rosters.printing import stat_blocks
 from rqnb.rules.rq3.figures import muster
 from rqnb.rules.rq3.strike_ranks import StrikeRanks
 from rqnb.rules.rq3.table import Weighing

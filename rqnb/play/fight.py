@@ -9,7 +9,6 @@ from pathlib import Path
 from rqnb.files.autosave import FOLDER
 from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
-from rqnb.files.rosters import Reading
 from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import ScenarioLike
 from rqnb.files.text import PathLike, read_bytes
@@ -40,6 +39,7 @@ from rqnb.play.start import playable, starting_state
 from rqnb.play.store import Store
 from rqnb.play.switching import stale_words, switch_to, with_options_kept
 from rqnb.play.text.phrases import ending
+from rqnb.rosters import Reading
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of, is_house_rule, read_house_rules
 from rqnb.rules.systems import Rules
 

@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.rosters import Reading
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
@@ -19,6 +18,7 @@ from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics.named import TACTICS
 from rqnb.play.text.events import plain_value
+from rqnb.rosters import Reading
 from rqnb.rules.rq3.groups import groups_among
 
 Recruit = Character | Mapping[str, Any]

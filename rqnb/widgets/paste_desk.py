@@ -8,7 +8,6 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.files.characters import character_table, read_character
-from rqnb.files.rosters import Reading, read_roster_with
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import MOST_TEXT
 from rqnb.model.character import Character
@@ -18,6 +17,7 @@ from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.pending import state_to_come
 from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
+from rqnb.rosters import Reading, read_roster_with
 from rqnb.widgets.browser import Upload
 from rqnb.widgets.controls import Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.frame import Act

@@ -10,12 +10,12 @@ from typing import Any
 import ipywidgets as W
 
 from rqnb.files.characters import read_character
-from rqnb.files.rosters import Reading
-from rqnb.files.rosters.checks import doubts
-from rqnb.files.rosters.reading import Passage
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at
 from rqnb.play.fight import Fight
+from rqnb.rosters import Reading
+from rqnb.rosters.checks import doubts
+from rqnb.rosters.reading import Passage
 from rqnb.widgets.controls import Select, column, html, row, show
 from rqnb.widgets.frame import Act, failure
 from rqnb.widgets.sheet_form import SheetForm

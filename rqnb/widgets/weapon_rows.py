@@ -7,7 +7,6 @@ from typing import Any
 
 import ipywidgets as W
 
-from rqnb.files.rosters.armoury import own_damage, own_sr
 from rqnb.files.weapons import USUAL_WEAPON_SR
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Weapon
@@ -16,6 +15,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
 from rqnb.model.values import Rows
+from rqnb.rosters.armoury import own_damage, own_sr
 from rqnb.widgets.controls import html, row, show, told
 
 KEYS = {"attack": "attack %", "parry": "parry %", "damage": "damage", "sr": "SR", "ap": "AP"}

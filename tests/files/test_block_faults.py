@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rqnb import Fight
-from rqnb.files.rosters import read_roster, read_roster_with
 from rqnb.model.errors import InputError
+from rqnb.rosters import read_roster, read_roster_with
 
 FAULTS = sorted((Path(__file__).parent / "samples" / "faults").glob("*.txt"))
 # Melee SR 2 + 2, damage bonus 1D4, and 13 hit points: 5, 5, 5, 6, 4, 4 and 5 by location.

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rqnb.files.rosters import read_roster
 from rqnb.model.errors import InputError
+from rqnb.rosters import read_roster
 
 SCORES = "STR 13 CON 12 SIZ 14 POW 10 DEX 12\n"
 OLAV = f"Olav\n{SCORES}Spear 50%\n"

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rqnb.files.characters import read_character
-from rqnb.files.rosters import read_roster
 from rqnb.model.errors import InputError
+from rqnb.rosters import read_roster
 
 PARTY = (Path(__file__).parent / "samples" / "party.csv").read_text("utf-8")
 

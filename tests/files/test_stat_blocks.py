@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rqnb.files.characters import read_character
-from rqnb.files.rosters import read_roster
 from rqnb.model.errors import InputError
+from rqnb.rosters import read_roster
 from rqnb.rules.rq3.figures import muster
 from rqnb.rules.systems import Roundless
 

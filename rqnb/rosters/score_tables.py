@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rqnb.files.rosters.page import RULE, Line
-from rqnb.files.rosters.words import CHARACTERISTICS, DICE
+from rqnb.rosters.page import RULE, Line
+from rqnb.rosters.words import CHARACTERISTICS, DICE
 
 _LABEL = "|".join(CHARACTERISTICS)
 _COLUMN = re.compile(rf"{_LABEL}|hp|fp|mp|move?|enc|db|sr|dodge|ap|armou?r", re.I)

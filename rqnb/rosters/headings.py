@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
-from rqnb.files.rosters.draft import check_head_count
-from rqnb.files.rosters.naming import FIGURES, find_heading, is_field, is_like_a_name
-from rqnb.files.rosters.page import RULE, Line
-from rqnb.files.rosters.sections import is_heading
-from rqnb.files.rosters.words import CHARACTERISTICS, DICE, NEEDED, is_weapon, locations_called
 from rqnb.model.catalogue import catalogue
+from rqnb.rosters.draft import check_head_count
+from rqnb.rosters.naming import FIGURES, find_heading, is_field, is_like_a_name
+from rqnb.rosters.page import RULE, Line
+from rqnb.rosters.sections import is_heading
+from rqnb.rosters.words import CHARACTERISTICS, DICE, NEEDED, is_weapon, locations_called
 
 _LABEL = "|".join(CHARACTERISTICS)
 _SCORE = r"\d{1,9}+(?![\d%]|d\d|[.,]\d)"

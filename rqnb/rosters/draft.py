@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rqnb.files.characters import MOST_WEAPONS
-from rqnb.files.rosters.reading import Passage
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError
 from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS
+from rqnb.rosters.reading import Passage
 
 
 @dataclass

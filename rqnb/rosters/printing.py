@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rqnb.files.rosters.armoury import weapon_table
-from rqnb.files.rosters.draft import Draft, PrintedWeapon
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.weapon_tables import ROW_NAME, TRAITS
-from rqnb.files.rosters.words import creature_called
 from rqnb.files.weapons import read_weapon
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice
 from rqnb.model.state import Combatant
+from rqnb.rosters.armoury import weapon_table
+from rqnb.rosters.draft import Draft, PrintedWeapon
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.weapon_tables import ROW_NAME, TRAITS
+from rqnb.rosters.words import creature_called
 
 SCORES = ("str", "con", "siz", "int", "pow", "dex", "app")
 

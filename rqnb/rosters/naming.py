@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.page import RULE, Line, Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.sections import is_heading
-from rqnb.files.rosters.words import singular
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import quoted
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.page import RULE, Line, Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.sections import is_heading
+from rqnb.rosters.words import singular
 
 FIGURES = re.compile(
     r"\d ?%|\dd\d|(?<![\d/])\d{1,3}/\d{1,3}(?![\d/])|"

@@ -2,12 +2,12 @@
 
 import re
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.page import TAKEN, Page
-from rqnb.files.rosters.reading import Notes
 from rqnb.files.spells import MOST_SPELLS, mistaken_for
 from rqnb.model.errors import listed
 from rqnb.model.names import plain
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.page import TAKEN, Page
+from rqnb.rosters.reading import Notes
 
 _POINTS = r"(?: ?[ (-]\(?(?P<points>[1-9]\d{0,2}+)(?![%/]|d\d)(?: ?(?:pts?\.?|points?))?\)?)?"
 _LISTED = re.compile(

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.reading import Notes
 from rqnb.model.bodies import PARTS, Body, body_of, read_rows, words_in
 from rqnb.model.catalogue import body, catalogue
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import plain
 from rqnb.model.values import Rows
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.reading import Notes
 from rqnb.rules.systems import Roundless
 
 _PARTS = {part: part for part in PARTS} | {"foreleg": "leg", "claw": "leg", "tentacle": "arm"}

@@ -7,10 +7,10 @@ import sys
 import zipfile
 from pathlib import Path
 
-from rqnb.files.rosters.grid import find_grid
-from rqnb.files.rosters.reading import Notes
 from rqnb.files.text import MOST_TEXT, too_large
 from rqnb.model.errors import InputError, quoted
+from rqnb.rosters.grid import find_grid
+from rqnb.rosters.reading import Notes
 
 MOST_UNPACKED = 20_000_000
 MOST_SECONDS = 20

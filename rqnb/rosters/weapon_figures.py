@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rqnb.files.rosters.words import CHANCE, DICE, chance
+from rqnb.rosters.words import CHANCE, DICE, chance
 
 _ATTACK = r"attack|attk|atk|att|to hit|hit(?! (?:points|loc))|skill|chance|a"
 _PARRY = r"parry|parr|par|pry|block|p"

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.labels import GAP, OWN
-from rqnb.files.rosters.page import TAKEN, Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.shapes import shape_of
-from rqnb.files.rosters.words import LOCATION, locations_called
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import quoted
 from rqnb.model.names import plain
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.labels import GAP, OWN
+from rqnb.rosters.page import TAKEN, Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.shapes import shape_of
+from rqnb.rosters.words import LOCATION, locations_called
 
 _SUITS = "|".join(name.replace(" ", " ?") for name in catalogue("armour"))
 _SUIT = rf"(?:{_SUITS.replace('mail', ' ?mail').replace('cuir', 'cuir[ -]?')})"

@@ -6,16 +6,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from rqnb.files.characters import read_character
-from rqnb.files.rosters.columns import Column, read_header
-from rqnb.files.rosters.draft import Draft, PrintedWeapon, TooMany, check_head_count
-from rqnb.files.rosters.grid import Grid, Row
-from rqnb.files.rosters.reading import Notes, Passage
-from rqnb.files.rosters.settling import Cast
-from rqnb.files.rosters.weapon_cells import number, row_weapons
-from rqnb.files.rosters.words import NEEDED, creature_called, locations_called
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
+from rqnb.rosters.columns import Column, read_header
+from rqnb.rosters.draft import Draft, PrintedWeapon, TooMany, check_head_count
+from rqnb.rosters.grid import Grid, Row
+from rqnb.rosters.reading import Notes, Passage
+from rqnb.rosters.settling import Cast
+from rqnb.rosters.weapon_cells import number, row_weapons
+from rqnb.rosters.words import NEEDED, creature_called, locations_called
 
 _BLANK = re.compile(r"[-–—]{0,3}|n/?a|none|null", re.I)
 _SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|averages?|mean)\b[ :]*+(?:\(.*)?", re.I)

@@ -4,35 +4,35 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from rqnb.files.rosters.armour import SUIT, take_armour, take_clauses
-from rqnb.files.rosters.checks import further_scores, unread
-from rqnb.files.rosters.draft import Draft, TooMany
-from rqnb.files.rosters.headings import Block, missing_from, newcomers, split_blocks, stranger_in
-from rqnb.files.rosters.labels import (
+from rqnb.model.catalogue import Catalogue
+from rqnb.model.errors import InputError, listed, quoted
+from rqnb.rosters.armour import SUIT, take_armour, take_clauses
+from rqnb.rosters.checks import further_scores, unread
+from rqnb.rosters.draft import Draft, TooMany
+from rqnb.rosters.headings import Block, missing_from, newcomers, split_blocks, stranger_in
+from rqnb.rosters.labels import (
     take_characteristics,
     take_figures,
     take_melee_sr,
     take_skills,
     take_words,
 )
-from rqnb.files.rosters.locations import (
+from rqnb.rosters.locations import (
     settle_way_round,
     share_out,
     take_lists,
     take_locations,
 )
-from rqnb.files.rosters.naming import named
-from rqnb.files.rosters.page import RULE, Line, Page, tidy_lines
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.score_tables import beside_their_labels
-from rqnb.files.rosters.settling import Cast
-from rqnb.files.rosters.shapes import lacking, shape_of
-from rqnb.files.rosters.spell_lists import take_spells
-from rqnb.files.rosters.weapon_lines import take_loose_weapons
-from rqnb.files.rosters.weapon_tables import take_weapon_tables
-from rqnb.files.rosters.words import NEEDED, creature_called, is_natural, kindred_weapon
-from rqnb.model.catalogue import Catalogue
-from rqnb.model.errors import InputError, listed, quoted
+from rqnb.rosters.naming import named
+from rqnb.rosters.page import RULE, Line, Page, tidy_lines
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.score_tables import beside_their_labels
+from rqnb.rosters.settling import Cast
+from rqnb.rosters.shapes import lacking, shape_of
+from rqnb.rosters.spell_lists import take_spells
+from rqnb.rosters.weapon_lines import take_loose_weapons
+from rqnb.rosters.weapon_tables import take_weapon_tables
+from rqnb.rosters.words import NEEDED, creature_called, is_natural, kindred_weapon
 
 HUMAN_MOVE_IN_OTHER_EDITIONS = 8
 MOST_OTHERS = 20

@@ -3,15 +3,15 @@
 import re
 from unicodedata import normalize
 
-from rqnb.files.rosters.grid import find_grid
-from rqnb.files.rosters.reading import Notes, Reading
-from rqnb.files.rosters.settling import Cast
-from rqnb.files.rosters.spreadsheet import read_rows
-from rqnb.files.rosters.stat_blocks import read_blocks
-from rqnb.files.rosters.workbook import is_workbook, roster_sheet
 from rqnb.files.text import decode
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import InputError, quoted
+from rqnb.rosters.grid import find_grid
+from rqnb.rosters.reading import Notes, Reading
+from rqnb.rosters.settling import Cast
+from rqnb.rosters.spreadsheet import read_rows
+from rqnb.rosters.stat_blocks import read_blocks
+from rqnb.rosters.workbook import is_workbook, roster_sheet
 
 __all__ = ["Reading", "read_roster", "read_roster_with"]
 

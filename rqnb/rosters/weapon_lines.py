@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rqnb.files.rosters.draft import Draft, PrintedWeapon
-from rqnb.files.rosters.page import Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.weapon_figures import LABEL, VALUE, Item, figures_of, fits, is_dice, role_of
-from rqnb.files.rosters.words import (
+from rqnb.model.catalogue import catalogue
+from rqnb.model.names import plain
+from rqnb.rosters.draft import Draft, PrintedWeapon
+from rqnb.rosters.page import Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.weapon_figures import LABEL, VALUE, Item, figures_of, fits, is_dice, role_of
+from rqnb.rosters.words import (
     chance,
     is_natural,
     is_shield,
@@ -16,8 +18,6 @@ from rqnb.files.rosters.words import (
     kindred_weapon,
     locations_called,
 )
-from rqnb.model.catalogue import catalogue
-from rqnb.model.names import plain
 
 _ITEM = re.compile(
     r"(?:[ ,:(]{0,3}|; (?=(?:attack|parry|damage|sr|ap)\b)|"

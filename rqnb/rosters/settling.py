@@ -6,17 +6,17 @@ from typing import Any
 
 from rqnb.files.characters import read_character
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
-from rqnb.files.rosters.armoury import NATURAL_SR, Guess, weapon_table
-from rqnb.files.rosters.checks import doubts
-from rqnb.files.rosters.draft import Draft, PrintedWeapon, check_head_count
-from rqnb.files.rosters.reading import Notes, Passage, in_play
-from rqnb.files.rosters.words import creature_called, is_natural, is_shield
 from rqnb.files.weapons import read_weapon
 from rqnb.model.catalogue import weapons_of
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
+from rqnb.rosters.armoury import NATURAL_SR, Guess, weapon_table
+from rqnb.rosters.checks import doubts
+from rqnb.rosters.draft import Draft, PrintedWeapon, check_head_count
+from rqnb.rosters.reading import Notes, Passage, in_play
+from rqnb.rosters.words import creature_called, is_natural, is_shield
 
 USUAL_SIDE = "foes"
 LATER = 3

@@ -7,9 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from rqnb.files.characters import CombatantForm
-from rqnb.files.rosters.words import CHARACTERISTICS, NEEDED, locations_called, same_weapon
 from rqnb.model.errors import InputError, listed, quoted, unknown
 from rqnb.model.names import plain
+from rqnb.rosters.words import CHARACTERISTICS, NEEDED, locations_called, same_weapon
 
 _NOT_SCALAR = {"weapons", "skills", "modifiers", "ticks", "location_hp", "locations", "script"}
 _SYNONYMS = {

@@ -6,14 +6,14 @@ from typing import Any
 
 from rqnb.files.characters import MOST_WEAPONS
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
-from rqnb.files.rosters.columns import Column
-from rqnb.files.rosters.draft import Draft, PrintedWeapon
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.weapon_lines import figures_after
-from rqnb.files.rosters.words import added_weapon, kindred_weapon, mistyped_weapon, same_weapon
 from rqnb.files.weapons import read_weapon
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
+from rqnb.rosters.columns import Column
+from rqnb.rosters.draft import Draft, PrintedWeapon
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.weapon_lines import figures_after
+from rqnb.rosters.words import added_weapon, kindred_weapon, mistyped_weapon, same_weapon
 
 _BETWEEN_WEAPONS = re.compile(
     r"[;\n|]|,(?= ?(?!(?:attack|att|parry|par|damage|dmg|sr|ap|enc)\b)(?:[^\W\d]{2}|[12]h\b))", re.I

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rqnb.files.rosters.draft import Draft, PrintedWeapon
-from rqnb.files.rosters.page import RULE, Line, Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.sections import is_heading
-from rqnb.files.rosters.weapon_figures import LABEL, VALUE, Item, figures_of, fits, role_of
-from rqnb.files.rosters.words import DICE, is_weapon
 from rqnb.model.errors import listed, quoted
+from rqnb.rosters.draft import Draft, PrintedWeapon
+from rqnb.rosters.page import RULE, Line, Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.sections import is_heading
+from rqnb.rosters.weapon_figures import LABEL, VALUE, Item, figures_of, fits, role_of
+from rqnb.rosters.words import DICE, is_weapon
 
 _FIRST = re.compile(
     r"(?:(?:melee|missile|ranged|natural|hand) )?(?:weapons?|attacks?|name)(?: name| type)?:? ",

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.headings import CHARACTERISTIC
-from rqnb.files.rosters.page import TAKEN, Page
-from rqnb.files.rosters.reading import in_play
-from rqnb.files.rosters.words import LOCATION, is_natural, is_weapon, same_weapon
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.dice import dice
 from rqnb.model.errors import listed, quoted
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.headings import CHARACTERISTIC
+from rqnb.rosters.page import TAKEN, Page
+from rqnb.rosters.reading import in_play
+from rqnb.rosters.words import LOCATION, is_natural, is_weapon, same_weapon
 
 LOWEST_SKILL, HIGHEST_SKILL = 5, 200
 # The most that is usual: for a humanoid, and for anything else.

@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.headings import CHARACTERISTIC
-from rqnb.files.rosters.page import TAKEN, Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.sections import Section
-from rqnb.files.rosters.words import CHANCE, CHARACTERISTICS, DICE, chance, creature_called
 from rqnb.model.dice import dice
 from rqnb.model.errors import at, quoted
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.headings import CHARACTERISTIC
+from rqnb.rosters.page import TAKEN, Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.sections import Section
+from rqnb.rosters.words import CHANCE, CHARACTERISTICS, DICE, chance, creature_called
 
 GAP = r"\.? ?[:=]?(?: ?- )?\s?"
 NUMBER = r"\d{1,7}+(?![\d%]|d\d|[.,]\d)"

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from rqnb.files.rosters.sections import Section, sections
 from rqnb.model.catalogue import catalogue
+from rqnb.rosters.sections import Section, sections
 
 TAKEN = "\0"
 """Stands in for text that has been read. `decode` lets none through."""

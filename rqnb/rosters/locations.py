@@ -4,14 +4,14 @@ import re
 from bisect import bisect_right
 from itertools import product
 
-from rqnb.files.rosters.draft import Draft
-from rqnb.files.rosters.labels import GAP, OWN
-from rqnb.files.rosters.page import Page
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.shapes import Spot, settle_body, shape_of, usual_points
-from rqnb.files.rosters.words import LOCATION, locations_called
 from rqnb.model.bodies import PARTS
 from rqnb.model.errors import listed, quoted
+from rqnb.rosters.draft import Draft
+from rqnb.rosters.labels import GAP, OWN
+from rqnb.rosters.page import Page
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.shapes import Spot, settle_body, shape_of, usual_points
+from rqnb.rosters.words import LOCATION, locations_called
 
 _AP, _HP = r"(?:aps?|armou?r(?: points)?)", r"(?:hps?|hit points|hits)"
 _FACES, _PAIR = r"\d\d?(?:-\d\d?)?", r"(?:\d{1,7}|-) ?/ ?\d{1,7}+"

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
-from rqnb.files.rosters.columns import key_called
-from rqnb.files.rosters.words import CHARACTERISTICS
 from rqnb.model.errors import InputError
+from rqnb.rosters.columns import key_called
+from rqnb.rosters.words import CHARACTERISTICS
 
 SEPARATORS = ",;\t|"
 FURTHEST_HEADER = 100

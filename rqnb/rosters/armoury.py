@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from rqnb.files.rosters.draft import Draft, PrintedWeapon
-from rqnb.files.rosters.reading import Notes
-from rqnb.files.rosters.words import (
-    added_weapon,
-    is_natural,
-    kindred_weapon,
-    mistyped_weapon,
-    same_weapon,
-)
 from rqnb.files.weapons import USUAL_AP, USUAL_WEAPON_SR
 from rqnb.model.catalogue import catalogue
 from rqnb.model.dice import Dice, dice, whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.names import plain
 from rqnb.model.values import Rows
+from rqnb.rosters.draft import Draft, PrintedWeapon
+from rqnb.rosters.reading import Notes
+from rqnb.rosters.words import (
+    added_weapon,
+    is_natural,
+    kindred_weapon,
+    mistyped_weapon,
+    same_weapon,
+)
 
 Guess = Callable[[str], None]
 Groups = Sequence[tuple[int, int]]
