@@ -13,7 +13,7 @@ from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.play.games import opening, with_another
 from rqnb.play.playing import Play
-from rqnb.rules.rq3.groups import EVERYONE, groups_among, side_of
+from rqnb.rules.rq3.groups import groups_among, groups_of
 from rqnb.rules.stacking import parts_of, read_house_rules, stacked
 from rqnb.rules.systems import Rules
 
@@ -68,10 +68,10 @@ def _with_modifiers(scenario: Scenario, now: Moment) -> Scenario:
     carried = [one for one in now.game.scenario.gm if one not in scenario.gm]
     entries = [*scenario.gm, *carried]
     cast = zip(ids_for(scenario.characters), scenario.characters, strict=True)
-    side_by_id = {id: sheet.side for id, sheet in cast}
+    called = {id: {id, *groups_of(sheet)} for id, sheet in cast}
     for change in _made_by_hand(now):
-        entries = _followed_by(entries, change, side_by_id)
-    whom = {None, *side_by_id, *groups_among(scenario.characters)}
+        entries = _followed_by(entries, change, called)
+    whom = {None, *called, *groups_among(scenario.characters)}
     entries = [one for one in entries if one.get("who") in whom]
     if tuple(entries) == scenario.gm:
         return scenario
@@ -102,15 +102,19 @@ def _free_name(taken: Collection[str | None]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _followed_by(entries: list[Change], change: Change, sides: dict[str, str]) -> list[Change]:
-    """Return the entries with this one added, less those that it undoes or repeats."""
+def _followed_by(
+    entries: list[Change], change: Change, called: dict[str, set[str]]
+) -> list[Change]:
+    """Return the entries with this one added, less those that it undoes or repeats.
+
+    `called` has, for each combatant, every `who` that reaches him.
+    """
 
     def is_alike(entry: Change) -> bool:
         return entry.get("at") == 0 and _modifier_named(entry) == _modifier_named(change)
 
     def is_undone(entry: Change) -> bool:
-        whom = change["who"]
-        covers = whom in (EVERYONE, entry["who"]) or sides.get(entry["who"]) == side_of(whom)
+        covers = all(change["who"] in his for his in called.values() if entry["who"] in his)
         return covers and ("clear" in change or "clear" in entry or entry == change)
 
     kept = [one for one in entries if not (is_alike(one) and is_undone(one))]

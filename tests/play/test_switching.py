@@ -96,6 +96,16 @@ def test_a_fight_not_yet_played_follows_the_modifiers_and_counts_each_once():
     assert modifiers(played) == {"A": ["GM's modifier"], "B": ["darkness"], "Troll": []}
 
 
+def test_a_modifier_on_a_numbered_group_goes_along():
+    played = Fight({"combatant": [fighter("A"), dummy("Bear", "wild", count=2)]}, seed=1)
+    played.gm("everyone", modifier="darkness")
+    played.gm("Bear 1", clear="darkness")
+    played.gm("Bear", modifier="darkness")
+    played.gm("A", clear="darkness")
+    played.use_rules("classic")
+    assert modifiers(played) == {"A": [], "Bear 1": ["darkness"], "Bear 2": ["darkness"]}
+
+
 def test_a_fight_that_was_played_stays_as_it_was_left():
     played = crowd(rules="classic")
     played.run_to("attack")
