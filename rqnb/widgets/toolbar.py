@@ -12,7 +12,8 @@ from rqnb.play.fight import Fight, history_of
 from rqnb.play.games import rules_title
 from rqnb.play.lines import start_of
 from rqnb.play.playing import Play
-from rqnb.play.roster_edits import left_out
+from rqnb.play.roster_edits import as_stated, left_out
+from rqnb.play.switching import with_options_kept
 from rqnb.play.text.options import setting_words
 from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
@@ -33,8 +34,9 @@ def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
     played: dict[str, list[Rules]] = {}
     for game in (one for one in games if not one.missing_rule or one is place.at.game):
         played.setdefault(rules_title(game.rules), []).append(game.rules)
-    for title, (*earlier, latest) in played.items():
-        offered[title] = latest
+    for title, earlier in played.items():
+        # The plain title has the options now in force. Fights under others are listed after it.
+        latest = offered[title] = with_options_kept(earlier[-1], place)
         for rules in earlier:
             # The Play drop-down tells apart those that differ only in that.
             differing = {k: v for k, v in vars(rules).items() if v != vars(latest).get(k)}
@@ -90,7 +92,7 @@ class Toolbar(W.VBox):  # type: ignore[misc]
 
     def _bring(self) -> None:
         assert self._left_out
-        self.fight.add(self._left_out[1])
+        self.fight.add(map(as_stated, self._left_out[1]))
 
     def _use_system(self) -> str:
         chosen = self.system.value

@@ -190,3 +190,12 @@ def test_every_tab_says_that_a_rule_is_old_and_offers_the_new(monkeypatch):
     enter(panel, "1")
     assert "old version" not in panel.summary()
     assert "10 (mud)" in events(played, "schedule", "A")[0]["text"]
+
+
+def test_the_list_of_rules_brings_options_to_rules_that_were_visited_before():
+    played = Fight("duel", seed=1, house_rules="riposte")
+    panel = panel_of(played)
+    fill(panel, "Rules", "classic + riposte")
+    played.use_rules("roundless", {"riposte_needs": "success"})
+    fill(panel, "Rules", "classic + riposte")
+    assert (played.rules.system, played.rules.riposte_needs) == ("classic", "success")
