@@ -14,7 +14,7 @@ from clicks import endless
 import rqnb
 from rqnb.model.dice import dice
 
-SAMPLE = Path(__file__).parent.parent / "files" / "samples" / "rq3-book.txt"
+SAMPLE = Path(__file__).parent.parent / "rosters" / "samples" / "rq3-book.txt"
 
 
 def cost(work):

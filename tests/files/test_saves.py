@@ -251,7 +251,7 @@ def test_names_stay_text_in_every_export():
 
 
 def test_the_roster_command(capsys):
-    sample = Path(__file__).parent / "samples" / "generator.txt"
+    sample = Path(__file__).parent.parent / "rosters" / "samples" / "generator.txt"
     assert main(["roster", str(sample), "--json", "--save", "foes.toml"]) == 0
     read = json.loads(capsys.readouterr().out)
     assert [one["hit_points"] for one in read["combatants"]] == [12, 13, 9]

@@ -20,7 +20,7 @@ from clicking import (
 
 from rqnb import Fight, open_fight
 
-SAMPLES = Path(__file__).parent.parent / "files" / "samples"
+SAMPLES = Path(__file__).parent.parent / "rosters" / "samples"
 
 
 def test_the_editor_derives_as_you_type_and_takes_overrides_and_copies():
