@@ -6,14 +6,22 @@ from unicodedata import normalize
 from rqnb.files.text import decode
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import InputError, quoted
-from rqnb.rosters.grid import find_grid
-from rqnb.rosters.reading import Notes, Reading
-from rqnb.rosters.settling import Cast
+from rqnb.rosters.checks import doubts
+from rqnb.rosters.grid import find_grid, is_workbook, roster_sheet
+from rqnb.rosters.reading import Notes, Passage, Reading
+from rqnb.rosters.settling import Cast, own_damage, own_sr
 from rqnb.rosters.spreadsheet import read_rows
 from rqnb.rosters.stat_blocks import read_blocks
-from rqnb.rosters.workbook import is_workbook, roster_sheet
 
-__all__ = ["Reading", "read_roster", "read_roster_with"]
+__all__ = [
+    "Passage",
+    "Reading",
+    "doubts",
+    "own_damage",
+    "own_sr",
+    "read_roster",
+    "read_roster_with",
+]
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _JSON = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\[\s*+)?\{\s*+(?:"[^"\n]{0,200}"\s*+:|\})')

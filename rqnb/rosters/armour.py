@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import quoted
 from rqnb.model.names import plain
-from rqnb.rosters.draft import Draft
 from rqnb.rosters.labels import GAP, OWN
+from rqnb.rosters.locations import shape_of
 from rqnb.rosters.page import TAKEN, Page
-from rqnb.rosters.reading import Notes
-from rqnb.rosters.shapes import shape_of
+from rqnb.rosters.reading import Draft, Notes
 from rqnb.rosters.words import LOCATION, locations_called
 
 _SUITS = "|".join(name.replace(" ", " ?") for name in catalogue("armour"))

@@ -8,10 +8,9 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.dice import dice
 from rqnb.model.errors import listed, quoted
-from rqnb.rosters.draft import Draft
 from rqnb.rosters.headings import CHARACTERISTIC
 from rqnb.rosters.page import TAKEN, Page
-from rqnb.rosters.reading import in_play
+from rqnb.rosters.reading import Draft, in_play
 from rqnb.rosters.words import LOCATION, is_natural, is_weapon, same_weapon
 
 LOWEST_SKILL, HIGHEST_SKILL = 5, 200

@@ -1,16 +1,104 @@
-"""The figures that follow a label in a stat block: characteristics, points and skills."""
+"""The figures that follow a label in a stat block: characteristics, points, skills and spells."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
+from rqnb.files.spells import MOST_SPELLS, mistaken_for
 from rqnb.model.dice import dice
-from rqnb.model.errors import at, quoted
-from rqnb.rosters.draft import Draft
+from rqnb.model.errors import at, listed, quoted
+from rqnb.model.names import plain
 from rqnb.rosters.headings import CHARACTERISTIC
-from rqnb.rosters.page import TAKEN, Page
-from rqnb.rosters.reading import Notes
-from rqnb.rosters.sections import Section
+from rqnb.rosters.page import RULE, TAKEN, Line, Page, Section
+from rqnb.rosters.reading import Draft, Notes
 from rqnb.rosters.words import CHANCE, CHARACTERISTICS, DICE, chance, creature_called
+
+_LABEL = "|".join(CHARACTERISTICS)
+_COLUMN = re.compile(rf"{_LABEL}|hp|fp|mp|move?|enc|db|sr|dodge|ap|armou?r", re.I)
+_VALUE_FIRST = re.compile(
+    rf"(?:^|(?<=[:(])|(?<=[^\d][,:] ))(?:\d{{1,4}} (?:{_LABEL}|hp|fp|mp)\b[,;]? ?){{4,12}}+"
+    r"(?![:=( ]{0,3}\d)",
+    re.I,
+)
+_CAPTION = re.compile(
+    r"(?:characteristics?|stats?|attributes?|rolls?|dice|range|av(?:g|e|erage)?s?|values?|scores?|"
+    r"typical|current|original|base|max(?:imum)?|min(?:imum)?)\b[.:]? ?",
+    re.I,
+)
+_VALUE = re.compile(rf"[+-]?(?:{DICE}|\d)\S{{0,12}}|\({DICE}\)|-{{1,3}}|n/a|none", re.I)
+MOST_ROWS = 4
+
+
+def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
+    result = []
+    for line in lines:
+        turned = _VALUE_FIRST.sub(lambda one: re.sub(r"(\d+) (\w+)", r"\2 \1", one[0]), line.text)
+        result.append(line if turned == line.text else Line(line.number, turned))
+    filled = [index for index, line in enumerate(lines) if line.text not in ("", RULE)]
+    words = [_words(lines[index].text) for index in filled]
+    at = 0
+    while at < len(filled):
+        labels, remark, below = _labels(words, at)
+        values, end = _values(words, below, len(labels))
+        if len(labels) >= (4 if remark else 3) and sum(v[0].isdigit() for v in values) > 1:
+            first = lines[filled[at]].number
+            text, doubt = _paired(labels, values, lines[filled[below]].number)
+            for index in filled[at:end]:
+                result[index] = Line(lines[index].number, "")
+            result[filled[at]] = Line(first, " ".join([text, *remark]), doubt=doubt)
+            below = end
+        at = max(below, at + 1)
+    return result
+
+
+def _words(text: str) -> list[str]:
+    caption = _CAPTION.match(text)
+    text = text[caption.end() if caption else 0 :].replace(":", " ")
+    return re.sub(r"(?<=\d) (?=\([\d])", "", text).split()
+
+
+def _labels(words: Sequence[list[str]], at: int) -> tuple[list[str], list[str], int]:
+    """A row or a stack of labels, any words after them, and the line below."""
+    labels: list[str] = []
+    while at < len(words) and (more := list(takewhile(_COLUMN.fullmatch, words[at]))):
+        remark = words[at][len(more) :]
+        if labels and remark:
+            break
+        labels, at = labels + more, at + 1
+        if remark:
+            return labels, remark, at
+    return labels, [], at
+
+
+def _values(words: Sequence[list[str]], at: int, width: int) -> tuple[list[str], int]:
+    """The values below, on however many lines, and the line after them."""
+    values: list[str] = []
+    while at < len(words) and len(values) < width * MOST_ROWS:
+        is_only_row = not values and len(words[at]) == width > 2
+        if not all(map(_VALUE.fullmatch, words[at])) and not is_only_row:
+            break
+        values, at = values + words[at], at + 1
+    return values, at
+
+
+def _paired(labels: Sequence[str], values: Sequence[str], number: int) -> tuple[str, str]:
+    """Each label with its value, and any doubt. A row of scores outranks a row of dice."""
+    width, doubt = len(labels), ""
+    rows = [values[start : start + width] for start in range(0, len(values), width)]
+    scores = [row for row in rows if not re.search(r"\dd\d", " ".join(row), re.I)]
+    if len(values) % width:
+        scores = [["?"] * width]
+        doubt = (
+            f"line {number}: it has {len(values):,} values under {width:,} labels, so it is "
+            "unclear which is which. Write - for a missing one, or save a table of several "
+            "combatants as CSV."
+        )
+    elif len(scores) > 1:
+        doubt = f"there are {len(scores)} rows of characteristics, and only the first is read."
+    pairs = zip(labels, (scores or rows)[0], strict=True)
+    return " ".join(f"{label} {value}" for label, value in pairs), doubt
+
 
 GAP = r"\.? ?[:=]?(?: ?- )?\s?"
 NUMBER = r"\d{1,7}+(?![\d%]|d\d|[.,]\d)"
@@ -219,3 +307,52 @@ def take_skills(page: Page, draft: Draft) -> None:
             spans.append(found.span())
     page.blank(spans)
     draft.dodge_after_enc = draft.keys.pop("dodge", None)
+
+
+_SPELL_POINTS = r"(?: ?[ (-]\(?(?P<points>[1-9]\d{0,2}+)(?![%/]|d\d)(?: ?(?:pts?\.?|points?))?\)?)?"
+_LISTED = re.compile(
+    r"(?:^|(?<=[:,;)]))(?<!\A) ?(?:and )?(?!(?:none|nil|no|see|as|any|all)\b)"
+    rf"(?P<name>[^\W\d]{{2,20}}(?:[ '-][^\W\d]{{1,20}}){{0,2}}){_SPELL_POINTS}"
+    rf"(?: \((?:var\.?|\d{{1,3}}%)\))?(?= ?(?:[,;.{TAKEN}]|$))",
+    re.I | re.M,
+)
+_SPELT = {"disrupt": "disruption", "demoralise": "demoralize", "healing": "heal"}
+
+
+def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
+    """Call this last, so that a figure in the list's line is not taken for a spell."""
+    known = draft.known("spells")
+    spells: dict[str, int] = draft.keys.setdefault("spells", {})
+
+    def learn(found: re.Match[str], is_listed: bool) -> bool:
+        name = _SPELT.get(found["name"].lower(), found["name"].lower())
+        needs_points = name in known and "points" not in known[name]
+        if plain(name) in map(plain, spells) or (
+            needs_points and not found["points"] and not is_listed
+        ):
+            return False
+        if near := mistaken_for(name, draft.known):
+            notes.doubt(draft.name, f"the spell {name} is left out. Is it {near}?")
+            return False
+        spells[name] = min(int(found["points"] or 1), 100)
+        return True
+
+    words = "|".join(map(re.escape, sorted([*known, *_SPELT], key=len, reverse=True)))
+    played = re.compile(rf"\b(?P<name>{words})\b{_SPELL_POINTS}", re.I)
+    items = [one for one in page.find(_LISTED, "spells") if not _is_heading(one)][:MOST_SPELLS]
+    page.blank([one.span() for one in items if learn(one, True)])
+    loose = page.find(played, "spells", "figures", "skills")
+    loose += [] if items else page.find(played, "prose")
+    for found in loose:
+        if len(spells) < MOST_SPELLS and learn(found, False):
+            page.blank([found.span()])
+            if page.section(found.start()) == "prose":
+                notes.doubt(draft.name, f"the spell {found['name']} is taken from a sentence.")
+    if others := [name for name in spells if name not in known]:
+        notes.guess(draft.name, f"the effect of {listed(others)} is left to the GM.")
+
+
+def _is_heading(found: re.Match[str]) -> bool:
+    starts_line = found.string[found.start() - 1] == "\n"
+    is_title = re.search(r"(?i)(?:magic|spells?|sorcery|known)$", found["name"])
+    return bool(starts_line and is_title and not found["points"])

@@ -8,9 +8,8 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice
 from rqnb.model.state import Combatant
-from rqnb.rosters.armoury import weapon_table
-from rqnb.rosters.draft import Draft, PrintedWeapon
-from rqnb.rosters.reading import Notes
+from rqnb.rosters.reading import Draft, Notes, PrintedWeapon
+from rqnb.rosters.settling import weapon_table
 from rqnb.rosters.weapon_tables import ROW_NAME, TRAITS
 from rqnb.rosters.words import creature_called
 

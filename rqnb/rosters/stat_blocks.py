@@ -8,28 +8,27 @@ from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.rosters.armour import SUIT, take_armour, take_clauses
 from rqnb.rosters.checks import further_scores, unread
-from rqnb.rosters.draft import Draft, TooMany
-from rqnb.rosters.headings import Block, missing_from, newcomers, split_blocks, stranger_in
+from rqnb.rosters.headings import Block, missing_from, named, newcomers, split_blocks, stranger_in
 from rqnb.rosters.labels import (
+    beside_their_labels,
     take_characteristics,
     take_figures,
     take_melee_sr,
     take_skills,
+    take_spells,
     take_words,
 )
 from rqnb.rosters.locations import (
+    lacking,
     settle_way_round,
+    shape_of,
     share_out,
     take_lists,
     take_locations,
 )
-from rqnb.rosters.naming import named
 from rqnb.rosters.page import RULE, Line, Page, tidy_lines
-from rqnb.rosters.reading import Notes
-from rqnb.rosters.score_tables import beside_their_labels
+from rqnb.rosters.reading import Draft, Notes, TooMany
 from rqnb.rosters.settling import Cast
-from rqnb.rosters.shapes import lacking, shape_of
-from rqnb.rosters.spell_lists import take_spells
 from rqnb.rosters.weapon_lines import take_loose_weapons
 from rqnb.rosters.weapon_tables import take_weapon_tables
 from rqnb.rosters.words import NEEDED, creature_called, is_natural, kindred_weapon

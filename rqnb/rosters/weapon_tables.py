@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rqnb.model.errors import listed, quoted
-from rqnb.rosters.draft import Draft, PrintedWeapon
-from rqnb.rosters.page import RULE, Line, Page
-from rqnb.rosters.reading import Notes
-from rqnb.rosters.sections import is_heading
-from rqnb.rosters.weapon_figures import LABEL, VALUE, Item, figures_of, fits, role_of
+from rqnb.rosters.page import RULE, Line, Page, is_heading
+from rqnb.rosters.reading import Draft, Notes, PrintedWeapon
+from rqnb.rosters.weapon_lines import LABEL, VALUE, Item, figures_of, fits, role_of
 from rqnb.rosters.words import DICE, is_weapon
 
 _FIRST = re.compile(

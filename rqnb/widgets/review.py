@@ -13,9 +13,7 @@ from rqnb.files.characters import read_character
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, at
 from rqnb.play.fight import Fight
-from rqnb.rosters import Reading
-from rqnb.rosters.checks import doubts
-from rqnb.rosters.reading import Passage
+from rqnb.rosters import Passage, Reading, doubts
 from rqnb.widgets.controls import Select, column, html, row, show
 from rqnb.widgets.frame import Act, failure
 from rqnb.widgets.sheet_form import SheetForm

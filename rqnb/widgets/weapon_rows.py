@@ -15,7 +15,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
 from rqnb.model.values import Rows
-from rqnb.rosters.armoury import own_damage, own_sr
+from rqnb.rosters import own_damage, own_sr
 from rqnb.widgets.controls import html, row, show, told
 
 KEYS = {"attack": "attack %", "parry": "parry %", "damage": "damage", "sr": "SR", "ap": "AP"}
