@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from rqnb.charts.battle_map import battle_map
     from rqnb.charts.sweep_chart import sweep_chart
     from rqnb.charts.timeline import timeline
-    from rqnb.handouts.card.layout import rules_card
+    from rqnb.handouts.card import rules_card
     from rqnb.handouts.replay import replay
     from rqnb.handouts.worksheet import worksheet
 
@@ -92,7 +92,7 @@ _LAZY = {
     "sweep_chart": "rqnb.charts.sweep_chart",
     "battle_map": "rqnb.charts.battle_map",
     "timeline": "rqnb.charts.timeline",
-    "rules_card": "rqnb.handouts.card.layout",
+    "rules_card": "rqnb.handouts.card",
     "worksheet": "rqnb.handouts.worksheet",
     "replay": "rqnb.handouts.replay",
 }

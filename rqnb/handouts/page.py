@@ -18,7 +18,7 @@ PRINT = 'document.getElementById("print").onclick = () => print()'
 
 
 def source(name: str) -> str:
-    return files("rqnb.handouts").joinpath(name).read_text("utf-8")
+    return files("rqnb").joinpath("templates", name).read_text("utf-8")
 
 
 def document(title: str, style: str, body: str, script: str) -> str:

@@ -10,7 +10,7 @@ from rqnb.files.replacing import NameTaken
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import bundled
 from rqnb.files.text import read_bytes
-from rqnb.handouts.card.layout import rules_card
+from rqnb.handouts.card import rules_card
 from rqnb.handouts.replay import replay
 from rqnb.model.errors import InputError, at
 from rqnb.model.history import Moment

@@ -1,19 +1,30 @@
-"""The card says what the posts and RuneQuest 3 say, and follows whatever changes the rules."""
+"""The card says what the posts and RuneQuest 3 say, and is true under any house rule."""
 
+import re
 import subprocess
 import sys
 from functools import cache
+from typing import ClassVar
 
 import pytest
-from overriding_rules import OVERRIDES
+from overriding_rules import OVERRIDES, SYSTEMS
 from pages import rows, section, text_of
 
 import rqnb
-from rqnb import HouseRule, InputError, Level, Option, Term, rules_card
-from rqnb.engine.rule import QUESTIONS
-from rqnb.handouts.card.layout import SECTIONS
+from rqnb import HouseRule, InputError, Level, Option, rules_card
+from rqnb.engine.rule import MOMENTS, QUESTIONS
+from rqnb.handouts.card import SECTIONS
 
 usual = cache(rules_card)
+NUMBERS_ONLY = {
+    "dex_sr",
+    "siz_sr",
+    "damage_bonus",
+    "location_hit_points",
+    "success_level",
+    "resistance",
+    "may_aim",
+}
 
 
 def said(card, title):
@@ -60,7 +71,7 @@ def test_the_base_game_s_tables():
     assert rows(card, "dodge: special") == ["dodged", "dodged", "critical"]
     assert rows(card, "parry: success or special") == ["hit − AP", "special − AP", "critical − AP"]
     assert rows(card, "impaling") == ["W + B", "W + W + B", "max W + max W + B"]
-    assert rows(card, "javelin")[0] == "W + ½ B"
+    assert rows(card, "impaling, thrown")[0] == "W + ½ B"
     assert "Attack = skill; parry = skill; dodge = skill − any ENC." in text_of(card)
     assert rows(card, "less") == ["armour", "armour", "no armour"]
     wounds = section(usual(), "Wounds")
@@ -97,6 +108,17 @@ def test_the_classic_round():
         (rqnb.Roundless(double_damage="death"), "out: unconscious, bleeds dead"),
         (rqnb.Phases(melee_order="melee SR"), "least DEX SR + SIZ SR first"),
         (rqnb.Phases(terrain=2), "full, m 14 16 18"),
+        (rqnb.Phases(melee_order="total SR"), "least weapon SR + DEX SR + SIZ SR first"),
+        (rqnb.Phases(osborn_aiming=True), "an ambush goes first and an aimed blow last"),
+        (rqnb.Phases(osborn_bleeding=True), "arm useless useless, bleeds"),
+        (rqnb.Classic(con_multiplier=1), "it stops for good; otherwise"),
+        (rqnb.Roundless(delay_die="0"), "now + melee SR + weapon SR + penalties"),
+        (rqnb.Roundless(split_die="-1D4"), "the blow before − 1D4 + 1"),
+        (rqnb.Roundless(osborn_bleeding=False), "chest out: cannot fight, bleeds"),
+        (rqnb.Roundless(bleeding_clock="character"), "every 12 SR from the first wound"),
+        (rqnb.Roundless(ambush_bonus=10), "ambush +10;"),
+        (rqnb.Roundless(first_aid_heals=True), "special 2D3, critical 1D3+3. A fumble does 1D3."),
+        (rqnb.Roundless(fumble_table=False), "A fumble is only a failure."),
     ],
 )
 def test_an_option_changes_the_card(rules, words):
@@ -104,23 +126,50 @@ def test_an_option_changes_the_card(rules, words):
     assert words not in text_of(usual(rules.system).html)
 
 
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [("mastery", "Mastery"), ("exhaustion", "he is helpless"), ("osborn_aiming", "aim")],
+)
+def test_what_is_switched_off_is_left_out(option, words):
+    card = rules_card(rqnb.Roundless(**{option: False}))
+    assert words in text_of(usual().html)
+    assert words not in text_of(card.html.partition("<main>")[2])
+
+
+@pytest.mark.parametrize("kind", ["Melee weapon or shield", "Missile", "Natural weapon"])
+def test_a_fumble_table_has_one_row_for_each_roll(kind):
+    table = section(usual(), "Fumbles").split(f"<th>{kind}</th>")[1].split("</table>")[0]
+    rolls = []
+    for cell in re.findall("<tr><th>(.*?)</th>", table):
+        ends = [int(end) or 100 for end in text_of(cell).split("–")]
+        rolls += range(ends[0], ends[-1] + 1)
+    assert rolls == list(range(1, 101))
+    assert text_of(table).endswith("00 fumbles three times over")
+
+
 def test_the_shelf_changes_the_tables_and_has_its_sentences():
     house = ["tenth criticals", "slash and crush", "opposed dodges", "rolled armour", "riposte"]
-    card = rules_card(house_rules=[*house, "further parries", "luck rerolls"])
+    card = rules_card(house_rules=[*house, "further parries", "luck rerolls", "feint"])
     assert rows(card.html, "critical ≤")[:7] == ["01", "02", "03", "04", "05", "06", "07"]
     assert rows(card.html, "skill from")[:7] == ["1", "20", "30", "40", "50", "60", "70"]
-    assert rows(card.html, "crushing")[1] == "W + B + max B"
-    assert rows(card.html, "dodge: success")[0] == "dodged; hit if the attack rolled higher"
-    assert rows(card.html, "less")[0] == "1D5 for 3, 1D11 for 6"
-    assert "against two" not in said(card, "The skill")
+    assert "within a tenth of the skill" in said(card, "House rules")
+    assert "Changed by slash and crush. On a special, an axe" in said(card, "Damage")
+    assert "3 points stop 1D5" in said(card, "Damage")
+    assert "the higher roll wins" in said(card, "Attack against defence")
+    assert "earns a free blow at once" in said(card, "Attack against defence")
+    assert "no dividing of the skill" in said(card, "The skill")
     assert "a point buys a fresh roll" in said(card, "Luck")
-    assert "earns a free blow at once" in said(card, "House rules")
+    assert "A new action, feint" in said(card, "Keeping time")
+
+
+def test_a_rule_whose_section_is_left_out_is_still_described():
+    assert "buys a fresh roll" in said(rules_card("phases", "luck rerolls"), "House rules")
 
 
 def test_a_file_of_rules_with_a_changed_option(tmp_path):
     fight = rqnb.Fight("duel", house_rules=["all-out attack"], options={"all_out_bonus": 30})
     rqnb.save_rules(fight.rules, tmp_path / "ours.toml")
-    assert "attack skill: 30, in place of 20." in said(rules_card("ours.toml"), "House rules")
+    assert "attack skill: 30, in place of 20." in said(rules_card("ours.toml"), "The skill")
 
 
 class Ours(HouseRule):
@@ -140,71 +189,121 @@ class Ours(HouseRule):
     def success_level(self, roll, skill):
         return Level.CRITICAL if roll == 77 else super().success_level(roll, skill)
 
-    def verdict(self, blow, attack, defence):
-        parried = blow.parried_with and defence >= attack
-        return "parried" if parried else super().verdict(blow, attack, defence)
+    def location_hit_points(self, hit_points, location):
+        return 9 if location.name == "left arm" else hit_points // 10
 
-    def attack_terms(self, table, attacker, weapon):
-        nerves = Term("nerves", table.roll(attacker, "nerves", "1D4"))
-        return [*super().attack_terms(table, attacker, weapon), Term("haste", -self.haste), nerves]
-
-    def order(self, state, who, item):
-        return (-who.pow,)
+    def resistance(self, active, passive):
+        return 100 * active // (active + passive)
 
 
-def test_a_rule_in_python_changes_the_card():
+def test_a_rule_that_takes_only_numbers_changes_the_tables():
     card = rules_card(house_rules=[Ours(haste=1)])
     assert (rows(card.html, "DEX"), rows(card.html, "DEX SR")) == (["1–11", "12+"], ["5", "2"])
     assert rows(card.html, "bonus") == ["0", "1D8"]
-    assert rows(card.html, "SIZ 12") == ["8", "11", "14", "17", "20", "23"]
     assert rows(card.html, "critical")[:2] == ["01, 77", "01–02, 77"]
-    assert rows(card.html, "parry: special") == ["parried", "parried", "critical − AP"]
-    assert "D3 − 1 (haste) + D4 (nerves)" in rows(card.html, "a blow")[0]
-    assert "greatest POW first" in said(card, "Keeping time")
-    assert "Our <b>table's</b> way. </script>" in said(card, "House rules")
+    figures = section(card, "A fighter")
+    assert rows(figures, "total HP") == ["4–9", "10–19", "20–27"]
+    assert rows(figures, "leg, abdomen, chest, right arm, head") == ["0", "1", "2"]
+    assert rows(figures, "left arm") == ["9", "9", "9"]
+    assert rows(section(card, "Spirit magic"), "2")[:4] == ["50", "33", "25", "20"]
+
+
+def test_a_rule_s_words_stay_text():
+    card = rules_card(house_rules=[Ours(haste=1)])
+    words = "Our <b>table's</b> way. </script> [What haste saves: 1, in place of 2.]"
+    assert f"Changed by Ours. {words}" in said(card, "A fighter")
     assert card.html.count("</script>") == 1
 
 
-@pytest.mark.parametrize(
-    ("method", "words"),
-    [
-        ("dex_sr", "now + melee SR + weapon SR + D3"),
-        ("wound", "2 points of damage take 3 off the location"),
-        ("on_bleed", "But in the leg: he loses nothing"),
-        ("chance", "half of 45 is 22"),
-        ("attack_skill_terms", "Levels come from 1/2 of the full skill. A hit within 1/4"),
-        ("attack_divisors", "range ÷ 2; aimed ÷ 2; split in two ÷ 2."),
-    ],
-)
-def test_a_rule_changes_what_it_should_and_no_more(method, words):
-    assert words in text_of(rules_card(OVERRIDES[method].make(rqnb.Roundless)).html)
+def test_a_catalogue_s_own_humanoid_and_spell_are_printed():
+    class Odd(HouseRule):
+        catalogue: ClassVar = {
+            "body": {
+                "humanoid": {
+                    "head": {"part": "head", "melee": [1, 8], "share": [1, 3]},
+                    "chest": {"part": "chest", "melee": [9, 20], "share": [1, 2]},
+                }
+            },
+            "spell": {"<frost>": {"on": "foe", "points": 2, "traits": {"attack": -20}}},
+        }
+
+    card = rules_card(Odd)
+    assert rows(section(card, "Hit location"), "head")[0] == "1–8"
+    assert "<frost> (2 MP, foe) attack −20." in said(card, "Spirit magic")
 
 
-def test_a_whole_rule_set_with_no_words_is_still_named():
-    class Bloodless(rqnb.Roundless):
-        def bleeds(self, who, location):
-            return False
+def test_the_card_is_true_of_a_rule_that_applies_only_sometimes():
+    class Tiring(rqnb.Roundless):
+        tired_die = rqnb.Option("1D4", "How much slower a tired fighter is.")
 
-    card = rules_card(Bloodless)
-    assert "bleeds" not in said(card, "Wounds")
-    assert "Bloodless. It changes bleeds." in said(card, "House rules")
-    assert "see also: Bloodless" in said(card, "Bleeding")
+        def attack_terms(self, table, attacker, weapon):
+            terms = super().attack_terms(table, attacker, weapon)
+            if attacker.fatigue_points < 22:
+                terms.append(rqnb.Term("tired", table.roll(attacker, "tired", self.tired_die)))
+            return terms
+
+    card = rules_card(Tiring)
+    assert rows(card.html, "a blow") == ["now + melee SR + weapon SR + D3 + penalties"]
+    assert said(card, "Keeping time").startswith(
+        "Keeping time Changed by Tiring. It changes attack terms. Ask the GM how. "
+        "[How much slower a tired fighter is: 1D4.] "
+        "What follows holds only where that leaves it unchanged."
+    )
+    assert card.html.count("Changed by") == 1
 
 
-def test_a_rule_that_fails_on_a_stranger_costs_only_its_section():
+@pytest.mark.parametrize("system", ["roundless", "phases", "classic"])
+def test_an_empty_rule_is_only_mentioned(system):
+    class Nothing(HouseRule):
+        pass
+
+    card = rules_card(system, Nothing)
+    assert said(card, "House rules").startswith("House rules Nothing.")
+    for title in SECTIONS.keys() - {"House rules"}:
+        assert section(card, title) == section(usual(system), title)
+
+
+@pytest.mark.parametrize("method", sorted(OVERRIDES.keys() - NUMBERS_ONLY))
+def test_any_other_override_is_told_of_in_a_section(method):
+    override = OVERRIDES[method]
+    rules = override.make(SYSTEMS[override.systems[0]])
+    assert f"Changed by {rules.__name__}." in text_of(rules_card(rules).html)
+
+
+def test_a_question_of_another_system_changes_nothing():
+    class Quick(HouseRule):
+        def move_rate(self, who):
+            return 20
+
+    assert "Changed by Quick" in said(rules_card("phases", Quick), "Keeping time")
+    with pytest.warns(UserWarning, match="no effect"):
+        assert "Changed by" not in rules_card("classic", Quick).html
+
+
+def test_an_action_by_itself_is_described():
+    class Taunt(rqnb.Action):
+        """He calls names."""
+
+        def resolve(self, table, deed):
+            return "works"
+
+    assert "A new action, taunt. He calls names." in said(rules_card(None, Taunt), "Keeping time")
+
+
+def test_a_rule_that_fails_on_a_number_costs_only_its_section():
     class Picky(HouseRule):
-        def is_dodged(self, blow, attack, defence):
-            return blow.defender.sheet.skills["tumble"] > 50
+        def dex_sr(self, dex):
+            return {12: 3}[dex]
 
-    with pytest.warns(UserWarning, match="lacks 'Attack against defence'.*tumble"):
+    with pytest.warns(UserWarning, match="lacks .A fighter's figures.*KeyError"):
         card = rules_card(Picky)
-    assert "Ask the GM" in said(card, "Attack against defence")
-    assert rows(card.html, "DEX SR") == [*"4321"]
+    assert "Ask the GM" in said(card, "A fighter")
+    assert rows(card.html, "dodge: special") == ["dodged", "dodged", "critical"]
 
 
-def test_every_question_of_the_rules_bears_on_some_section():
-    placed = {name for one in SECTIONS for name in one.questions.split()}
-    assert set(QUESTIONS) <= placed
+def test_every_question_and_moment_is_asked_or_bears_on_some_section():
+    placed = {name for names in SECTIONS.values() for name in names.split()}
+    assert placed - {"actions"} == (QUESTIONS.keys() | MOMENTS.keys()) - NUMBERS_ONLY
 
 
 def test_it_gives_credit_and_has_a_short_text_form():
