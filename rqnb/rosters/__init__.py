@@ -24,22 +24,28 @@ __all__ = [
 ]
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+# The start of a JSON object, or of a list of them, perhaps in a Markdown fence.
 _JSON = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\[\s*+)?\{\s*+(?:"[^"\n]{0,200}"\s*+:|\})')
 
 
 def read_roster(data: bytes | str, side: str | None = None) -> Reading:
-    """Read stat blocks or a spreadsheet. `side` is for those whose text gives none."""
+    """Read combatants from stat blocks or a spreadsheet.
+
+    `data` is text, or the bytes of a file. `side` is for those whose text gives none.
+    """
     return read_roster_with(catalogue, data, side)
 
 
 def read_roster_with(known: Catalogue, data: bytes | str, side: str | None) -> Reading:
-    """The same, knowing the creatures, weapons, spells and bodies of the rules in force."""
+    """Read a roster, knowing the creatures, weapons, spells and bodies in the catalogue `known`."""
     if not isinstance(data, bytes | str):
         raise InputError(f"{quoted(data)} is not text. Give the contents of the file.")
     notes, cast = Notes(), Cast(side)
-    in_workbook = isinstance(data, bytes) and is_workbook(data)
-    source = roster_sheet(data, notes) if isinstance(data, bytes) and in_workbook else data
-    text = _TERMINAL_COLOUR.sub("", normalize("NFC", decode(source)))
+    in_workbook = False
+    if isinstance(data, bytes) and is_workbook(data):
+        in_workbook = True
+        data = roster_sheet(data, notes)
+    text = _TERMINAL_COLOUR.sub("", normalize("NFC", decode(data)))
     if _JSON.match(text):
         raise InputError(
             "it is JSON, and rqnb reads no other program's. Paste the stat block as that program "

@@ -6,18 +6,22 @@ from collections.abc import Iterator
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import quoted
 from rqnb.model.names import plain
-from rqnb.rosters.labels import GAP, OWN
-from rqnb.rosters.locations import shape_of
+from rqnb.rosters.labels import GAP, OWN_SECTIONS
+from rqnb.rosters.locations import has_location, shape_of
 from rqnb.rosters.page import TAKEN, Page
 from rqnb.rosters.reading import Draft, Notes
 from rqnb.rosters.words import LOCATION, locations_called
 
 _SUITS = "|".join(name.replace(" ", " ?") for name in catalogue("armour"))
+# A kind of armour from the catalogue, with or without spaces: "ring mail", "cuir-bouilli".
 _SUIT = rf"(?:{_SUITS.replace('mail', ' ?mail').replace('cuir', 'cuir[ -]?')})"
 SUIT = re.compile(rf"\b{_SUIT}\b", re.I)
+# A kind of armour in one place: "plate helm", "ringmail on the body".
 _PIECE = re.compile(
     rf"\b(?P<suit>{_SUIT}) (?:on )?(?:the )?(?P<location>{LOCATION}|helm(?:et)?|cap)\b", re.I
 )
+# A label and one value: "Armour 2", "Armour: thick hide (3 pts)", "AP 4 on the head", "Armour:
+# plate".
 _ALL_OVER = re.compile(
     rf"\b(?:armou?r(?: points)?|arm|ap){GAP}(?:"
     r"(?:(?:[a-z]{1,15} ){1,3}\((?=\d{1,3}[ a-z.]{0,8}\)\.?$))?"
@@ -25,17 +29,22 @@ _ALL_OVER = re.compile(
     rf"(?P<where> (?:on )?(?:the )?(?:{LOCATION})\b(?!{GAP}\d))?|(?P<suit>{_SUIT})\b|none\b)",
     re.I | re.M,
 )
+# A word which shows that armour may not cover everything.
 _PARTIAL = re.compile(
     rf"\b(?:{LOCATION}|helm(?:et)?|breastplate|cuirass|hauberk|greaves|vambraces|elsewhere)\b", re.I
 )
 
+# The label that starts a description of armour. "AP" and "ARM" count only where they are unlikely
+# to be a weapon's figure or a limb.
 _LABEL = re.compile(
     rf"\b(?:armou?r(?: points)?\b|(?-i:AP(?=:)|(?m:^)AP\b(?!/)|ARM(?= \d{{1,3}} ?p))){GAP}", re.I
 )
 _STUFF = rf"(?:{_SUIT}|skin|hide|fur|scales|leather|padding|natural|worn|armou?r)\b"
+# "3", "3 pts of hide", "3 (leather)".
 _POINTS = rf"\d{{1,3}}+(?:[ -]?(?:points?|pts?|ap)\b)?(?: (?:of )?{_STUFF}| \({_STUFF}\)){{0,2}}"
 _PLACE = rf"\b(?:{LOCATION}|elsewhere|everywhere(?: else)?|rest|others?|all(?: over)?)\b"
 _PLACES = rf"{_PLACE}(?:(?:,? and |, | ?[&/] ?)(?:the )?{_PLACE}){{0,9}}"
+# One clause of such a description: "head and chest 4", "4 on the head", or a sum such as "2+4".
 _CLAUSE = re.compile(
     rf"(?:[,;.]? (?:and |but )?|\)?[,;] | ?[(=] ?)?(?:(?P<before>{_PLACES}){GAP}{_POINTS}|"
     rf"{_POINTS} \(?(?:(?:on|to|for) )?(?:the )?(?P<after>{_PLACES})(?! ?[:=]? ?\d)|"
@@ -48,6 +57,7 @@ _NEXT = re.compile(
     r"(?<!\bpt)(?<!\bpts)\. |(?<!,)\n|\Z|"
     rf"(?<=[\w,;)] )(?!(?i:{LOCATION}|helm(?:et)?|{_SUIT})\b)[A-Z][A-Za-z ]{{1,20}}(?::| [+(]?\d)"
 )
+# A sign, among what is left unread, that there is more to the armour.
 _MORE = re.compile(
     rf"(?<![\d.])\d{{1,3}}+(?! ?%| ?enc)|{_PARTIAL.pattern}|\+|"
     rf"\b(?:plus|(?<!all )over|under|except)\b|{TAKEN}(?:,| and| with| or) {_SUIT}\b",
@@ -56,7 +66,10 @@ _MORE = re.compile(
 
 
 def take_clauses(page: Page) -> dict[str, int]:
-    """Points by location, or `all`, from "4 on head and chest, 2 elsewhere" or from "2+4"."""
+    """Read armour such as "4 on head and chest, 2 elsewhere" or "2+4".
+
+    Return its points by the word for each location, with `all` for the rest.
+    """
     for label in page.find(_LABEL, "figures", "prose"):
         worn: dict[str, int] = {}
         end, is_sum = label.end(), False
@@ -66,7 +79,9 @@ def take_clauses(page: Page) -> dict[str, int]:
             told = {word if locations_called(word) else "all": sum(terms) for word in places}
             if any(worn.get(word, points) != points for word, points in told.items()):
                 break
-            worn, end, is_sum = worn | told, clause.end(), is_sum or len(terms) > 1
+            worn |= told
+            end = clause.end()
+            is_sum |= len(terms) > 1
         # A lone number may be a weapon's, or start a list, so it waits for their readers.
         if is_sum or worn.keys() - {"all"}:
             page.blank([(label.start(), end)])
@@ -75,6 +90,7 @@ def take_clauses(page: Page) -> dict[str, int]:
 
 
 def _partly_read(page: Page) -> Iterator[str]:
+    """Yield each description of armour that has something left unread."""
     for label in _LABEL.finditer(page.whole):
         rest = page.whole[label.end() : label.end() + 200]
         end = label.end() + next(_NEXT.finditer(rest)).start()
@@ -85,7 +101,10 @@ def _partly_read(page: Page) -> Iterator[str]:
 
 
 def take_armour(page: Page, elsewhere: int | None, draft: Draft, notes: Notes) -> None:
-    """Armour for the locations that have no row. Call this once the weapons have their AP."""
+    """Read the armour of the locations that have no row into the draft.
+
+    `elsewhere` is what `take_clauses` found for them. Call this once the weapons have their AP.
+    """
     armour: dict[str, int | str] = draft.keys["armour"]
     shape = shape_of(draft)
     if all(name in armour or place.part + "s" in armour for name, place in shape.locations.items()):
@@ -96,10 +115,8 @@ def take_armour(page: Page, elsewhere: int | None, draft: Draft, notes: Notes) -
     doubts = []
 
     def cover(found: re.Match[str], names: tuple[str, ...], worn: int | str) -> bool:
-        bare = [
-            n for n in names if n not in armour and (n in shape.locations or shape.groups.get(n))
-        ]
-        if not bare or page.section(found.start()) not in OWN:
+        bare = [name for name in names if name not in armour and has_location(shape, name)]
+        if not bare or page.section(found.start()) not in OWN_SECTIONS:
             return False
         armour.update(dict.fromkeys(bare, worn))
         return True
@@ -131,5 +148,5 @@ def take_armour(page: Page, elsewhere: int | None, draft: Draft, notes: Notes) -
         doubts += [f"no armour was read from {quoted(one[0])}." for one in unread]
         if not doubts:
             notes.guess(draft.name, "no armour was read.")
-    for doubt in doubts[:1]:
-        notes.doubt(draft.name, doubt)
+    if doubts:
+        notes.doubt(draft.name, doubts[0])

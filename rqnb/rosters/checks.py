@@ -1,4 +1,4 @@
-"""A sheet checks itself: what does not add up, and what is unread but looks as if it counts."""
+"""Doubts about a reading: what does not add up, and what is unread but looks as if it counts."""
 
 import re
 from collections.abc import Iterator
@@ -8,15 +8,14 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.dice import dice
 from rqnb.model.errors import listed, quoted
-from rqnb.rosters.headings import CHARACTERISTIC
 from rqnb.rosters.page import TAKEN, Page
 from rqnb.rosters.reading import Draft, in_play
-from rqnb.rosters.words import LOCATION, is_natural, is_weapon, same_weapon
+from rqnb.rosters.words import CHARACTERISTIC, LOCATION, is_natural, is_weapon, same_weapon
 
 LOWEST_SKILL, HIGHEST_SKILL = 5, 200
-# The most that is usual: for a humanoid, and for anything else.
-MOST_MOVE, MOST_ARMOUR, MOST_SCORE = (6, 15), (12, 25), (40, 200)
 
+# Text that should have been read: a chance with damage, a location's figures, points of hide, a
+# kind of Move, or a labelled number.
 _UNREAD = re.compile(
     rf"\d{{1,3}} ?%[^{TAKEN}\n,;]{{0,20}}\dd\d|\dd\d[^{TAKEN}\n,;]{{0,20}}\d ?%|"
     rf"\b(?:{LOCATION})\b[^{TAKEN}\n,;a-z]{{0,20}}\d ?/ ?\d|"
@@ -26,17 +25,22 @@ _UNREAD = re.compile(
     r"\b(?:parry|dodge|hit points|hp|move|str|con|siz|dex|pow)\b[ :=(]{0,3}\d",
     re.I,
 )
+# Up to three words, which may name a weapon, and then a number.
 _WITH_A_NUMBER = re.compile(
     rf"((?:[^\W\d]{{1,20}} ){{0,2}}[^\W\d]{{1,20}})(?: ?[(\[][^()\n]{{0,40}}[)\]])?"
     rf"[ :(+-]{{1,9}}\d[^{TAKEN}\n,;]{{0,30}}"
 )
 
 
+# A second number straight after a characteristic's.
 _FURTHER_SCORE = re.compile(r"[ ,/]{1,3}(\d{1,3})(?![\w%-])")
 
 
 def further_scores(page: Page) -> Iterator[str]:
-    """Call this last, since a number after a characteristic may start a location's row."""
+    """Yield a doubt if a characteristic is followed by a second number that is still unread.
+
+    Call this last, since such a number may start a location's row.
+    """
     for found in CHARACTERISTIC.finditer(page.whole):
         more = _FURTHER_SCORE.match(page.text, found.end())
         score = int(found["score"] or found["mean"] or 0)
@@ -50,6 +54,7 @@ def further_scores(page: Page) -> Iterator[str]:
 
 
 def unread(page: Page, draft: Draft) -> Iterator[str]:
+    """Yield a doubt for each of the first three lines whose unread text looks as if it counts."""
     found = page.find(_UNREAD, "figures")
     found += [
         one
@@ -63,14 +68,19 @@ def unread(page: Page, draft: Draft) -> Iterator[str]:
         yield f"{quoted(said)} on {page.place(start)} is not read, and looks as if it counts."
 
 
-def _derived(sheet: Character) -> Character:
-    """With only what the characteristics give."""
-    return replace(sheet, hit_points=None, dex_sr=None, siz_sr=None, damage_bonus=None)
-
-
 def doubts(sheet: Character, other_edition: bool) -> Iterator[str]:
-    who, usual = in_play(sheet), in_play(_derived(sheet))
-    is_beast = sheet.body != "humanoid" or any(is_natural(one.name) for one in sheet.weapons)
+    """Yield a sentence for each figure of a sheet that does not add up, or is unlikely."""
+    yield from _inconsistent(sheet, other_edition)
+    yield from _unlikely(sheet)
+    for weapon in sheet.weapons:
+        if odd := list(_odd_figures(weapon, other_edition)):
+            yield f"{weapon.name} has {listed(odd)}."
+
+
+def _inconsistent(sheet: Character, other_edition: bool) -> Iterator[str]:
+    """Yield a doubt for each printed figure that is not what the characteristics give."""
+    who = in_play(sheet)
+    usual = in_play(replace(sheet, hit_points=None, dex_sr=None, siz_sr=None, damage_bonus=None))
     # Other editions work out hit points in other ways, which come to nearly the same.
     slack = max(4, usual.hit_points // 3) if other_edition else 1
     if abs(who.hit_points - usual.hit_points) > slack:
@@ -78,36 +88,44 @@ def doubts(sheet: Character, other_edition: bool) -> Iterator[str]:
     shares = in_play(replace(sheet, location_hp={})).location_hp
     slack = max(1, who.hit_points // 10)
     if odd := [at for at, points in sheet.location_hp.items() if abs(points - shares[at]) > slack]:
-        yield (
+        doubt = (
             f"the {odd[0]} has {sheet.location_hp[odd[0]]} hit points, but a total of "
             f"{who.hit_points} gives {shares[odd[0]]}."
-            + f" So too for {len(odd) - 1} more."
-            * (len(odd) > 1)
         )
-    for key in ("dex", "siz"):
-        printed, due = getattr(who, f"{key}_sr"), getattr(usual, f"{key}_sr")
-        if printed != due:
-            label = key.upper()
-            yield f"{label} SR is {printed}, but {label} {getattr(who, key)} gives {due}."
+        if len(odd) > 1:
+            doubt += f" So too for {len(odd) - 1} more."
+        yield doubt
+    if who.dex_sr != usual.dex_sr:
+        yield f"DEX SR is {who.dex_sr}, but DEX {who.dex} gives {usual.dex_sr}."
+    if who.siz_sr != usual.siz_sr:
+        yield f"SIZ SR is {who.siz_sr}, but SIZ {who.siz} gives {usual.siz_sr}."
     if abs(_mean(who.damage_bonus) - _mean(usual.damage_bonus)) > (1.5 if other_edition else 0):
         yield f"the damage bonus is {who.damage_bonus}, but STR and SIZ give {usual.damage_bonus}."
-    if sheet.move > MOST_MOVE[is_beast] or not (sheet.move or is_beast):
+
+
+def _unlikely(sheet: Character) -> Iterator[str]:
+    """Yield a doubt for each figure that is beyond what is usual for such a body."""
+    is_humanoid = sheet.body == "humanoid"
+    is_beast = not is_humanoid or any(is_natural(one.name) for one in sheet.weapons)
+    most_move, most_score = (15, 200) if is_beast else (6, 40)
+    most_armour = 12 if is_humanoid else 25
+    if sheet.move > most_move or not (sheet.move or is_beast):
         yield f"Move is {sheet.move:g} metres a strike rank, where a human's is 3 and a horse's 10."
-    if (thickest := max(sheet.armour.values(), default=0)) > MOST_ARMOUR[sheet.body != "humanoid"]:
+    thickest = max(sheet.armour.values(), default=0)
+    if thickest > most_armour:
         yield f"armour of {thickest} is far more than plate's 8."
     for key in ("str", "con", "siz", "dex", "pow"):
-        if getattr(sheet, key) > MOST_SCORE[is_beast]:
+        if getattr(sheet, key) > most_score:
             yield f"{key.upper()} {getattr(sheet, key)} is very high."
-    if who.fatigue_points > sheet.str + sheet.con:
-        yield f"fatigue is {who.fatigue_points}, but STR and CON give {sheet.str + sheet.con}."
+    fatigue = in_play(sheet).fatigue_points
+    if fatigue > sheet.str + sheet.con:
+        yield f"fatigue is {fatigue}, but STR and CON give {sheet.str + sheet.con}."
     if (sheet.dodge or 0) > HIGHEST_SKILL:
         yield f"a dodge of {sheet.dodge}% is unlikely."
-    for weapon in sheet.weapons:
-        if odd := list(_odd_figures(weapon, other_edition)):
-            yield f"{weapon.name} has {listed(odd)}."
 
 
 def _odd_figures(weapon: Weapon, other_edition: bool) -> Iterator[str]:
+    """Yield each of a weapon's figures that is unlikely, or far from the catalogue's."""
     for use, skill in (("an attack", weapon.attack), ("a parry", weapon.parry)):
         if skill is not None and not LOWEST_SKILL <= skill <= HIGHEST_SKILL:
             yield f"{use} of {skill}%"

@@ -28,11 +28,15 @@ _SCORES = set(CHARACTERISTICS.values())
 
 
 class Row(NamedTuple):
+    """A row's cells, and its place for messages: "row 3", or "column 3" in a sheet on its side."""
+
     place: str
     cells: list[str]
 
 
 class Grid(NamedTuple):
+    """A spreadsheet's table: its header, the rows below it, and any titles `above` it."""
+
     above: list[Row]
     header: Row
     rows: list[Row]
@@ -40,10 +44,12 @@ class Grid(NamedTuple):
 
 
 def find_grid(text: str) -> Grid | None:
-    """The table in the text; None if no row is a header, so that it may be stat blocks."""
+    """Return the table in the text, or None if no row is a header, as in stat blocks."""
     separators = SEPARATORS
+    # Excel may name the separator on a first line, as "sep=;".
     if told := re.match(r'"?sep=(.)"?[,;\t ]{0,200}\n', text, re.I):
-        separators, text = told[1].replace('"', ","), "\n" + text[told.end() :]
+        separators = told[1].replace('"', ",")
+        text = "\n" + text[told.end() :]
     readings = [(text, separator) for separator in separators]
     if not told:
         # Columns lined up with spaces.
@@ -65,7 +71,7 @@ def find_grid(text: str) -> Grid | None:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """The rows that hold anything, without the empty cells at their ends."""
+    """Yield the rows that hold anything, without the empty cells at their ends."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for number, raw in enumerate(reader, 1):
@@ -81,15 +87,16 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe, or the ="...", that keeps a spreadsheet from working it out."""
+    """Take off the apostrophe, or the ="...", that keeps a spreadsheet from working a cell out."""
     if re.match(r"'[-=+@\d]", cell):
         return cell[1:]
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell
 
 
 def _is_header(cells: Sequence[str], separator: str, below: Sequence[Row]) -> bool:
-    keys = {key_called(cell) for cell in cells[:MOST_COLUMNS]}
-    if any(right.isdigit() and key_called(left) for left, right in pairwise(cells[:MOST_COLUMNS])):
+    """Return whether these cells head a roster, and are no part of a stat block."""
+    keys = {_key_called(cell) for cell in cells[:MOST_COLUMNS]}
+    if any(right.isdigit() and _key_called(left) for left, right in pairwise(cells[:MOST_COLUMNS])):
         return False
     if "creature" in keys and len(keys - {None}) > 1:
         return True
@@ -98,13 +105,13 @@ def _is_header(cells: Sequence[str], separator: str, below: Sequence[Row]) -> bo
         return scores >= 2 or "species" in keys
     # A stat block may have a table of characteristics too, but no names beside them.
     first = below[0].cells[0] if below else ""
-    beside = key_called(cells[0]) is None and any(letter.isalpha() for letter in first)
+    beside = _key_called(cells[0]) is None and any(letter.isalpha() for letter in first)
     return scores >= 3 and (separator in ",;" or beside)
 
 
 def _on_its_side(top: Sequence[Row], separator: str, text: str) -> Grid | None:
-    """A sheet with its headers down the first column, and a combatant in each of the others."""
-    keys = [key_called(row.cells[0]) if len(row.cells) > 1 else None for row in top]
+    """Return the grid of a sheet whose headers run down the first column, if this is one."""
+    keys = [_key_called(row.cells[0]) if len(row.cells) > 1 else None for row in top]
     if keys.count("name") != 1 or len(set(keys) & _SCORES) < 3:
         return None
     start = keys.index("name")
@@ -122,6 +129,7 @@ def _on_its_side(top: Sequence[Row], separator: str, text: str) -> Grid | None:
     return Grid(list(top[:start]), header, [row for row in rest if any(row.cells)], separator)
 
 
+# A scenario's keys whose values do not fit in a cell.
 _NOT_SCALAR = {"weapons", "skills", "modifiers", "ticks", "location_hp", "locations", "script"}
 _SYNONYMS = {
     "name": "character, character name, combatant, npc, pc, who, foe, monster",
@@ -142,7 +150,12 @@ _SYNONYMS = {
     "spells": "spell, magic, spirit magic",
     "ride": "riding",
 }
-_HOLDERS = {"weapon": "weapon", "weapons": "weapon", "wpn": "weapon", "melee": "weapon"} | {
+# The words for a column that names a weapon.
+_HOLDERS = {
+    "weapon": "weapon",
+    "weapons": "weapon",
+    "wpn": "weapon",
+    "melee": "weapon",
     "shield": "shield",
     "missile": "missile",
     "ranged": "missile",
@@ -156,20 +169,28 @@ _FIGURES = {
     "ap": "ap pts",
 }
 _FIGURE_CALLED = {word: role for role, words in _FIGURES.items() for word in words.split()}
-_ORDINALS = {"first": "1", "1st": "1", "main": "1", "primary": "1", "third": "3", "3rd": "3"} | {
+_ORDINALS = {
+    "first": "1",
+    "1st": "1",
+    "main": "1",
+    "primary": "1",
+    "third": "3",
+    "3rd": "3",
     "second": "2",
     "2nd": "2",
     "secondary": "2",
 }
+# A header without spaces or digits, such as "shieldparry": which weapon, and which figure of it.
 _OF_A_WEAPON = re.compile(
     rf"(?P<holder>{'|'.join(sorted(_HOLDERS, reverse=True))})?(?:weapon|name)?(?P<figure>.*)"
 )
 
 
 class Column(NamedTuple):
-    """`kind` is key, location, weapon, skills (under a weapon's name) or unknown.
+    """What a spreadsheet's column holds.
 
-    A weapon's columns share a `weapon`, and have "name" or one of its figures as their `key`.
+    `kind` is key, location, weapon, skills (under a weapon's name) or unknown. A weapon's columns
+    share a `weapon`, and have "name" or one of its figures as their `key`.
     """
 
     header: str
@@ -180,9 +201,9 @@ class Column(NamedTuple):
 
 @cache
 def _keys() -> dict[str, str]:
-    """Each header as it is spelt in a message, and its key."""
+    """Map each known header, as it is spelt in a message, to its key."""
     keys = {field.alias or name for name, field in CombatantForm.model_fields.items()}
-    known = {key: key for key in (*sorted(keys - _NOT_SCALAR), *_SYNONYMS)} | CHARACTERISTICS
+    known = {key: key for key in sorted(keys - _NOT_SCALAR) + list(_SYNONYMS)} | CHARACTERISTICS
     return known | {word: key for key, words in _SYNONYMS.items() for word in words.split(", ")}
 
 
@@ -192,16 +213,17 @@ def _plain_keys() -> dict[str, str]:
 
 
 def _bare(header: str) -> str:
+    """Return a header without its punctuation, or any remark in brackets."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[%:.*#]", "", header[:80]).strip()
 
 
-def key_called(header: str) -> str | None:
+def _key_called(header: str) -> str | None:
     return _plain_keys().get(plain(_bare(header)))
 
 
 def _column(header: str) -> Column:
     bare = _bare(header)
-    if key := key_called(header):
+    if key := _key_called(header):
         return Column(header, "key", key)
     place = re.sub(r"(?i)^(?:ap|armou?r)[ _]|[ _](?:ap|armou?r)$", "", bare).replace("_", " ")
     if locations_called(place):
@@ -219,6 +241,7 @@ def _column(header: str) -> Column:
 
 
 def read_header(headers: Sequence[str]) -> list[Column]:
+    """Return what each column holds. Refuse a header that is mistyped, repeated or missing."""
     columns = [_column(header) for header in headers]
     keys = {column.key for column in columns if column.kind == "key"}
     if not keys & {"name", "creature"} and not headers[0]:
@@ -228,22 +251,27 @@ def read_header(headers: Sequence[str]) -> list[Column]:
         if column.kind == "unknown":
             _refuse_near_miss(column.header, missing)
     columns = _with_their_weapons(columns, "armour" in keys)
-    seen: dict[tuple[str, ...], str] = {}
-    for column in columns:
-        if column.kind != "unknown" and column[1:] in seen:
-            raise InputError(
-                f"the columns {quoted(seen[column[1:]])} and {quoted(column.header)} mean the "
-                "same. Remove or rename one."
-            )
-        seen[column[1:]] = column.header
-    if not keys & {"creature", "species"} and (
-        absent := [key for key in missing if Column("", "key", key) not in columns]
-    ):
+    _refuse_repeats(columns)
+    absent = [key for key in missing if Column("", "key", key) not in columns]
+    if absent and not keys & {"creature", "species"}:
         raise InputError(f"there is no column for {listed(f'`{key}`' for key in absent)}.")
     return columns
 
 
+def _refuse_repeats(columns: Sequence[Column]) -> None:
+    seen: dict[tuple[str, str, str], str] = {}
+    for column in columns:
+        meaning = (column.kind, column.key, column.weapon)
+        if column.kind != "unknown" and meaning in seen:
+            raise InputError(
+                f"the columns {quoted(seen[meaning])} and {quoted(column.header)} mean the "
+                "same. Remove or rename one."
+            )
+        seen[meaning] = column.header
+
+
 def _refuse_near_miss(header: str, missing: Sequence[str]) -> None:
+    """Refuse an unknown header that looks like a slip for a known one."""
     word = re.sub(r"\d", "", plain(_bare(header)))
     known = {plain(name): name for name in (*_keys(), *_HOLDERS, "attack", "parry", "damage")}
     near = (
@@ -294,11 +322,12 @@ _ADVICE = "Copy the roster's cells into a new workbook, or save them as CSV."
 
 
 def is_workbook(data: bytes) -> bool:
+    """Return whether a file starts as an .xlsx, .xls or .ods file does."""
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
 def roster_sheet(data: bytes, notes: Notes) -> str:
-    """The first sheet that has a roster's header, or else the first that has anything."""
+    """Return the text of a workbook's first sheet with a roster's header, or else of its first."""
     sheets = _sheets(data)
     if not sheets:
         raise InputError("the workbook is empty.")
@@ -312,6 +341,7 @@ def roster_sheet(data: bytes, notes: Notes) -> str:
 
 
 def _sheets(data: bytes) -> dict[str, str]:
+    """Return the text of each sheet that is not empty, by its name."""
     if len(data) > MOST_TEXT:
         raise too_large(MOST_TEXT)
     if data.startswith(_ZIP):
@@ -322,11 +352,10 @@ def _sheets(data: bytes) -> dict[str, str]:
         if size > MOST_UNPACKED:
             raise InputError(f"unpacked, it is over {MOST_UNPACKED / 1e6:g} MB. {_ADVICE}")
     # One cell in a far corner has the library ask for gigabytes, and abort its process without.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_cells.py"))]
+    program = Path(__file__).with_name("workbook_cells.py")
+    command = [sys.executable, "-P", str(program), str(MOST_TEXT)]
     try:
-        run = subprocess.run(
-            [*command, str(MOST_TEXT)], input=data, capture_output=True, timeout=MOST_SECONDS
-        )
+        run = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise InputError(f"it takes over {MOST_SECONDS} seconds to open. {_ADVICE}") from None
     if run.returncode:

@@ -3,26 +3,37 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import quoted
 from rqnb.rosters.page import RULE, Line, Page, is_heading
 from rqnb.rosters.reading import Draft, Notes, check_head_count
-from rqnb.rosters.words import CHARACTERISTICS, DICE, NEEDED, is_weapon, locations_called, singular
+from rqnb.rosters.words import (
+    CHARACTERISTIC,
+    CHARACTERISTICS,
+    NEEDED,
+    SCORE_LABEL,
+    is_weapon,
+    locations_called,
+    singular,
+)
 
-FIGURES = re.compile(
+# Signs that a line holds figures: a chance, dice, "3/5", a labelled number or a list's heading.
+_FIGURES = re.compile(
     r"\d ?%|\dd\d|(?<![\d/])\d{1,3}/\d{1,3}(?![\d/])|"
     r"\b(?:hp|fp|mp|sr|ap|points|move|fatigue|dodge|armou?r|enc|int|pow)[ :=]{0,3}\d|"
     r"^(?:skills?|spells?|weapons?|armou?r|notes?|treasure|equipment|[a-z]{0,9} ?magic)\b ?[:(]",
     re.I,
 )
+# The labels of a character sheet's form, which may stand between the name and the scores.
 _FIELDS = (
     r"side|team|species|race|creature|number|count|subject|from|date|player|age|sex|gender|clan|"
     r"tribe|cult|culture|home ?land|occupation|profession|social class|religion|body|"
     r"rank|name ?list"
 )
+# A table's caption, or a field of a form.
 _NOT_A_NAME = re.compile(
     r"(?:(?:characteristics?|attributes?|stats?|statistics|averages?|avg|value|score|roll|dice|"
     r"block|game|rq\w?|runequest|character|sheet)\W{0,3}){1,5}$|"
@@ -33,13 +44,17 @@ _NOT_A_NAME = re.compile(
     re.I,
 )
 _FIELD = re.compile(rf"(?:{_FIELDS})\b|.{{1,30}} (?:none|no|yes|n/a)$", re.I)
+# "Name:" at the start of a line, or after other fields on it.
 _NAME_LABEL = re.compile(
     r"(?:character |npc )?name\b ?[:=]? ?|.{0,80}?\s(?:\s|(?<=[|,;] ))name ?: ?", re.I
 )
+# A comma, a bracket, a dash, a gap or the next label.
 _NAME_END = re.compile(rf"(?<=.)(?:[,(\[|]| - |: |\t| {{3}}| (?:{_FIELDS})(?: ?:| \d))", re.I)
+# A description or a title, which is less likely to be the name: "A guard", "Chapter Two".
 _ROLE = re.compile(r"^(?:an?|male|female|chapter|encounter|scene|part)\b| of ", re.I)
 _PARTICLES = {"the", "of", "de", "van", "von", "and", "son", "a", "al"}
 _NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+# "Broo x6", "6 x Broo", "6 Broos" or "Six Broos", and "Broos (6)".
 _COUNTS = (
     re.compile(r"(?:^| |\()[x×] ?(\d{1,9})\b\)?", re.I),
     re.compile(r"^(\d{1,9}) ?[x×] ", re.I),
@@ -53,15 +68,31 @@ _COUNTS = (
 FURTHEST_NAME = 30
 
 
-def find_heading(
+# How like a name a line is, the likeliest first.
+_PROPER_NAME, _ROLE_NAME, _SHORT_PHRASE, _LONG_PHRASE, _NO_NAME = range(5)
+
+
+class _Candidate(NamedTuple):
+    """A line that may name a block. `gaps` counts the empty lines between it and the scores."""
+
+    rank: int
+    gaps: int
+    line: int
+
+
+def _find_heading(
     lines: Sequence[Line], first: int, column: int, floor: int
 ) -> tuple[int, str, bool]:
-    """The index of the line that names a block, the words on it that do, and if surely so."""
+    """Return the index of the line that names a block, the words that do, and whether it is sure.
+
+    The scores start at `column` of line `first`. Lines before `floor` are another block's.
+    """
     lead = lines[first].text[:column].strip(" ,;:-(")
-    if figures := FIGURES.search(lead):
+    if figures := _FIGURES.search(lead):
         lead = lead[: figures.start()].strip(" ,;:-(")
     if lead and not _NOT_A_NAME.match(lead):
-        return first, re.split(r"(?<=\w{4}[.!?]) (?=\w)", lead)[-1].rstrip("."), True
+        last_sentence = re.split(r"(?<=\w{4}[.!?]) (?=\w)", lead)[-1]
+        return first, last_sentence.rstrip("."), True
     for index in range(first - 1, floor - 1, -1):
         if _NAME_LABEL.match(_as_spaced(lines[index]).replace("\t", "  ")):
             return index, _as_spaced(lines[index]), True
@@ -69,45 +100,48 @@ def find_heading(
     if not found:
         return first, "", True
     # A short line that stands on the figures is not outranked by a title further up.
-    touching = [one for one in found if one[1] == 0]
-    likely = touching if any(rank < 3 for rank, _, _ in touching) else found
-    rank, paragraph, index = min(likely)
-    rivals = sum(one[0] == rank or (one[0] < 3 and one[1] < paragraph) for one in likely)
-    rivals += rank > 1 and min(found)[0] == 0
-    return index, _as_spaced(lines[index]), rivals == 1 and rank < 4
+    touching = [one for one in found if one.gaps == 0]
+    likely = touching if any(one.rank < _LONG_PHRASE for one in touching) else found
+    best = min(likely)
+    has_rival = any(
+        one.rank == best.rank or (one.rank < _LONG_PHRASE and one.gaps < best.gaps)
+        for one in likely
+        if one != best
+    )
+    is_outranked = best.rank > _ROLE_NAME and min(found).rank == _PROPER_NAME
+    is_sure = best.rank < _NO_NAME and not has_rival and not is_outranked
+    return best.line, _as_spaced(lines[best.line]), is_sure
 
 
 def _as_spaced(line: Line) -> str:
     return line.spaced.strip() or line.text
 
 
-def _candidates(lines: Sequence[Line], first: int, floor: int) -> list[tuple[int, int, int]]:
-    """The lines that might be the name: how unlikely each is, its paragraph and its index."""
-    found: list[tuple[int, int, int]] = []
-    paragraph, passed_figures = 0, False
+def _candidates(lines: Sequence[Line], first: int, floor: int) -> list[_Candidate]:
+    """Return the lines above a block's scores that might be its name, the nearest first."""
+    found: list[_Candidate] = []
+    gaps, passed_figures = 0, False
     for index in range(first - 1, max(floor, first - FURTHEST_NAME) - 1, -1):
         text = lines[index].text
         if text in ("", RULE):
             if (passed_figures and floor) or (text == RULE and found):
                 break
-            paragraph += 1
-        elif FIGURES.search(text) and (floor or len(text.split()) < 20):
+            gaps += 1
+        elif _FIGURES.search(text) and (floor or len(text.split()) < 20):
             if found:
                 break
             passed_figures = True
         elif not (_NOT_A_NAME.match(text) or is_heading(text) or _is_in_a_form(lines, index)):
-            found.append((_unlikeness(text), paragraph, index))
-    return [one for one in found if one[0] < 4] or [
-        one for one in found[:1] if len(_NAME_END.split(lines[one[2]].text)[0].split()) <= 8
-    ]
-
-
-def is_field(words: str) -> bool:
-    return bool(re.fullmatch(_FIELDS, words, re.I))
+            found.append(_Candidate(_rank_as_name(text), gaps, index))
+    if names := [one for one in found if one.rank < _NO_NAME]:
+        return names
+    if found and len(_NAME_END.split(lines[found[0].line].text)[0].split()) <= 8:
+        return found[:1]
+    return []
 
 
 def _is_in_a_form(lines: Sequence[Line], index: int) -> bool:
-    """A form's labels may have no colon. "Cult Leader" is a name, unless it is amid a form."""
+    """Return whether a line is a form's field with no colon, as "Cult Leader" is amid others."""
     above = lines[index - 1].text if index else ""
     is_listed = _FIELD.match(above) or _FIELD.match(lines[index + 1].text)
     has_name = any(line.text for line in lines[max(0, index - 9) : index])
@@ -115,58 +149,70 @@ def _is_in_a_form(lines: Sequence[Line], index: int) -> bool:
     return bool(_FIELD.match(lines[index].text) and is_listed and has_name and not is_titled)
 
 
-def _unlikeness(text: str) -> int:
+def _rank_as_name(text: str) -> int:
+    if not _is_like_a_name(text):
+        return _NO_NAME
     name = _NAME_END.split(text, maxsplit=1)[0]
-    if not is_like_a_name(text):
-        return 4
     if all(not word[0].islower() or word in _PARTICLES for word in name.split()):
-        return 1 if _ROLE.search(name) else 0
-    return 2 if len(name.split()) <= 3 - text.endswith(")") and not name[0].islower() else 3
+        return _ROLE_NAME if _ROLE.search(name) else _PROPER_NAME
+    most_words = 2 if text.endswith(")") else 3
+    is_short = len(name.split()) <= most_words and not name[0].islower()
+    return _SHORT_PHRASE if is_short else _LONG_PHRASE
 
 
-def is_like_a_name(text: str) -> bool:
+def _is_like_a_name(text: str) -> bool:
     short = len(re.split(r"[,(\[]| - ", text, maxsplit=1)[0].split()) <= 6
     return short and text[-1] not in ".!?" and text[0] not in "*_(" and not text.isdigit()
 
 
-def named(page: Page, heading: str, seat: int, known: Catalogue, notes: Notes) -> Draft:
-    """A name stops at a comma, a bracket or the next label, and may say how many there are."""
-    label = _NAME_LABEL.match(name := heading[:400].replace("\t", "   "))
-    name, count, told = name[label.end() :].lstrip(" \t:") if label else name, 1, ""
-    if whole := re.fullmatch(r'"(.+)"', name):
-        name = whole[1]
-    else:
-        if found := next(filter(None, (pattern.search(name) for pattern in _COUNTS)), None):
-            told, number = found[0], found[1].casefold()
+def _without_count(name: str) -> tuple[str, int, str]:
+    """Return a heading without its count, the count, and the words that gave it."""
+    for pattern in _COUNTS:
+        if found := pattern.search(name):
+            number = found[1].casefold()
             count = _NUMBERS.index(number) + 2 if number in _NUMBERS else int(number)
-            name = f"{name[: found.start()]},{name[found.end() :]}".lstrip(", ")
+            rest = f"{name[: found.start()]},{name[found.end() :]}".lstrip(", ")
+            return rest, count, found[0]
+    return name, 1, ""
+
+
+def start_draft(page: Page, heading: str, seat: int, known: Catalogue, notes: Notes) -> Draft:
+    """Return a draft with the name and the count that a block's heading gives.
+
+    A name stops at a comma, a bracket or the next label, unless it is in double quotes.
+    """
+    name = heading[:400].replace("\t", "   ")
+    label = _NAME_LABEL.match(name)
+    if label:
+        name = name[label.end() :].lstrip(" \t:")
+    in_quotes = re.fullmatch(r'"(.+)"', name)
+    if in_quotes:
+        name, count, told = in_quotes[1], 1, ""
+    else:
+        name, count, told = _without_count(name)
         if label:
+            # The next field of the form follows a gap, or has a label.
             name = re.split(r"\s{2}| [^\W\d]{2,20} ?:", name)[0]
         name = " ".join(_NAME_END.split(name)[0].split()).strip(" :*_")
-    for read in (told, whole[0] if whole else name):
+    for read in (told, in_quotes[0] if in_quotes else name):
         start = page.text.find(read, 0, page.starts[1])
-        page.blank([(start, start + len(read))] if start >= 0 else [])
+        if start >= 0:
+            page.blank([(start, start + len(read))])
     if not name:
         name = f"Combatant {seat}"
         notes.doubt(name, "no name was found above the characteristics.")
     if count != 1:
         # A number in brackets may as well be an age or a footnote.
         say = notes.doubt if re.fullmatch(r" \(\d+\)", told) else notes.guess
-        say(name := singular(name), f"{quoted(told.strip())} is taken to mean {count} of these.")
+        name = singular(name)
+        say(name, f"{quoted(told.strip())} is taken to mean {count} of these.")
     return Draft(name, page.place(0), known, count=count)
 
 
-_LABEL = "|".join(CHARACTERISTICS)
-_SCORE = r"\d{1,9}+(?![\d%]|d\d|[.,]\d)"
-CHARACTERISTIC = re.compile(
-    rf"\b(?P<label>{_LABEL})\.? ?[:=]?(?: ?- (?=\d))?\s{{0,2}}(?:"
-    rf"\(?(?P<dice>{DICE})\)?(?: ?[:=]? ?\(?(?:(?:avg|ave|average)\.?:? ?)?"
-    rf"(?P<mean>\d{{1,4}}+)(?:(?P<tie>-|\.(?=5))(?P<upper>\d{{1,4}}))?(?![\w%/])\)?)?"
-    rf"|(?P<score>{_SCORE})(?: \({DICE}\)| ?[(/](?P<other>\d\d?)(?:\)|(?![\d%])))?"
-    r"|(?P<none>\?(?!\S)|(?<=\s)(?:-{1,3}|n/a|none)(?![^\s,;])(?! \d)))",
-    re.I,
+# A characteristic's label with anything after it, whether that can be read or not.
+_GARBLED = re.compile(
+    rf"\b({SCORE_LABEL})\b[ :=.]{{1,3}}(?!(?:{SCORE_LABEL}|srm?|and|or)\b|[x×+-])\S", re.I
 )
-_GARBLED = re.compile(rf"\b({_LABEL})\b[ :=.]{{1,3}}(?!(?:{_LABEL}|srm?|and|or)\b|[x×+-])\S", re.I)
 # A subheading, as against someone's name, uses the words of a sheet.
 _SHEET_WORD = re.compile(
     r"\b(?:weapon|attack|parry|armou?r|location|hit|point|combat|melee|missile|ranged?|skill|spell|"
@@ -176,9 +222,12 @@ _SHEET_WORD = re.compile(
     r"mount|page)s?\b",
     re.I,
 )
+# The words that start a line, up to a count, a colon, a comma, a bracket or a dash.
 _TITLE = re.compile(r"((?:\d{1,3} )?[^\W\d][^\d:,(]{1,40}?)(?: ?[x×#]? ?\d{1,3})?(?:$| ?[:,(]| - )")
+# "as above", "same as Olav".
 _AS_ANOTHER = re.compile(r"\W{0,3}(?:(?:stats|same|just) )?(?:as|like) (?:above|[A-Z])")
 _DEFENCE = re.compile(r"\b(?:armou?r|hp|hit points|dodge)(?:[ :=]{1,3}\d|:)", re.I)
+# Up to three words and then a chance, perhaps with damage: "short spear 45%", "bite 40 1D8".
 _ARMED = re.compile(
     r"((?:[^\W\d]{1,20} ){0,2}[^\W\d]{1,20})[ :(]{1,3}\d{1,3}"
     r"(?:(?P<dice>%? (?:damage )?\d[dD]\d)| ?%|/\d)"
@@ -197,9 +246,10 @@ class _Scores:
 
 
 class Block(NamedTuple):
-    """`heading` is the first line's text, as far as it tells who this is.
+    """One combatant's lines, and the words in `heading` that tell who he is.
 
-    `sure` is false when another line might have been the name.
+    `sure` is false when another line might have been the name. `scores_at` is the offset of the
+    characteristics, and `below` is the index of the line after them.
     """
 
     lines: Sequence[Line]
@@ -207,10 +257,22 @@ class Block(NamedTuple):
     sure: bool
     scores_at: int
     below: int
-    """The index of the line after the characteristics."""
+
+
+def _ends_before(run: _Scores, key: str, index: int, lead: str, lines: Sequence[Line]) -> bool:
+    """Return whether a characteristic, after `lead` on line `index`, is no part of this run."""
+    if key in run.keys:
+        return True
+    # A lone "POW 14" may be a bound spirit's, and must not join the block below it.
+    is_spirit = run.keys <= {"int", "pow"}
+    if key == "str" and index > run.last and (is_spirit or re.fullmatch(r"\D{3,}", lead)):
+        return True
+    is_unfinished = "str" in run.keys and not run.keys.issuperset(NEEDED)
+    return not is_unfinished and any(line.text for line in lines[run.last + 1 : index])
 
 
 def _runs(lines: Sequence[Line]) -> Iterator[_Scores]:
+    """Yield each run of characteristics that seem to belong together."""
     text = "\n".join(line.text for line in lines)
     run: _Scores | None = None
     index = done = line_start = 0
@@ -218,16 +280,8 @@ def _runs(lines: Sequence[Line]) -> Iterator[_Scores]:
         if breaks := text.count("\n", done, found.start()):
             index, line_start = index + breaks, text.rindex("\n", done, found.start()) + 1
         done, key = found.start(), CHARACTERISTICS.get(found["label"].lower(), "")
-        is_led = bool(re.fullmatch(r"\D{3,}", text[line_start : found.start()][:80]))
-        # A lone "POW 14" may be a bound spirit's, and must not join the block below it.
-        if run and (
-            key in run.keys
-            or (key == "str" and index > run.last and (run.keys <= {"int", "pow"} or is_led))
-            or (
-                ("str" not in run.keys or run.keys.issuperset(NEEDED))
-                and any(line.text for line in lines[run.last + 1 : index])
-            )
-        ):
+        lead = text[line_start : found.start()][:80]
+        if run and _ends_before(run, key, index, lead, lines):
             yield run
             run = None
         run = run or _Scores(index, found.start() - line_start, index)
@@ -237,30 +291,40 @@ def _runs(lines: Sequence[Line]) -> Iterator[_Scores]:
         yield run
 
 
+def _part_shared_lines(lines: Sequence[Line], runs: Sequence[_Scores]) -> list[Line]:
+    """Return the lines with any that two runs share cut in two, and move the runs to match."""
+    parted = list(lines)
+    for seat in range(len(runs) - 1, 0, -1):
+        earlier, run = runs[seat - 1], runs[seat]
+        if earlier.last != run.first:
+            continue
+        # The second combatant starts with the sentence that his scores are in.
+        number, text = parted[run.first].number, parted[run.first].text
+        stop = max(text.rfind(mark, 0, run.column) for mark in (". ", "; "))
+        earlier_start = earlier.column if earlier.first == run.first else 0
+        cut = stop + 2 if stop > earlier_start else run.column
+        parted[run.first] = Line(number, text[:cut])
+        parted.insert(run.first + 1, Line(number, text[cut:]))
+        run.column -= cut
+        for later in runs[seat:]:
+            later.first += 1
+            later.last += 1
+    return parted
+
+
 def split_blocks(lines: Sequence[Line]) -> tuple[Sequence[Line], list[Block]]:
-    """The lines before the first block, and the blocks."""
+    """Return the lines before the first block, and a block for each run of characteristics."""
     runs: list[_Scores] = []
     for run in _runs(lines):
         if len(run.keys) >= 3:
             runs.append(run)
             check_head_count(len(runs), f"line {lines[run.first].number}")
-    lines = list(lines)
-    for seat, (earlier, run) in reversed(list(enumerate(pairwise(runs), 1))):
-        if earlier.last == run.first:
-            # Two in one paragraph: the second starts with the sentence that his scores are in.
-            number, text, *_ = lines[run.first]
-            stop = max(text.rfind(mark, 0, run.column) for mark in (". ", "; "))
-            cut = stop + 2 if stop > earlier.column * (earlier.first == run.first) else run.column
-            lines[run.first : run.first + 1] = [Line(number, text[:cut]), Line(number, text[cut:])]
-            run.column -= cut
-            for later in runs[seat:]:
-                later.first, later.last = later.first + 1, later.last + 1
-    floors = [0, *(run.last + 1 for run in runs)]
-    heads = [
-        find_heading(lines, run.first, run.column, floor)
-        for run, floor in zip(runs, floors, strict=False)
-    ]
-    starts = [*(start for start, _, _ in heads), len(lines)]
+    lines = _part_shared_lines(lines, runs)
+    heads, floor = [], 0
+    for run in runs:
+        heads.append(_find_heading(lines, run.first, run.column, floor))
+        floor = run.last + 1
+    starts = [start for start, _, _ in heads] + [len(lines)]
     blocks = []
     for run, (start, heading, sure), end in zip(runs, heads, starts[1:], strict=True):
         offset = sum(len(line.text) + 1 for line in lines[start : run.first]) + run.column
@@ -269,7 +333,7 @@ def split_blocks(lines: Sequence[Line]) -> tuple[Sequence[Line], list[Block]]:
 
 
 def missing_from(lines: Sequence[Line]) -> list[str]:
-    """The needed characteristics that these lines do not give."""
+    """Return the needed characteristics that these lines do not give."""
     found = CHARACTERISTIC.finditer("\n".join(line.text for line in lines))
     given = {CHARACTERISTICS.get(one["label"].lower()) for one in found}
     return [key for key in NEEDED if key not in given]
@@ -280,53 +344,68 @@ def _is_armed(text: str) -> bool:
     return any(one["dice"] or is_weapon(one[1], catalogue) for one in found)
 
 
-def newcomers(lines: Sequence[Line], start: int) -> Iterator[tuple[int, str, bool]]:
-    """Names from `start` on with figures but no characteristics, and if surely someone else's."""
+class Newcomer(NamedTuple):
+    """A name with figures but no characteristics. Unless `is_sure`, it may be a subheading."""
+
+    line: int
+    name: str
+    is_sure: bool
+
+
+def newcomers(lines: Sequence[Line], start: int) -> Iterator[Newcomer]:
+    """Yield each name, from line `start` on, that has figures but no characteristics."""
     texts = [line.text[:400] for line in lines]
     armed_at = next((n for n, text in enumerate(texts) if _is_armed(text)), len(texts))
     for index, text in enumerate(texts[start:], start):
         title = _TITLE.match(text)
-        if not title or not is_like_a_name(name := title[1].strip()):
+        if not title:
             continue
-        is_apart, is_alone = not index or texts[index - 1] in ("", RULE), text == name
+        name = title[1].strip()
+        if not _is_like_a_name(name):
+            continue
+        is_apart = index == 0 or texts[index - 1] in ("", RULE)
+        is_alone = text == name
         if name[0].islower() and not (is_apart and is_alone):
             continue
-        if _SHEET_WORD.search(name) or is_heading(text) or is_field(name):
+        if _SHEET_WORD.search(name) or is_heading(text) or re.fullmatch(_FIELDS, name, re.I):
             continue
         if is_weapon(name, catalogue) or locations_called(name) or name.lower() in CHARACTERISTICS:
             continue
         said = text[title.end(1) :]
         is_copy = bool(_AS_ANOTHER.match(said))
-        if not FIGURES.search(said):
+        if not _FIGURES.search(said):
             if not (is_apart or said.strip(":") == ""):
                 continue
             below = dropwhile(lambda text: not text, texts[index + 1 : index + 9])
             said = "\n".join(takewhile(lambda text: text and not is_heading(text), below))
-        signs = _is_armed(said) + bool(_DEFENCE.search(said))
-        if is_copy or signs + (is_apart or is_alone) > 1:
-            yield index, name, is_copy or (is_apart and armed_at < index)
+        signs = [_is_armed(said), bool(_DEFENCE.search(said)), is_apart or is_alone]
+        if is_copy or signs.count(True) > 1:
+            yield Newcomer(index, name, is_sure=is_copy or (is_apart and armed_at < index))
 
 
 def _is_another(paragraph: Sequence[Line]) -> bool:
-    """A name runs on into a few characteristics, and there are hit points again."""
+    """Return whether a name in capitals runs on into figures that include hit points."""
     text = " ".join(line.text for line in paragraph)
     return bool(re.match(r"[A-Z]{3,20} [^:\d]{0,80}\d", text) and re.search(r"\bHP\b", text))
 
 
 def stranger_in(lines: Sequence[Line]) -> int | None:
-    """The index of the line that starts someone else, whose characteristics cannot be read."""
-    missing, has_hit_points = set(NEEDED).difference(missing_from(lines)), False
-    for index, (_, text, *_) in enumerate(lines):
+    """Return the index of a line that starts someone else, whose scores cannot be read."""
+    # Nobody else can start until the block's own characteristics have all gone by.
+    awaited = set(NEEDED).difference(missing_from(lines))
+    has_hit_points = False
+    for index, line in enumerate(lines):
+        text = line.text
         scores = [
             CHARACTERISTICS.get(one["label"].lower()) for one in CHARACTERISTIC.finditer(text)
         ]
-        if text and not missing:
+        if text and not awaited:
             above = lines[index - 1].text
-            named = bool(above) and is_like_a_name(above) and not FIGURES.search(above)
+            named = bool(above) and _is_like_a_name(above) and not _FIGURES.search(above)
             apart = named and index > 1 and lines[index - 2].text in ("", RULE)
             labels = {CHARACTERISTICS.get(word.lower()) for word in _GARBLED.findall(text)}
-            second_life = has_hit_points and _HIT_POINTS.match(text)
-            if apart and (second_life or len(labels.intersection(NEEDED)) > 1):
+            hit_points_again = has_hit_points and _HIT_POINTS.match(text)
+            if apart and (hit_points_again or len(labels.intersection(NEEDED)) > 1):
                 return index - 1
             if (
                 not above
@@ -337,7 +416,7 @@ def stranger_in(lines: Sequence[Line]) -> int | None:
             ):
                 return index
             if len(labels) - len(scores) > 2 and _GARBLED.match(text):
-                return index - (named and not CHARACTERISTIC.search(above))
-        missing.difference_update(scores)
+                return index - 1 if named and not CHARACTERISTIC.search(above) else index
+        awaited.difference_update(scores)
         has_hit_points = has_hit_points or bool(_HIT_POINTS.search(text))
     return None

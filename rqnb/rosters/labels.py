@@ -9,31 +9,42 @@ from rqnb.files.spells import MOST_SPELLS, mistaken_for
 from rqnb.model.dice import dice
 from rqnb.model.errors import at, listed, quoted
 from rqnb.model.names import plain
-from rqnb.rosters.headings import CHARACTERISTIC
 from rqnb.rosters.page import RULE, TAKEN, Line, Page, Section
 from rqnb.rosters.reading import Draft, Notes
-from rqnb.rosters.words import CHANCE, CHARACTERISTICS, DICE, chance, creature_called
+from rqnb.rosters.words import (
+    CHANCE,
+    CHARACTERISTIC,
+    CHARACTERISTICS,
+    DICE,
+    SCORE_LABEL,
+    chance,
+    creature_called,
+)
 
-_LABEL = "|".join(CHARACTERISTICS)
-_COLUMN = re.compile(rf"{_LABEL}|hp|fp|mp|move?|enc|db|sr|dodge|ap|armou?r", re.I)
+# A label that may head a column in a table of characteristics.
+_COLUMN = re.compile(rf"{SCORE_LABEL}|hp|fp|mp|move?|enc|db|sr|dodge|ap|armou?r", re.I)
+# A run of figures that stand before their labels: "14 STR, 13 CON, 12 SIZ, 10 DEX".
 _VALUE_FIRST = re.compile(
-    rf"(?:^|(?<=[:(])|(?<=[^\d][,:] ))(?:\d{{1,4}} (?:{_LABEL}|hp|fp|mp)\b[,;]? ?){{4,12}}+"
+    rf"(?:^|(?<=[:(])|(?<=[^\d][,:] ))(?:\d{{1,4}} (?:{SCORE_LABEL}|hp|fp|mp)\b[,;]? ?){{4,12}}+"
     r"(?![:=( ]{0,3}\d)",
     re.I,
 )
+# The word that starts a row of such a table, and is neither a label nor a value.
 _CAPTION = re.compile(
     r"(?:characteristics?|stats?|attributes?|rolls?|dice|range|av(?:g|e|erage)?s?|values?|scores?|"
     r"typical|current|original|base|max(?:imum)?|min(?:imum)?)\b[.:]? ?",
     re.I,
 )
+# A cell of such a table: a number, dice, or a mark for none.
 _VALUE = re.compile(rf"[+-]?(?:{DICE}|\d)\S{{0,12}}|\({DICE}\)|-{{1,3}}|n/a|none", re.I)
 MOST_ROWS = 4
 
 
 def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
+    """Return the lines with each table of characteristics rewritten as "STR 14 CON 13"."""
     result = []
     for line in lines:
-        turned = _VALUE_FIRST.sub(lambda one: re.sub(r"(\d+) (\w+)", r"\2 \1", one[0]), line.text)
+        turned = _VALUE_FIRST.sub(_labels_first, line.text)
         result.append(line if turned == line.text else Line(line.number, turned))
     filled = [index for index, line in enumerate(lines) if line.text not in ("", RULE)]
     words = [_words(lines[index].text) for index in filled]
@@ -52,18 +63,24 @@ def beside_their_labels(lines: Sequence[Line]) -> list[Line]:
     return result
 
 
+def _labels_first(found: re.Match[str]) -> str:
+    return re.sub(r"(\d+) (\w+)", r"\2 \1", found[0])
+
+
 def _words(text: str) -> list[str]:
-    caption = _CAPTION.match(text)
-    text = text[caption.end() if caption else 0 :].replace(":", " ")
-    return re.sub(r"(?<=\d) (?=\([\d])", "", text).split()
+    """Split a row into cells, without its caption. A score such as "13 (65)" is one cell."""
+    if caption := _CAPTION.match(text):
+        text = text[caption.end() :]
+    return re.sub(r"(?<=\d) (?=\(\d)", "", text.replace(":", " ")).split()
 
 
 def _labels(words: Sequence[list[str]], at: int) -> tuple[list[str], list[str], int]:
-    """A row or a stack of labels, any words after them, and the line below."""
+    """Return the row or stack of labels at line `at`, any words after them, and the next line."""
     labels: list[str] = []
-    while at < len(words) and (more := list(takewhile(_COLUMN.fullmatch, words[at]))):
+    while at < len(words):
+        more = list(takewhile(_COLUMN.fullmatch, words[at]))
         remark = words[at][len(more) :]
-        if labels and remark:
+        if not more or (labels and remark):
             break
         labels, at = labels + more, at + 1
         if remark:
@@ -72,7 +89,7 @@ def _labels(words: Sequence[list[str]], at: int) -> tuple[list[str], list[str], 
 
 
 def _values(words: Sequence[list[str]], at: int, width: int) -> tuple[list[str], int]:
-    """The values below, on however many lines, and the line after them."""
+    """Return the values from line `at` on, however many lines they take, and the next line."""
     values: list[str] = []
     while at < len(words) and len(values) < width * MOST_ROWS:
         is_only_row = not values and len(words[at]) == width > 2
@@ -83,7 +100,7 @@ def _values(words: Sequence[list[str]], at: int, width: int) -> tuple[list[str],
 
 
 def _paired(labels: Sequence[str], values: Sequence[str], number: int) -> tuple[str, str]:
-    """Each label with its value, and any doubt. A row of scores outranks a row of dice."""
+    """Return each label beside its value, and any doubt. A row of scores outranks one of dice."""
     width, doubt = len(labels), ""
     rows = [values[start : start + width] for start in range(0, len(values), width)]
     scores = [row for row in rows if not re.search(r"\dd\d", " ".join(row), re.I)]
@@ -100,13 +117,16 @@ def _paired(labels: Sequence[str], values: Sequence[str], number: int) -> tuple[
     return " ".join(f"{label} {value}" for label, value in pairs), doubt
 
 
+# What may stand between a label and its value.
 GAP = r"\.? ?[:=]?(?: ?- )?\s?"
+# A whole number that is no part of a chance, a roll or a decimal.
 NUMBER = r"\d{1,7}+(?![\d%]|d\d|[.,]\d)"
-OWN: tuple[Section, ...] = ("figures", "skills", "spells", "runes", "prose")
+OWN_SECTIONS: tuple[Section, ...] = ("figures", "skills", "spells", "runes", "prose")
 """Where his own figures may stand, the likeliest first."""
 
 
 def _labelled(label: str, value: str = NUMBER) -> re.Pattern[str]:
+    """Compile a pattern for a label and its `value`. The HP of "AP/HP" is no label."""
     return re.compile(rf"\b(?<!ap/)(?:{label}){GAP}(?P<value>{value})", re.I)
 
 
@@ -115,12 +135,13 @@ _POINTS = {
     "fatigue": r"fatigue(?:\s?points)?|fps?|fat",
     "magic_points": r"magic\s?points?|magic pts|mps?",
 }
+# Points that stand before their labels, at the start of a clause: "13 HP 27 FP".
 _NUMBER_FIRST = re.compile(
     rf"(?<![^\n,.;({TAKEN}])(?: ?\d{{1,4}} ?(?:{'|'.join(_POINTS.values())})\b){{1,3}}+"
     r"(?! ?[:=]? ?-?\d)",
     re.I,
 )
-_WHOLE = {
+_WHOLE_NUMBERS = {
     "hit_points": _labelled(_POINTS["hit_points"]),
     "magic_points": _labelled(_POINTS["magic_points"]),
     "dex_sr": _labelled(r"dex\s?(?:srm?|strike\srank)"),
@@ -128,6 +149,7 @@ _WHOLE = {
     "luck": _labelled(r"luck(?:\spoints)?"),
 }
 _BOTH_RANKS = re.compile(r"\b(?:strike ranks?|srs?):? dex (\d),? siz (\d)\b", re.I)
+# "Fatigue 21", or with ENC taken off, "Fatigue 27-6=21".
 _FATIGUE = _labelled(
     _POINTS["fatigue"],
     rf"(?:\d{{1,4}} ?- ?(?P<enc>\d{{1,4}}(?:\.\d{{1,2}})?) ?= ?)?(?P<left>-?{NUMBER})",
@@ -138,6 +160,7 @@ _MOVE = _labelled(
     r"movement(?![ :=]{0,3}(?:[2-9]\d|\d{3}))(?: rate)?|move(?: rate)?|mov|mv", _AMOUNT
 )
 _ENC = _labelled(r"(?:total )?(?:enc|encumbrance)", _AMOUNT)
+# "Damage Bonus +1D4", "DB none", "no bonus".
 _BONUS = re.compile(
     rf"\b(?:(?:(?:damage|dam|dmg)\.?\s?(?:bonus|mod(?:ifier)?)|db|dm|bonus(?= [+-]\d?d)){GAP}"
     rf"(?:(?P<value>[+-]? ?{DICE}|[+-]\d\d?\b(?! ?%))|\+?0\b|none|nil|-{{1,2}}(?!\S))|"
@@ -149,11 +172,13 @@ _MELEE_SR = _labelled(
     r"(?:melee\s|base\s)?(?:srm?|strike\srank)|msr",
     rf"(?:\d ?\+ ?\d ?= ?)?(?P<total>{NUMBER})",
 )
+# One of the three skills that are read, perhaps with its base chance: "Dodge (05) 40%".
 _SKILL = re.compile(
     r"\b(?P<skill>dodge|first\s?aid|rid(?:e|ing)(?: \([a-z ]{1,20}\)| horse)?)"
     rf"{GAP}\(?(?:\d\d?%?\) (?=\d))?(?P<value>-?{CHANCE})(?!d\d|[.,]\d)\)?",
     re.I,
 )
+# "Side:", "Mount:" and "Body:", each with a value that is in quotes or ends with its clause.
 _WORDS = {
     key: re.compile(
         rf'\b(?:{label}) ?[:=] ?(?:"(?P<whole>.{{1,200}})"$|(?P<value>[^\n,;(){TAKEN}]{{1,60}}))',
@@ -164,16 +189,18 @@ _WORDS = {
 _IN_TURN = re.compile(r"^attacks in turn: (.{1,2000})", re.I | re.M)
 _COUNT = re.compile(rf"\b(?:number(?: appearing)?|count) ?[:=] ?(?P<value>{NUMBER})", re.I)
 _CON = re.compile(r"\b(?:con|constitution)(?![a-z])", re.I)
+# Text that ends in a weapon's chance and damage, so that an HP or ENC after it is the weapon's.
 _WEAPON_ROW = re.compile(r"(?:%.{0,40}\dd\d|\dd\d.{0,40}%)[^,;.]{0,40}$", re.I)
 
 
 def take_characteristics(page: Page, start: int, draft: Draft, notes: Notes) -> None:
+    """Read the characteristics from offset `start` on into the draft."""
     lacking: list[str] = []
 
     def use(found: re.Match[str]) -> bool:
         label = found["label"].lower()
         key = CHARACTERISTICS.get(label)
-        if key is None or key in (*draft.keys, *lacking) or found.start() < start:
+        if key is None or key in draft.keys or key in lacking or found.start() < start:
             return False
         if found.start() > start and page.section(found.start()) in ("another's", "spells"):
             return False
@@ -198,6 +225,7 @@ def take_characteristics(page: Page, start: int, draft: Draft, notes: Notes) -> 
 
 
 def _score(found: re.Match[str], page: Page, draft: Draft, notes: Notes) -> int:
+    """Return the score in a match of `CHARACTERISTIC`. Dice or a range give their average."""
     if found["score"]:
         if found["other"] and int(found["other"]) not in (int(found["score"]) * n for n in (1, 5)):
             notes.doubt(draft.name, f"of {quoted(found[0])}, the first number is used.")
@@ -209,15 +237,19 @@ def _score(found: re.Match[str], page: Page, draft: Draft, notes: Notes) -> int:
     if found["mean"] and not found["tie"]:
         return int(found["mean"])
     notes.guess(draft.name, "a characteristic given as dice or a range has its average.")
-    return (
-        (int(found["mean"]) + int(found["upper"]) + 1) // 2 if found["tie"] == "-" else roll.middle
-    )
+    if found["tie"] == "-":
+        return (int(found["mean"]) + int(found["upper"]) + 1) // 2
+    return roll.middle
 
 
 def take_words(page: Page, draft: Draft) -> None:
-    """Call this first, since a side or a weapon may be called anything."""
+    """Read the side, mount, body and attacks in turn into the draft.
+
+    Call this first, since a side or a weapon may be called anything.
+    """
     for key, pattern in _WORDS.items():
-        for found in page.find(pattern, "figures", "prose", "another's")[:1]:
+        if matches := page.find(pattern, "figures", "prose", "another's"):
+            found = matches[0]
             word = found["whole"] or found["value"].strip(" .")
             if key == "mount":
                 word = creature_called(word, draft.known) or ""
@@ -230,10 +262,12 @@ def take_words(page: Page, draft: Draft) -> None:
         page.blank([turn.span()])
 
 
-def _best(page: Page, pattern: re.Pattern[str], draft: Draft, notes: Notes) -> re.Match[str] | None:
-    """Take the match that is likeliest to be his own figure. The others stay unread."""
-    found = page.find(pattern, *OWN)
-    if pattern in (_WHOLE["hit_points"], _ENC):
+def _take_likeliest(
+    page: Page, pattern: re.Pattern[str], draft: Draft, notes: Notes
+) -> re.Match[str] | None:
+    """Blank and return the match likeliest to be his own figure. The others stay unread."""
+    found = page.find(pattern, *OWN_SECTIONS)
+    if pattern in (_WHOLE_NUMBERS["hit_points"], _ENC):
         found = [one for one in found if not _WEAPON_ROW.search(page.before(one.start()))]
     if pattern is _MOVE:
         found = [
@@ -244,7 +278,7 @@ def _best(page: Page, pattern: re.Pattern[str], draft: Draft, notes: Notes) -> r
     if not found:
         return None
     best, section = found[0], page.section(found[0].start())
-    if pattern is _WHOLE["hit_points"]:
+    if pattern is _WHOLE_NUMBERS["hit_points"]:
         usual = (draft.keys["con"] + draft.keys["siz"]) / 2
         rivals = [one for one in found if page.section(one.start()) == section]
         best = min(rivals, key=lambda one: abs(int(one["value"]) - usual) > usual / 2)
@@ -254,53 +288,61 @@ def _best(page: Page, pattern: re.Pattern[str], draft: Draft, notes: Notes) -> r
     return best
 
 
-def take_figures(page: Page, draft: Draft, notes: Notes) -> None:
-    keys, first = draft.keys, partial(_best, page, draft=draft, notes=notes)
+def _take_numbers_first(page: Page, draft: Draft) -> None:
+    """Read points that stand before their labels, unless they are also given the usual way."""
+    rest = _NUMBER_FIRST.sub(TAKEN, page.text)
+    labelled = {key for key, pattern in _WHOLE_NUMBERS.items() if pattern.search(rest)}
 
-    def number_first(found: re.Match[str]) -> bool:
-        points = {
-            key: int(one[1])
-            for key, label in _POINTS.items()
-            if (one := re.search(rf"(\d+) ?(?:{label})\b", found[0], re.I))
-        }
-        if points.keys() & (keys.keys() | labelled) or page.section(found.end() - 1) not in OWN:
+    def use(found: re.Match[str]) -> bool:
+        points = {}
+        for key, label in _POINTS.items():
+            if figure := re.search(rf"(\d+) ?(?:{label})\b", found[0], re.I):
+                points[key] = int(figure[1])
+        is_given = any(key in draft.keys or key in labelled for key in points)
+        if is_given or page.section(found.end() - 1) not in OWN_SECTIONS:
             return False
-        keys.update(points)
+        draft.keys.update(points)
         return True
 
-    rest = _NUMBER_FIRST.sub(TAKEN, page.text)
-    labelled = {key for key, pattern in _WHOLE.items() if pattern.search(rest)}
-    page.take(_NUMBER_FIRST, number_first)
-    draft.fatigue_after_enc = keys.pop("fatigue", None)
-    if found := first(_BOTH_RANKS):
+    page.take(_NUMBER_FIRST, use)
+    draft.fatigue_after_enc = draft.keys.pop("fatigue", None)
+
+
+def take_figures(page: Page, draft: Draft, notes: Notes) -> None:
+    """Read the points, strike ranks, Move, ENC, damage bonus and count into the draft."""
+    _take_numbers_first(page, draft)
+    keys = draft.keys
+    take = partial(_take_likeliest, page, draft=draft, notes=notes)
+    if found := take(_BOTH_RANKS):
         keys |= {"dex_sr": int(found[1]), "siz_sr": int(found[2])}
-    for key, pattern in _WHOLE.items():
-        if key not in keys and (found := first(pattern)):
+    for key, pattern in _WHOLE_NUMBERS.items():
+        if key not in keys and (found := take(pattern)):
             keys[key] = int(found["value"])
     for key, pattern in (("move", _MOVE), ("enc", _ENC)):
-        if found := first(pattern):
+        if found := take(pattern):
             keys[key] = float(found["value"].replace(",", "."))
-    if found := first(_FATIGUE):
+    if found := take(_FATIGUE):
         draft.fatigue_after_enc = int(found["left"])
         if found["enc"]:
             keys.setdefault("enc", float(found["enc"]))
-    if found := first(_BONUS):
+    if found := take(_BONUS):
         with at(page.place(found.start())):
             bonus = dice(found["value"] or "0")
         keys["damage_bonus"] = bonus.text if bonus.groups else str(bonus.constant)
-    if found := first(_COUNT):
+    if found := take(_COUNT):
         draft.count = int(found["value"])
 
 
 def take_melee_sr(page: Page, draft: Draft, notes: Notes) -> None:
-    """Call this once the weapons have taken their own."""
-    if found := _best(page, _MELEE_SR, draft, notes):
+    """Read the melee SR into the draft. Call this once the weapons have taken their own."""
+    if found := _take_likeliest(page, _MELEE_SR, draft, notes):
         draft.melee_sr = int(found["total"])
 
 
 def take_skills(page: Page, draft: Draft) -> None:
+    """Read Dodge, First Aid and Ride into the draft."""
     spans = []
-    for found in page.find(_SKILL, *OWN):
+    for found in page.find(_SKILL, *OWN_SECTIONS):
         key = {"d": "dodge", "f": "first_aid", "r": "ride"}[found["skill"][0].lower()]
         if key not in draft.keys:
             draft.keys[key] = chance(found["value"])
@@ -309,7 +351,9 @@ def take_skills(page: Page, draft: Draft) -> None:
     draft.dodge_after_enc = draft.keys.pop("dodge", None)
 
 
+# A spell's points, if they are given: " 2", "-2", " (2 pts)".
 _SPELL_POINTS = r"(?: ?[ (-]\(?(?P<points>[1-9]\d{0,2}+)(?![%/]|d\d)(?: ?(?:pts?\.?|points?))?\)?)?"
+# An item in a list of spells: up to three words, then perhaps its points and its chance.
 _LISTED = re.compile(
     r"(?:^|(?<=[:,;)]))(?<!\A) ?(?:and )?(?!(?:none|nil|no|see|as|any|all)\b)"
     rf"(?P<name>[^\W\d]{{2,20}}(?:[ '-][^\W\d]{{1,20}}){{0,2}}){_SPELL_POINTS}"
@@ -320,16 +364,18 @@ _SPELT = {"disrupt": "disruption", "demoralise": "demoralize", "healing": "heal"
 
 
 def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
-    """Call this last, so that a figure in the list's line is not taken for a spell."""
+    """Read the spells in the block's list, and the catalogue's wherever they stand.
+
+    Call this last, so that a figure in the list's line is not taken for a spell.
+    """
     known = draft.known("spells")
     spells: dict[str, int] = draft.keys.setdefault("spells", {})
 
     def learn(found: re.Match[str], is_listed: bool) -> bool:
         name = _SPELT.get(found["name"].lower(), found["name"].lower())
         needs_points = name in known and "points" not in known[name]
-        if plain(name) in map(plain, spells) or (
-            needs_points and not found["points"] and not is_listed
-        ):
+        lacks_points = needs_points and not found["points"] and not is_listed
+        if lacks_points or plain(name) in map(plain, spells):
             return False
         if near := mistaken_for(name, draft.known):
             notes.doubt(draft.name, f"the spell {name} is left out. Is it {near}?")
@@ -339,12 +385,13 @@ def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
 
     words = "|".join(map(re.escape, sorted([*known, *_SPELT], key=len, reverse=True)))
     played = re.compile(rf"\b(?P<name>{words})\b{_SPELL_POINTS}", re.I)
-    items = [one for one in page.find(_LISTED, "spells") if not _is_heading(one)][:MOST_SPELLS]
-    page.blank([one.span() for one in items if learn(one, True)])
+    items = [one for one in page.find(_LISTED, "spells") if not _is_subheading(one)][:MOST_SPELLS]
+    page.blank([one.span() for one in items if learn(one, is_listed=True)])
     loose = page.find(played, "spells", "figures", "skills")
-    loose += [] if items else page.find(played, "prose")
+    if not items:
+        loose += page.find(played, "prose")
     for found in loose:
-        if len(spells) < MOST_SPELLS and learn(found, False):
+        if len(spells) < MOST_SPELLS and learn(found, is_listed=False):
             page.blank([found.span()])
             if page.section(found.start()) == "prose":
                 notes.doubt(draft.name, f"the spell {found['name']} is taken from a sentence.")
@@ -352,7 +399,8 @@ def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
         notes.guess(draft.name, f"the effect of {listed(others)} is left to the GM.")
 
 
-def _is_heading(found: re.Match[str]) -> bool:
+def _is_subheading(found: re.Match[str]) -> bool:
+    """Return whether an item in a list of spells is only a title, such as "Divine Magic"."""
     starts_line = found.string[found.start() - 1] == "\n"
     is_title = re.search(r"(?i)(?:magic|spells?|sorcery|known)$", found["name"])
     return bool(starts_line and is_title and not found["points"])

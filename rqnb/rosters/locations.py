@@ -12,19 +12,20 @@ from rqnb.model.catalogue import body, catalogue
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.names import plain
 from rqnb.model.values import Rows
-from rqnb.rosters.labels import GAP, OWN
+from rqnb.rosters.labels import GAP, OWN_SECTIONS
 from rqnb.rosters.page import Page
 from rqnb.rosters.reading import Draft, Notes
 from rqnb.rosters.words import LOCATION, locations_called
 from rqnb.rules.systems import Roundless
 
+# The kind of part that each word in a location's name suggests.
 _PARTS = {part: part for part in PARTS} | {"foreleg": "leg", "claw": "leg", "tentacle": "arm"}
 _PARTS |= {"forequarters": "chest", "thorax": "chest", "hindquarters": "abdomen", "neck": "head"}
 
 
 @dataclass
-class Spot:
-    """A location's row. `faces` are of the D20, and `points` has its `ap` and `hp`."""
+class _Row:
+    """A location's printed row. `faces` are of the D20, and `points` has its `ap` and `hp`."""
 
     word: str
     faces: list[list[int]]
@@ -32,7 +33,7 @@ class Spot:
     points: dict[str, int] = field(default_factory=dict)
 
 
-def part_called(name: str) -> str:
+def _part_called(name: str) -> str:
     return next((_PARTS[word] for word in reversed(words_in(name)) if word in _PARTS), "body")
 
 
@@ -41,6 +42,7 @@ def _body(name: str, draft: Draft) -> Body:
 
 
 def shape_of(draft: Draft) -> Body:
+    """Return the body that the draft has so far."""
     rows = draft.keys.get("locations")
     return body_of(rows) if rows else _body(draft.keys.get("body", "humanoid"), draft)
 
@@ -49,87 +51,105 @@ def _usual_total(draft: Draft) -> int:
     return max(1, int(draft.keys["con"] + draft.keys["siz"] + 1) // 2)
 
 
-def usual_points(draft: Draft) -> dict[str, int]:
+def _usual_points(draft: Draft) -> dict[str, int]:
+    """Return the hit points that the rules would give each of the draft's locations."""
     rules, total = Roundless(), draft.keys.get("hit_points") or _usual_total(draft)
     places = shape_of(draft).locations
     return {name: rules.location_hit_points(total, place) for name, place in places.items()}
 
 
+def has_location(shape: Body, name: str) -> bool:
+    """Return whether a body has this location, or at least one of a group such as `arms`."""
+    return name in shape.locations or bool(shape.groups.get(name))
+
+
 def lacking(name: str, locations: Collection[str], draft: Draft) -> list[str]:
-    """Those that the body does not have. A word such as `arms` needs only one."""
+    """Return those of the locations that the named body does not have."""
     shape = _body(name, draft)
-    return [at for at in locations if at not in shape.locations and not shape.groups.get(at)]
+    return [at for at in locations if not has_location(shape, at)]
 
 
-def settle_body(rows: dict[tuple[str, ...], Spot], draft: Draft, notes: Notes) -> None:
-    spots = _by_name(rows, draft)
+def _settle_body(printed: dict[tuple[str, ...], _Row], draft: Draft, notes: Notes) -> None:
+    """Give the draft the body that fits its rows best, and each row's armour and hit points."""
+    rows = _by_name(printed, draft)
     told, bodies = draft.keys.pop("body", ""), draft.known("bodies")
     stated = next((name for name in bodies if plain(name) == plain(told)), None)
 
     def misfit(name: str) -> tuple[int, ...]:
         moved = (
-            bodies[name][at]["melee"] != spot.faces[0]
-            for at, spot in spots.items()
-            if spot.faces and at in bodies[name]
+            bodies[name][at]["melee"] != row.faces[0]
+            for at, row in rows.items()
+            if row.faces and at in bodies[name]
         )
-        missing = len(lacking(name, spots, draft))
+        missing = len(lacking(name, rows, draft))
         return missing, name != stated, name != "humanoid", len(bodies[name]), sum(moved)
 
-    best = min(bodies, key=misfit) if spots or stated else "humanoid"
-    is_whole = spots.keys() == bodies[best].keys() and (not told or best == stated)
-    if not is_whole and (own := _own_rows(spots, draft)):
+    best = min(bodies, key=misfit) if rows or stated else "humanoid"
+    is_whole = rows.keys() == bodies[best].keys() and (not told or best == stated)
+    if not is_whole and (own := _own_rows(rows, draft)):
         draft.keys |= {"body": told or "own", "locations": own}
         notes.guess(draft.name, "its locations are no body's in the catalogue, so it has its own.")
     else:
-        draft.keys |= {"body": best} if best != "humanoid" or stated else {}
-        if strays := lacking(best, spots, draft):
+        if best != "humanoid" or stated:
+            draft.keys["body"] = best
+        if strays := lacking(best, rows, draft):
             notes.doubt(draft.name, f"the nearest body, {best}, has no {listed(strays)}.")
-            spots = {name: spot for name, spot in spots.items() if name not in strays}
-        unlisted = bodies[best].keys() - spots.keys()
-        if unlisted and sum(bool(spot.faces) for spot in spots.values()) > 2:
+            rows = {name: row for name, row in rows.items() if name not in strays}
+        unlisted = bodies[best].keys() - rows.keys()
+        if unlisted and sum(bool(row.faces) for row in rows.values()) > 2:
             notes.doubt(draft.name, f"no row was read for {listed(sorted(unlisted))}.")
     for key, figure in (("armour", "ap"), ("location_hp", "hp")):
-        draft.keys[key] = {at: s.points[figure] for at, s in spots.items() if figure in s.points}
+        draft.keys[key] = {
+            at: row.points[figure] for at, row in rows.items() if figure in row.points
+        }
 
 
-def _by_name(rows: dict[tuple[str, ...], Spot], draft: Draft) -> dict[str, Spot]:
-    """A man's `body` is his chest and abdomen, but a snake's or a slime's is one location."""
-    if len(rows) == 1:
-        (spot,) = rows.values()
-        is_all = spot.word == "body" and spot.points.get("hp", 0) > 0.7 * _usual_total(draft)
-        if not spot.part and (is_all or spot.faces[:1] == [[1, 20]]):
-            return {"body": spot}
-    is_beast = any(part_called(names[0]) in ("tail", "wing") for names in rows)
-    spots: dict[str, Spot] = {}
-    for names, spot in sorted(rows.items(), key=lambda row: len(row[0]) > 1):
-        is_one = spot.part or (spot.word in ("body", "torso") and (spot.faces or is_beast))
-        for name in (spot.word,) if is_one else names:
-            spots.setdefault(name, spot)
-    return spots
+def _by_name(printed: dict[tuple[str, ...], _Row], draft: Draft) -> dict[str, _Row]:
+    """Return the row for each single location.
+
+    A man's `body` is his chest and abdomen, but a snake's or a slime's is one location.
+    """
+    if len(printed) == 1:
+        (row,) = printed.values()
+        is_all = row.word == "body" and row.points.get("hp", 0) > 0.7 * _usual_total(draft)
+        if not row.part and (is_all or row.faces[:1] == [[1, 20]]):
+            return {"body": row}
+    is_beast = any(_part_called(names[0]) in ("tail", "wing") for names in printed)
+    rows: dict[str, _Row] = {}
+    # A location's own row outranks one that it shares.
+    for names in sorted(printed, key=lambda names: len(names) > 1):
+        row = printed[names]
+        if row.part or (row.word in ("body", "torso") and (row.faces or is_beast)):
+            names = (row.word,)
+        for name in names:
+            rows.setdefault(name, row)
+    return rows
 
 
-def _own_rows(spots: dict[str, Spot], draft: Draft) -> Rows | None:
-    """A body's rows, if each face of the D20 has been given to one location."""
-    if not all(spot.faces for spot in spots.values()):
+def _own_rows(rows: dict[str, _Row], draft: Draft) -> Rows | None:
+    """Return a body made of these rows, if they give each face of the D20 to one location."""
+    if not all(row.faces for row in rows.values()):
         return None
     total = min(_usual_total(draft), 1_000)
-    rows = {
+    table = {
         name: {
-            "part": spot.part or part_called(name),
-            "melee": spot.faces[0],
-            "missile": spot.faces[-1],
-            "share": [max(1, min(spot.points.get("hp", total // 3), total)), total],
+            "part": row.part or _part_called(name),
+            "melee": row.faces[0],
+            "missile": row.faces[-1],
+            "share": [max(1, min(row.points.get("hp", total // 3), total)), total],
         }
-        for name, spot in spots.items()
+        for name, row in rows.items()
     }
     with suppress(InputError):
-        return read_rows(rows)
+        return read_rows(table)
     return None
 
 
 _AP, _HP = r"(?:aps?|armou?r(?: points)?)", r"(?:hps?|hit points|hits)"
+# Faces of the D20, "01-04", and a pair of points, "3/5".
 _FACES, _PAIR = r"\d\d?(?:-\d\d?)?", r"(?:\d{1,7}|-) ?/ ?\d{1,7}+"
 _FIGURE = rf"(?:\d{{1,3}}-\d{{1,2}}|{_PAIR}|\d{{1,3}}+)(?![\d%]|d\d)"
+# A known location with its figures: "01-04 R Leg 3/5", "Head (19-20) AP 4, HP 5", "chest 4 pts".
 _ROW = re.compile(
     rf"(?<![\w'’])(?P<before>^(?:{_FACES} ){{1,2}}|(?<![a-z:] )\d\d-\d\d )?"
     rf"(?P<location>{LOCATION})\b{GAP}(?:(?P<faces>(?:\(?{_FACES}\)?:? ){{0,2}})"
@@ -143,6 +163,8 @@ _ANY_ROW = re.compile(
     rf"(?: \((?P<part>{'|'.join(PARTS)})\))? (?P<figures>(?:\(?{_FACES}\)? ){{0,2}}{_PAIR})$",
     re.I | re.M,
 )
+_D20_ROW = re.compile(r"^\D{1,40} \d\d-\d\d .{0,12}\d/\d{1,7}$", re.M)
+# A heading that says which points the rows below it give, and in which order.
 _HEADING = re.compile(
     rf"\b(?:(?:(?P<ap_hp>{_AP} ?[/ ] ?{_HP})|(?P<hp_ap>{_HP} ?[/ ] ?{_AP}))"
     rf"(?!{GAP}\d{{1,3}}\b(?!-))|"
@@ -150,6 +172,7 @@ _HEADING = re.compile(
     re.I,
 )
 _ITEM = r"(?:\(\d\d?\) ?)?\d{1,3}+"
+# Points for each location in turn, with any armour in brackets: "HP: 5/5/5/(2)6/4/4/5".
 _LIST = re.compile(
     rf"\b(?:(?P<hp>{_HP}|locations?)|{_AP})(?: (?:by|per) location)?{GAP}(?:\d{{1,3}} \()?"
     rf"(?P<list>{_ITEM}(?:(?: ?/ ?{_ITEM}){{2,19}}|(?:(?:, ?|[ -]){_ITEM}){{4,19}}))(?![%d])",
@@ -160,92 +183,105 @@ _ORDERS = ("head chest abdomen arm leg", "head arm chest abdomen leg")
 
 
 def take_locations(page: Page, worn: dict[str, int], draft: Draft, notes: Notes) -> None:
-    """`worn` is armour that was told in words, which a location's own row outranks."""
+    """Read the rows of locations into the draft, and choose the body that they describe.
+
+    `worn` is armour that was told in words, which a location's own row outranks.
+    """
     headings = list(_HEADING.finditer(page.whole))
     starts = [heading.start() for heading in headings]
-    spots: dict[tuple[str, ...], Spot] = {}
+    rows: dict[tuple[str, ...], _Row] = {}
     has_d20 = any(re.search(r"\d-\d", row[0]) for row in _ROW.finditer(page.text))
+    has_d20 |= len(_D20_ROW.findall(page.text)) > 1
 
     def use(found: re.Match[str]) -> bool:
-        row, word = found.groupdict(), found["location"].lower()
+        groups, word = found.groupdict(), found["location"].lower()
         names = locations_called(word) or (word,)
-        figures = row["figures"] or f"{row['faces']} {row['ap']}/{row['hp']}"
-        faces, points = _numbers(row["before"] or "", figures, has_d20)
+        figures = groups["figures"] or f"{groups['faces']} {groups['ap']}/{groups['hp']}"
+        faces, points = _numbers(groups["before"] or "", figures, has_d20)
         above = bisect_right(starts, found.start())
-        order = _order(headings[above - 1], found.start()) if above and not row.get("ap") else ""
-        order = ("hp" if row["unit"][0] in "hH" else "ap") if row.get("unit") else order
-        told: dict[str, int] = {"hp" if order == "hp" else "ap": points[0]} if points else {}
-        if len(points) == 2:
-            told = dict(
-                zip(("hp", "ap") if order == "hp_ap" else ("ap", "hp"), points, strict=True)
-            )
+        order = ""
+        if groups.get("unit"):
+            order = "hp" if groups["unit"][0] in "hH" else "ap"
+        elif above and not groups.get("ap"):
+            order = _order(headings[above - 1], found.start())
         # "Tail 6 40 1D6" is a weapon's row.
         is_weapon = re.match(r" \d{0,2}d\d| ?%", found.string[found.end() :][:6], re.I)
-        if len(points) not in (1, 2) or is_weapon or page.section(found.end() - 1) not in OWN:
+        if (
+            len(points) not in (1, 2)
+            or is_weapon
+            or page.section(found.end() - 1) not in OWN_SECTIONS
+        ):
             return False
-        if "part" in row and not (faces and has_d20 | (faces[0] == [1, 20])):
+        if found.re is _ANY_ROW and not (faces and (has_d20 or faces[0] == [1, 20])):
             return False
-        spot = spots.setdefault(names, Spot(word, faces, row.get("part")))
-        if spot.points.keys() & told:
+        if len(points) == 1:
+            told = {"hp" if order == "hp" else "ap": points[0]}
+        elif order == "hp_ap":
+            told = {"hp": points[0], "ap": points[1]}
+        else:
+            told = {"ap": points[0], "hp": points[1]}
+        row = rows.setdefault(names, _Row(word, faces, groups.get("part")))
+        if row.points.keys() & told:
             return False
         if len(points) == 1 and order not in ("ap", "hp") and points[0]:
             notes.guess(draft.name, "a lone number after a location is taken as its armour.")
-        spot.points |= told
+        row.points |= told
         return True
 
     # Whole rows first, so that "Upper Right Arm" is not read as "Right Arm".
-    has_d20 |= len(re.findall(r"(?m)^\D{1,40} \d\d-\d\d .{0,12}\d/\d{1,7}$", page.text)) > 1
     page.take(_ANY_ROW, lambda found: _is_unusual(found) and use(found))
     page.take(_ROW, use)
     for word, points in worn.items():
         if names := locations_called(word):
-            spots.setdefault(names, Spot(word, [], None)).points.setdefault("ap", points)
-    settle_body(spots, draft, notes)
+            rows.setdefault(names, _Row(word, [], None)).points.setdefault("ap", points)
+    _settle_body(rows, draft, notes)
 
 
 def _is_unusual(row: re.Match[str]) -> bool:
-    """A line of other figures may end with an ordinary location's row."""
+    """Return whether a row is of an unknown location, not other figures before a known one's."""
     is_shared = re.search(r"\d.* \D", row["location"]) or re.search(r"\d/", row["location"])
     is_usual = locations_called(row["location"]) or re.search(r"\d$", row["location"])
     return bool(row["part"]) or not (is_shared or is_usual)
 
 
-def _order(heading: re.Match[str], row: int) -> str:
-    """What a heading says of the row. An "HP 13" on an earlier line says nothing of it."""
-    text = heading.string
-    near = text[heading.end() : min(row, heading.end() + 200)]
-    numbered = re.search(r"\d", text[max(0, heading.start() - 2) : heading.end() + 3].strip("\n"))
-    if len(heading.lastgroup or "") == 2 and numbered and ("\n" in near or ". " in near):
-        return "" if near[:1] != "\n" else heading.lastgroup or ""
-    return heading.lastgroup or ""
+def _order(heading: re.Match[str], offset: int) -> str:
+    """Return what a heading says of the row at `offset`: ap, hp, ap_hp, hp_ap or nothing."""
+    text, order = heading.string, heading.lastgroup or ""
+    between = text[heading.end() : min(offset, heading.end() + 200)]
+    # An "HP 13" on an earlier line or in an earlier sentence is a figure, and heads nothing.
+    has_number = re.search(r"\d", text[max(0, heading.start() - 2) : heading.end() + 3])
+    is_earlier = ("\n" in between or ". " in between) and not between.startswith("\n")
+    return "" if order in ("ap", "hp") and has_number and is_earlier else order
 
 
 def _numbers(before: str, figures: str, has_d20: bool) -> tuple[list[list[int]], list[int]]:
-    """A row's faces of the D20, for melee and then for missiles, and its points."""
+    """Return a row's faces of the D20, for melee and then for missiles, and its points."""
     cells = re.findall(rf"{_PAIR}|\d+(?:-\d+)?", figures)
-    pair = next((n for n, cell in enumerate(cells) if "/" in cell), None)
-    if pair is None:
-        ranges = [n for n, cell in enumerate(cells, 1) if "-" in cell]
-        lone = has_d20 and not before and len(cells) > 1
-        pair = max(ranges, default=int(lone))
-        pair += len(cells) - pair == 3
-        points = [int(cell) for cell in cells[pair:]]
+    start = next((n for n, cell in enumerate(cells) if "/" in cell), None)  # of the points
+    if start is None:
+        # The points follow the last range of faces, or else a single face.
+        after_ranges = [n for n, cell in enumerate(cells, 1) if "-" in cell]
+        has_single_face = has_d20 and not before and len(cells) > 1
+        start = max(after_ranges, default=1 if has_single_face else 0)
+        if len(cells) - start == 3:
+            start += 1
+        points = [int(cell) for cell in cells[start:]]
     else:
-        points = [int(part.strip().replace("-", "0")) for part in cells[pair].split("/")]
-    ends = (cell.split("-") for cell in (*before.split(), *cells[:pair]))
+        points = [int(part.strip().replace("-", "0")) for part in cells[start].split("/")]
+    ends = (cell.split("-") for cell in before.split() + cells[:start])
     return [[int(faces[0]), int(faces[-1])] for faces in ends], points
 
 
 def take_lists(page: Page) -> list[re.Match[str]]:
-    """Points for every location in a row, with no names: "HP: 5/5/5/(2)6/4/4/5"."""
-    lists = sorted(page.find(_LIST, *OWN), key=lambda one: not one["hp"])
+    """Blank and return the lists of points that name no locations, with hit points first."""
+    lists = sorted(page.find(_LIST, *OWN_SECTIONS), key=lambda one: not one["hp"])
     page.blank([found.span("list") for found in lists])
     return lists
 
 
 def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
     """Give each location its number from the lists, in the order that fits the body best."""
-    shape, usual = shape_of(draft), usual_points(draft)
+    shape, usual = shape_of(draft), _usual_points(draft)
     orders = [list(usual), list(usual)[::-1]]
     if draft.keys.get("body", "humanoid") == "humanoid":
         orders += [[at for part in parts.split() for at in shape.parts[part]] for parts in _ORDERS]
@@ -259,14 +295,16 @@ def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
                 orders.sort(key=lambda order: _misfit(order, [int(n) for _, n in items], usual))
             for name, (worn, points) in zip(orders[0], items, strict=True):
                 draft.keys[key][name] = int(points)
-                draft.keys["armour"] |= {name: int(worn)} if worn else {}
+                if worn:
+                    draft.keys["armour"][name] = int(worn)
             say = notes.guess if draft.keys["location_hp"] else notes.doubt
             say(draft.name, f"{quoted(found['list'])} is taken to run from the {orders[0][0]}.")
 
 
 def settle_way_round(draft: Draft, notes: Notes) -> None:
-    """Change armour and hit points over, if only so do the locations add up."""
-    usual, armour, printed = usual_points(draft), draft.keys["armour"], draft.keys["location_hp"]
+    """Swap the locations' armour and hit points if only so do they add up, or drop any 0 HP."""
+    usual = _usual_points(draft)
+    armour, printed = draft.keys["armour"], draft.keys["location_hp"]
     as_read = sum(abs(points - usual.get(at, points)) <= 1 for at, points in printed.items())
     is_exact = all(armour.get(at) == usual.get(at, -1) for at in printed)
     if len(printed) > 3 and is_exact and as_read * 2 <= len(printed):
@@ -281,6 +319,6 @@ def settle_way_round(draft: Draft, notes: Notes) -> None:
 
 
 def _misfit(order: list[str], points: list[int], usual: dict[str, int]) -> int:
-    """How many pairs of locations are the wrong way round, or should be equal and are not."""
+    """Count the pairs of locations whose points compare otherwise than their usual ones do."""
     pairs = product(zip(order, points, strict=True), repeat=2)
     return sum((usual[a] > usual[b]) != (m > n) for (a, m), (b, n) in pairs)

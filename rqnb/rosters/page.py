@@ -15,6 +15,7 @@ from rqnb.model.catalogue import catalogue
 
 Section = Literal["figures", "skills", "spells", "runes", "prose", "another's"]
 
+# Beings and things that have figures of their own within someone's block.
 _OTHERS = (
     r"spirits?(?! (?:magic|spells?|combat|screen|block))|ghosts?|familiars?|fetch|all(?:y|ies)|"
     r"matri(?:x|ces)|crystals?"
@@ -29,13 +30,16 @@ _HEADINGS: dict[Section, str] = {
     "figures": r"(?:[a-z]{2,9} )?(?:weapons?|attacks?|armou?r|locations?)|combat|equipment|"
     r"characteristics?|attributes?|stat(?:s|istics|[ -]?block)?|derived|details|movement",
 }
+# What may follow a heading's words: a remark in brackets or a chance, then a colon or the end.
 _AFTER_HEADING = r"(?: ?\([^()\n]{0,24}\)| [+-]?\d{1,3}%)?(?: ?[:=]|$|(?<=[)%]) )"
 # A category of skills has a signed modifier, whatever it is called.
 _CATEGORY = re.compile(r"[a-z]{3,14}(?: weapons)? \(?[+-]\d\d?%\)?(?::|$)", re.I)
 _HEADING = re.compile(
     f"{_CATEGORY.pattern}|(?:{'|'.join(_HEADINGS.values())}){_AFTER_HEADING}", re.I
 )
+# A sentence ends at a stop before a capital, but not at the stop of an initial or of "pts."
 _SENTENCE = re.compile(r".+?(?:(?<!\b\w)(?<!\bpt)(?<!\bpts)[.!?] (?=[A-Z])|$)")
+# Words that mark prose. The "A" of "A 50% P 40%" is none.
 _SMALL_WORD = re.compile(
     r"\b(?:he|she|it|they|his|her|its|their|him|is|are|was|has|have|can|will|may|which|who|that|"
     r"when|if|the|an?|to|by|with|from|for|in)\b(?![ %:]{0,2}[\d-]+ P)",
@@ -43,14 +47,16 @@ _SMALL_WORD = re.compile(
 )
 _ANOTHERS = re.compile(rf"\b(?:{_OTHERS}|ring|amulet|horse|mount|servant|pet)\b", re.I)
 _RUNE = re.compile(r"\b(?:stasis|harmony|disorder|fertility|illusion|truth)\b", re.I)
+# The start of a line that ends the section above it.
 _LABELLED = re.compile(r"[A-Z][\w ]{1,20}:|(?i:weapon|move|hit points|hp)\b")
+# A line this long may have been wrapped, so its section runs on into the next.
 WRAPPED_AT = 55
 
 
-def sections(text: str) -> Iterator[tuple[int, Section]]:
-    """Where each sentence or line starts, and the part that it belongs to."""
-    under: Section = "figures"
-    running: Section | None = None
+def _sections(text: str) -> Iterator[tuple[int, Section]]:
+    """Yield where each sentence or line starts, and the section that it belongs to."""
+    under: Section = "figures"  # set by a heading that has a line to itself
+    running: Section | None = None  # set by a heading within a line, until the sentence ends
     start = 0
     for line in text.split("\n"):
         # A spirit that has a heading to itself may have spells under it.
@@ -62,21 +68,24 @@ def sections(text: str) -> Iterator[tuple[int, Section]]:
         if not line.strip("-") or _LABELLED.match(line):
             # A heading on a line of its own may have a gap below it.
             is_bare = text[max(0, start - 2) : start] == ":\n" and not line
-            under, running = under if is_bare else "figures", None
+            if not is_bare:
+                under = "figures"
+            running = None
         for sentence in _SENTENCE.finditer(line):
             said = sentence[0].strip()
             if heading := _HEADING.match(said):
                 running = _section_headed(heading[0])
                 under = running if heading.end() == len(line) else "figures"
             yield start + sentence.start(), _section_of(said, running or under, bool(heading))
-            running = None if said.endswith((".", "!", "?")) else running
+            if said.endswith((".", "!", "?")):
+                running = None
         if not line.endswith(",") and len(line) < WRAPPED_AT:
             running = None
         start += len(line) + 1
 
 
 def is_heading(line: str) -> bool:
-    """Whether the line starts a part that is not his figures."""
+    """Return whether the line starts a section other than the combatant's own figures."""
     heading = _HEADING.match(line)
     return heading is not None and _section_headed(heading[0]) != "figures"
 
@@ -105,6 +114,7 @@ def _section_of(sentence: str, within: Section, is_headed: bool) -> Section:
 TAKEN = "\0"
 """Stands in for text that has been read. `decode` lets none through."""
 
+# Stands in for any line that is only drawn across the page.
 RULE = "---"
 
 _LETTERS = str.maketrans(
@@ -112,6 +122,7 @@ _LETTERS = str.maketrans(
     | dict.fromkeys("│┃", "|")
     | dict.fromkeys("\u00ad\u200b\ufeff`", "")
 )
+# Bold type in Markdown, and a forum's BBCode tags.
 _MARKUP = re.compile(
     r"\*\*|(?<!_)__(?!_)|\[/?(?:b|i|u|code|quote|size|color|list|center|spoiler)(?:=[^\]]{0,40})?\]",
     re.I,
@@ -121,14 +132,19 @@ _ORNAMENT = re.compile(
     r"\.{2,}+|(?: \.){3,}+|…|(?<=\w)-{2,}+|_{3,}+|\[[ xX*✓✔_]?\]|\([ _]?\)|[☐☑☒□■✓✔]|"
     r"(?<=[\d%)])[*†‡¹²³]++(?!\d)"
 )
+# The mark of a quotation, a heading or a bullet at the start of a line.
 _MARGIN = re.compile(r"(?:> ?){1,9}|#{1,6} |[-•·+] (?=[^\W\d]|[12]H)")
 # Markdown and TeX write a range of the D20 as 1--4.
 _RANGE = re.compile(r"\b([01]?\d)-{2,3}(?=(?:[01]?\d|20)\b(?! ?%))")
+# A typeset dash, unless it stands between two letters.
 _DASH = re.compile(r"[–—‐‑‒](?![^\W\d])|(?<![^\W\d])[–—‐‑‒]")
 
 
 class Line(NamedTuple):
-    """`spaced` is the text as it was lined up. `doubt` is about how it was rewritten."""
+    """A tidied line, with its `number` in the pasted text.
+
+    `spaced` is the text as it was lined up. `doubt` is about how it was rewritten.
+    """
 
     number: int
     text: str
@@ -136,36 +152,44 @@ class Line(NamedTuple):
     doubt: str = ""
 
 
+def _without_decoration(text: str) -> str:
+    """Return a line without markup, ornaments or a margin, but still lined up as it was."""
+    text = _MARKUP.sub("", text)
+    text = _DASH.sub("-", text)
+    text = _RANGE.sub(r"\1-", text)
+    if text.strip("_ "):
+        text = _ORNAMENT.sub(lambda found: " " * len(found[0]), text)
+    if margin := _MARGIN.match(text.lstrip()):
+        text = text.lstrip()[margin.end() :]
+    return text.rstrip()
+
+
 def tidy_lines(text: str) -> list[Line]:
-    """Lines without markup or runs of spaces, and with what a line break cut in two mended."""
-    lines: list[tuple[int, list[str]]] = []
+    """Return the lines without markup or runs of spaces, joining what a line break cut in two."""
+    lines: list[tuple[int, list[str]]] = []  # a line's number, and the pieces to be joined
     spaced: dict[int, str] = {}
     cells_above = 0
     for number, raw in enumerate(text.translate(_LETTERS).split("\n"), 1):
         if not raw and lines and lines[-1][1] == [""]:
             continue
-        cells = re.split(
-            r"\|" if "|" in raw else "\t", raw.strip(" ").strip("|") if "|" in raw else raw
-        )
+        cells = raw.strip(" ").strip("|").split("|") if "|" in raw else raw.split("\t")
         # An empty cell keeps its column, but tabs may also be there only to line things up.
         if len(cells) > 2 and ("|" in raw or len(cells) == cells_above):
             first = next((n for n, cell in enumerate(cells) if cell.strip()), len(cells))
             cells = [cell.strip() or "-" for cell in cells[first:]]
         elif all(map(str.strip, cells[1:])):
             cells_above = len(cells)
-        bare = _RANGE.sub(r"\1-", _DASH.sub("-", _MARKUP.sub("", "\t".join(cells))))
-        if bare.strip("_ "):
-            bare = _ORNAMENT.sub(lambda found: " " * len(found[0]), bare)
-        if margin := _MARGIN.match(bare.lstrip()):
-            bare = bare.lstrip()[margin.end() :]
-        line, spaced[number] = " ".join(bare.split()), bare.rstrip()
+        spaced[number] = _without_decoration("\t".join(cells))
+        line = " ".join(spaced[number].split())
         if len(line) > 2 and not line.strip("-=_*~#:+ ─═"):
             if "|" not in raw:
                 lines.append((number, [RULE]))
             continue
         above = lines[-1][1] if lines else [""]
-        if re.fullmatch(r"[^\W\d]-[a-z]", above[-1][-2:] + line[:1]):
-            above[-1:] = [above[-1][:-1], line]
+        is_hyphenated = re.fullmatch(r"[^\W\d]-[a-z]", above[-1][-2:] + line[:1])
+        if is_hyphenated:
+            above[-1] = above[-1].removesuffix("-")
+            above.append(line)
         elif above[-1].endswith("+") and line[:1].isdigit():
             above.append(line)
         elif line and _is_cut_weapon(above[-1], line):
@@ -180,7 +204,10 @@ def tidy_lines(text: str) -> list[Line]:
 
 @cache
 def _cut_weapons() -> set[tuple[str, ...]]:
-    """A line that ends "a round" may well be followed by one that starts "Shield"."""
+    """Return the words of each weapon's name, by which to mend one that a line break cut.
+
+    The round shield is left out: a line may well end "a round" and the next start "Shield".
+    """
     return {tuple(name.split()) for name in catalogue("weapons")} - {("round", "shield")}
 
 
@@ -189,38 +216,47 @@ def _is_cut_weapon(above: str, below: str) -> bool:
 
 
 class Page:
-    """One combatant's text. What has been read is blanked, so nothing is read twice."""
+    """One combatant's text, from which each reader takes what it knows.
+
+    `whole` is all of it. In `text`, what has been read is blanked, so that nothing is read twice.
+    `starts` has the offset of each line.
+    """
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.source = lines
-        self.starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+        self.starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
         self.whole = self.text = "\n".join(line.text for line in lines)
-        self._sections: list[tuple[int, Section]] = [(-1, "figures"), *sections(self.whole)]
+        self._sections: list[tuple[int, Section]] = [(-1, "figures")]
+        self._sections += _sections(self.whole)
 
     def index(self, offset: int) -> int:
+        """Return the index of the line that holds an offset."""
         return bisect_right(self.starts, offset) - 1
 
     def place(self, offset: int) -> str:
+        """Return the place of an offset for a message, such as "line 12"."""
         return f"line {self.source[self.index(offset)].number}"
 
     def section(self, offset: int) -> Section:
+        """Return the section that holds an offset."""
         after = bisect_right(self._sections, offset, key=lambda pair: pair[0])
         return self._sections[after - 1][1]
 
     def find(self, pattern: re.Pattern[str], *within: Section) -> list[re.Match[str]]:
-        """The matches in these parts of the block, with those of the first part first."""
+        """Return the unread matches in the given sections, in the order of those sections."""
         found = (one for one in pattern.finditer(self.text) if self.section(one.start()) in within)
         return sorted(found, key=lambda one: within.index(self.section(one.start())))
 
-    def before(self, offset: int, most: int = 120) -> str:
-        """What is printed before this on its line, whether it has been read or not."""
-        return self.whole[max(0, offset - most) : offset].rpartition("\n")[2]
+    def before(self, offset: int) -> str:
+        """Return what is printed before an offset on its line, whether it is read or not."""
+        return self.whole[max(0, offset - 120) : offset].rpartition("\n")[2]
 
     def take(self, pattern: re.Pattern[str], use: Callable[[re.Match[str]], bool]) -> None:
         """Offer each match to `use`, and blank those that it accepts."""
         self.blank([found.span() for found in pattern.finditer(self.text) if use(found)])
 
     def blank(self, spans: Sequence[tuple[int, int]]) -> None:
+        """Mark these spans of the text as read."""
         parts, done = [], 0
         for start, end in sorted(spans):
             start, end = max(start, done), max(end, done)
@@ -229,17 +265,18 @@ class Page:
         self.text = "".join(parts) + self.text[done:]
 
     def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line's offset and its text, with what has been read blanked."""
         return zip(self.starts, self.text.split("\n"), strict=False)
 
     def left_over(self) -> Iterator[tuple[str, str]]:
-        """The place and text of what nobody has read, without headings and punctuation."""
+        """Yield the place and text of what is unread, without headings and punctuation."""
         for start, line in self.lines():
             pieces = (piece.strip(" ,;.:/") for piece in line.split(TAKEN) if piece)
             if said := [piece for piece in pieces if _says_something(piece)]:
                 yield self.place(start), " ... ".join(said)
 
     def marked(self) -> Iterator[tuple[str, bool]]:
-        """The text in runs, each with whether it was read, and lined up as it was pasted."""
+        """Yield the text in runs, lined up as it was pasted, each with whether it was read."""
         for line, (_, left) in zip(self.source, self.lines(), strict=False):
             marks = (now == TAKEN for was, now in zip(line.text, left, strict=True) if was != " ")
             shown = (line.spaced or line.text).expandtabs()
@@ -249,6 +286,7 @@ class Page:
             yield "\n", False
 
 
+# Words that are not worth reporting as unread.
 _HEADING_WORDS = re.compile(
     r"\b(?:hit|locations?|melee|missile|points|pts|d20|armou?r|ap|hp|weapons?|attacks?|skills?|"
     r"spells?|spirit|battle|magic|knows|and|characteristics?|attributes|stats|average|name)\b",

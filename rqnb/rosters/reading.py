@@ -19,7 +19,21 @@ MOST_SKIPPED = 2_000
 
 
 def in_play(character: Character) -> Combatant:
+    """Return a character as he enters a fight on foot, with his derived figures worked out."""
     return muster(Roundless(), replace(character, mount=None), "c1", 1)
+
+
+def skills_in_play(who: Combatant) -> dict[str, int]:
+    """Return a combatant's skills as a stat block prints them, with dodge first and after ENC."""
+    if who.sheet.dodge is None:
+        return dict(who.sheet.skills)
+    return {"dodge": who.sheet.dodge - who.enc} | who.sheet.skills
+
+
+def printed_scores(sheet: Character) -> list[str]:
+    """Return each characteristic that the sheet has, written like "STR 13"."""
+    scores = {key: getattr(sheet, key) for key in ("str", "con", "siz", "int", "pow", "dex", "app")}
+    return [f"{key.upper()} {score}" for key, score in scores.items() if score is not None]
 
 
 Passage = tuple[tuple[str, bool], ...]
@@ -40,7 +54,7 @@ class Reading:
     passages: tuple[Passage, ...] = field(default=(), compare=False)
 
     def tables(self) -> list[dict[str, Any]]:
-        """Each combatant with a scenario's keys."""
+        """Return each combatant as a table with a scenario's keys."""
         return [
             character_table(character)
             | {
@@ -56,20 +70,22 @@ class Reading:
 
     def __repr__(self) -> str:
         count = len(self.characters)
-        lines = [f"Read {count} combatant{'s' * (count != 1)}."]
+        paragraphs = ["Read 1 combatant." if count == 1 else f"Read {count} combatants."]
         if self.doubts:
-            lines += ["", "Check:", *(f"  {doubt}" for doubt in self.doubts)]
-        for character in self.characters:
-            lines += ["", *_described(character)]
-        routine = self.guesses[len(self.doubts) :]
-        for title, notes in (("Guessed:", routine), ("Skipped:", self.skipped)):
-            if notes:
-                lines += ["", title, *(f"  {note}" for note in notes)]
-        return "\n".join(lines)
+            paragraphs.append(_paragraph("Check:", self.doubts))
+        paragraphs += [_describe(character) for character in self.characters]
+        if routine := self.guesses[len(self.doubts) :]:
+            paragraphs.append(_paragraph("Guessed:", routine))
+        if self.skipped:
+            paragraphs.append(_paragraph("Skipped:", self.skipped))
+        return "\n\n".join(paragraphs)
 
 
 class Notes:
-    """Doubts, routine guesses and skipped text as they come up. One about several is said once."""
+    """The doubts, routine guesses and skipped text of a reading, in the order that they came up.
+
+    A sentence that is noted for several combatants is said once, with all their names.
+    """
 
     def __init__(self) -> None:
         self._doubts: dict[str, dict[str, None]] = {}
@@ -77,26 +93,31 @@ class Notes:
         self._skipped: list[str] = []
 
     def doubt(self, name: str, sentence: str) -> None:
+        """Note that one of a combatant's figures may well be wrong."""
         self._doubts.setdefault(sentence, {})[name] = None
 
     def guess(self, name: str, sentence: str) -> None:
+        """Note a routine assumption about a combatant."""
         self._guesses.setdefault(sentence, {})[name] = None
 
     def take_in(self, other: "Notes") -> None:
+        """Add all of another set of notes to these."""
         for ours, theirs in ((self._doubts, other._doubts), (self._guesses, other._guesses)):
             for sentence, names in theirs.items():
                 ours.setdefault(sentence, {}).update(names)
         self._skipped += other._skipped
 
     def skip(self, place: str, text: str) -> None:
-        shown = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
-        self._skipped.append(f"{place}: {shown}{'...' * (len(text) > 400)}")
+        """Note text that was not used, shortened to one printable line."""
+        printable = "".join(letter if letter.isprintable() else " " for letter in text[:400])
+        shown = " ".join(printable.split())
+        if len(text) > 400:
+            shown += "..."
+        self._skipped.append(f"{place}: {shown}")
 
     def reading(self, cast: Sequence[tuple[Character, Passage]]) -> Reading:
-        doubts, guesses = (
-            tuple(f"{listed(names)}: {sentence}" for sentence, names in notes.items())
-            for notes in (self._doubts, self._guesses)
-        )
+        """Return the finished reading of these characters, with the notes as sentences."""
+        doubts, guesses = _with_names(self._doubts), _with_names(self._guesses)
         skipped = self._skipped[:MOST_SKIPPED]
         if more := len(self._skipped) - len(skipped):
             skipped.append(f"and {more:,} more")
@@ -104,43 +125,43 @@ class Notes:
         return Reading(characters, doubts + guesses, tuple(skipped), doubts, passages)
 
 
-def _described(sheet: Character) -> list[str]:
+def _with_names(notes: dict[str, dict[str, None]]) -> tuple[str, ...]:
+    return tuple(f"{listed(names)}: {sentence}" for sentence, names in notes.items())
+
+
+def _paragraph(title: str, lines: Sequence[str]) -> str:
+    return title + "".join(f"\n  {line}" for line in lines)
+
+
+def _describe(sheet: Character) -> str:
     who = in_play(sheet)
-    scores = {key: getattr(sheet, key) for key in ("str", "con", "siz", "int", "pow", "dex", "app")}
-    skills = ({} if sheet.dodge is None else {"dodge": sheet.dodge - who.enc}) | sheet.skills
-    parts = [
-        [f"{key.upper()} {score}" for key, score in scores.items() if score is not None],
-        [
-            f"hit points {who.hit_points}",
-            f"fatigue {who.fatigue_points}",
-            f"ENC {who.enc}",
-            f"move {sheet.move:g}",
-            f"melee SR {who.melee_sr}",
-            f"damage bonus {who.damage_bonus}",
-        ],
-        [
-            f"{name} {sheet.armour.get(name, 0)}/{points}"
-            for name, points in who.location_hp.items()
-        ],
-        *(_weapon_described(weapon) for weapon in sheet.weapons),
-        [f"{name} {skill}%" for name, skill in skills.items()],
-        [f"{name} {points}" for name, points in sheet.spells.items()],
+    locations = (f"{name} {sheet.armour.get(name, 0)}/{hp}" for name, hp in who.location_hp.items())
+    lines = [
+        ", ".join(printed_scores(sheet)),
+        f"hit points {who.hit_points}, fatigue {who.fatigue_points}, ENC {who.enc}, "
+        f"move {sheet.move:g}, melee SR {who.melee_sr}, damage bonus {who.damage_bonus}",
+        "AP/HP: " + ", ".join(locations),
     ]
-    parts[2][0] = "AP/HP: " + parts[2][0]
-    return [f"{sheet.name} ({sheet.side})", *("  " + ", ".join(part) for part in parts if part)]
+    lines += [_describe_weapon(weapon) for weapon in sheet.weapons]
+    if skills := skills_in_play(who):
+        lines.append(", ".join(f"{name} {skill}%" for name, skill in skills.items()))
+    if sheet.spells:
+        lines.append(", ".join(f"{name} {points}" for name, points in sheet.spells.items()))
+    return _paragraph(f"{sheet.name} ({sheet.side})", lines)
 
 
-def _weapon_described(weapon: Weapon) -> list[str]:
+def _describe_weapon(weapon: Weapon) -> str:
     uses = (("attack", weapon.attack), ("parry", weapon.parry))
     figures = [f"{use} {skill}%" for use, skill in uses if skill is not None]
     figures.append(f"damage {weapon.damage}")
-    figures += [] if weapon.kind == "missile" else [f"SR {weapon.sr}", f"AP {weapon.ap}"]
-    return [f"{weapon.name}: {figures[0]}", *figures[1:]]
+    if weapon.kind != "missile":
+        figures += [f"SR {weapon.sr}", f"AP {weapon.ap}"]
+    return f"{weapon.name}: {', '.join(figures)}"
 
 
 @dataclass
 class PrintedWeapon:
-    """`figures` has a weapon's keys, but its damage and SR may still be totals."""
+    """A weapon as it is printed. Its damage and SR in `figures` may still include its owner's."""
 
     name: str
     place: str
@@ -149,7 +170,10 @@ class PrintedWeapon:
 
 @dataclass
 class Draft:
-    """`keys` are a scenario's. The fields after `count` are printed figures that have no key."""
+    """A combatant as he is printed, before totals are taken apart into a scenario's figures.
+
+    `keys` has a scenario's keys. The fields after `count` hold what has no such key.
+    """
 
     name: str
     place: str
@@ -178,9 +202,10 @@ class Draft:
 
 
 class TooMany(InputError):
-    """No fault of one block, so it stops the whole reading."""
+    """The error for too many combatants, which stops the whole reading and not just one block."""
 
 
 def check_head_count(count: int, place: str) -> None:
+    """Raise `TooMany` if a fight cannot hold this many combatants."""
     if count > MOST_COMBATANTS:
         raise TooMany(f"{place}: this makes {count:,} combatants; the limit is {MOST_COMBATANTS}.")

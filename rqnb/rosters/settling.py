@@ -33,14 +33,15 @@ from rqnb.rosters.words import (
     same_weapon,
 )
 
-Guess = Callable[[str], None]
+Say = Callable[[str], None]
+"""A function that notes a sentence about the combatant in hand, as a guess or as a doubt."""
 
 USUAL_SIDE = "foes"
-LATER = 3
+SECOND_ATTACK_DELAY = 3
 
 
 class Cast:
-    """Those who have been read so far. `side` is for any whose text gives none."""
+    """The characters who have been read so far. `side` is for any whose text gives none."""
 
     def __init__(self, side: str | None) -> None:
         self.members: list[tuple[Character, Passage]] = []
@@ -48,6 +49,7 @@ class Cast:
         self._spelling: dict[str, str] = {}
 
     def add(self, draft: Draft, notes: Notes) -> None:
+        """Add the characters that a draft stands for, noting any doubts about their figures."""
         check_head_count(len(self.members) + draft.count, draft.place)
         guess = partial(notes.guess, draft.name)
         if "side" not in draft.keys and not self._side:
@@ -69,6 +71,7 @@ class Cast:
 
 
 def _copies(draft: Draft, one: Character) -> list[Character]:
+    """Return as many of the character as the draft counts, numbered if there are several."""
     if draft.count == 1:
         return [one]
     if draft.count < 1:
@@ -82,6 +85,7 @@ def _copies(draft: Draft, one: Character) -> list[Character]:
 
 
 def _character(draft: Draft, notes: Notes) -> Character:
+    """Return the character whose figures in play are those that the draft has in print."""
     guess, place = partial(notes.guess, draft.name), f"{draft.place} ({draft.name[:40]})"
     keys: dict[str, Any] = {"name": draft.name} | draft.keys
     if draft.other_edition:
@@ -96,14 +100,17 @@ def _character(draft: Draft, notes: Notes) -> Character:
     _settle_melee_sr(draft, keys, unarmed, guess)
     if "attacks" not in keys and (pair := _one_after_another(draft, unarmed)):
         pair[1].figures["sr"] = pair[0].figures["sr"]
-        keys["attacks"] = turn = [weapon.name for weapon in pair]
-        guess(f"{turn[1]} comes {LATER} SR after {turn[0]}, so it strikes with them in turn.")
+        first, second = (weapon.name for weapon in pair)
+        keys["attacks"] = [first, second]
+        guess(
+            f"{second} comes {SECOND_ATTACK_DELAY} SR after {first}, "
+            "so it strikes with them in turn."
+        )
     keys["weapons"] = _weapons(draft, unarmed, notes)
     if draft.species and "attacks" not in keys:
         turn = draft.known("creatures")[draft.species].get("attacks", ())
-        if turn and {*map(plain, turn)} <= {
-            plain(w["name"]) for w in keys["weapons"] if "attack" in w
-        }:
+        attacking = {plain(weapon["name"]) for weapon in keys["weapons"] if "attack" in weapon}
+        if turn and all(plain(name) in attacking for name in turn):
             keys["attacks"] = turn
             guess(f"it strikes with {listed(turn)} in turn, as its kind does.")
     with at(place):
@@ -112,18 +119,21 @@ def _character(draft: Draft, notes: Notes) -> Character:
 
 
 def _one_after_another(draft: Draft, who: Combatant) -> tuple[PrintedWeapon, ...]:
-    """A creature's second attack is printed at a later SR than any weapon of its would have."""
+    """Return two natural weapons if their printed SRs show that one follows the other."""
     ranks = {
         weapon.figures.get("sr"): weapon
         for weapon in reversed(draft.weapons)
         if is_natural(weapon.name) and weapon.figures.keys() >= {"attack", "damage"}
     }
     first = who.melee_sr + NATURAL_SR
-    pair = tuple(ranks[str(rank)] for rank in (first, first + LATER) if str(rank) in ranks)
+    pair = tuple(
+        ranks[str(rank)] for rank in (first, first + SECOND_ATTACK_DELAY) if str(rank) in ranks
+    )
     return pair if len(pair) == 2 and not draft.other_edition else ()
 
 
 def _weapons(draft: Draft, unarmed: Combatant, notes: Notes) -> list[dict[str, Any]]:
+    """Return a scenario's table for each of the draft's weapons, or else for its creature's."""
     guess, doubt = partial(notes.guess, draft.name), partial(notes.doubt, draft.name)
     creature = draft.species or creature_called(draft.keys.get("creature", ""), draft.known)
     natural = weapons_of(creature, draft.known) if creature else {}
@@ -155,7 +165,8 @@ def _weapons(draft: Draft, unarmed: Combatant, notes: Notes) -> list[dict[str, A
     return tables
 
 
-def _settle_melee_sr(draft: Draft, keys: dict[str, Any], who: Combatant, guess: Guess) -> None:
+def _settle_melee_sr(draft: Draft, keys: dict[str, Any], who: Combatant, guess: Say) -> None:
+    """Set SIZ SR so that the melee SR is the printed one, where that can be done."""
     printed = draft.melee_sr
     if printed is None or printed == who.melee_sr:
         return
@@ -166,8 +177,8 @@ def _settle_melee_sr(draft: Draft, keys: dict[str, Any], who: Combatant, guess: 
         guess(f"SR {printed} is taken as the melee SR, though DEX and SIZ give {who.melee_sr}.")
 
 
-def _settle_enc(draft: Draft, keys: dict[str, Any], guess: Guess) -> None:
-    """Printed fatigue and dodge have had ENC taken off, which the rules would do again."""
+def _settle_enc(draft: Draft, keys: dict[str, Any], guess: Say) -> None:
+    """Put ENC back on printed fatigue and dodge, since the rules will take it off again."""
     who, fatigue = in_play(read_character(keys, draft.known)), draft.fatigue_after_enc
     if fatigue is not None and fatigue != who.fatigue_points:
         carried = who.enc + who.fatigue_points - fatigue
@@ -177,7 +188,8 @@ def _settle_enc(draft: Draft, keys: dict[str, Any], guess: Guess) -> None:
         else:
             keys["fatigue_points"] = fatigue
         who = in_play(read_character(keys, draft.known))
-    if (dodge := draft.dodge_after_enc) is not None:
+    dodge = draft.dodge_after_enc
+    if dodge is not None:
         keys["dodge"] = dodge + who.enc
         if who.enc:
             guess(
@@ -187,13 +199,13 @@ def _settle_enc(draft: Draft, keys: dict[str, Any], guess: Guess) -> None:
         guess("dodge is taken as before ENC, as in a scenario, so ENC comes off it in play.")
 
 
-Groups = Sequence[tuple[int, int]]
-
 SLOWEST_WEAPON_SR = 4
 NATURAL_SR = 3
+# Words which say that a missile is used as a hand weapon: "Javelin (melee)".
 _IN_HAND = re.compile(r"\b(?:m[eê]l[eé]e|thrust(?:ing)?|stab(?:bing)?|held|in hand|close)\b", re.I)
 # What a missile is like when it is kept in the hand.
 _HELD = {"javelin": "short spear", "thrown axe": "hatchet", "throwing knife": "dagger"}
+# A bonus that ends a weapon's damage and cannot be mistaken: "+DB", "+½ DB", "+1D4/2".
 _NAMED_BONUS = re.compile(
     r"\+ ?(?:(?:½ ?|1/2 ?|half )?(?:db|damage bonus|bonus)(?:/2)?|\d?d\d/2)$", re.I
 )
@@ -202,69 +214,94 @@ _NAMED_BONUS = re.compile(
 def weapon_table(
     printed: PrintedWeapon, draft: Draft, natural: Rows, bonus: str, melee_sr: int, notes: Notes
 ) -> dict[str, Any] | None:
-    """A scenario's table for the weapon, or None if its damage cannot be known.
+    """Return a scenario's table for a printed weapon, or None if its damage cannot be known.
 
     `natural` are his creature's weapons, and `melee_sr` is what a printed total would include.
     """
-    name, table = printed.name, {"name": printed.name} | printed.figures
+    name = printed.name
+    table = {"name": name} | printed.figures
     guess, doubt = partial(notes.guess, draft.name), partial(notes.doubt, draft.name)
     word = plain(name).removesuffix("s")
     inborn = next((natural[one] for one in natural if plain(one) in (word, plain(name))), None)
-    like = same_weapon(name) or added_weapon(name, draft.known)
-    kin = like or kindred_weapon(name) or ""
-    if _IN_HAND.search(name) and draft.known("weapons").get(kin, {}).get("kind") == "missile":
-        if like := _HELD.get(kin):
-            say = guess if "damage" in table else doubt
-            say(f"{name} takes the figures that are not printed from the catalogue's {like}.")
-    elif not like and not inborn and (like := kindred_weapon(name) or mistyped_weapon(name)):
-        guess(f"{name} takes the figures that are not printed from the catalogue's {like}.")
-    figures: dict[str, Any] = {"sr": NATURAL_SR if is_natural(name) else USUAL_WEAPON_SR}
+    like = _catalogue_model(printed, draft, bool(inborn), notes)
+    usual: dict[str, Any] = {"sr": NATURAL_SR if is_natural(name) else USUAL_WEAPON_SR}
     if inborn:
-        figures = {key: value for key, value in inborn.items() if key not in ("attack", "parry")}
-        table = figures | table | {"own": True}
-        table |= {"damage": printed.figures.get("damage", figures["damage"] + "+DB")}
-        table |= {"sr": printed.figures.get("sr", f"+{figures['sr']}")}
+        usual = {key: value for key, value in inborn.items() if key not in ("attack", "parry")}
+        # Written so, the creature's own figures are not taken for totals below.
+        as_own = {"damage": usual["damage"] + "+DB", "sr": f"+{usual['sr']}"}
+        table = usual | as_own | table | {"own": True}
     elif like:
-        table["like"], figures = like, draft.known("weapons")[like]
+        table["like"] = like
+        usual = draft.known("weapons")[like]
     elif "damage" not in table:
         return None
     elif is_natural(name):
+        table = {"kind": "natural", "arm": "none"} | table
         limbs = catalogue("weapons").get(word, {}).get("limbs", ())
-        has_them = limbs and draft.keys.get("body", "humanoid") != "humanoid"
-        table = {"kind": "natural", "arm": "none"} | ({"limbs": limbs} if has_them else {}) | table
-    missile = (figures | table).get("kind") == "missile"
+        if limbs and draft.keys.get("body", "humanoid") != "humanoid":
+            table.setdefault("limbs", limbs)
+
+    is_missile = (usual | table).get("kind") == "missile"
     is_thrown = re.search(r"\bthrow(?:n|ing)\b", name, re.I) and not _IN_HAND.search(name)
-    if is_thrown and not missile and "kind" not in table:
-        missile, javelin = True, catalogue("weapons")["javelin"]
+    if is_thrown and not is_missile and "kind" not in table:
+        is_missile = True
+        javelin = catalogue("weapons")["javelin"]
         table |= {key: javelin[key] for key in ("kind", "range", "rounds_per_shot", "thrown")}
         guess(f"{name} is thrown, with a javelin's range and rate.")
 
     if "damage" in table:
         with at("damage"):
-            table["damage"] = own_damage(name, table["damage"], figures, dice(bonus), guess, doubt)
-    if missile and table.pop("sr", None) is not None:
-        guess(f"the SR printed for {name} is not used, since shots are timed from DEX SR.")
+            table["damage"] = own_damage(name, table["damage"], usual, dice(bonus), guess, doubt)
+    if is_missile:
+        if table.pop("sr", None) is not None:
+            guess(f"the SR printed for {name} is not used, since shots are timed from DEX SR.")
     elif str(table.get("sr")).startswith("+"):
         table["sr"] = table["sr"][1:]
     elif "sr" in table:
         with at("sr"):
             total = whole_number(table["sr"])
         if draft.other_edition and like:
-            table["sr"] = figures["sr"]
+            table["sr"] = usual["sr"]
             guess("strike ranks are another edition's, so each weapon has the catalogue's.")
         else:
             say = guess if draft.other_edition else doubt
-            table["sr"] = own_sr(name, total, melee_sr, figures["sr"], guess, say)
-    elif not like and not missile:
-        table["sr"] = figures["sr"]
+            table["sr"] = own_sr(name, total, melee_sr, usual["sr"], guess, say)
+    elif not like:
+        table["sr"] = usual["sr"]
         guess(f"no SR is given for {name}, so it is {table['sr']}.")
     if "parry" in table and "ap" not in table and not like:
         guess(f"no AP is given for {name}, so it has {USUAL_AP}.")
     return table
 
 
-def own_sr(name: str, printed: int, melee_sr: int, usual: int, guess: Guess, doubt: Guess) -> int:
-    """Of the two readings of a printed SR, the one nearer to what such a weapon has."""
+def _catalogue_model(
+    printed: PrintedWeapon, draft: Draft, is_inborn: bool, notes: Notes
+) -> str | None:
+    """Return the catalogue's weapon that supplies the figures which are not printed, if any."""
+    name, say = printed.name, notes.guess
+    exact = same_weapon(name) or added_weapon(name, draft.known)
+    kin = exact or kindred_weapon(name) or ""
+    if _IN_HAND.search(name) and draft.known("weapons").get(kin, {}).get("kind") == "missile":
+        like = _HELD.get(kin)
+        if "damage" not in printed.figures:
+            say = notes.doubt
+    elif exact or is_inborn:
+        return exact
+    else:
+        like = kin or mistyped_weapon(name)
+    if like:
+        say(
+            draft.name,
+            f"{name} takes the figures that are not printed from the catalogue's {like}.",
+        )
+    return like
+
+
+def own_sr(name: str, printed: int, melee_sr: int, usual: int, guess: Say, doubt: Say) -> int:
+    """Return a weapon's own SR, from a printed one that may include its owner's melee SR.
+
+    Of the two readings, it takes the one nearer to `usual`, the SR that such a weapon has.
+    """
     if printed < 0:
         raise InputError(f"sr: it should be 0 or more, not {printed}.")
     possible = [sr for sr in (printed - melee_sr, printed) if 0 <= sr <= SLOWEST_WEAPON_SR]
@@ -278,56 +315,53 @@ def own_sr(name: str, printed: int, melee_sr: int, usual: int, guess: Guess, dou
     return own
 
 
-def _without_named_bonus(damage: str) -> Dice:
-    return dice(_NAMED_BONUS.sub("", damage.strip()))
-
-
 def own_damage(
-    name: str, text: str, usual: dict[str, Any], bonus: Dice, guess: Guess, doubt: Guess
+    name: str, text: str, usual: dict[str, Any], bonus: Dice, guess: Say, doubt: Say
 ) -> str:
-    printed = _without_named_bonus(text)
-    groups, constant = list(printed.groups), printed.constant
-    catalogued = dice(usual.get("damage", "0"))
-    if _NAMED_BONUS.search(text.strip()) or not groups:
+    """Return a weapon's printed damage without any damage bonus that it includes.
+
+    `usual` has the catalogue's figures for such a weapon, and `bonus` is its owner's.
+    """
+    text, is_bonus_named = _NAMED_BONUS.subn("", text.strip())
+    printed = dice(text)
+    groups = list(printed.groups)
+    if is_bonus_named or not groups:
         return printed.text
-    halved = [(count, sides // 2) for count, sides in bonus.groups]
-    if (
-        bonus.groups
-        and _pool(groups) == _pool([*catalogued.groups, *bonus.groups])
-        and "damage" in usual
-    ):
-        own, why = list(catalogued.groups), "the damage bonus"
+    catalogued = list(dice(usual.get("damage", "0")).groups)
+    added = list(bonus.groups)
+    halved = [(count, sides // 2) for count, sides in added]
+    own, last = groups[:-1], groups[-1]
+    say = guess
+    if added and "damage" in usual and _pool(groups) == _pool(catalogued + added):
+        own, why = catalogued, "the damage bonus"
     elif len(groups) == 1:
-        if bonus.groups and "damage" not in usual:
+        if added and "damage" not in usual:
             guess(f"{printed} for {name} is taken as its damage before the bonus.")
         return printed.text
+    elif [last] == added:
+        why = "the damage bonus"
+    elif added and added[0] in groups[1:]:
+        place = groups.index(added[0], 1)
+        own, why = groups[:place] + groups[place + 1 :], "the damage bonus"
+    elif [last] == halved and (usual.get("thrown") or "throw" in name.casefold()):
+        why = "half the damage bonus"
+    elif "lance" in name.casefold():
+        why = "a mount's damage bonus"
+    elif _is_like_a_bonus(last) and own == catalogued:
+        say = doubt
+        why = f"what looks like a damage bonus, though the bonus in play is {bonus}"
     else:
-        own, last = groups[:-1], groups[-1:]
-        if last == list(bonus.groups):
-            why = "the damage bonus"
-        elif bonus.groups and bonus.groups[0] in groups[1:]:
-            place = groups.index(bonus.groups[0], 1)
-            own, why = groups[:place] + groups[place + 1 :], "the damage bonus"
-        elif last == halved and (usual.get("thrown") or "throw" in name.casefold()):
-            why = "half the damage bonus"
-        elif "lance" in name.casefold():
-            why = "a mount's damage bonus"
-        elif _is_like_a_bonus(last[0]) and own == list(catalogued.groups):
-            guess, why = (
-                doubt,
-                f"what looks like a damage bonus, though the bonus in play is {bonus}",
-            )
-        else:
-            doubt(f"{printed} for {name} does not include a bonus of {bonus}, and is kept whole.")
-            return printed.text
+        doubt(f"{printed} for {name} does not include a bonus of {bonus}, and is kept whole.")
+        return printed.text
     written = "".join(f"{count:+}D{sides}" for count, sides in own).removeprefix("+")
-    written += f"{constant:+}" if constant else ""
-    guess(f"{printed} for {name} includes {why}, so its own damage is {written}.")
+    if printed.constant:
+        written += f"{printed.constant:+}"
+    say(f"{printed} for {name} includes {why}, so its own damage is {written}.")
     return written
 
 
-def _pool(groups: Groups) -> Counter[tuple[bool, int]]:
-    """The dice of a roll however they are grouped, since 1D6+1D6 may be printed as 2D6."""
+def _pool(groups: Sequence[tuple[int, int]]) -> Counter[tuple[bool, int]]:
+    """Count a roll's dice by sign and sides, since 1D6+1D6 may be printed as 2D6."""
     pool: Counter[tuple[bool, int]] = Counter()
     for count, sides in groups:
         pool[count > 0, sides] += abs(count)

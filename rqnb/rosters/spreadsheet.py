@@ -26,6 +26,7 @@ from rqnb.rosters.words import (
 )
 
 _BLANK = re.compile(r"[-–—]{0,3}|n/?a|none|null", re.I)
+# The first cell of a row of totals or averages.
 _SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|averages?|mean)\b[ :]*+(?:\(.*)?", re.I)
 _TEXT = ("name", "side", "id")
 _CHANCES = ("attack", "parry", "both", "dodge", "first_aid", "ride")
@@ -35,7 +36,10 @@ Cells = list[tuple[Column, str]]
 
 
 def read_rows(grid: Grid, cast: Cast, known: Catalogue, in_workbook: bool, notes: Notes) -> None:
-    """A combatant that cannot be read is left out, with a doubt. If all are, that is an error."""
+    """Add the combatant of each row in the grid to the cast.
+
+    A row that cannot be read is left out, with a doubt. If all are, that is an error.
+    """
     with at(grid.header.place):
         columns = read_header(grid.header.cells)
     for row in grid.above:
@@ -43,24 +47,26 @@ def read_rows(grid: Grid, cast: Cast, known: Catalogue, in_workbook: bool, notes
     unused: dict[str, None] = {}
     errors: list[InputError] = []
     for (row, cells), *further in _combatants(grid, columns, known, in_workbook, notes):
-        own = Notes()
+        own_notes = Notes()
         try:
             _check_shape(row, grid)
-            draft = _draft(row, cells, _told(cells), known, own)
+            draft = _draft(row, cells, known, own_notes)
             draft.passage = _passage(row, columns)
-            for below, arms in further:
-                _arm(draft, row_weapons(arms, below.place, draft, own))
+            for below, weapon_cells in further:
+                for weapon in _row_weapons(weapon_cells, below.place, draft, own_notes):
+                    draft.arm(weapon)
                 draft.passage += _passage(below, columns)
-            cast.add(draft, own)
+            cast.add(draft, own_notes)
         except TooMany:
             raise
         except InputError as error:
             errors.append(error)
             notes.doubt("Left out", str(error))
-            for left in (row, *(below for below, _ in further)):
-                _skip(left, notes)
+            _skip(row, notes)
+            for below, _ in further:
+                _skip(below, notes)
             continue
-        notes.take_in(own)
+        notes.take_in(own_notes)
         for index, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
             if cell and column.kind == "unknown":
                 unused[f"column {quoted(column.header) if column.header else index}"] = None
@@ -75,12 +81,13 @@ def read_rows(grid: Grid, cast: Cast, known: Catalogue, in_workbook: bool, notes
 def _combatants(
     grid: Grid, columns: Sequence[Column], known: Catalogue, in_workbook: bool, notes: Notes
 ) -> list[list[tuple[Row, Cells]]]:
-    """Each one's row, and then the rows of his further weapons."""
+    """Return, for each combatant, his own row and then the rows of his further weapons."""
     found: list[list[tuple[Row, Cells]]] = []
     for row in grid.rows:
         cells = _filled(row, columns)
-        cells = [_as_shown(*pair) for pair in cells] if in_workbook else cells
-        if not _is_no_combatant(row, _told(cells), grid, known):
+        if in_workbook:
+            cells = [(column, _as_shown(column, cell)) for column, cell in cells]
+        if not _is_no_combatant(row, _keyed_cells(cells), grid, known):
             found.append([(row, cells)])
             check_head_count(len(found), row.place)
         elif found and len(cells) > 1 and all(c.kind in ("weapon", "skills") for c, _ in cells):
@@ -90,25 +97,26 @@ def _combatants(
     return found
 
 
-def _told(cells: Cells) -> dict[str, str]:
+def _keyed_cells(cells: Cells) -> dict[str, str]:
+    """Return the cells that hold a combatant's own values, by their keys."""
     return {column.key: cell for column, cell in cells if column.kind == "key"}
 
 
-def _as_shown(column: Column, cell: str) -> tuple[Column, str]:
-    """A workbook holds 70% as 0.7, and 100% as 1."""
+def _as_shown(column: Column, cell: str) -> str:
+    """Return a workbook's cell as it is shown: it holds a chance of 70% as 0.7, and 100% as 1."""
     is_chance = column.key in _CHANCES or column.kind == "skills"
     if is_chance and re.fullmatch(r"1|[0-2]\.\d{1,12}", cell):
-        return column, f"{round(float(cell) * 100)}%"
-    return column, cell
+        return f"{round(float(cell) * 100)}%"
+    return cell
 
 
 def _passage(row: Row, columns: Sequence[Column]) -> Passage:
-    return tuple(
-        run
-        for column, cell in zip(columns, row.cells, strict=False)
-        if cell
-        for run in ((f"{column.header}: ", False), (cell, column.kind != "unknown"), ("\n", False))
-    )
+    """Return a row as lines of "header: cell", marking the cells that are read."""
+    runs: list[tuple[str, bool]] = []
+    for column, cell in zip(columns, row.cells, strict=False):
+        if cell:
+            runs += [(f"{column.header}: ", False), (cell, column.kind != "unknown"), ("\n", False)]
+    return tuple(runs)
 
 
 def _skip(row: Row, notes: Notes) -> None:
@@ -116,6 +124,7 @@ def _skip(row: Row, notes: Notes) -> None:
 
 
 def _filled(row: Row, columns: Sequence[Column]) -> Cells:
+    """Return the cells of known columns that say something. "None" may be a name or a side."""
     return [
         (column, cell)
         for column, cell in zip(columns, row.cells, strict=False)
@@ -126,7 +135,7 @@ def _filled(row: Row, columns: Sequence[Column]) -> Cells:
 
 
 def _is_no_combatant(row: Row, told: dict[str, str], grid: Grid, known: Catalogue) -> bool:
-    """Whether it is a note, a total, a further weapon or the header again."""
+    """Return whether a row is a note, a total, a further weapon or the header again."""
     first = next(cell for cell in row.cells if cell)
     if row.cells == grid.header.cells or _SUMMARY.fullmatch(first):
         return True
@@ -142,6 +151,7 @@ def _is_no_combatant(row: Row, told: dict[str, str], grid: Grid, known: Catalogu
 
 
 def _check_shape(row: Row, grid: Grid) -> None:
+    """Refuse a row with a quote left open, or with more cells than the header."""
     width = len(grid.header.cells)
     for cell in row.cells:
         if "\n" in cell and cell.count(grid.separator) >= width - 1:
@@ -154,7 +164,8 @@ def _check_shape(row: Row, grid: Grid) -> None:
         )
 
 
-def _draft(row: Row, cells: Cells, told: dict[str, str], known: Catalogue, notes: Notes) -> Draft:
+def _draft(row: Row, cells: Cells, known: Catalogue, notes: Notes) -> Draft:
+    told = _keyed_cells(cells)
     name = told.get("name") or told.get("creature") or told.get("species")
     if not name:
         raise InputError(f"{row.place}: the name is empty.")
@@ -163,8 +174,8 @@ def _draft(row: Row, cells: Cells, told: dict[str, str], known: Catalogue, notes
     for column, cell in cells:
         with at(f"{row.place} ({draft.name[:40]}), column {quoted(column.header)}"):
             if column.kind == "location":
-                _checked("armour", number(cell), known)
-                by_location |= dict.fromkeys(locations_called(column.key), number(cell))
+                _checked("armour", _number(cell), known)
+                by_location |= dict.fromkeys(locations_called(column.key), _number(cell))
             elif column.kind == "key":
                 _read_cell(draft, column, cell, notes)
     if by_location:
@@ -176,30 +187,25 @@ def _draft(row: Row, cells: Cells, told: dict[str, str], known: Catalogue, notes
         kind = creature_called(draft.keys["creature"], known)
         if kind and known("creatures")[kind]["hide"]:
             notes.guess(draft.name, f"a {kind}'s hide is added to the armour that is given.")
-    _arm(draft, row_weapons(cells, row.place, draft, notes))
-    return draft
-
-
-def _arm(draft: Draft, weapons: Sequence[PrintedWeapon]) -> None:
-    for weapon in weapons:
+    for weapon in _row_weapons(cells, row.place, draft, notes):
         draft.arm(weapon)
+    return draft
 
 
 def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
     key, known = column.key, draft.known
     if key == "count":
-        draft.count = whole_number(number(cell.lstrip("x×")))
+        draft.count = whole_number(_number(cell.lstrip("x×")))
     elif key == "melee_sr":
-        draft.melee_sr = whole_number(number(cell))
+        draft.melee_sr = whole_number(_number(cell))
     elif key in ("creature", "species"):
         # A boar is no slip for a bear. Only the commonest species are likely to be mistyped.
         near = get_close_matches(cell[:40].casefold(), catalogue("first")["creatures"], 1, 0.75)
-        if key == "species" and not near and not creature_called(cell, known):
+        creature = creature_called(cell, known)
+        if key == "species" and not near and not creature:
             notes.skip(f"{draft.place}, column {quoted(column.header)}", cell)
         else:
-            draft.keys["creature"] = _checked(
-                "creature", creature_called(cell, known) or cell, known
-            )
+            draft.keys["creature"] = _checked("creature", creature or cell, known)
     elif key == "armour" and re.search(r"[a-z][ :=]{1,3}\d", cell, re.I):
         draft.keys[key] = _armour_by_location(cell)
     else:
@@ -209,27 +215,28 @@ def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
 
 
 def _checked(key: str, value: Any, known: Catalogue) -> Any:
-    """Try one value alone, so that a fault is reported with its column."""
+    """Return a value after trying it alone, so that a fault is reported with its column."""
     read_character(_ANYONE | {key: value}, known)
     return value
 
 
 def _value(key: str, cell: str) -> Any:
+    """Return a cell as the value that a scenario would have for this key."""
     if key in _TEXT:
         return cell
     if key == "ambush":
-        return cell.casefold() in ("x", "✓") or number(cell)
+        return cell.casefold() in ("x", "✓") or _number(cell)
     if key == "spells":
         return [spell for spell in re.split("[,;\n]", cell) if spell.strip()]
     if key == "position":
         parts = cell.strip("[]()").replace(", ", " ")
-        return [
-            number(part) for part in re.split("[; ]+" if re.search("[; ]", parts) else ",", parts)
-        ]
-    return number(cell)
+        separator = "[; ]+" if re.search("[; ]", parts) else ","
+        return [_number(part) for part in re.split(separator, parts)]
+    return _number(cell)
 
 
 def _armour_by_location(cell: str) -> dict[str, Any]:
+    """Read a cell such as "head 4; chest 5"."""
     worn: dict[str, Any] = {}
     for piece in filter(str.strip, re.split("[,;\n]", cell)):
         place, _, points = " ".join(re.sub("[:=]", " ", piece).split()).rpartition(" ")
@@ -237,9 +244,11 @@ def _armour_by_location(cell: str) -> dict[str, Any]:
     return worn
 
 
+# What parts the weapons in a cell. A comma does only before a name, and not before a label.
 _BETWEEN_WEAPONS = re.compile(
     r"[;\n|]|,(?= ?(?!(?:attack|att|parry|par|damage|dmg|sr|ap|enc)\b)(?:[^\W\d]{2}|[12]h\b))", re.I
 )
+# Where a weapon's name ends: at a number or dice, perhaps with a label. "2H" is part of the name.
 _FIGURES_START = re.compile(
     r"[ :(=]{1,3}(?:(?:attack|att|parry|par|damage|dmg|sr|ap|a|p)[ :=]{0,2})?"
     r"(?![12]-?h\b)(?:\d|-{1,2}/|d\d)",
@@ -248,37 +257,38 @@ _FIGURES_START = re.compile(
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９％", "0123456789%")
 
 
-def number(cell: str) -> str:
-    """A number without the decimal comma or the ".0" that a spreadsheet gives it."""
+def _number(cell: str) -> str:
+    """Return a number without the decimal comma or the ".0" that a spreadsheet gives it."""
     cell = cell.translate(_FULL_WIDTH)
     found = re.fullmatch(r"([+-]?\d{1,18})[.,](\d{1,18})\s?(%?)", cell.replace("−", "-"))
     if not found:
         return re.sub(r"\s(?=%)", "", cell)
-    if found[2] == "000" and len(found[1]) < 2:
-        raise InputError(f"{quoted(cell)} may be {found[1]} or {found[1]}000. Write one of those.")
-    return found[1] + (f".{found[2]}" if int(found[2]) else "") + found[3]
+    whole, decimals, percent = found.groups()
+    if decimals == "000" and len(whole) < 2:
+        raise InputError(f"{quoted(cell)} may be {whole} or {whole}000. Write one of those.")
+    return f"{whole}.{decimals}{percent}" if int(decimals) else f"{whole}{percent}"
 
 
 def _chance(cell: str) -> int:
-    if re.fullmatch(r"0\.\d{1,18}", typed := number(cell)):
+    typed = _number(cell)
+    if re.fullmatch(r"0\.\d{1,18}", typed):
         percent = round(float(typed) * 100)
         raise InputError(f"{quoted(cell)} is a fraction. If it means {percent}%, write {percent}.")
     return whole_number(typed)
 
 
-def row_weapons(
-    cells: Sequence[tuple[Column, str]], row: str, draft: Draft, notes: Notes
-) -> list[PrintedWeapon]:
+def _row_weapons(cells: Cells, row: str, draft: Draft, notes: Notes) -> list[PrintedWeapon]:
+    """Return the weapons in a row's cells. `row` is its place, for messages."""
     owner = draft.name
-    groups: dict[str, list[tuple[Column, str]]] = {}
+    groups: dict[str, Cells] = {}
     for column, cell in cells:
         if column.kind == "weapon":
             groups.setdefault(column.weapon, []).append((column, cell))
         elif column.kind == "skills":
-            groups[column.key] = [(column._replace(key="name"), f"{column.key} {number(cell)}")]
+            groups[column.key] = [(column._replace(key="name"), f"{column.key} {_number(cell)}")]
     weapons: list[PrintedWeapon] = []
-    # `weapon` comes before `weapon 2`, wherever their columns are.
-    for holder in sorted(groups, key=lambda name: name[:7] if name[:6] == "weapon" else "~"):
+    # `weapon` comes before `weapon 2`, and both before the rest, wherever their columns are.
+    for holder in sorted(groups, key=lambda name: name[:7] if name.startswith("weapon") else "~"):
         group = groups[holder]
         figures: dict[str, Any] = {}
         name = "shield" if holder.startswith("shield") else ""
@@ -288,13 +298,13 @@ def row_weapons(
                 if column.key != "name":
                     figures |= _figure(column.key, cell)
                 elif name and cell[0].isdigit():
-                    name = f"shield {number(cell)}"
+                    name = f"shield {_number(cell)}"
                 else:
                     name, header = cell, column.header
         place = f"{row}, column {quoted(header)}"
         with at(f"{row} ({owner[:40]}), column {quoted(header)}"):
             if name:
-                weapons += _listed(name, figures, place, draft, notes)
+                weapons += _weapons_in_cell(name, figures, place, draft, notes)
             elif any(figures.values()):
                 raise InputError(f"{quoted(group[0][1])} belongs to no weapon. Name the weapon.")
     return weapons
@@ -304,18 +314,22 @@ def _figure(key: str, cell: str) -> dict[str, Any]:
     if key == "damage":
         return {key: cell}
     if key in ("sr", "ap"):
-        return {key: whole_number(number(cell.partition("/")[0]))}
-    uses, parts = ("parry",) if key == "parry" else ("attack", "parry"), cell.split("/")
+        return {key: whole_number(_number(cell.partition("/")[0]))}
+    uses = ("parry",) if key == "parry" else ("attack", "parry")
+    parts = cell.split("/")
     if len(parts) > len(uses):
         raise InputError(f"{quoted(cell)} is not a chance. Write it like 70, or 70/50.")
     chances = zip(uses, parts, strict=False)
     return {use: _chance(part.strip()) for use, part in chances if part.strip(" -–—")}
 
 
-def _listed(
+def _weapons_in_cell(
     cell: str, beside: dict[str, Any], place: str, draft: Draft, notes: Notes
 ) -> list[PrintedWeapon]:
-    """The weapons in a cell such as "broadsword 70/50; dagger 40"."""
+    """Return the weapons in a cell such as "broadsword 70/50; dagger 40".
+
+    `beside` has the figures from the other columns of this weapon.
+    """
     entries = [entry for entry in _BETWEEN_WEAPONS.split(cell) if entry.strip()]
     if len(entries) > MOST_WEAPONS:
         raise InputError(f"a combatant has at most {MOST_WEAPONS} weapons.")
@@ -327,7 +341,8 @@ def _listed(
     weapons = []
     for entry in entries:
         text = line_of_text(re.sub("[–—−]", "-", entry), MOST_IN_A_NAME)
-        start = found.start() if (found := _FIGURES_START.search(text)) else len(text)
+        found = _FIGURES_START.search(text)
+        start = found.start() if found else len(text)
         name = text[:start].strip(" ,")
         figures, end, guesses = figures_after(name, text, start)
         if figures.keys() == {"sr"} and not beside and "sr" not in text[start:].casefold():
@@ -343,7 +358,7 @@ def _listed(
         is_listed = same_weapon(name) or added_weapon(name, draft.known)
         if not is_listed and (mistyped_weapon(name) or not kindred_weapon(name)):
             # This refuses it with the nearest name, unless it is a new weapon with its damage.
-            read_weapon({"name": name} | ({"damage": "1"} if "damage" in figures else {}))
+            read_weapon({"name": name, "damage": "1"} if "damage" in figures else {"name": name})
         if not {"attack", "parry"} & figures.keys():
             guesses.append(f"{name} has no attack or parry chance, so it is only carried.")
         for guess in guesses:

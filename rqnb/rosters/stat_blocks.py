@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.rosters.armour import SUIT, take_armour, take_clauses
 from rqnb.rosters.checks import further_scores, unread
-from rqnb.rosters.headings import Block, missing_from, named, newcomers, split_blocks, stranger_in
+from rqnb.rosters.headings import (
+    Block,
+    Newcomer,
+    missing_from,
+    newcomers,
+    split_blocks,
+    start_draft,
+    stranger_in,
+)
 from rqnb.rosters.labels import (
     beside_their_labels,
     take_characteristics,
@@ -35,33 +43,34 @@ from rqnb.rosters.words import NEEDED, creature_called, is_natural, kindred_weap
 
 HUMAN_MOVE_IN_OTHER_EDITIONS = 8
 MOST_OTHERS = 20
+# Headings that only RuneQuest Glorantha's blocks have.
 _GLORANTHA = re.compile(r"^(?:(?:[a-z]{1,9} )?runes|passions|rune points) ?(?::|$)", re.I | re.M)
 _SPECIES = re.compile(r"\b(?:species|race|creature) ?: ?([a-z ]{1,20})", re.I)
 
 
 def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
-    """A block that cannot be read is left out, with a doubt. If all are, that is an error."""
+    """Add the combatant of each stat block in the text to the cast.
+
+    A block that cannot be read is left out, with a doubt. If all are, that is an error.
+    """
     preamble, blocks = split_blocks(beside_their_labels(tidy_lines(text)))
-    if not blocks and 0 < len(missing := missing_from(preamble)) < len(NEEDED):
-        raise InputError(f"no combatant was found, for want of {listed(map(str.upper, missing))}.")
     if not blocks:
-        raise InputError(
-            "no combatant was found. A stat block needs STR, CON, SIZ and DEX, each with its "
-            "number; a spreadsheet needs a header row with those and `name`."
-        )
+        raise _no_combatant(preamble)
     for place, said in Page(preamble).left_over():
         notes.skip(place, said)
-    for index, *_ in islice(newcomers(preamble, 0), MOST_OTHERS):
-        notes.doubt("Left out", _stranger(preamble[index:]))
+    for other in islice(newcomers(preamble, 0), MOST_OTHERS):
+        notes.doubt("Left out", _why_unread(preamble[other.line :]))
     drafts: list[Draft] = []
     errors: list[InputError] = []
     for seat, block in enumerate(blocks, 1):
-        others, own = list(islice(newcomers(block.lines, block.below), MOST_OTHERS)), Notes()
-        starts = {index for index, _, is_sure in others if is_sure} | {stranger_in(block.lines)}
-        cut = min(filter(None, starts), default=len(block.lines))
+        others = list(islice(newcomers(block.lines, block.below), MOST_OTHERS))
+        # His own lines end where someone else surely starts.
+        starts = [other.line for other in others if other.is_sure] + [stranger_in(block.lines)]
+        end = min(filter(None, starts), default=len(block.lines))
+        own_notes = Notes()
         try:
-            draft = _read_block(block._replace(lines=block.lines[:cut]), seat, known, own)
-            cast.add(draft, own)
+            draft = _read_block(block._replace(lines=block.lines[:end]), seat, known, own_notes)
+            cast.add(draft, own_notes)
         except TooMany:
             raise
         except InputError as error:
@@ -69,15 +78,8 @@ def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
             _leave_out(block.lines, str(error), notes)
             continue
         drafts.append(draft)
-        notes.take_in(own)
-        for index, name, _ in others:
-            if index < cut:
-                place = f"{quoted(name)} on line {block.lines[index].number}"
-                why = "may be another combatant, but the figures there are read as this one's."
-                notes.doubt(draft.name, f"{place} {why}")
-        cuts = sorted({cut, len(block.lines), *(index for index, *_ in others if index > cut)})
-        for first, end in pairwise(cuts):
-            _leave_out(block.lines[first:end], _stranger(block.lines[first:end]), notes)
+        notes.take_in(own_notes)
+        _report_others(block.lines, end, others, draft, notes)
     if not drafts:
         raise errors[0]
     for rider, mount in pairwise(drafts):
@@ -89,7 +91,33 @@ def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
             )
 
 
-def _stranger(lines: Sequence[Line]) -> str:
+def _no_combatant(lines: Sequence[Line]) -> InputError:
+    missing = [key.upper() for key in missing_from(lines)]
+    if 0 < len(missing) < len(NEEDED):
+        return InputError(f"no combatant was found, for want of {listed(missing)}.")
+    return InputError(
+        "no combatant was found. A stat block needs STR, CON, SIZ and DEX, each with its "
+        "number; a spreadsheet needs a header row with those and `name`."
+    )
+
+
+def _report_others(
+    lines: Sequence[Line], end: int, others: Sequence[Newcomer], draft: Draft, notes: Notes
+) -> None:
+    """Raise a doubt for each other name in a block, of which the lines before `end` were read."""
+    cuts = {end, len(lines)}
+    for other in others:
+        if other.line < end:
+            place = f"{quoted(other.name)} on line {lines[other.line].number}"
+            why = "may be another combatant, but the figures there are read as this one's."
+            notes.doubt(draft.name, f"{place} {why}")
+        else:
+            cuts.add(other.line)
+    for first, last in pairwise(sorted(cuts)):
+        _leave_out(lines[first:last], _why_unread(lines[first:last]), notes)
+
+
+def _why_unread(lines: Sequence[Line]) -> str:
     missing = listed(key.upper() for key in missing_from(lines) or NEEDED)
     return (
         f"line {lines[0].number}: {quoted(lines[0].text)} is taken to start another combatant, "
@@ -99,14 +127,15 @@ def _stranger(lines: Sequence[Line]) -> str:
 
 def _leave_out(lines: Sequence[Line], why: str, notes: Notes) -> None:
     notes.doubt("Left out", why)
-    for number, text, *_ in lines:
-        if text not in ("", RULE):
-            notes.skip(f"line {number}", text)
+    for line in lines:
+        if line.text not in ("", RULE):
+            notes.skip(f"line {line.number}", line.text)
 
 
 def _read_block(block: Block, seat: int, known: Catalogue, notes: Notes) -> Draft:
+    """Return the draft of one block. The order matters, since each step blanks what it takes."""
     page = Page(block.lines)
-    draft = named(page, block.heading, seat, known, notes)
+    draft = start_draft(page, block.heading, seat, known, notes)
     if not block.sure:
         notes.doubt(
             draft.name, f"the name is taken from {draft.place}, but another line may be it."
@@ -115,10 +144,11 @@ def _read_block(block: Block, seat: int, known: Catalogue, notes: Notes) -> Draf
     take_characteristics(page, block.scores_at, draft, notes)
     doubts = [line.doubt for line in block.lines if line.doubt]
     if missing := [key.upper() for key in NEEDED if key not in draft.keys]:
+        if doubts:
+            raise InputError(doubts[0])
         scores = page.whole[block.scores_at :].partition("\n")[0]
         raise InputError(
-            next(iter(doubts), "")
-            or f"{page.place(block.scores_at)} ({draft.name[:40]}): no whole number was found for "
+            f"{page.place(block.scores_at)} ({draft.name[:40]}): no whole number was found for "
             f"{listed(missing)} among the characteristics that start {quoted(scores)}."
         )
     for doubt in doubts:
@@ -144,7 +174,7 @@ def _read_block(block: Block, seat: int, known: Catalogue, notes: Notes) -> Draf
     _settle_move(draft, notes)
     # Weapons from tables were read before the others.
     draft.weapons.sort(key=lambda weapon: int(weapon.place.removeprefix("line ")))
-    for doubt in (*further_scores(page), *unread(page, draft)):
+    for doubt in chain(further_scores(page), unread(page, draft)):
         notes.doubt(draft.name, doubt)
     for place, said in page.left_over():
         notes.skip(f"{place} ({draft.name})", said)
@@ -153,10 +183,14 @@ def _read_block(block: Block, seat: int, known: Catalogue, notes: Notes) -> Draf
 
 
 def _species(page: Page, heading: str, draft: Draft) -> Iterator[str]:
-    """A man may be called Wolf: his locations or his sword give him away."""
+    """Yield the creatures that a block may be, by its `Species:`, its heading or its name.
+
+    A man may be called Wolf, so the creature has to fit the locations, weapons and armour.
+    """
     species = _SPECIES.search(page.text)
     words = [species[1]] if species else []
-    words += [*re.split(r"[,()\[\]]", heading[:400])[1:], draft.name.rstrip("0123456789# ")]
+    words += re.split(r"[,()\[\]]", heading[:400])[1:]
+    words.append(draft.name.rstrip("0123456789# "))
     held = {kindred_weapon(one.name) for one in draft.weapons if not is_natural(one.name)}
     is_armed = bool(held - {None, "kick"})
     # A Brown Bear is a bear, but Olav the Bear is not.
@@ -165,10 +199,9 @@ def _species(page: Page, heading: str, draft: Draft) -> Iterator[str]:
     for kind in filter(None, (creature_called(word, draft.known) for word in words)):
         name = draft.known("creatures")[kind]["body"]
         parts = {row["part"] for row in draft.known("bodies")[name].values()}
-        has_hands = "arm" in parts or not (is_armed or SUIT.search(page.text))
-        if has_hands and not lacking(
-            name, [*draft.keys["armour"], *draft.keys["location_hp"]], draft
-        ):
+        can_be_equipped = "arm" in parts or not (is_armed or SUIT.search(page.text))
+        printed = draft.keys["armour"].keys() | draft.keys["location_hp"].keys()
+        if can_be_equipped and not lacking(name, printed, draft):
             yield kind
 
 
@@ -177,14 +210,17 @@ def _is_beast(draft: Draft) -> bool:
 
 
 def _settle_move(draft: Draft, notes: Notes) -> None:
+    """Supply a Move that is not printed, or convert one from another edition."""
     shape = shape_of(draft)
     is_quadruped = len(shape.parts["leg"]) == 4
     kind = draft.species or ("horse" if is_quadruped else "human")
     usual, printed = draft.known("creatures")[kind]["move"], draft.keys.get("move")
     if printed is None:
-        draft.keys["move"], article = usual, "an" if kind[0] in "aeiou" else "a"
+        draft.keys["move"] = usual
+        article = "an" if kind[0] in "aeiou" else "a"
         notes.guess(draft.name, f"no Move is given, so it is {article} {kind}'s {usual}.")
     elif draft.other_edition and kind != "horse" and 5 < printed <= 12:
         scaled = round(printed * usual / HUMAN_MOVE_IN_OTHER_EDITIONS)
-        draft.keys["move"] = move = usual if draft.species else scaled
+        move = usual if draft.species else scaled
+        draft.keys["move"] = move
         notes.guess(draft.name, f"Move {printed:g} is another edition's, and is read as {move}.")

@@ -26,12 +26,26 @@ CHARACTERISTICS = {
     "cha": "app",
     "charisma": "app",
 }
+SCORE_LABEL = "|".join(CHARACTERISTICS)
 
 # Every repeat here and in the patterns built from these is bounded, so a search is linear.
 _ROLL = r"\d{0,4}d\d{1,4}(?:/2)?"
 _BONUS = r"(?:½ ?|1/2 ?|half )?(?:db|damage bonus|bonus)\b(?:/2)?"
 _TERM = rf"(?:{_ROLL}|\d{{1,3}})"
+# A roll with whatever is added to it: "2D6", "1D8+1+1D4", "1D6+DB".
 DICE = rf"{_ROLL}(?: ?\+ ?(?:{_BONUS}|{_TERM})|-{_TERM}| - {_ROLL}){{0,8}}+(?!\w)"
+
+# A characteristic and its value. That is dice, perhaps with a `mean` or a range ("3D6 (10-11)");
+# or a `score`, perhaps with an `other` number ("13/65"); or a mark for `none` ("-", "?").
+_SCORE = r"\d{1,9}+(?![\d%]|d\d|[.,]\d)"
+CHARACTERISTIC = re.compile(
+    rf"\b(?P<label>{SCORE_LABEL})\.? ?[:=]?(?: ?- (?=\d))?\s{{0,2}}(?:"
+    rf"\(?(?P<dice>{DICE})\)?(?: ?[:=]? ?\(?(?:(?:avg|ave|average)\.?:? ?)?"
+    rf"(?P<mean>\d{{1,4}}+)(?:(?P<tie>-|\.(?=5))(?P<upper>\d{{1,4}}))?(?![\w%/])\)?)?"
+    rf"|(?P<score>{_SCORE})(?: \({DICE}\)| ?[(/](?P<other>\d\d?)(?:\)|(?![\d%])))?"
+    r"|(?P<none>\?(?!\S)|(?<=\s)(?:-{1,3}|n/a|none)(?![^\s,;])(?! \d)))",
+    re.I,
+)
 
 # A skill, perhaps with its category's modifier, as RuneQuest 3 prints its creatures': 45+9.
 CHANCE = (
@@ -41,6 +55,7 @@ CHANCE = (
 
 
 def chance(text: str) -> int:
+    """Return the percentage in a printed chance: 54 for "54%", "45+9" or "45+9=54"."""
     terms = re.findall(r"[+-]?\d+", text.rpartition("=")[2].replace(" ", ""))
     return sum(map(int, terms))
 
@@ -51,22 +66,31 @@ _LIMBS = {
     "foreleg": r"(?:f|fore|front)\.?[ -]?leg",
     "middle leg": r"(?:m|mid|middle|c|centre|center)\.?[ -]?leg",
     "back leg": r"(?:b|back)\.?[ -]?leg",
-    **{limb: limb for limb in ("leg", "arm", "wing", "claw")},
+    "leg": "leg",
+    "arm": "arm",
+    "wing": "wing",
+    "claw": "claw",
 }
+# Abbreviations that follow the side's initial, as in "RHL" and "LA".
 _SHORT = {"hind leg": "hl?", "foreleg": "fl?", "leg": "l", "arm": "a"}
+
+
+def _limb_patterns() -> dict[str, tuple[str, ...]]:
+    """Return a pattern for each limb and each pair of limbs, with the locations that it means."""
+    patterns: dict[str, tuple[str, ...]] = {}
+    for limb, limb_pattern in _LIMBS.items():
+        for side, side_pattern in _SIDES.items():
+            pattern = side_pattern + limb_pattern
+            if limb in _SHORT:
+                pattern += f"|{side[0]}{_SHORT[limb]}"
+            patterns[pattern] = (f"{side} {limb}",)
+    for limb in ("hind leg", "foreleg", "wing"):
+        patterns[f"{_LIMBS[limb]}s"] = (f"right {limb}", f"left {limb}")
+    return patterns
+
+
 # A pattern, and the locations that it stands for.
-_LOCATIONS = {
-    **{
-        start + pattern + (f"|{side[0]}{_SHORT[limb]}" if limb in _SHORT else ""): (
-            f"{side} {limb}",
-        )
-        for limb, pattern in _LIMBS.items()
-        for side, start in _SIDES.items()
-    },
-    **{
-        f"{_LIMBS[limb]}s": (f"right {limb}", f"left {limb}")
-        for limb in ("hind leg", "foreleg", "wing")
-    },
+_LOCATIONS = _limb_patterns() | {
     r"hind[ -]?(?:q(?:uarters?|trs?)?|body)|hq": ("hindquarters",),
     r"fore[ -]?(?:q(?:uarters?|trs?)?|body)|fq": ("forequarters",),
     "abdomen|abdom|abd|ab": ("abdomen",),
@@ -84,6 +108,7 @@ LOCATION = "|".join(_LOCATIONS)
 
 @lru_cache(maxsize=1_024)
 def locations_called(word: str) -> tuple[str, ...]:
+    """Return the locations that a word such as "R Leg" or "torso" stands for, if any."""
     found = (names for pattern, names in _LOCATIONS.items() if re.fullmatch(pattern, word, re.I))
     return next(found, ())
 
@@ -118,12 +143,13 @@ _NATURAL = re.compile(
     r"talons?|tusks?|tentacles?|grapple)\b",
     re.I,
 )
+# What a name says of how the weapon is held, or in brackets: "2H", "one-handed", "(iron)".
 _GRIP = re.compile(r"\b(?:[12]-?h|(?:one|two|[12])[ -]hand(?:ed)?|thrown)\b|\([^()]{0,40}\)", re.I)
 
 
 @cache
 def _weapons() -> dict[str, str]:
-    """Without bites and the like, whose damage is each creature's own."""
+    """Map plain spellings to the catalogue's weapons, but for those of a creature's own body."""
     return {plain(name): name for name in catalogue("weapons") if not is_natural(name)}
 
 
@@ -133,13 +159,13 @@ def _kin() -> dict[str, str]:
 
 
 def same_weapon(name: str) -> str | None:
-    """The catalogue's weapon of this name, whatever is said of the grip."""
+    """Return the catalogue's weapon of this name, whatever is said of the grip."""
     return _weapons().get(plain(name)) or _weapons().get(plain(_GRIP.sub("", name)))
 
 
 @lru_cache(maxsize=1_024)
 def kindred_weapon(name: str) -> str | None:
-    """The catalogue's weapon that the name's last words mean: "rusty iron sword"."""
+    """Return the catalogue's weapon that the last words mean, as in "rusty iron sword"."""
     for words in (name.split(), _GRIP.sub("", name).split()):
         for most in (3, 2, 1):
             if found := _kin().get(plain("".join(words[-most:]))):
@@ -149,6 +175,7 @@ def kindred_weapon(name: str) -> str | None:
 
 @lru_cache(maxsize=1_024)
 def mistyped_weapon(name: str) -> str | None:
+    """Return the catalogue's weapon that the name seems to be a misspelling of."""
     word = plain(_GRIP.sub("", name))
     if len(word) < 5 or word in _kin():
         return None
@@ -158,16 +185,18 @@ def mistyped_weapon(name: str) -> str | None:
 
 
 def is_natural(name: str) -> bool:
+    """Return whether the name is of a natural weapon, such as a bite or a claw."""
     return bool(_NATURAL.search(name))
 
 
 def is_shield(name: str) -> bool:
+    """Return whether the name is of a shield."""
     kind = catalogue("weapons").get(kindred_weapon(name) or "", {}).get("kind")
     return bool(kind == "shield")
 
 
 def added_weapon(name: str, known: Catalogue) -> str | None:
-    """A weapon that only the rules in force know."""
+    """Return the weapon of this name that the rules in force add to the catalogue, if any."""
     if known is catalogue:
         return None
     added = (one for one in known("weapons") if one not in catalogue("weapons"))
@@ -175,6 +204,7 @@ def added_weapon(name: str, known: Catalogue) -> str | None:
 
 
 def is_weapon(name: str, known: Catalogue) -> bool:
+    """Return whether the name is, or is like, that of any known weapon."""
     return bool(
         kindred_weapon(name)
         or is_natural(name)
@@ -183,15 +213,7 @@ def is_weapon(name: str, known: Catalogue) -> bool:
     )
 
 
-def singular(name: str) -> str:
-    """Of a heading such as "Wolves" or "Guards of the Gate". Marcus stays as he is."""
-    first, of, rest = name.partition(" of ")
-    for plural, one in _PLURALS.items():
-        if found := re.search(f"{plural}$", first, re.I):
-            return first[: found.start()] + (one.upper() if first.isupper() else one) + of + rest
-    return name
-
-
+# The ending of a plural, and what replaces it in the singular.
 _PLURALS = {
     r"(?<=[lr])ves": "f",
     r"(?<=thie)ves": "f",
@@ -202,6 +224,16 @@ _PLURALS = {
 }
 
 
+def singular(name: str) -> str:
+    """Return the singular of a heading such as "Wolves" or "Guards of the Gate". Marcus stays."""
+    first, of, rest = name.partition(" of ")
+    for plural, one in _PLURALS.items():
+        if found := re.search(f"{plural}$", first, re.I):
+            return first[: found.start()] + (one.upper() if first.isupper() else one) + of + rest
+    return name
+
+
 def creature_called(word: str, known: Catalogue) -> str | None:
+    """Return the catalogue's creature that a word names, in the singular or the plural."""
     forms = (plain(word), plain(singular(word)), plain(word).removesuffix("s"))
     return next((kind for kind in known("creatures") if plain(kind) in forms), None)

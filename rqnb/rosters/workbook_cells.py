@@ -1,4 +1,8 @@
-"""A program: a workbook comes in, and each sheet's text or the reason why not goes out, as JSON."""
+"""A program that turns a workbook into text, in a process whose memory is limited.
+
+It takes the workbook on standard input, and the most text allowed as its argument. It prints JSON:
+each sheet's text by its name, or one string that says why the workbook cannot be read.
+"""
 
 import csv
 import io
@@ -14,12 +18,14 @@ def _text(cell: object) -> str:
     return f"{cell:.12g}" if isinstance(cell, float) else str(cell)
 
 
-def _sheets(data: bytes, room: int) -> dict[str, str] | str:
+def _sheets(data: bytes, limit: int) -> dict[str, str] | str:
     try:
         from python_calamine import CalamineError, CalamineWorkbook, PasswordError
     except ImportError:
         return "a workbook needs the package python-calamine, which is not installed."
-    sheets, limit, book = {}, room, None
+    sheets = {}
+    room = limit
+    book = None
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
