@@ -1,4 +1,8 @@
-"""Combatants from pasted stat blocks and from spreadsheets."""
+"""Combatants from pasted stat blocks and from spreadsheets.
+
+`stat_blocks.py` and `spreadsheet.py` each make a draft of a combatant as he is printed.
+`settling.py` turns the draft into a character, and `checks.py` raises doubts about him.
+"""
 
 import re
 from unicodedata import normalize
@@ -29,9 +33,10 @@ _JSON = re.compile(r'\s*+(?:```\w*+\s*+)?(?:\[\s*+)?\{\s*+(?:"[^"\n]{0,200}"\s*+
 
 
 def read_roster(data: bytes | str, side: str | None = None) -> Reading:
-    """Read combatants from stat blocks or a spreadsheet.
+    """Read combatants from stat blocks or a spreadsheet, given as text or as a file's bytes.
 
-    `data` is text, or the bytes of a file. `side` is for those whose text gives none.
+    `side` is for those whose text gives none. One who cannot be read is left out, with a doubt. If
+    all are, that is an error.
     """
     return read_roster_with(catalogue, data, side)
 
@@ -55,4 +60,6 @@ def read_roster_with(known: Catalogue, data: bytes | str, side: str | None) -> R
         read_rows(grid, cast, known, in_workbook, notes)
     else:
         read_blocks(text, cast, known, notes)
+    if not cast.members:
+        raise cast.errors[0]
     return notes.reading(cast.members)

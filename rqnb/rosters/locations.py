@@ -302,7 +302,7 @@ def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
 
 
 def settle_way_round(draft: Draft, notes: Notes) -> None:
-    """Swap the locations' armour and hit points if only so do they add up, or drop any 0 HP."""
+    """Swap the locations' armour and hit points if they are reversed, or else drop any 0 HP."""
     usual = _usual_points(draft)
     armour, printed = draft.keys["armour"], draft.keys["location_hp"]
     as_read = sum(abs(points - usual.get(at, points)) <= 1 for at, points in printed.items())
@@ -319,6 +319,6 @@ def settle_way_round(draft: Draft, notes: Notes) -> None:
 
 
 def _misfit(order: list[str], points: list[int], usual: dict[str, int]) -> int:
-    """Count the pairs of locations whose points compare otherwise than their usual ones do."""
+    """Count the pairs of locations whose points are not in the usual order of size."""
     pairs = product(zip(order, points, strict=True), repeat=2)
     return sum((usual[a] > usual[b]) != (m > n) for (a, m), (b, n) in pairs)

@@ -22,7 +22,15 @@ from rqnb.model.names import plain
 from rqnb.model.state import Combatant
 from rqnb.model.values import Rows
 from rqnb.rosters.checks import doubts
-from rqnb.rosters.reading import Draft, Notes, Passage, PrintedWeapon, check_head_count, in_play
+from rqnb.rosters.reading import (
+    Draft,
+    Notes,
+    Passage,
+    PrintedWeapon,
+    TooMany,
+    check_head_count,
+    in_play,
+)
 from rqnb.rosters.words import (
     added_weapon,
     creature_called,
@@ -45,11 +53,29 @@ class Cast:
 
     def __init__(self, side: str | None) -> None:
         self.members: list[tuple[Character, Passage]] = []
+        self.errors: list[InputError] = []
         self._side = side
         self._spelling: dict[str, str] = {}
 
-    def add(self, draft: Draft, notes: Notes) -> None:
-        """Add the characters that a draft stands for, noting any doubts about their figures."""
+    def try_to_add(self, read: Callable[[Notes], Draft], notes: Notes) -> Draft | None:
+        """Add the characters of the draft that `read` gives, and return that draft.
+
+        If it is faulty, keep the error, note only that it is left out, and return None.
+        """
+        own_notes = Notes()
+        try:
+            draft = read(own_notes)
+            self._add(draft, own_notes)
+        except TooMany:
+            raise
+        except InputError as error:
+            self.errors.append(error)
+            notes.doubt("Left out", str(error))
+            return None
+        notes.take_in(own_notes)
+        return draft
+
+    def _add(self, draft: Draft, notes: Notes) -> None:
         check_head_count(len(self.members) + draft.count, draft.place)
         guess = partial(notes.guess, draft.name)
         if "side" not in draft.keys and not self._side:
@@ -142,7 +168,7 @@ def _weapons(draft: Draft, unarmed: Combatant, notes: Notes) -> list[dict[str, A
     for printed in draft.weapons:
         place = f"{printed.place} ({draft.name[:40]})"
         with at(f"{place}: {printed.name[:40]}"):
-            table = weapon_table(printed, draft, natural, unarmed.damage_bonus, melee_sr, notes)
+            table = settle_weapon(printed, draft, natural, unarmed.damage_bonus, melee_sr, notes)
             if table and read_weapon(table, draft.known).get("kind") not in ("missile", "natural"):
                 handheld.append(table)
         if table:
@@ -211,7 +237,7 @@ _NAMED_BONUS = re.compile(
 )
 
 
-def weapon_table(
+def settle_weapon(
     printed: PrintedWeapon, draft: Draft, natural: Rows, bonus: str, melee_sr: int, notes: Notes
 ) -> dict[str, Any] | None:
     """Return a scenario's table for a printed weapon, or None if its damage cannot be known.

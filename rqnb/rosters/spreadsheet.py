@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from rqnb.files.characters import MOST_WEAPONS, read_character
@@ -12,7 +13,7 @@ from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.rosters.grid import Column, Grid, Row, read_header
-from rqnb.rosters.reading import Draft, Notes, Passage, PrintedWeapon, TooMany, check_head_count
+from rqnb.rosters.reading import Draft, Notes, Passage, PrintedWeapon, check_head_count
 from rqnb.rosters.settling import Cast
 from rqnb.rosters.weapon_lines import figures_after
 from rqnb.rosters.words import (
@@ -36,46 +37,43 @@ Cells = list[tuple[Column, str]]
 
 
 def read_rows(grid: Grid, cast: Cast, known: Catalogue, in_workbook: bool, notes: Notes) -> None:
-    """Add the combatant of each row in the grid to the cast.
-
-    A row that cannot be read is left out, with a doubt. If all are, that is an error.
-    """
+    """Add the combatant of each row in the grid to the cast, if it can be read."""
     with at(grid.header.place):
         columns = read_header(grid.header.cells)
     for row in grid.above:
         _skip(row, notes)
     unused: dict[str, None] = {}
-    errors: list[InputError] = []
-    for (row, cells), *further in _combatants(grid, columns, known, in_workbook, notes):
-        own_notes = Notes()
-        try:
-            _check_shape(row, grid)
-            draft = _draft(row, cells, known, own_notes)
-            draft.passage = _passage(row, columns)
-            for below, weapon_cells in further:
-                for weapon in _row_weapons(weapon_cells, below.place, draft, own_notes):
-                    draft.arm(weapon)
-                draft.passage += _passage(below, columns)
-            cast.add(draft, own_notes)
-        except TooMany:
-            raise
-        except InputError as error:
-            errors.append(error)
-            notes.doubt("Left out", str(error))
-            _skip(row, notes)
-            for below, _ in further:
-                _skip(below, notes)
-            continue
-        notes.take_in(own_notes)
-        for index, (column, cell) in enumerate(zip(columns, row.cells, strict=False), 1):
-            if cell and column.kind == "unknown":
-                unused[f"column {quoted(column.header) if column.header else index}"] = None
+    for rows in _combatants(grid, columns, known, in_workbook, notes):
+        if cast.try_to_add(partial(_read_combatant, rows, grid, columns, known), notes):
+            own_row, _ = rows[0]
+            for index, (column, cell) in enumerate(zip(columns, own_row.cells, strict=False), 1):
+                if cell and column.kind == "unknown":
+                    unused[f"column {quoted(column.header) if column.header else index}"] = None
+        else:
+            for row, _ in rows:
+                _skip(row, notes)
     for place in unused:
         notes.skip(place, "it is not a column that rqnb uses")
-    if errors and not cast.members:
-        raise errors[0]
-    if not cast.members:
+    if not cast.members and not cast.errors:
         raise InputError(f"{grid.header.place}: there is no combatant below this header.")
+
+
+def _read_combatant(
+    rows: Sequence[tuple[Row, Cells]],
+    grid: Grid,
+    columns: Sequence[Column],
+    known: Catalogue,
+    notes: Notes,
+) -> Draft:
+    """Return the draft of one combatant, from his own row and those of his further weapons."""
+    own_row, own_cells = rows[0]
+    _check_shape(own_row, grid)
+    draft = _draft(own_row, own_cells, known, notes)
+    for row, cells in rows:
+        for weapon in _row_weapons(cells, row.place, draft, notes):
+            draft.arm(weapon)
+        draft.passage += _passage(row, columns)
+    return draft
 
 
 def _combatants(
@@ -187,8 +185,6 @@ def _draft(row: Row, cells: Cells, known: Catalogue, notes: Notes) -> Draft:
         kind = creature_called(draft.keys["creature"], known)
         if kind and known("creatures")[kind]["hide"]:
             notes.guess(draft.name, f"a {kind}'s hide is added to the armour that is given.")
-    for weapon in _row_weapons(cells, row.place, draft, notes):
-        draft.arm(weapon)
     return draft
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, pairwise
 
 from rqnb.model.catalogue import Catalogue
@@ -35,7 +36,7 @@ from rqnb.rosters.locations import (
     take_locations,
 )
 from rqnb.rosters.page import RULE, Line, Page, tidy_lines
-from rqnb.rosters.reading import Draft, Notes, TooMany
+from rqnb.rosters.reading import Draft, Notes
 from rqnb.rosters.settling import Cast
 from rqnb.rosters.weapon_lines import take_loose_weapons
 from rqnb.rosters.weapon_tables import take_weapon_tables
@@ -49,10 +50,7 @@ _SPECIES = re.compile(r"\b(?:species|race|creature) ?: ?([a-z ]{1,20})", re.I)
 
 
 def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
-    """Add the combatant of each stat block in the text to the cast.
-
-    A block that cannot be read is left out, with a doubt. If all are, that is an error.
-    """
+    """Add the combatant of each stat block in the text to the cast, if it can be read."""
     preamble, blocks = split_blocks(beside_their_labels(tidy_lines(text)))
     if not blocks:
         raise _no_combatant(preamble)
@@ -61,27 +59,17 @@ def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
     for other in islice(newcomers(preamble, 0), MOST_OTHERS):
         notes.doubt("Left out", _why_unread(preamble[other.line :]))
     drafts: list[Draft] = []
-    errors: list[InputError] = []
     for seat, block in enumerate(blocks, 1):
         others = list(islice(newcomers(block.lines, block.below), MOST_OTHERS))
         # His own lines end where someone else surely starts.
         starts = [other.line for other in others if other.is_sure] + [stranger_in(block.lines)]
         end = min(filter(None, starts), default=len(block.lines))
-        own_notes = Notes()
-        try:
-            draft = _read_block(block._replace(lines=block.lines[:end]), seat, known, own_notes)
-            cast.add(draft, own_notes)
-        except TooMany:
-            raise
-        except InputError as error:
-            errors.append(error)
-            _leave_out(block.lines, str(error), notes)
-            continue
-        drafts.append(draft)
-        notes.take_in(own_notes)
-        _report_others(block.lines, end, others, draft, notes)
-    if not drafts:
-        raise errors[0]
+        read = partial(_read_block, block._replace(lines=block.lines[:end]), seat, known)
+        if draft := cast.try_to_add(read, notes):
+            drafts.append(draft)
+            _report_others(block.lines, end, others, draft, notes)
+        else:
+            _skip(block.lines, notes)
     for rider, mount in pairwise(drafts):
         if "ride" in rider.keys and mount.keys.get("body") == "four-legged":
             notes.guess(
@@ -104,7 +92,7 @@ def _no_combatant(lines: Sequence[Line]) -> InputError:
 def _report_others(
     lines: Sequence[Line], end: int, others: Sequence[Newcomer], draft: Draft, notes: Notes
 ) -> None:
-    """Raise a doubt for each other name in a block, of which the lines before `end` were read."""
+    """Note a doubt for each other name in a block, of which the lines before `end` were read."""
     cuts = {end, len(lines)}
     for other in others:
         if other.line < end:
@@ -114,7 +102,8 @@ def _report_others(
         else:
             cuts.add(other.line)
     for first, last in pairwise(sorted(cuts)):
-        _leave_out(lines[first:last], _why_unread(lines[first:last]), notes)
+        notes.doubt("Left out", _why_unread(lines[first:last]))
+        _skip(lines[first:last], notes)
 
 
 def _why_unread(lines: Sequence[Line]) -> str:
@@ -125,8 +114,7 @@ def _why_unread(lines: Sequence[Line]) -> str:
     )
 
 
-def _leave_out(lines: Sequence[Line], why: str, notes: Notes) -> None:
-    notes.doubt("Left out", why)
+def _skip(lines: Sequence[Line], notes: Notes) -> None:
     for line in lines:
         if line.text not in ("", RULE):
             notes.skip(f"line {line.number}", line.text)

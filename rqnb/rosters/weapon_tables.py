@@ -56,7 +56,7 @@ MOST_COLUMNS = 14
 SLOWEST_SR = 24
 
 
-class Column(NamedTuple):
+class _Column(NamedTuple):
     """A column of a weapon table. One such as ENC/AP has two `roles`. `middle` is its place."""
 
     roles: list[str | None]
@@ -66,7 +66,7 @@ class Column(NamedTuple):
 def take_weapon_tables(page: Page, draft: Draft, notes: Notes) -> None:
     """Read each row under a weapon table's header into the draft."""
     spans: list[tuple[int, int]] = []
-    columns: list[Column] = []
+    columns: list[_Column] = []
     for (start, text), line in zip(page.lines(), page.source, strict=False):
         if header := _header(line):
             columns = header
@@ -91,26 +91,26 @@ def _middle(line: Line, found: re.Match[str]) -> float:
     return places[first] + len(found[0]) / 2
 
 
-def _header(line: Line) -> list[Column]:
+def _header(line: Line) -> list[_Column]:
     """Return the columns after the name, if the line is a weapon table's header."""
     if not 5 < len(line.text) < 200 or re.search(r"[\d,]", line.text):
         return []
     first = _FIRST.match(line.text)
     columns = [
-        Column(_roles(found[0]), _middle(line, found))
+        _Column(_roles(found[0]), _middle(line, found))
         for found in _COLUMN.finditer(line.text, first.end() if first else 0)
     ]
     if not first and columns and not any(columns[0].roles):
         del columns[0]
     # "Attack SR Damage Parry" has no heading over the names, though it seems to.
     if first and first[0].lower() == "attack " and not _has_role(columns, _ATTACKS):
-        columns.insert(0, Column(["attack"], 0))
+        columns.insert(0, _Column(["attack"], 0))
     told = sum(any(column.roles) for column in columns)
     is_header = told > (0 if first else 2) and told * 2 >= len(columns) > 1
     return columns[:MOST_COLUMNS] if is_header and _has_role(columns, _CHANCES) else []
 
 
-def _has_role(columns: Sequence[Column], roles: set[str]) -> bool:
+def _has_role(columns: Sequence[_Column], roles: set[str]) -> bool:
     return any(role in roles for column in columns for role in column.roles)
 
 
@@ -134,7 +134,7 @@ def _role(word: str) -> str | None:
 
 
 def _take_row(
-    text: str, line: Line, columns: Sequence[Column], draft: Draft, notes: Notes
+    text: str, line: Line, columns: Sequence[_Column], draft: Draft, notes: Notes
 ) -> list[tuple[int, int]]:
     """Read a line into the draft if it is a weapon's row, and return the spans that were used."""
     found = ROW_NAME.match(text) if len(text) < 500 else None
@@ -173,13 +173,13 @@ def _take_row(
     return [one.span() for one in (found, *used, *traits)]
 
 
-def _has_lone_parry(placed: Sequence[tuple[Column, re.Match[str]]]) -> bool:
+def _has_lone_parry(placed: Sequence[tuple[_Column, re.Match[str]]]) -> bool:
     return any(column.roles == ["parry"] and cell[0].isdigit() for column, cell in placed)
 
 
 def _is_row(
     name: str,
-    placed: Sequence[tuple[Column, re.Match[str]]],
+    placed: Sequence[tuple[_Column, re.Match[str]]],
     figures: dict[str, Any],
     width: int,
     draft: Draft,
@@ -199,8 +199,8 @@ def _is_row(
 
 
 def _placed(
-    cells: Sequence[re.Match[str]], columns: Sequence[Column], line: Line
-) -> Iterator[tuple[Column, re.Match[str]]]:
+    cells: Sequence[re.Match[str]], columns: Sequence[_Column], line: Line
+) -> Iterator[tuple[_Column, re.Match[str]]]:
     """Pair each cell with the next column that it fits, or in a short row the one above it."""
     left = list(columns)
     for number, cell in enumerate(cells):
@@ -222,7 +222,7 @@ def _placed(
         left = left[chosen + 1 :]
 
 
-def _items(column: Column, cell: str) -> list[Item]:
+def _items(column: _Column, cell: str) -> list[Item]:
     found = _VALUE.match(cell.strip("()"))
     value = found[0] if found else ""
     if len(column.roles) == 1:
@@ -230,7 +230,7 @@ def _items(column: Column, cell: str) -> list[Item]:
     return [Item(*pair) for pair in zip(column.roles, value.split("/"), strict=False)]
 
 
-def _fits(column: Column, cell: str, is_due: bool) -> bool:
+def _fits(column: _Column, cell: str, is_due: bool) -> bool:
     """Return whether a cell suits a column. `is_due` if the row has no column to spare."""
     for role, value, _ in _items(column, cell):
         is_flat_damage = role == "damage" and is_due and value.isdigit()
