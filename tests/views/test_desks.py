@@ -21,6 +21,7 @@ from clicking import (
 from rqnb import Fight, open_fight
 
 SAMPLES = Path(__file__).parent.parent / "rosters" / "samples"
+FORMATS = Path(__file__).parent.parent / "files" / "formats"
 
 
 def test_the_editor_derives_as_you_type_and_takes_overrides_and_copies():
@@ -183,9 +184,7 @@ def test_a_saved_character_is_brought_in_by_upload():
     table = Fight("bridge", seed=1)
     panel = panel_of(table)
     open_tab(panel, ROSTER)
-    upload(
-        panel, "Upload a file", "h.toml", (SAMPLES.parent / "formats/character-1.toml").read_bytes()
-    )
+    upload(panel, "Upload a file", "h.toml", (FORMATS / "character-1.toml").read_bytes())
     fill(panel, "Side", "temple")
     click(panel, "Add these")
     assert (table["Harst"].side, table["Harst"].luck, table["Harst"].ticks) == (
