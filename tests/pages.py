@@ -21,13 +21,15 @@ def rows(html, name):
     return [text_of(cell) for first, *rest in found if text_of(first) == name for cell in rest]
 
 
-def reel_of(html):
-    return json.loads(re.search(r'(?s)<script id="reel"[^>]*>(.*?)</script>', html)[1])
+def frames_of(html):
+    return json.loads(re.search(r'(?s)<script id="frames"[^>]*>(.*?)</script>', html)[1])
 
 
-def shown_at(reel, track, step):
+def shown_at(frames, track, step):
     """The markup of one part of a replay."""
-    numbers = reel["tracks"].get(track, [])
+    numbers = frames["tracks"].get(track, [])
     runs = (numbers[at : at + 5] for at in range(0, len(numbers), 5))
-    pieces = [reel["pieces"][id] for id, _, _, first, many in runs if first <= step < first + many]
+    pieces = [
+        frames["pieces"][id] for id, _, _, first, many in runs if first <= step < first + many
+    ]
     return "".join(markup for _, markup in sorted(pieces, key=lambda piece: piece[0]))

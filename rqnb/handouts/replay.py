@@ -1,6 +1,8 @@
 """A fight to step through in any browser, with no Python: every step is drawn beforehand."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
@@ -10,33 +12,39 @@ from rqnb.charts.body import body_sketch
 from rqnb.charts.cards import CARD_STYLE, card_classes, card_lines, event_lines, next_up
 from rqnb.charts.story import by_side
 from rqnb.charts.timeline import present
-from rqnb.handouts.page import CREDIT, Handout, document, source
-from rqnb.handouts.reel import Piece, Reel
-from rqnb.handouts.tracing import CLOSES, OPENS, Tracer
-from rqnb.handouts.unseen import gives_away, unseen_at, without
+from rqnb.files.templates import render
+from rqnb.handouts.frames import CLOSES, OPENS, Frames, Piece, SvgWriter
+from rqnb.handouts.page import Handout
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.history import Event, Moment, Place
-from rqnb.model.state import Combatant
+from rqnb.model.snapshot import Snapshot
+from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, fight_at, moment_of
 from rqnb.play.games import rules_title, title_of
 from rqnb.play.text.phrases import ending
 
 WIDTHS = {"wide": 860, "narrow": 450}
 """The timeline is laid out twice, since the wide one could not be read on a phone."""
-MAP = 380, 250
+MAP_SIZE = 380, 250
 IN_A_NOTEBOOK = 120_000
 """About how many letters a notebook is given. A longer replay is cut short there."""
 QUIET = ("enter", "starting luck", "intent", "schedule", "fatigue", "delay")
 """Events that earn no step of their own, and are told with the next that does."""
+ID_FIELDS = ("actor_id", "target_id", "target_ids", "defend_against")
+"""The fields of an event that hold ids."""
+FREE_TEXT = ("gm", "note", "refused")
+"""Kinds of event whose text may speak of anyone, or of a side."""
 
 
 class Step(NamedTuple):
+    """One stop of the replay: how things stand, and the events since the stop before."""
+
     moment: Moment
     events: list[Event]
 
 
 def replay(fight: Fight) -> Handout:
-    """The fight so far, to step through with its timeline, map, cards and log.
+    """Return the fight so far as a page to step through, with its timeline, map, cards and log.
 
     It is for the players, so it shows nobody until he has entered.
     """
@@ -49,8 +57,8 @@ def replay(fight: Fight) -> Handout:
     return Replay(moment)
 
 
-def steps_to(end: Moment) -> list[Step]:
-    """One for the opening intents, and then one as each action or the like is settled."""
+def _steps_to(end: Moment) -> list[Step]:
+    """Return a step for the opening intents, and one as each action or the like is settled."""
     steps: list[Step] = []
     events: list[Event] = []
     line = [moment for moment in end.back() if not moment.is_bare or moment is end][::-1]
@@ -64,18 +72,58 @@ def steps_to(end: Moment) -> list[Step]:
         if is_settled and not all(map(_is_quiet, events)):
             steps.append(Step(moment, events))
             events = []
-    return steps + [Step(end, events)] * bool(events or not steps)
+    if events or not steps:
+        steps.append(Step(end, events))
+    return steps
 
 
 def _for_players(steps: list[Step]) -> list[Step]:
     """Return the steps with no sign of those who have not entered."""
     shown: list[Step] = []
     for moment, events in steps:
-        unseen = unseen_at(moment)
-        told = [event for event in events if not gives_away(event, unseen, moment.state)]
+        unseen = _unseen_at(moment)
+        told = [event for event in events if not _gives_away(event, unseen, moment.state)]
         if told or not shown:
-            shown.append(Step(without(unseen, moment), told))
+            shown.append(Step(_without(unseen, moment), told))
     return shown
+
+
+def _unseen_at(moment: Moment) -> set[str]:
+    """Return the ids of those who are not there at the start, and have not entered since."""
+    entered = {event["actor_id"] for event in moment.events_back() if event["kind"] == "enter"}
+    return {
+        id
+        for id, who in moment.state.combatants.items()
+        if id not in entered and (who.sheet.enters or who.sheet.ambush)
+    }
+
+
+def _without(unseen: set[str], moment: Moment) -> Moment:
+    """Return a copy of a moment, apart from the history, in which these combatants do not exist."""
+    if not unseen:
+        return moment
+    state = moment.state.copy()
+    state.combatants = {id: who for id, who in state.combatants.items() if id not in unseen}
+    state.agenda = [item for item in state.agenda if item.owner not in unseen]
+    state.underway = tuple(item for item in state.underway if item.owner not in unseen)
+    return replace(moment, snapshot=Snapshot(state), children=[])
+
+
+def _gives_away(event: Event, unseen: set[str], state: State) -> bool:
+    """Return whether an event tells of one of these combatants, or of a side that has only them."""
+    for key in ID_FIELDS:
+        ids = event.get(key)
+        if unseen.intersection(ids if isinstance(ids, list) else [ids]):
+            return True
+    if event["kind"] not in FREE_TEXT:
+        return False
+    hidden: set[str] = set()
+    known: set[str] = set()
+    for id, who in state.combatants.items():
+        words = hidden if id in unseen else known
+        words.update((who.name, who.side))
+    secrets = hidden - known
+    return any(re.search(rf"(?i)(?<!\w){re.escape(one)}(?!\w)", event["text"]) for one in secrets)
 
 
 def _is_quiet(event: Event) -> bool:
@@ -83,77 +131,70 @@ def _is_quiet(event: Event) -> bool:
 
 
 class Replay(Handout):
-    """It is drawn only when it is shown or saved, and later play does not change it."""
+    """A fight's replay. It is drawn only when shown or saved, and later play does not change it."""
 
     height = 640
 
     def __init__(self, end: Moment) -> None:
-        self._steps, self._title = _for_players(steps_to(end)), title_of(end.game)
+        self._steps, self._title = _for_players(_steps_to(end)), title_of(end.game)
         self._rules = rules_title(end.game.rules)
-        count = len(self._steps)
+        count = "1 step" if len(self._steps) == 1 else f"{len(self._steps)} steps"
         close = "The fight is not over." if end.question else ending(end.state.winner)
-        super().__init__(
-            f"Replay of {self._title} ({self._rules}): {count} step{'s' * (count > 1)}. {close}"
-        )
+        super().__init__(f"Replay of {self._title} ({self._rules}): {count}. {close}")
 
     @cached_property
     def html(self) -> str:
+        """The whole page, with every step, as HTML."""
         return self._page(None)
 
     def _for_notebook(self) -> str:
         return self._page(IN_A_NOTEBOOK)
 
-    def _page(self, most: int | None) -> str:
-        reel, tracer = Reel(), Tracer()
+    def _page(self, most_letters: int | None) -> str:
+        frames, svg = Frames(), SvgWriter()
         log: list[str] = []
         whens, logged = [], 0
         for moment, events in self._steps:
-            reel.add(dict(_tracks(moment, events, tracer, phone=not most)))
-            log.append(f"<section>{''.join(event_lines(events))}</section>")
+            frames.add(dict(_tracks(moment, events, svg, phone=not most_letters)))
+            log.append("".join(event_lines(events)))
             whens.append(events[-1]["when"] if events else "The start")
             logged += len(log[-1])
-            if most and reel.size + logged > most:
+            if most_letters and frames.size + logged > most_letters:
                 break
-        note = (
-            f'<p id="cut">To keep the notebook small, this has the first {reel.steps} of '
-            f"{len(self._steps)} steps. <code>save</code> writes them all.</p>"
+        return render(
+            "replay.html",
+            title=self._title,
+            rules=self._rules,
+            steps=len(self._steps),
+            log=log,
+            frames=frames.as_json(whens=whens),
+            svg=svg,
+            card_style=CARD_STYLE,
         )
-        body = source("replay.html").format(
-            title=escape(self._title),
-            rules=escape(self._rules),
-            note=note * (reel.steps < len(self._steps)),
-            log="".join(log),
-            credit=CREDIT,
-            patterns=tracer.patterns(),
-            reel=reel.as_json(whens=whens),
-        )
-        style = CARD_STYLE + source("replay.css") + tracer.styles()
-        return document(f"{self._title}: replay", style, body, source("replay.js"))
 
 
 def _tracks(
-    moment: Moment, events: list[Event], tracer: Tracer, phone: bool
+    moment: Moment, events: list[Event], svg: SvgWriter, phone: bool
 ) -> Iterator[tuple[str, list[Piece]]]:
+    """Yield the name and the pieces of each part of the page, at one step."""
     fight, state = fight_at(Place(moment)), moment.state
     for name in WIDTHS if phone else ["wide"]:
-        yield name, list(tracer.pieces(present(fight, WIDTHS[name])._sketch, "Timeline"))
+        yield name, list(svg.pieces(present(fight, WIDTHS[name])._sketch, "Timeline"))
     if any(who.position for who in state.combatants.values()):
-        yield "map", list(tracer.pieces(Ground(fight, None, *MAP).sketch, "Map"))
+        yield "map", list(svg.pieces(Ground(fight, None, *MAP_SIZE).sketch, "Map"))
     coming = next_up(moment, fight.rules) if moment.question else escape(ending(state.winner))
     yield "next", [Piece(0, coming)]
     acted = {
         event["actor_id"] for event in events if event["kind"] == "outcome" and not _is_quiet(event)
     }
     for seat, who in enumerate(by_side(state)):
-        yield f"card {seat}", _card(who, moment, who.id in acted, tracer)
+        yield f"card {seat}", _card(who, moment, who.id in acted, svg)
 
 
-def _card(who: Combatant, moment: Moment, acted: bool, tracer: Tracer) -> list[Piece]:
+def _card(who: Combatant, moment: Moment, acted: bool, svg: SvgWriter) -> list[Piece]:
     lines, figure = card_lines(who, moment.state, moment.game.rules), body_sketch(who)
-    return [
-        Piece(OPENS - 1, f'<div class="{card_classes(who, acted)}">'),
-        *tracer.pieces(figure, "Hit points by location"),
-        Piece(CLOSES + 1, "<div>"),
-        *(Piece(CLOSES + 2 + number, f"{line}<br>") for number, line in enumerate(lines)),
-        Piece(CLOSES + 2 + len(lines), "</div></div>"),
-    ]
+    pieces = [Piece(OPENS - 1, f'<div class="{card_classes(who, acted)}">')]
+    pieces += svg.pieces(figure, "Hit points by location")
+    text = ["<div>"] + [f"{line}<br>" for line in lines] + ["</div></div>"]
+    pieces += [Piece(order, markup) for order, markup in enumerate(text, CLOSES + 1)]
+    return pieces

@@ -1,7 +1,7 @@
-const FINE = 10
+const UNITS_PER_PIXEL = 10
 const PAUSE = 1600
 const part = id => document.getElementById(id)
-const { pieces, tracks, whens } = JSON.parse(part("reel").textContent)
+const { pieces, tracks, whens } = JSON.parse(part("frames").textContent)
 const sections = [...part("log").children]
 const last = whens.length - 1
 const phone = matchMedia("(max-width: 639px)")
@@ -15,7 +15,7 @@ function markup(name) {
   for (let at = 0; at < numbers.length && numbers[at + 3] <= step; at += 5) {
     if (step >= numbers[at + 3] + numbers[at + 4]) continue
     const [order, text] = pieces[numbers[at]]
-    const x = numbers[at + 1] / FINE, y = numbers[at + 2] / FINE
+    const x = numbers[at + 1] / UNITS_PER_PIXEL, y = numbers[at + 2] / UNITS_PER_PIXEL
     shown.push([order, x || y ? `<g transform="translate(${x} ${y})">${text}</g>` : text])
   }
   return shown.sort((a, b) => a[0] - b[0]).map(one => one[1]).join("")

@@ -10,9 +10,10 @@ from rqnb import Fight
 
 def tables(played):
     played.export("sheet.html")
+    page = Path("sheet.html").read_text("utf-8").replace("\n", "")
     return [
         [re.split(r"<t[dh][^>]*>", row)[1:] for row in table.split("<tr>")[1:]]
-        for table in re.findall(r"<table.*?</table>", Path("sheet.html").read_text("utf-8"))
+        for table in re.findall(r"<table.*?</table>", page)
     ]
 
 

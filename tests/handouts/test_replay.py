@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 from arena import blow, random_scenario
 from clicking import FILES, click, fill, open_tab, panel_of
-from pages import reel_of, shown_at, text_of
+from pages import frames_of, shown_at, text_of
 
 import rqnb
 from rqnb import Fight, InputError, replay
@@ -17,31 +17,31 @@ def played(*given, **more):
 
 
 def test_osborn_s_example_goes_blow_by_blow():
-    reel = reel_of(replay(played("demetriose")).html)
-    times = [int(when.removeprefix("SR ")) for when in reel["whens"]]
+    frames = frames_of(replay(played("demetriose")).html)
+    times = [int(when.removeprefix("SR ")) for when in frames["whens"]]
     assert times[:5] == [0, 7, 8, 13, 13]
     assert (times.count(22), times[-1]) == (2, 28)
-    before, after = (text_of(shown_at(reel, "card 1", step)) for step in (0, 1))
+    before, after = (text_of(shown_at(frames, "card 1", step)) for step in (0, 1))
     assert "−3" not in before
     assert "left arm −3 of" in after
     assert "left arm bleeds on 19" in after
-    assert ["15 = 7" in shown_at(reel, "wide", step) for step in (0, 2)] == [False, True]
-    assert "map" not in reel["tracks"]
+    assert ["15 = 7" in shown_at(frames, "wide", step) for step in (0, 2)] == [False, True]
+    assert "map" not in frames["tracks"]
 
 
 @pytest.mark.parametrize("system", ["roundless", "phases", "classic"])
 def test_it_has_the_whole_log_and_ends_as_the_fight_did(system):
     fight = played(random_scenario(3, system, placed=True, count=3))
     html = replay(fight).html
-    reel, lines = reel_of(html), re.findall(r'class="rqnb-when">.*?</span> (.*?)</div>', html)
+    frames, lines = frames_of(html), re.findall(r'class="rqnb-when">.*?</span> (.*?)</div>', html)
     assert [unescape(line) for line in lines] == [event["text"] for event in fight.log]
-    last = len(reel["whens"]) - 1
-    cards = text_of("".join(shown_at(reel, f"card {seat}", last) for seat in range(3)))
+    last = len(frames["whens"]) - 1
+    cards = text_of("".join(shown_at(frames, f"card {seat}", last) for seat in range(3)))
     for who in fight.state.combatants.values():
         points = str(who.hit_points).replace("-", "−")
         assert f"{who.name} ({who.side}) HP {points} of {who.max_hit_points}" in cards
     for track in ("wide", "narrow", "map"):
-        assert all(shown_at(reel, track, step).endswith("</svg>") for step in (0, last))
+        assert all(shown_at(frames, track, step).endswith("</svg>") for step in (0, last))
 
 
 def test_it_stops_where_the_fight_stands_and_leaves_it_there():
@@ -86,4 +86,4 @@ def test_the_panel_hands_out_the_card_and_the_replay(monkeypatch):
     card = text_of(sent["demetriose-and-the-bandits-rules.html"])
     assert "It ticks every 9 SR" in card
     assert "riposte. A special" in card
-    assert reel_of(sent["demetriose-and-the-bandits-replay.html"])["whens"][1] == "SR 7"
+    assert frames_of(sent["demetriose-and-the-bandits-replay.html"])["whens"][1] == "SR 7"

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from pages import reel_of, shown_at
+from pages import frames_of, shown_at
 
 from rqnb import Fight, replay, rules_card
 
@@ -38,9 +38,9 @@ def test_an_ambusher_is_nowhere_in_it_until_he_enters(rules):
     assert "Gorrag" in fight.state.label("c1")
 
     fight.run(until=enters + 1)
-    reel = reel_of(replay(fight).html)
-    for step, is_there in ((0, False), (len(reel["whens"]) - 1, True)):
-        shown = "".join(shown_at(reel, track, step) for track in reel["tracks"])
+    frames = frames_of(replay(fight).html)
+    for step, is_there in ((0, False), (len(frames["whens"]) - 1, True)):
+        shown = "".join(shown_at(frames, track, step) for track in frames["tracks"])
         assert bool(SECRET.search(shown)) == is_there
 
 
