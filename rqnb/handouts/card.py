@@ -64,7 +64,7 @@ MOST_BANDS = 34
 """A level that changes more often than this is given at every tenth skill."""
 LETTERS_ACROSS = 54
 """The letters that fit across a table, counting a little for each cell's edges."""
-COLUMN_WIDTH, TOTAL_DEPTH = 258, 2_700
+COLUMN_WIDTH, TOTAL_DEPTH = 258, 2_800
 """In points: a column's width on A4, and the depth of four on Letter, less what breaks waste."""
 TYPE_SIZES = [tenths / 10 for tenths in range(96, 59, -2)]
 
@@ -96,6 +96,7 @@ def rules_card(rules: RulesLike = None, house_rules: HouseRulesLike = ()) -> Han
         rules=chosen,
         options=options,
         sections=sections,
+        house_rules=house,
         other_rules=other_rules,
         overridden={name for rule in house for name in rule.overrides},
         impaling=[name for name, weapon in weapons.items() if weapon.get("impales")],
@@ -179,11 +180,11 @@ def _changed_options(rules: Rules) -> str:
 
 
 def _or_ask_the_gm(title: str, section: Callable[[], str]) -> str:
-    """Return a section's HTML, or a note if a rule fails on one of the numbers in its tables."""
+    """Return a section's HTML, or a note if a house rule fails on a number in its tables."""
     try:
         return section()
     except Exception as error:
-        why = f"a rule failed on the numbers in its tables ({error!r})"
+        why = f"a house rule failed on the numbers in its tables ({error!r})"
         warnings.warn(f"The rules card lacks {title!r}: {why}.", stacklevel=1)
         return Markup("<p><b>Ask the GM.</b> This could not be worked out: {}.</p>").format(why)
 
