@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rqnb.model.character import Weapon
-from rqnb.model.records import quick_to_read
 from rqnb.model.state import Combatant
 from rqnb.model.terms import FAILURE, SUCCESS, Level, Term, total
 from rqnb.model.unseen import Unseen
@@ -69,7 +68,6 @@ class Check(NamedTuple):
         return Check._make((self.purpose, Level(level), *self[2:6], True, *self[7:]))
 
 
-@quick_to_read
 @dataclass(repr=False, eq=False)
 class Blow:
     """A blow or shot. Each stage fills in more of it."""

@@ -8,7 +8,6 @@ from typing import Any
 from rqnb.model.bodies import Body, body_of
 from rqnb.model.catalogue import body, first_weapons
 from rqnb.model.names import plain
-from rqnb.model.records import quick_to_read
 
 Point = tuple[float, float]
 
@@ -16,7 +15,6 @@ ANSWERING = ("player", "kit rolls", "kit")
 """Who answers for him: a player for everything, a player for decisions only, or nobody."""
 
 
-@quick_to_read
 @dataclass(frozen=True, kw_only=True)
 class Weapon:
     """A weapon or shield, with its owner's skills. `kind` is melee, shield, natural or missile."""
@@ -61,7 +59,6 @@ class _Characteristics:
     app: builtins.int | None = None
 
 
-@quick_to_read
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Character(_Characteristics):
     """One `[[combatant]]` of a scenario. A figure left as None is derived by the rules."""

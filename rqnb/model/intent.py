@@ -8,7 +8,6 @@ from typing import Any
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import match, plain
-from rqnb.model.records import quick_to_read
 
 DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
 MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
@@ -16,7 +15,6 @@ MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
 _SPELT = {plain(do): do for do in DEEDS + MOVES}
 
 
-@quick_to_read
 @dataclass(repr=False)
 class Intent:
     """What a combatant means to do. Only `do` is needed; the rest defaults to his best."""

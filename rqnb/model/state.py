@@ -15,7 +15,6 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
-from rqnb.model.records import quick_to_read
 from rqnb.model.roster import refer
 from rqnb.model.terms import Term
 
@@ -139,7 +138,6 @@ class _Characteristics:
     pow: builtins.int
 
 
-@quick_to_read
 @dataclass(kw_only=True, repr=False)
 class Combatant(_Characteristics):
     """A character in a fight, with his figures as they stand now."""
@@ -265,7 +263,6 @@ class Combatant(_Characteristics):
 CHANGED_IN_PLACE = [one.name for one in fields(Combatant) if get_origin(one.type) is dict]
 
 
-@quick_to_read
 @dataclass(repr=False)
 class State:
     """The time, the combatants by id, and the agenda, soonest first."""
