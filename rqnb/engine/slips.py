@@ -1,6 +1,5 @@
 """Catching the usual slips in a house rule, and laying each at the user's own method."""
 
-import dis
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import wraps
@@ -130,7 +129,6 @@ NOTHING = Gives("nothing", lambda result, given: result, may_be_none=True)
 
 def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..., Any]:
     """The user's method, with its result checked and any refusal traced to `place`."""
-    forgetful = gives is not NOTHING and _forgets_to_return(method, gives)
 
     @wraps(method)
     def checked(*given: Any, **named: Any) -> Any:
@@ -144,7 +142,7 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
             _trace(error, place)
             raise
         if result is None:
-            if gives.may_be_none and not forgetful:
+            if gives.may_be_none:
                 return None
             raise Slip(f"{place} gave nothing. Is `return` missing? It must give {gives.words}.")
         try:
@@ -163,17 +161,3 @@ def _trace(error: Exception, place: str) -> None:
         if isinstance(error, AttributeError) and error.name:
             near = get_close_matches(error.name, [n for n in dir(error.obj) if n[0] != "_"], 1)
         error.add_note(f"In the house rule {place}." + "".join(f" Try {n!r}." for n in near))
-
-
-def _forgets_to_return(method: Callable[..., Any], gives: Gives) -> bool:
-    """Where None is a fair answer, only this tells a forgotten `return` from one that is meant."""
-    code = getattr(method, "__code__", None)
-    if not code or not (gives is YES_OR_NO or {"super", "blow"} & {*code.co_names}):
-        return False
-    steps = list(dis.get_instructions(code))
-    return all(
-        before.opname == "LOAD_CONST" and before.argval is None and not step.is_jump_target
-        if step.opname == "RETURN_VALUE"
-        else step.opname != "RETURN_CONST" or step.argval is None
-        for before, step in zip([steps[0], *steps], steps, strict=False)
-    )
