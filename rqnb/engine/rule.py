@@ -44,17 +44,45 @@ def is_ours(kind: type) -> bool:
     return kind.__module__.startswith((*_OURS, "rqnb.rules.systems", "builtins"))
 
 
+def divider() -> type:
+    """Make a class to stand between two rules in a stack. Its moments do nothing.
+
+    Each rule is told of a moment directly, so its `super()` must not tell the next one again.
+    """
+    return type(
+        "Divider",
+        (),
+        MOMENTS | {"__divides__": True, "__module__": __name__, "__only_data__": True},
+    )
+
+
+def listeners_in(rules: type) -> dict[str, list[Callable[..., None]]]:
+    """Return, for each moment, the method of every rule in a stack that is to be told of it.
+
+    The lowest rule is first. An override replaces its parent's, as anywhere in Python.
+    """
+    listeners: dict[str, list[Callable[..., None]]] = {name: [] for name in MOMENTS}
+    for name, empty in MOMENTS.items():
+        overriding: list[type] = []
+        for base in rules.__mro__:
+            method = vars(base).get(name, empty)
+            if "__divides__" in vars(base):
+                overriding = []
+            elif method is not empty:
+                if not any(issubclass(child, base) for child in overriding):
+                    listeners[name].insert(0, method)
+                overriding.append(base)
+    return listeners
+
+
 class Rule:
     """It holds its options and nothing else, so that undo and saves cannot miss anything."""
 
     # The kit's own bookkeeping has names that no helper in a house rule would have.
     __slots__ = ("__dict__", "__in_force__")
-    __listens__: ClassVar[dict[str, Callable[..., None]]]
     declared: ClassVar[dict[str, Option[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
-        # A class comes with these already if it was sent to a worker.
-        cls.__listens__ = dict(vars(cls).get("__listens__", {}))
         options = {
             name: value
             for base in reversed(cls.__mro__)
@@ -70,10 +98,6 @@ class Rule:
         for name, value in list(vars(cls).items()):
             if not is_ours(cls) and not name.startswith("_"):
                 _guard(cls, name, value)
-            if name in MOMENTS and value is not MOMENTS[name]:
-                # Taken out of the class, so that `super()` cannot tell another rule twice.
-                cls.__listens__[name] = vars(cls)[name]
-                delattr(cls, name)
 
     def __init__(self, /, **options: object) -> None:
         vars(self).update({name: option.default for name, option in self.declared.items()})

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from rqnb.engine.action import Action
-from rqnb.engine.rule import QUESTIONS, is_ours
+from rqnb.engine.rule import MOMENTS, QUESTIONS, divider, is_ours
 from rqnb.model.errors import InputError, quoted
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.shelf import from_shelf, is_on_shelf, name_of, names_in
@@ -125,9 +125,20 @@ def _stack(base: type[Rules], house: House) -> type[Rules]:
     for one, other in combinations((*house, base), 2):
         _refuse_clash(one, other)
     names = [name_of(one) for one in (base, *house) if one not in SYSTEMS.values()]
-    own = {"__parts__": (base, house), "__module__": __name__}
-    fitting = [one for one in house if base.system in one.systems]
-    return type(JOINT.join(names), (*fitting, base), own | {"__only_data__": True})
+    own = {"__parts__": (base, house), "__module__": __name__, "__only_data__": True}
+    return laid_on(
+        base, [one for one in house if base.system in one.systems], JOINT.join(names), own
+    )
+
+
+def laid_on(
+    base: type[Rules], house: Sequence[type], name: str, own: dict[str, Any]
+) -> type[Rules]:
+    """Make the class that has these rules on top of a rule set, the first uppermost."""
+    bases: list[type] = []
+    for rule in house:
+        bases += [rule, divider()]
+    return type(name, (*bases, base), own)
 
 
 def _refuse_clash(one: type, other: type) -> None:
@@ -147,5 +158,5 @@ def _own_names(kind: type) -> dict[str, object]:
         if not is_ours(base)
         for name, value in vars(base).items()
         if not name.startswith("__")
-        and name not in (*QUESTIONS, "actions", "catalogue", "declared", "systems")
+        and name not in (*QUESTIONS, *MOMENTS, "actions", "catalogue", "declared", "systems")
     }

@@ -1,5 +1,8 @@
 """The three rule sets: a way of keeping time, with Osborn's four additions to switch on or off."""
 
+from typing import TYPE_CHECKING
+
+from rqnb.engine.rule import divider
 from rqnb.rules.newton.phases import PhaseRounds
 from rqnb.rules.osborn.advancement import Advancement
 from rqnb.rules.osborn.aiming import Aiming
@@ -8,8 +11,16 @@ from rqnb.rules.osborn.luck import Luck
 from rqnb.rules.osborn.roundless import NoRounds
 from rqnb.rules.rq3.classic import ClassicRound
 
+if TYPE_CHECKING:
 
-class Rules(Luck, Aiming, Bleeding, Advancement):
+    class _Divider: ...
+
+else:
+    # So that a user's subclass of a rule set can listen to a moment without silencing Osborn's.
+    _Divider = divider()
+
+
+class Rules(_Divider, Luck, Aiming, Bleeding, Advancement):
     """What every rule set has. None of the four depends on another."""
 
 

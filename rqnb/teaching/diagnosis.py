@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError
 from rqnb.rules.shelf import name_of, summary_of
-from rqnb.rules.stacking import House, HouseRulesLike, read_house_rules
+from rqnb.rules.stacking import House, HouseRulesLike, laid_on, read_house_rules
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.guesses import is_same
 from rqnb.teaching.misconceptions import BY_TOPIC
@@ -68,6 +68,6 @@ def _believing(rules: Rules, mistake: type) -> tuple[Rules, str]:
     """The mistake goes on top of all house rules, where stacking would place it by its name."""
     kind = type(rules)
     if not issubclass(kind, mistake):
-        kind = type(mistake.__name__, (mistake, kind), {"__module__": __name__})
+        kind = laid_on(kind, [mistake], mistake.__name__, {"__module__": __name__})
     options = {name: value for name, value in vars(rules).items() if name not in vars(mistake)}
     return kind(**options), summary_of(mistake)

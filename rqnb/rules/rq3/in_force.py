@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.action import Action
 from rqnb.engine.clock import Handler
-from rqnb.engine.rule import MOMENTS, QUESTIONS, is_ours
+from rqnb.engine.rule import MOMENTS, QUESTIONS, is_ours, listeners_in
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.intent import MOVES
 from rqnb.model.state import Combatant, Pending, Stage
@@ -62,12 +62,10 @@ class InForce:
         self.rules, self.clock = rules, rules.__clock__(rules)
         self.printed = all(is_ours(one) or "__only_data__" in vars(one) for one in ancestry)
         """No user's code is in it, so what its questions read and write is known."""
-        self.listeners: dict[str, list[Callable[..., None]]] = {name: [] for name in MOMENTS}
+        self.listeners = listeners_in(type(rules))
         self.actions = {kind.do: kind(rules, self.clock) for kind in PRINTED_ACTIONS}
         self.by_step = {action.step: action for action in self.actions.values()}
         for base in ancestry:
-            for name, listener in vars(base).get("__listens__", {}).items():
-                self.listeners[name].append(listener)
             for kind in _actions_of(base):
                 self._add(base, kind)
         self.by_urgency = sorted(self.actions.values(), key=lambda action: -action.urgency)
@@ -109,7 +107,11 @@ class InForce:
             for name in (name for name in vars(base) if name in idle):
                 yield f"{base.__name__}.{name} has no effect: {system} rules never call it."
             for name, method in vars(base).items():
-                if name.startswith(("before_", "after_")) and callable(method):
+                if (
+                    name.startswith(("before_", "after_"))
+                    and name not in MOMENTS
+                    and callable(method)
+                ):
                     yield f"{base.__name__}.{name} is no moment. Those are {listed(MOMENTS)}."
 
 
