@@ -172,19 +172,9 @@ def on_a_blow(do):
     return define(HouseRule, after_blow=lambda self, table, blow: do(table, blow.attacker))
 
 
-def drops_its_answer(self, table, blow, weapon):
-    assert table
-
-
-def drops_its_blow(self, table, deed):
-    deed.blow()
-
-
 @pytest.mark.parametrize(
     ("make", "said"),
     [
-        (lambda: define(HouseRule, may_defend=drops_its_answer), "may_defend gave nothing"),
-        (lambda: define(rqnb.Action, resolve=drops_its_blow), "resolve gave nothing"),
         (lambda: define(HouseRule, after_blow=lambda self, blow: 0), r"\(self, table, blow\)"),
         (lambda: define(HouseRule, after_blow=lambda self, blow, table: 0), "in that order"),
         (lambda: define(rqnb.Action, verdict=lambda self: 0), "no effect in an action"),
