@@ -10,7 +10,6 @@ from rqnb.analysis.preview import preview
 from rqnb.analysis.studies import compare, simulate, sweep
 from rqnb.engine.action import Action, Deed
 from rqnb.engine.options import Option
-from rqnb.engine.turn import Turn
 from rqnb.exploring.explorer import explore
 from rqnb.files.house_rules import save_rules
 from rqnb.files.scenario import load_character, save_character
@@ -27,6 +26,7 @@ from rqnb.play.fight import Fight, open_fight
 from rqnb.rosters import read_roster
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
+from rqnb.rules.rq3.turn import Turn
 from rqnb.rules.systems import Classic, Phases, Roundless
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import exercise

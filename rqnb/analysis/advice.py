@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rqnb.analysis import wording
-from rqnb.analysis.batches import opening, table_for
+from rqnb.analysis.batches import Playout, opening
 from rqnb.analysis.candidates import candidates
 from rqnb.analysis.forecasts import moment_in, setup_at
 from rqnb.analysis.race import Race, Runner
@@ -66,11 +66,10 @@ class Advice:
         self._race = Race(runners, fights)
 
     def _play(self, setup: Setup, number: int) -> tuple[bool, bool]:
-        table = table_for(setup, opening(setup), self.seed, number)
-        while not table.is_done:
-            table.go_on()
-        table.play_aftermath()
-        state = table.state
+        fight = Playout(setup, opening(setup), self.seed, number)
+        fight.play_to_the_end()
+        fight.play_aftermath()
+        state = fight.state
         return state.winner == self._who.side, state.combatants[self._who.id].status == "dead"
 
     def _working(self) -> Generator[None, None, None]:

@@ -1,24 +1,26 @@
 """Playing many fights. Only sums are kept."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from rqnb.analysis.fates import any_wound_flows, fates_at_the_last_blow, fates_in_the_end
 from rqnb.analysis.setups import Setup
-from rqnb.analysis.standing import fresh_seed
-from rqnb.analysis.unattended import Unattended
-from rqnb.engine.table import D100
-from rqnb.model.dice import Dice, key_number
+from rqnb.analysis.standing import Standing, fresh_seed
+from rqnb.engine.sources import Fixed
+from rqnb.engine.table import About
+from rqnb.model.dice import Dice, Key
 from rqnb.model.errors import InputError, at
+from rqnb.model.question import Among
+from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, Stage, State
-from rqnb.model.terms import Level
-from rqnb.play.autoplayer import Autoplayer
+from rqnb.play.autoplayer import Autoplayer, Seeded
 from rqnb.play.start import next_scripted, starting_state
 from rqnb.play.story import depart, overrule
 from rqnb.rules.rq3.steps import begin, step
+from rqnb.rules.rq3.table import Table
 
 COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
 DRAWS = "draws"
@@ -27,127 +29,114 @@ Measure = tuple[str, str]
 """("wins", side), a fate and whose it is, or a count and ""."""
 
 
-class SimulationTable(Unattended):
-    """No snapshots and no words: it only counts."""
+class _TakenUp(Seeded):
+    """Takes up a live fight in mid-step. What has been rolled stands, and no script rolls."""
 
-    blows = wounds = deaths = luck_spent = 0
+    def __init__(self, autoplayer: Autoplayer, standing: Standing, scenario: Scenario) -> None:
+        super().__init__(autoplayer)
+        self.given, self.thrown, self._scenario = standing.given, dict(standing.thrown), scenario
+        self.answers: dict[Key, Any] = {}
+        """Every answer, so that the live table can tell the same fight."""
 
-    def __init__(self, setup: Setup, state: State, seed: int, number: int) -> None:
-        super().__init__(setup.rules, state, Autoplayer(setup.rules, seed, number, setup.tactics))
-        self._scenario = setup.scenario
-
-    @property
-    def is_done(self) -> bool:
-        return self.state.over
-
-    def go_on(self) -> None:
-        step(self)
-
-    def play_aftermath(self) -> None:
-        """Play on from the fight's end, as the GM would, until no wound flows."""
-        state = self.state
-        if not any_wound_flows(state):
-            return
-        overrule(self, {"play_on": True}, self._scenario)
-        step(self)
-        while any_wound_flows(state) and not state.over:
-            step(self)
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
+    def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
         key = owner.next_key(purpose)
-        if not owner.sheet.script or (face := self.scripted_roll(owner, key, dice)) is None:
-            face = dice.roll(self.autoplayer.salt ^ key_number(key))
-        self.face = face
-        return read(face) if read else face
-
-    def roll_level(
-        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: Any
-    ) -> tuple[Level, tuple[int, int]]:
-        self.blows += purpose == "attack" and "again" not in about
-        face = self.throw(owner, purpose, D100, None, about)
-        return level_of(face), (face, face)
-
-    def decide(self, owner: Combatant, purpose: str, among: Any, about: Any) -> Any:
-        return self.answer(owner, owner.next_key(purpose), among, about)
-
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        if kind == "wound":
-            self.wounds += fields["damage"] > 0
-        elif kind == "out":
-            self.deaths += fields["reason"] == "dead"
-        elif kind == "luck":
-            self.luck_spent += fields["spent"]
-
-
-class ForecastTable(SimulationTable):
-    """It takes up a live fight in mid-step. What has been rolled stands, and no script rolls."""
-
-    def __init__(self, setup: Setup, state: State, seed: int, number: int) -> None:
-        super().__init__(setup, state, seed, number)
-        assert setup.standing
-        self._given, self._thrown = setup.standing.given, dict(setup.standing.thrown)
-        self._waiting = setup.standing.waiting
-        self.deaths = sum(who.status == "dead" for who in state.combatants.values())
-
-    def go_on(self) -> None:
-        step(self)
-        if self._given or self._waiting:
-            waiting, self._given, self._thrown, self._waiting = self._waiting, {}, {}, ()
-            for change in waiting:
-                overrule(self, change, self._scenario)
-
-    @property
-    def is_done(self) -> bool:
-        agenda = self.state.agenda
-        return self.state.over and not (agenda and agenda[0].stage == Stage.AT_ONCE)
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
-        key = owner.next_key(purpose)
-        self.face = dice.roll(self.autoplayer.salt ^ key_number(key))
-        given, typed = self._given.get(key), self._thrown.pop((owner.id, purpose), None)
-        self._skip_script(owner, purpose, given.by if given else "user")
+        face = dice.roll(self.autoplayer.number(key))
+        given, typed = self.given.get(key), self.thrown.pop((owner.id, purpose), None)
+        self._skip_script(state, owner, purpose, given.by if given else "user")
         known = given.value if given else typed
         if known is not None:
             with suppress(InputError):
-                self.face = dice.accept(known)
-        return read(self.face) if read else self.face
+                face = dice.accept(known)
+        self.answers[key] = face
+        return face
 
-    def decide(self, owner: Combatant, purpose: str, among: Any, about: Any) -> Any:
-        key = owner.next_key(purpose)
-        if key not in self._given:
-            return self.answer(owner, key, among, about)
-        self._skip_script(owner, purpose, self._given[key].by)
-        return self._given[key].value
+    def decision(self, state: State, owner: Combatant, key: Key, among: Among, about: About) -> Any:
+        if key in self.given:
+            self._skip_script(state, owner, key[2], self.given[key].by)
+            self.answers[key] = self.given[key].value
+        else:
+            self.answers[key] = super().decision(state, owner, key, among, about)
+        return self.answers[key]
 
-    def _skip_script(self, owner: Combatant, purpose: str, answered_by: str) -> None:
+    def _skip_script(self, state: State, owner: Combatant, purpose: str, answered_by: str) -> None:
         if next_scripted(owner, purpose) is not None and answered_by == "user":
-            depart(self.state, self._scenario)
+            depart(state, self._scenario)
+
+
+class Playout:
+    """One simulated fight, from `start`. It keeps no history and no words, and only counts."""
+
+    def __init__(self, setup: Setup, start: State, seed: int, number: int) -> None:
+        self._setup, self.state = setup, start.copy()
+        standing = setup.standing
+        seed = fresh_seed(seed) if standing else seed
+        autoplayer = Autoplayer(setup.rules, seed, number, setup.tactics, setup.memory)
+        self.taken_up = _TakenUp(autoplayer, standing, setup.scenario) if standing else None
+        self._waiting = standing.waiting if standing else ()
+        source = self.taken_up or Seeded(autoplayer)
+        self.table = Table(setup.rules, self.state, source, self._count, setup.memory)
+        self.blows = self.wounds = self.luck_spent = 0
+
+    def _count(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        if kind == "attack":
+            self.blows += 1
+        elif kind == "wound":
+            self.wounds += fields["damage"] > 0
+        elif kind == "luck":
+            self.luck_spent += fields["spent"]
+
+    def steps(self) -> Iterator[None]:
+        """Play to the fight's end, pausing after each step."""
+        state, table = self.state, self.table
+        if self.taken_up and self._goes_on():
+            step(table)
+            # The answers that were given belong to that step, and the GM's changes follow it.
+            self.taken_up.given, self.taken_up.thrown = {}, {}
+            for change in self._waiting:
+                overrule(table, change, self._setup.scenario)
+        while not state.over or self._goes_on():
+            step(table)
+            yield
+
+    def _goes_on(self) -> bool:
+        agenda = self.state.agenda
+        return not self.state.over or bool(agenda and agenda[0].stage == Stage.AT_ONCE)
+
+    def play_to_the_end(self) -> None:
+        """Play until the fight is over."""
+        for _ in self.steps():
+            pass
+
+    def play_aftermath(self) -> None:
+        """Play on from the fight's end, as the GM would, until no wound flows."""
+        state, table = self.state, self.table
+        if not any_wound_flows(state):
+            return
+        overrule(table, {"play_on": True}, self._setup.scenario)
+        step(table)
+        while any_wound_flows(state) and not state.over:
+            step(table)
 
 
 def opening(setup: Setup) -> State:
+    """Return the state from which each of a set-up's fights is played."""
     if setup.standing:
         return setup.standing.state
-    table = SimulationTable(setup, starting_state(setup.scenario, setup.rules), 0, 0)
+    table = Table(setup.rules, starting_state(setup.scenario, setup.rules), Fixed())
     begin(table, setup.scenario.gm)
     return table.state
 
 
-def table_for(setup: Setup, start: State, seed: int, number: int) -> SimulationTable:
-    if setup.standing:
-        return ForecastTable(setup, start.copy(), fresh_seed(seed), number)
-    return SimulationTable(setup, start.copy(), seed, number)
-
-
 def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
     """Its measures, with who won last."""
-    table = table_for(setup, start, seed, number)
-    while not table.is_done:
-        table.go_on()
-    state = table.state
-    length, blows, wounds, luck_spent = state.time, table.blows, table.wounds, table.luck_spent
+    fight = Playout(setup, start, seed, number)
+    fight.play_to_the_end()
+    state = fight.state
+    length, blows, wounds, luck_spent = state.time, fight.blows, fight.wounds, fight.luck_spent
     at_the_last_blow = fates_at_the_last_blow(state)
-    table.play_aftermath()
-    counts = length, blows, wounds, table.deaths, luck_spent
+    fight.play_aftermath()
+    deaths = sum(who.status == "dead" for who in state.combatants.values())
+    counts = length, blows, wounds, deaths, luck_spent
     found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
     found |= dict.fromkeys(at_the_last_blow + fates_in_the_end(state), 1)
     found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1

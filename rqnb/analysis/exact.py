@@ -2,28 +2,26 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
-from rqnb.analysis.unattended import Unattended
 from rqnb.engine.cases import Cases, Forks, groups_of
-from rqnb.engine.table import D100, About, TermRoll
-from rqnb.engine.turn import Tactic
+from rqnb.engine.table import D100, About, TermRoll, Witness, nobody
 from rqnb.model.blow import LEADS, Check
 from rqnb.model.dice import Dice, Key, dice
-from rqnb.model.drafts import draft_of
+from rqnb.model.drafts import Memory
 from rqnb.model.history import Answer
-from rqnb.model.menu import Offering
-from rqnb.model.question import Choosing
+from rqnb.model.question import Among
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 from rqnb.model.unseen import Hidden, Sum, Unseen, parts_of
-from rqnb.play.autoplayer import Autoplayer
-from rqnb.play.live import question_of
+from rqnb.play.autoplayer import Autoplayer, Seeded
 from rqnb.play.start import next_scripted
 from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.table import Table
+from rqnb.rules.rq3.turn import Tactic
 
 T = TypeVar("T")
 Answers = Mapping[Key, Answer]
@@ -44,6 +42,7 @@ class Inquiry:
 
     def __init__(self, rules: RuneQuest, tactics: Mapping[str, Tactic]) -> None:
         self.rules, self.tactics = rules, tactics
+        self.memory = Memory()
         self.opened: set[str] = set()
         """The rolls and sums whose every detail matters."""
         self.splits: dict[str, list[int]] = {}
@@ -72,58 +71,76 @@ class _Branching(Autoplayer):
     """Where tactics would pick at random, every pick is a case."""
 
     def __init__(self, inquiry: Inquiry, forks: Forks) -> None:
-        super().__init__(inquiry.rules, 0, 0, inquiry.tactics)
+        super().__init__(inquiry.rules, 0, 0, inquiry.tactics, inquiry.memory)
         self.forks = forks
 
     def draw(self, key: Key, nth: int, among: int) -> int:
         return int(self.forks.branch(lambda: [(n, 1) for n in range(among)]))
 
-    def lend(self, state: State) -> State:
-        return draft_of(state)[0]
 
+class Lumping(Seeded):
+    """Every case in turn, but for those that no rule has told apart, which are taken together.
 
-class ExactTable(Unattended):
-    """Each roll is a fork, unless `answers` or a script has settled it. Give it a `state`."""
+    Each roll is a fork, unless `answers` or a script has settled it.
+    """
 
     def __init__(self, inquiry: Inquiry, forks: Forks, answers: Answers | None = None) -> None:
-        super().__init__(inquiry.rules, State(), _Branching(inquiry, forks))
+        super().__init__(_Branching(inquiry, forks))
         self.inquiry, self.forks, self.answers = inquiry, forks, answers or {}
 
+    def table_on(self, state: State, witness: Witness = nobody) -> Table:
+        """Return a table on this state, with these answers."""
+        return Table(self.inquiry.rules, state, self, witness, self.inquiry.memory)
+
     def key_for(self, owner: Combatant, purpose: str) -> Key:
+        """Return the key of the question that he is being asked."""
         # Keys serve only to find answers, and counting them would keep alike cases apart.
         return owner.next_key(purpose) if self.answers else (0, 0, purpose, 0)
 
-    def settled(self, owner: Combatant, purpose: str, thrown: Dice) -> int | None:
+    def _settled(self, state: State, owner: Combatant, purpose: str, thrown: Dice) -> int | None:
         if not (self.answers or owner.sheet.script):
             return None
         key = self.key_for(owner, purpose)
-        scripted = self.scripted_roll(owner, key, thrown)
-        return self.answers[key].value if key in self.answers else scripted
+        scripted = self.scripted(state, owner, key, thrown)
+        answer = self.answers.get(key, scripted)
+        return int(answer.value) if answer else None
 
-    def throw(
+    def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        face = self._settled(state, owner, purpose, dice)
+        return self.forks.branch(lambda: groups_of(dice, None)) if face is None else face
+
+    def read_roll(
         self,
+        state: State,
         owner: Combatant,
         purpose: str,
         dice: Dice,
-        read: Callable[[int], Any] | None,
+        read: Callable[[int], T],
         about: About,
-    ) -> Any:
-        face = self.settled(owner, purpose, dice)
-        if face is None and read and purpose not in self.inquiry.opened:
-            self._hide_face(purpose)
-            return self.forks.branch(lambda: groups_of(dice, read))
-        self.face = self.forks.branch(lambda: groups_of(dice, None)) if face is None else face
-        return read(self.face) if read else self.face
+    ) -> T:
+        if purpose in self.inquiry.opened:
+            return super().read_roll(state, owner, purpose, dice, read, about)
+        if (face := self._settled(state, owner, purpose, dice)) is not None:
+            self.face = face
+            return read(face)
+        self._hide_face(purpose)
+        found: T = self.forks.branch(lambda: groups_of(dice, read))
+        return found
 
     def _hide_face(self, purpose: str) -> None:
         self.face = Hidden(purpose)  # type: ignore[assignment]
 
     def roll_level(
-        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: About
+        self,
+        state: State,
+        owner: Combatant,
+        purpose: str,
+        level_of: Callable[[int], Level],
+        about: About,
     ) -> tuple[Level, tuple[int, int]]:
         if purpose in self.inquiry.opened:
-            return super().roll_level(owner, purpose, level_of, about)
-        if (face := self.settled(owner, purpose, D100)) is not None:
+            return super().roll_level(state, owner, purpose, level_of, about)
+        if (face := self._settled(state, owner, purpose, D100)) is not None:
             self.face = face
             return level_of(face), (face, face)
         self._hide_face(purpose)
@@ -148,44 +165,36 @@ class ExactTable(Unattended):
 
     def _faces(self, check: Check) -> list[int]:
         """All that were lumped into it, in order. A house rule's levels may leave gaps."""
-        (low, high), level_of = check.faces, self.rules.success_level
+        (low, high), level_of = check.faces, self.inquiry.rules.success_level
         level = level_of(low, check.skill)
         return [face for face in range(low, high + 1) if level_of(face, check.skill) == level]
 
-    def roll_terms(self, owner: Combatant, rolls: Iterable[TermRoll]) -> list[Term]:
-        rolls = list(rolls)
+    def roll_terms(self, state: State, owner: Combatant, rolls: Sequence[TermRoll]) -> list[Term]:
         if TERMS in self.inquiry.opened or not rolls:
-            return super().roll_terms(owner, rolls)
+            return super().roll_terms(state, owner, rolls)
         each = []
         for purpose, text, term, _ in rolls:
             thrown = dice(text)
-            face = self.settled(owner, purpose, thrown) if thrown.lowest < thrown.highest else None
+            is_certain = thrown.lowest == thrown.highest
+            face = None if is_certain else self._settled(state, owner, purpose, thrown)
             each.append((thrown, face, term))
         self._hide_face(TERMS)
         return parts_of(TERMS, Sum(*self.forks.branch(partial(_sums, each))))
 
     def decide(
-        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
     ) -> Any:
         key = self.key_for(owner, purpose)
         if key in self.answers:
             next_scripted(owner, purpose)
             return self.answers[key].value
         if purpose == "luck" and not self.inquiry.spends_luck:
-            return self._scripted_luck(owner, key, among)
-        answer = self.answer(owner, key, among, about)
+            scripted = self.scripted(state, owner, key, among)
+            return scripted.value if scripted else 0
+        answer = self.decision(state, owner, key, among, about)
         if purpose == "luck" and answer:
             self.inquiry.spenders.add(owner.label)
         return answer
-
-    def _scripted_luck(self, owner: Combatant, key: Key, among: Choosing | Offering) -> Any:
-        """Return the points of luck that his script spends, or else 0."""
-        scripted = next_scripted(owner, "luck")
-        if scripted is None:
-            return 0
-        question = question_of(self.state, owner, key, f"at {self.state.time}", scripted, among, {})
-        answer = self.autoplayer.scripted(question, self.state)
-        return answer.value if answer else 0
 
 
 def _leads(faces: list[int], theirs: int) -> dict[int, int]:

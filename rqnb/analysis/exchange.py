@@ -11,18 +11,16 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rqnb.analysis.exact import Answers, ExactTable, Inquiry
-from rqnb.analysis.printed import wounds_from
+from rqnb.analysis.exact import Answers, Inquiry
 from rqnb.analysis.shares import NO_LEVEL, NO_WOUND, Shares, Wound, mixed
-from rqnb.analysis.strikes import Strike
+from rqnb.analysis.strikes import OneBlow, Strike
 from rqnb.analysis.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
 from rqnb.engine.cases import Forks, TooLarge
 from rqnb.model.blow import Blow, Check
-from rqnb.model.state import Combatant
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, total
 from rqnb.model.unseen import Sum, parts_of
 from rqnb.rules.rq3 import stages
-from rqnb.rules.rq3.table import Table
 
 T = TypeVar("T")
 
@@ -116,58 +114,36 @@ class _Work:
     sums: int
 
 
-class _OneBlow(ExactTable):
-    """Adds up the defender's wounds on the blow, where they are watched like all else."""
-
-    one_blow = True
-    blow: Any
-    defender: str
-
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        hurts = kind == "wound" or (kind == "harm" and not fields["location"])
-        if hurts and actor and actor.id == self.defender:
-            location, damage, _ = self.blow._hurt
-            self.blow._hurt = Wound(location or fields["location"], damage + fields["damage"])
-
-
 def _level_of(attack: Check | None) -> Shares[Level | None]:
     return Shares({attack.rolled if attack else None: 1})
 
 
-def _wound(table: Table, blow: Any) -> bool:
-    felled = stages.fells(table, blow)
-    if table.dry:
-        blow._hurt = Wound(blow.location, blow.damage, felled)
-    return True
-
-
-def _aftermath(table: Table, blow: Blow) -> bool:
-    stages.aftermath(table, blow)
-    return True
+_STAGES = (*stages.WITHOUT_FUMBLES, stages.wound, stages.tell_rules)
 
 
 class _Exchange:
     """All the blows of one attacker at one defender."""
 
     def __init__(self, inquiry: Inquiry, work: _Work, defender: str, answers: Answers) -> None:
-        table = self._table = _OneBlow(inquiry, work.forks, answers)
-        table.dry, table.defender = table.in_force.printed, defender
+        self._source = OneBlow(inquiry, work.forks, answers)
+        self._table = self._source.table_on(State(), self._add_up_wounds)
         self._work, self._values, self._seals = work, Values(), HARM not in inquiry.opened
-        self._stages = [*stages.STAGES, _wound]
-        self._after_the_wound = len(self._stages)
-        if table.in_force.listeners["after_blow"]:
-            self._stages.append(_aftermath)
-        self._cases: list[_Memo[_Cases]] = [_Memo() for _ in self._stages]
-        self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(self._stages) + 1)]
+        self._defender = defender
+        self._blow: Any = None
+        self._cases: list[_Memo[_Cases]] = [_Memo() for _ in _STAGES]
+        self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(_STAGES) + 1)]
         self._levels: dict[int, Shares[Level | None]] = {}
-        self._whole: _Memo[_Both] = _Memo()
         self._status = columns_of(defender) + "status"
+
+    def _add_up_wounds(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        """Keep the defender's wounds on the blow, where they are watched like all else."""
+        hurts = kind == "wound" or (kind == "harm" and not fields["location"])
+        if hurts and actor and actor.id == self._defender:
+            location, damage, _ = self._blow._hurt
+            self._blow._hurt = Wound(location or fields["location"], damage + fields["damage"])
 
     def of(self, strike: Strike, blow: Blow) -> _Both:
         row = Start(self._values, strike.state, blow.but(_hurt=Wound())).row()
-        scripted = self._table.answers or blow.attacker.sheet.script
-        if self._table.dry and not scripted:
-            return self._whole.find(row) or self._as_printed(row)
         _, contests = self._cases_of(0, row)
         if id(contests) not in self._levels:
             parts = []
@@ -177,29 +153,14 @@ class _Exchange:
             self._levels[id(contests)] = mixed(parts)
         return self._levels[id(contests)], self._rest(0, row)[1]
 
-    def _as_printed(self, row: Row) -> _Both:
-        """With no user's code in the stages, they need not be watched one by one."""
-        table, reads = self._table, set[Column]()
-
-        def contest() -> Blow:
-            watch = Watch(self._values, row, reads)
-            table.state = watch.state
-            stages.work_out(table, watch.blow, (stages.contest, stages.verdict))
-            return watch.blow
-
-        blows = list(table.forks.every_case(contest))
-        levels = mixed([(_level_of(blow.attack), ways, out_of) for blow, ways, out_of in blows])
-        wounds = wounds_from(table, blows)
-        return self._whole.keep(row, frozenset(reads), (levels, wounds))
-
     def _rest(self, stage: int, row: Row) -> _Rest:
         """The wounds that follow from this stage on, and all that was read to find them."""
         memo = self._rests[stage]
         if found := memo.find(row):
             return found
-        if stage == len(self._stages):
-            location, damage, felled = self._values[row[HURT]]
-            wound = Wound(location, damage, felled or self._values[row[self._status]] != "in")
+        if stage == len(_STAGES):
+            location, damage, _ = self._values[row[HURT]]
+            wound = Wound(location, damage, self._values[row[self._status]] != "in")
             reads = frozenset((HURT, self._status))
             return memo.keep(row, reads, (reads, Shares({wound: 1})))
         reads, cases = self._cases_of(stage, row)
@@ -208,7 +169,7 @@ class _Exchange:
             raise TooLarge
         parts = []
         for writes, goes_on, ways, out_of in cases:
-            following = stage + 1 if goes_on else self._after_the_wound
+            following = stage + 1 if goes_on else _STAGES.index(stages.tell_rules)
             read_later, shares = self._rest(following, row.after(writes) if writes else row)
             if not read_later <= reads:
                 reads |= read_later.difference(writes)
@@ -219,19 +180,24 @@ class _Exchange:
         """Each thing that one stage can do."""
         if found := self._cases[stage].find(row):
             return found
-        table, work, reads = self._table, self._stages[stage], set[Column]()
+        table, work, reads = self._table, _STAGES[stage], set[Column]()
 
         def run() -> tuple[dict[Column, int], bool]:
             watch = Watch(self._values, row, reads)
-            blow = table.blow = watch.blow
+            blow = self._blow = watch.blow
             table.state = watch.state
+            if stage:
+                # Cases that differ only in what is to come are alike once the dice are rolled.
+                table.state.agenda, table.state.serial = [], 0
             goes_on = work(table, blow)
+            if stage:
+                del table.state.agenda, table.state.serial
             if self._seals and (harm := vars(blow).get("harm")):
                 # Seldom does more than the total matter, and then hundreds of cases are a dozen.
                 labels = tuple([term.label for term in harm])
                 blow.harm = parts_of(HARM, Sum(labels, total(harm)))
             return watch.writes(), goes_on
 
-        cases = [_Case(*done, *chance) for done, *chance in table.forks.every_case(run)]
+        cases = [_Case(*done, *chance) for done, *chance in self._work.forks.every_case(run)]
         read = frozenset(reads)
         return self._cases[stage].keep(row, read, (read, cases))

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
-from rqnb.analysis.batches import ForecastTable, Measure
+from rqnb.analysis.batches import Measure, Playout, opening
 from rqnb.analysis.fates import ANY_DEAD, any_wound_flows
 from rqnb.analysis.results import Record, Simulation
 from rqnb.analysis.setups import Setup
-from rqnb.analysis.standing import fresh_seed, standing_at
+from rqnb.analysis.standing import standing_at
 from rqnb.analysis.studies import How, counted, finished
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, quoted, unknown
 from rqnb.model.history import Answer, Cause, Moment, Place
-from rqnb.model.state import Combatant
 from rqnb.play.answers import require_playable
 from rqnb.play.fight import Fight, fight_at, moment_of
 from rqnb.play.live import advance
@@ -56,7 +55,10 @@ class Forecast(Simulation):
     def _watch(self, number: int, setup: int) -> Fight:
         if not 0 <= whole_number(number) < self.fights:
             raise InputError(f"the fights are numbered 0 to {self.fights - 1}, so not {number}.")
-        answers = _Noting.answers_in(self._setups[0], self.seed, number)
+        fight = Playout(self._setups[0], opening(self._setups[0]), self.seed, number)
+        fight.play_to_the_end()
+        assert fight.taken_up
+        answers = fight.taken_up.answers
         moment, bench = _line_to(self._moment), Workbench()
         while question := moment.question:
             # Like a user's dice, these are not the seed's, and leave a story behind.
@@ -65,31 +67,6 @@ class Forecast(Simulation):
             moment = advance(moment, Cause(answer), bench)
         moment.make_latest()
         return fight_at(Place(moment))
-
-
-class _Noting(ForecastTable):
-    """Keeps each answer, so that the live table can tell the same fight."""
-
-    noted: dict[Any, Any]
-
-    @classmethod
-    def answers_in(cls, setup: Setup, seed: int, number: int) -> dict[Any, Any]:
-        assert setup.standing
-        table = cls(setup, setup.standing.state.copy(), fresh_seed(seed), number)
-        table.noted = {}
-        while not table.is_done:
-            table.go_on()
-        return table.noted
-
-    def throw(self, owner: Combatant, purpose: str, dice: Any, read: Any, about: Any) -> Any:
-        result = super().throw(owner, purpose, dice, read, about)
-        self.noted[owner.seat, owner.actions, purpose, owner.asked[purpose]] = self.face
-        return result
-
-    def decide(self, owner: Combatant, purpose: str, among: Any, about: Any) -> Any:
-        result = super().decide(owner, purpose, among, about)
-        self.noted[owner.seat, owner.actions, purpose, owner.asked[purpose]] = result
-        return result
 
 
 def _line_to(moment: Moment) -> Moment:

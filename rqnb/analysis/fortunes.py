@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rqnb.analysis.batches import table_for
+from rqnb.analysis.batches import Playout
 from rqnb.analysis.forecasts import setup_at
 from rqnb.analysis.intervals import of_share
 from rqnb.analysis.wording import whole_share
@@ -80,11 +80,9 @@ class Fortunes:
         setup = setup_at(moment)
         assert setup.standing
         for number in range(wins.total(), fights):
-            table = table_for(setup, setup.standing.state, SEED, number)
-            while not table.is_done:
-                table.go_on()
-                yield
-            wins[table.state.winner] += 1
+            fight = Playout(setup, setup.standing.state, SEED, number)
+            yield from fight.steps()
+            wins[fight.state.winner] += 1
 
     def line_to(self, moment: Moment) -> list[Fortune]:
         """Those stops before this moment that have been played from."""

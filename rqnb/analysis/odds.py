@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rqnb.analysis.exact import ExactTable, Inquiry, per_cent
+from rqnb.analysis.exact import Inquiry, Lumping, per_cent
 from rqnb.analysis.exchange import spread_of
 from rqnb.analysis.strikes import Approach, Strike
 from rqnb.engine.cases import Forks, TooLarge
@@ -24,6 +24,7 @@ from rqnb.play.answers import asked_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3 import gm, steps
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.stacking import HouseRulesLike
 
 MOST_WORK = 150_000
@@ -182,19 +183,19 @@ def _next_strikes(inquiry: Inquiry, step: Step) -> Iterator[tuple[Strike | None,
     present, later = Approach(inquiry, forks, step.answers), Approach(inquiry, forks)
     present.passing = _blows_over(inquiry, step)
 
-    def play(table: Approach) -> None:
+    def play(table: Table) -> None:
         steps.step(table)
-        for change in step.waiting if table is present else ():
+        for change in step.waiting if table.source is present else ():
             gm.interject(table, change)
 
     # With each state, how many cases there would be if all branched as its own line has.
     waiting = [(step.start.state, Fraction(1), present, 1)]
     while waiting:
-        state, chance, table, breadth = waiting.pop()
+        state, chance, source, breadth = waiting.pop()
         if state.over:
             yield None, chance
             continue
-        cases = list(table.every_way(state, play))
+        cases = list(source.every_way(state, play))
         breadth *= len(cases)
         if breadth * crowd * 2 > MOST_WORK:
             raise TooLarge
@@ -211,14 +212,14 @@ class _CaughtUp(BaseException):
     pass
 
 
-class _Retracing(ExactTable):
+class _Retracing(Lumping):
     """Counts the blows begun in a step, as far as the question at which the fight stands."""
 
     begun = 0
 
-    def work_out(self, blow: Blow) -> None:
+    def takes_up(self, state: State, blow: Blow) -> bool:
         self.begun += 1
-        super().work_out(blow)
+        return True
 
     def key_for(self, owner: Combatant, purpose: str) -> Key:
         if (key := owner.next_key(purpose)) not in self.answers:
@@ -230,11 +231,11 @@ def _blows_over(inquiry: Inquiry, step: Step) -> int:
     """A riposte, say, is the second blow of its step."""
     if not step.answers:
         return 0
-    table = _Retracing(inquiry, Forks(1), step.answers)
-    table.state = step.start.state.copy()
+    source = _Retracing(inquiry, Forks(1), step.answers)
+    table = source.table_on(step.start.state.copy())
     with suppress(_CaughtUp):
-        next(table.forks.every_case(lambda: steps.step(table)))
-    return max(0, table.begun - 1)
+        next(source.forks.every_case(lambda: steps.step(table)))
+    return max(0, source.begun - 1)
 
 
 def _summed(inquiry: Inquiry, strikes: Strikes, timed: bool) -> Odds:

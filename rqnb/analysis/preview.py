@@ -4,16 +4,15 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import dist
-from typing import Any
+from typing import Any, NamedTuple
 
-from rqnb.analysis.exact import ExactTable, Inquiry, per_cent
+from rqnb.analysis.exact import Inquiry, per_cent
 from rqnb.analysis.odds import Odds, Strikes, before_and_after_luck
-from rqnb.analysis.strikes import Approach, Strike
-from rqnb.analysis.unattended import Unattended
+from rqnb.analysis.strikes import Approach, OneBlow, Strike
 from rqnb.engine.cases import Forks, TooLarge
-from rqnb.engine.table import About
+from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
@@ -23,7 +22,6 @@ from rqnb.model.names import opening
 from rqnb.model.state import Combatant, Pending, State
 from rqnb.model.terms import signed
 from rqnb.play.answers import asked_at, intent_at
-from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import Phrases, percent, point
 from rqnb.rules.newton import movement
@@ -31,27 +29,12 @@ from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
 from rqnb.rules.rq3 import acting, intents, stages
 from rqnb.rules.rq3.contest import attack_chance
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
 BUDGET = 5_000
+MOST_FACES_TRIED = 20
 NO_FIGURES = (None,) * 6
-
-
-class _Extreme(Unattended):
-    """Every die at its lowest, or at its highest."""
-
-    high = False
-    keeps_log = True
-    delay_die: str | None = None
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
-        self.delay_die = dice.text if purpose == "delay" else self.delay_die
-        self.face = dice.highest if self.high else dice.lowest
-        return read(self.face) if read else self.face
-
-    def decide(self, owner: Combatant, purpose: str, among: Any, about: About) -> Any:
-        return self.answer(owner, owner.next_key(purpose), among, about)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,11 +74,13 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     if stated.do in MOVES:
         return Preview(*NO_FIGURES, "")
     strikes = in_force(rules).actions[stated.do].strikes
-    lowest, low = _declared(rules, moment_of(fight).state, owner, stated, high=False)
-    high = _declared(rules, moment_of(fight).state, owner, stated, high=True)[1]
-    if not (low and high):
-        return Preview(*NO_FIGURES, "It cannot be done this round." * strikes)
-    text = _timing(rules, low, high)
+    lowest, highest = _extremes(rules, moment_of(fight).state, owner, stated)
+    low, high = lowest.pending, highest.pending
+    if not low:
+        return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
+    text = _timing(rules, low, high or low)
+    if not high:
+        text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
     called = nearby = wounds = disables = odds = None
     if "strikes" in low[0].details and not rules.clock_only:
         inquiry = Inquiry(rules, moment_of(fight).game.tactics)
@@ -104,7 +89,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
             ways = inquiry.until_seen(find)
             first = ways[0][0]
             if first and (blow := first.blow):
-                skill = attack_chance(*Weighing(rules, first.state).weighing(blow))
+                skill = attack_chance(*Table(rules, first.state, Fixed()).weighing(blow))
                 text += f" Skill {percent(skill)}."
                 text += " Taken as a charge." * (blow.charging and blow.weapon.couched)
                 if blow.aim:
@@ -119,7 +104,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
                 wounds, disables = odds._wounds, odds.disables
                 if not (first and first.blow and first.blow.harmless):
                     text += f" {odds._upshot()}"
-    figures = low[0].due, high[0].due, called, nearby, wounds, disables
+    figures = low[0].due, (high or low)[0].due, called, nearby, wounds, disables
     return Preview(*figures, text.strip(), lowest.delay_die, odds)
 
 
@@ -163,19 +148,74 @@ def why_short(fight: Fight, move: Intent, route: movement.Route) -> str:
     return "A full move goes no farther." if aim else ""
 
 
+class _Declared(NamedTuple):
+    """What stating an intent comes to, with its dice set."""
+
+    state: State
+    pending: list[Pending]
+    thrown: list[tuple[str, Dice]]
+    length: int
+    """The times of all its parts added up, those that are too late for the round included."""
+
+    @property
+    def delay_die(self) -> str | None:
+        return next((dice.text for purpose, dice in self.thrown if purpose == "delay"), None)
+
+
 def _declared(
-    rules: Rules, state: State, owner: str, intent: Intent, high: bool
-) -> tuple[_Extreme, list[Pending]]:
-    table = _Extreme(rules, state.copy(), Autoplayer(rules, 0, 0, {}))
-    table.high = high
+    rules: Rules, state: State, owner: str, intent: Intent, faces: list[int]
+) -> _Declared:
+    """State the intent on a copy. Its dice show `faces` in turn, and then their lowest."""
+    to_show, parts = iter(faces), []
+
+    def note(kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        if kind in ("schedule", "too late"):
+            parts.append(fields["item"])
+
+    dice = Fixed(lambda purpose, dice: next(to_show, dice.lowest))
+    table = Table(rules, state.copy(), dice, note)
     who = table.state.combatants[owner]
     intents.declare(table, who, intent)
-    actions = table.state.actions_of(who)
-    return table, [item for item in actions if not item.details.get("turn")]
+    pending = [item for item in table.state.actions_of(who) if not item.details.get("turn")]
+    length = sum(item.due + _aiming(item) for item in parts)
+    return _Declared(table.state, pending, dice.thrown, length)
+
+
+def _extremes(rules: Rules, state: State, owner: str, intent: Intent) -> list[_Declared]:
+    """Return the intent at its quickest and at its slowest, by trying each die's faces in turn.
+
+    A rule may take a die off a wind-up, so low dice are not always quick.
+    """
+
+    @cache
+    def declared(*faces: int) -> _Declared:
+        return _declared(rules, state, owner, intent, list(faces))
+
+    found = []
+    for best in (min, max):
+        faces: list[int] = []
+        while len(faces) < len(thrown := declared(*faces).thrown):
+            dice = thrown[len(faces)][1]
+            is_small = dice.highest - dice.lowest < MOST_FACES_TRIED
+            tried = (
+                range(dice.lowest, dice.highest + 1) if is_small else (dice.lowest, dice.highest)
+            )
+            faces.append(best(tried, key=lambda face: declared(*faces, face).length))
+        found.append(declared(*faces))
+    return found
+
+
+def _aiming(item: Pending) -> int:
+    return sum(value for _, value in item.details.get("aiming", ()))
 
 
 def _span(low: int, high: int) -> str:
-    return signed(low) if low == high else f"{signed(low)}–{signed(high)}"
+    """Write a range. One that is negative is written as what comes off, as in "−1–3"."""
+    if low == high:
+        return signed(low)
+    if max(low, high) <= 0:
+        return f"−{-max(low, high)}–{-min(low, high)}"
+    return f"{signed(min(low, high))}–{max(low, high)}"
 
 
 def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
@@ -187,7 +227,7 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
     text = "Loaded" if low[0].kind == "load" else "Due"
     text += f" on {_span(low[0].due, high[0].due)} = {working.replace('+ −', '− ')}"
     later = [_span(a.due, b.due) for a, b in zip(low[1:], high[1:], strict=False)]
-    aiming = [sum(value for _, value in one[0].details.get("aiming", ())) for one in (low, high)]
+    aiming = [_aiming(low[0]), _aiming(high[0])]
     if any(aiming):
         text += f"; aiming adds {_span(*aiming)} to the shot"
     return text + (f"; then {listed(later)}." if later else ".")
@@ -195,16 +235,16 @@ def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
 
 def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
     """The blow as if it fell now, with the dice left to chance. None is one lost to a fumble."""
-    state, table = state.copy(), Approach(inquiry, Forks(BUDGET))
+    state, source = state.copy(), Approach(inquiry, Forks(BUDGET))
     for who in state.combatants.values():
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
     state.agenda.remove(item)
     if isinstance(inquiry.rules, PhaseRounds):
         _charge_home(state, item)
-    action = table.in_force.action_of(item)
+    action = in_force(inquiry.rules).action_of(item)
     due = item._replace(kind=action.step) if action else item
     state.underway = (due,)
-    ways = table.every_way(state, lambda on: acting.attempt(on, due))
+    ways = source.every_way(state, lambda on: acting.attempt(on, due))
     return [(found if isinstance(found, Strike) else None, chance) for found, chance in ways]
 
 
@@ -222,19 +262,18 @@ def _charge_home(state: State, item: Pending) -> None:
 
 def _landings(inquiry: Inquiry, state: State, aimed: Blow) -> dict[str, Fraction]:
     """Where it lands with no defence and no luck."""
-    table = ExactTable(inquiry, Forks(BUDGET))
-    table.one_blow = True
+    source = OneBlow(inquiry, Forks(BUDGET))
 
     def landing() -> str | None:
-        table.state = state.copy()
+        table = source.table_on(state.copy())
         attacker, defender = (table.state.find(one.id) for one in (aimed.attacker, aimed.defender))
         attacker.luck = 0
         blow = aimed.but(attacker=attacker, defender=defender, answered=True)
-        stages.work_out(table, blow, stages.UP_TO_LOCATION)
+        stages.work_out(table, blow, (stages.contest, stages.verdict, stages.location))
         return blow.location
 
     lands: dict[str, Fraction] = defaultdict(Fraction)
-    for location, ways, out_of in table.forks.every_case(landing):
+    for location, ways, out_of in source.forks.every_case(landing):
         if location:
             lands[location] += Fraction(ways, out_of)
     return lands

@@ -10,13 +10,13 @@ from typing import Any
 
 from rqnb.analysis.encounters import OF_A_MODIFIER, encounter_at, note_on_the_scenario
 from rqnb.analysis.standing import Standing
-from rqnb.engine.turn import Tactic
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
+from rqnb.model.drafts import Memory
 from rqnb.model.errors import InputError, at, unknown
 from rqnb.model.history import Moment
 from rqnb.model.names import match, plain
@@ -30,6 +30,7 @@ from rqnb.play.games import game_of
 from rqnb.play.opening import first_place
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.rules.rq3.gm import Change
+from rqnb.rules.rq3.turn import Tactic
 from rqnb.rules.stacking import (
     HouseRulesLike,
     house_rules_of,
@@ -103,6 +104,11 @@ class Setup:
         scenario = replace(scenario, characters=tuple(cast.values()))
         rolled = type(rules)(**vars(rules) | {"clock_only": False})
         return cls(playable(scenario), rolled, moment.game.tactics, note=note)
+
+    @cached_property
+    def memory(self) -> Memory:
+        """What its fights have worked out about blows, for the later ones to use."""
+        return Memory()
 
     @cached_property
     def _state(self) -> State:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rqnb.analysis.exact import Answers, ExactTable
+from rqnb.analysis.exact import Answers, Lumping
+from rqnb.engine.table import About
 from rqnb.model.blow import Blow
+from rqnb.model.question import Among
 from rqnb.model.state import Combatant, State
+from rqnb.rules.rq3.table import PLAYED_BY, Table
 
 
 class Strike(NamedTuple):
@@ -26,32 +29,48 @@ class _Struck(BaseException):
         self.strike = strike
 
 
-class Approach(ExactTable):
+class Approach(Lumping):
+    """Plays on in every way, and stops where a blow is about to be rolled."""
+
     passing = 0
     """How many blows are over already, and so are to be played through."""
 
     def every_way(
-        self, state: State, play: Callable[["Approach"], object]
+        self, state: State, play: Callable[[Table], object]
     ) -> Iterator[tuple[Strike | State, Fraction]]:
-        """The strike that `play` comes to in each case, or else the state that it leaves."""
+        """Yield the strike that `play` comes to in each case, or else the state that it leaves."""
 
         def run() -> Strike | State:
-            self.state, self._passed = state.copy(), 0
+            table, self._passed = self.table_on(state.copy()), 0
             try:
-                play(self)
+                play(table)
             except _Struck as struck:
                 return struck.strike
-            return self.state
+            return table.state
 
         for result, ways, out_of in self.forks.every_case(run):
             yield result, Fraction(ways, out_of)
 
-    def work_out(self, blow: Blow) -> None:
+    def takes_up(self, state: State, blow: Blow) -> bool:
         if self._passed == self.passing:
-            raise _Struck(Strike(self.state, blow.attacker, blow, self.answers))
+            raise _Struck(Strike(state, blow.attacker, blow, self.answers))
         self._passed += 1
-        super().work_out(blow)
+        return True
 
-    def struck_no_blow(self, who: Combatant) -> None:
+    def hears_of_no_blow(self, state: State, who: Combatant) -> None:
         if not self.passing:
-            raise _Struck(Strike(self.state, who, None, {}))
+            raise _Struck(Strike(state, who, None, {}))
+
+
+class OneBlow(Lumping):
+    """For the stages of one blow: nothing that follows it for others is played out."""
+
+    def takes_up(self, state: State, blow: Blow) -> bool:
+        return False
+
+    def decide(
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
+    ) -> Any:
+        if purpose == PLAYED_BY:
+            return False
+        return super().decide(state, owner, purpose, among, about)

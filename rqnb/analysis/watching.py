@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from rqnb.model.blow import Blow
-from rqnb.model.drafts import COPIED, Filling
+from rqnb.model.drafts import COPIED, StandIn
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
 from rqnb.model.unseen import Part
@@ -163,7 +163,7 @@ class _Field:
         return value
 
 
-class _Watched(Filling):
+class _Watched(StandIn):
     def __getattr__(self, name: str) -> Any:
         """An attribute of a rule's own, which an earlier stage may have set."""
         if name.startswith("__"):
@@ -190,12 +190,7 @@ class _Roster:
         return everyone
 
 
-def _copy_of_terms(terms: Any) -> Any:
-    return None if terms is None else list(terms)
-
-
 for _kind in (_WatchedBlow, _WatchedCombatant, _WatchedState):
     for _field in fields(_kind):
-        _copied = _copy_of_terms if _field.name == "harm" else COPIED.get(_field.name)
-        setattr(_kind, _field.name, _Field(_field.name, _copied))
+        setattr(_kind, _field.name, _Field(_field.name, COPIED.get(_field.name)))
 _WatchedState.combatants = _Roster()  # type: ignore[assignment]

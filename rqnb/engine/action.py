@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
-from rqnb.engine.rule import MOMENTS, QUESTIONS, check_arguments, is_ours, refuse_near_miss
+from rqnb.engine.rule import MOMENTS, QUESTIONS, check_arguments, refuse_near_miss
 from rqnb.engine.slips import TERMS, TEXT, YES_OR_NO, Gives, Wrong, guarded, such_that
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
@@ -20,9 +20,9 @@ from rqnb.model.terms import Term
 
 if TYPE_CHECKING:
     from rqnb.engine.clock import Clock
-    from rqnb.engine.turn import Turn
     from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
+    from rqnb.rules.rq3.turn import Turn
 
 Timing = Literal["blow", "shot", "spell", "quick", "exit", "outside", "none"]
 _COSTS = {"blow": "attack", "shot": "missile", "spell": "missile"}
@@ -95,12 +95,13 @@ class Action:
         own = dict(vars(cls))
         cls.do = own.get("do") or cls.__name__.lower()
         cls.step = own.get("step") or cls.do
+        with at(f"{cls.__name__}.timing"):
+            cls.timing = match("timing", cls.timing, get_args(Timing))  # type: ignore[assignment]
         cls.strikes = cls.timing in ("blow", "shot")
-        cls.is_free = cls.timing == "none" and not is_ours(cls)
+        cls.is_free = own.get("is_free", cls.timing == "none")
         if "cost" not in own and ("timing" in own or not cls.cost):
             cls.cost = cls.do if cls.timing == "quick" else _COSTS.get(cls.timing)
-        if not is_ours(cls):
-            _guard(cls, own)
+        _guard(cls, own)
 
     def __init__(self, rules: RuneQuest, clock: Clock) -> None:
         self.rules, self._clock = rules, clock
@@ -224,8 +225,6 @@ _GIVES = {
 
 
 def _guard(cls: type[Action], own: dict[str, Any]) -> None:
-    with at(f"{cls.__name__}.timing"):
-        cls.timing = match("timing", cls.timing, get_args(Timing))  # type: ignore[assignment]
     with at(f"{cls.__name__}.at"):
         if cls.at not in ("foe", "friend", None) or (cls.strikes and cls.at != "foe"):
             raise InputError('it is "foe", "friend" or None, and always "foe" for a blow or shot.')

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from rqnb.engine.table import Reading
 from rqnb.model.dice import Dice
-from rqnb.model.errors import InputError
+from rqnb.model.errors import TracedError
 
 T = TypeVar("T")
 Cases = list[tuple[Any, int]]
@@ -15,7 +15,7 @@ MOST_FACES = 400
 """Dice with more totals than this are not worked out exactly."""
 
 
-class TooLarge(InputError):
+class TooLarge(TracedError):
     def __init__(self, *unpickled: object) -> None:
         super().__init__(
             "this question has too many cases for exact odds: too many dice, or choices made at "

@@ -93,8 +93,7 @@ class Clock(ABC):
     ) -> Pending:
         """Schedule an action, and log its sum."""
         item = schedule(table.state, kind, who, terms, stage, details)
-        if table.keeps_log:
-            table.record("schedule", who, item=item)
+        table.record("schedule", who, item=item)
         return item
 
     @abstractmethod

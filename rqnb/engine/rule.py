@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
-from inspect import isfunction, signature
+from inspect import isfunction, signature, unwrap
 from typing import Any, ClassVar, TypeVar
 
 from rqnb.engine.options import Option
@@ -18,8 +18,6 @@ QUESTIONS: dict[str, Gives] = {}
 MOMENTS: dict[str, Callable[..., None]] = {}
 """Every moment, with the empty method that declares it."""
 _DECLARED: dict[str, Callable[..., Any]] = {}
-
-_OURS = ("rqnb.engine.", "rqnb.rules.rq3.", "rqnb.rules.osborn.", "rqnb.rules.newton.")
 
 
 def question(gives: Gives) -> Callable[[F], F]:
@@ -39,11 +37,6 @@ def moment(method: F) -> F:
     return method
 
 
-def is_ours(kind: type) -> bool:
-    """Whether a class is one of the printed rules, and not a user's or the shelf's."""
-    return kind.__module__.startswith((*_OURS, "rqnb.rules.systems", "builtins"))
-
-
 def divider() -> type:
     """Make a class to stand between two rules in a stack. Its moments do nothing.
 
@@ -52,7 +45,7 @@ def divider() -> type:
     return type(
         "Divider",
         (),
-        MOMENTS | {"__divides__": True, "__module__": __name__, "__only_data__": True},
+        MOMENTS | {"__divides__": True, "__module__": __name__},
     )
 
 
@@ -95,9 +88,6 @@ class Rule:
                 with at(f"{next(one for one in cls.__mro__ if name in vars(one)).__name__}.{name}"):
                     setattr(cls, name, replace(option, default=option.accept(value)))
         cls.declared = {name: getattr(cls, name) for name in options}
-        for name, value in list(vars(cls).items()):
-            if not is_ours(cls) and not name.startswith("_"):
-                _guard(cls, name, value)
 
     def __init__(self, /, **options: object) -> None:
         vars(self).update({name: option.default for name, option in self.declared.items()})
@@ -128,6 +118,18 @@ class Rule:
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
         return {k: v for k, v in vars(self).items() if v != self.declared[k].default}
+
+
+def guard_methods(cls: type) -> None:
+    """Check the names and arguments of a house rule's methods, and have their results checked."""
+    for name, value in list(vars(cls).items()):
+        if not name.startswith("_"):
+            _guard(cls, name, value)
+
+
+def is_declared_in(rules: type, name: str) -> bool:
+    """Return whether a rule set has this question of its own, and so asks it."""
+    return any(unwrap(vars(base).get(name, len)) is _DECLARED[name] for base in rules.__mro__)
 
 
 def _guard(cls: type, name: str, value: object) -> None:

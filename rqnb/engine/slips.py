@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from rqnb.model.blow import VERDICTS, Blow, Check
 from rqnb.model.dice import dice
-from rqnb.model.errors import InputError, listed, quoted
+from rqnb.model.errors import InputError, TracedError, listed, quoted
 from rqnb.model.terms import Chance, Level, Term
 from rqnb.model.unseen import Part
 
 
-class Slip(InputError):
-    """A fault in a house rule, already traced to its method."""
+class Slip(TracedError):
+    """A fault in a house rule, which names its method."""
 
 
 class Gives(NamedTuple):
@@ -134,12 +134,12 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
     def checked(*given: Any, **named: Any) -> Any:
         try:
             result = method(*given, **named)
-        except Slip:
+        except TracedError:
             raise
         except InputError as error:
             raise Slip(f"{place}: {error}") from error
         except Exception as error:
-            _trace(error, place)
+            note_place(error, f"the house rule {place}")
             raise
         if result is None:
             if gives.may_be_none:
@@ -154,10 +154,10 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
     return checked
 
 
-def _trace(error: Exception, place: str) -> None:
-    """Python's own errors keep their kind, and gain the rule's name."""
+def note_place(error: Exception, place: str) -> None:
+    """Add a note to one of Python's own errors, saying whose code raised it."""
     if not getattr(error, "__notes__", None):
         near = []
         if isinstance(error, AttributeError) and error.name:
             near = get_close_matches(error.name, [n for n in dir(error.obj) if n[0] != "_"], 1)
-        error.add_note(f"In the house rule {place}." + "".join(f" Try {n!r}." for n in near))
+        error.add_note(f"In {place}." + "".join(f" Try {n!r}." for n in near))

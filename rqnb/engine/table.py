@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar, overload
 
+from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice
 from rqnb.model.dice import dice as parsed
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.menu import Offering
-from rqnb.model.question import Choosing
+from rqnb.model.question import Among, Choosing
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 
@@ -28,7 +28,7 @@ class Reading:
     """Reads a die from a table with an entry for each face."""
 
     def __init__(self, faces: tuple[Any, ...]) -> None:
-        self.faces, self.dice = faces, parsed(f"1D{len(faces)}")
+        self.faces = faces
         self.ways: dict[Any, int] = Counter(faces)
 
     def __call__(self, roll: int) -> Any:
@@ -44,17 +44,96 @@ def someone(who: object) -> Combatant:
     return who
 
 
-class BaseTable(ABC):
-    """A live game, a simulation and exact odds differ only in how their table answers.
+Witness = Callable[[str, Combatant | None, dict[str, Any]], None]
+"""Is told of each event: its kind, whose it is, and its fields."""
+
+
+def nobody(kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+    """Be the witness at a table where nothing is written down."""
+
+
+class Source(ABC):
+    """Where a table's answers come from: typed, seeded, fixed, or every case in turn.
+
+    That is the only difference between a live game, a simulation and exact odds.
+    """
+
+    face = 0
+    """What the dice last showed."""
+
+    @abstractmethod
+    def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        """Return the total of dice whose total is in doubt."""
+
+    @abstractmethod
+    def decide(
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
+    ) -> Any:
+        """Return one of a choice's options, or an intent from a menu."""
+
+    # Exact odds override the rest, to count alike cases together and to stop at a blow.
+
+    def read_roll(
+        self,
+        state: State,
+        owner: Combatant,
+        purpose: str,
+        dice: Dice,
+        read: Callable[[int], T],
+        about: About,
+    ) -> T:
+        """Return what a rule reads from the total of these dice."""
+        self.face = self.roll(state, owner, purpose, dice, about)
+        return read(self.face)
+
+    def roll_level(
+        self,
+        state: State,
+        owner: Combatant,
+        purpose: str,
+        level_of: Callable[[int], Level],
+        about: About,
+    ) -> tuple[Level, tuple[int, int]]:
+        """Return a D100's level, and the least and the most that it can have shown."""
+        face = self.face = self.roll(state, owner, purpose, D100, about)
+        return level_of(face), (face, face)
+
+    def roll_terms(self, state: State, owner: Combatant, rolls: Sequence[TermRoll]) -> list[Term]:
+        """Return the terms of several rolls that are to be added up."""
+        terms = []
+        for purpose, text, term, about in rolls:
+            dice = parsed(text)
+            is_certain = dice.lowest == dice.highest
+            self.face = dice.lowest if is_certain else self.roll(state, owner, purpose, dice, about)
+            terms.append(term(self.face))
+        return terms
+
+    def ranked(self, check: Check, rival: Check, old: Check | None = None) -> Check:
+        """Return a roll that can be compared with its rival. `check` is a reroll of any `old`."""
+        return check
+
+    def takes_up(self, state: State, blow: Blow) -> bool:
+        """Hear that a blow is about to be rolled, and return whether it is to be."""
+        return True
+
+    def hears_of_no_blow(self, state: State, who: Combatant) -> None:  # noqa: B027
+        """Hear that his attack came to no blow, as a feint may."""
+
+
+class BaseTable:
+    """What the rules ask for every roll and choice, and tell of all that happens.
 
     A rule may be run again from its start with the same answers, so it must keep nothing
     outside `state`. Keyword arguments beyond those named only help to word the question.
     """
 
-    state: State
-    face = 0
-    """What the dice last showed, for the log. Deciding anything by it would spoil exact odds."""
-    keeps_log = False
+    def __init__(self, state: State, source: Source, witness: Witness) -> None:
+        self.state, self.source, self.witness = state, source, witness
+
+    @property
+    def face(self) -> int:
+        """What the dice last showed, for the log. To decide anything by it slows exact odds."""
+        return self.source.face
 
     @overload
     def roll(
@@ -76,19 +155,14 @@ class BaseTable(ABC):
 
         `text=` words the question.
         """
-        thrown = parsed(dice)
-        if thrown.lowest != thrown.highest:
-            return self.throw(someone(owner), purpose, thrown, read, about)
-        self.face = thrown.lowest
-        return read(self.face) if read else self.face
-
-    def total_of(self, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
-        """`roll` for the rolls in every blow, which need nothing read or checked."""
-        if dice.lowest == dice.highest:
-            self.face = dice.lowest
-            return self.face
-        total: int = self.throw(owner, purpose, dice, None, about)
-        return total
+        thrown, source = parsed(dice), self.source
+        if thrown.lowest == thrown.highest:
+            source.face = thrown.lowest
+        elif read:
+            return source.read_roll(self.state, someone(owner), purpose, thrown, read, about)
+        else:
+            source.face = source.roll(self.state, someone(owner), purpose, thrown, about)
+        return read(source.face) if read else source.face
 
     def choose(
         self,
@@ -109,44 +183,9 @@ class BaseTable(ABC):
             raise InputError(f"a choice needs a list of options, not {quoted(options)}.")
         if explain and not callable(explain):
             raise InputError("`explain` must be a function that words an option, such as str.")
-        return self.decide(someone(owner), purpose, Choosing(options, explain, risk, helps), about)
+        among = Choosing(options, explain, risk, helps)
+        return self.source.decide(self.state, someone(owner), purpose, among, about)
 
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:  # noqa: B027
+    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
         """Puts an event in the log. `text=` words it."""
-
-    def roll_level(
-        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: About
-    ) -> tuple[Level, tuple[int, int]]:
-        """A D100's level, and the least and the most that it can have shown."""
-        face = self.throw(owner, purpose, D100, None, about)
-        return level_of(face), (face, face)
-
-    def roll_among(self, owner: Combatant, purpose: str, faces: tuple[T, ...], about: About) -> T:
-        """What one die picks from a table with an entry for each face."""
-        read = reading_of(faces)
-        picked: T = self.throw(owner, purpose, read.dice, read, about)
-        return picked
-
-    def roll_terms(self, owner: Combatant, rolls: Iterable[TermRoll]) -> list[Term]:
-        """Several rolls that are to be added up, so that exact odds need only try each sum."""
-        return [
-            term(self.total_of(owner, purpose, parsed(dice), about))
-            for purpose, dice, term, about in rolls
-        ]
-
-    @abstractmethod
-    def throw(
-        self,
-        owner: Combatant,
-        purpose: str,
-        dice: Dice,
-        read: Callable[[int], Any] | None,
-        about: About,
-    ) -> Any:
-        """Answer a roll whose total is in doubt."""
-
-    @abstractmethod
-    def decide(
-        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
-    ) -> Any:
-        """Answer a choice with one of its options, or a menu with an intent."""
+        self.witness(kind, actor, fields)

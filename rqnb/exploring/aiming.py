@@ -44,21 +44,21 @@ def _aim(rules: Rules, settings: Settings) -> Aim:
     called = settings["at"]
 
     def lands(attack: int, chart: int) -> str | None:
-        bench.faces, bench.asked = {"attack": attack, "chart": chart}, []
-        contest.roll_attack(bench, blow := bench.blow(called))
+        bench.faces, bench.dice.thrown = {"attack": attack, "chart": chart}, []
+        contest.roll_attack(bench.table, blow := bench.blow(called))
         hits = blow.attack and blow.attack.level >= SUCCESS
-        return rules.hit_location(bench, blow) if hits else None
+        return rules.hit_location(bench.table, blow) if hits else None
 
     def fate(attack: int) -> str:
         place = lands(attack, 1)
-        if "chart" in bench.asked:
+        if "chart" in dict(bench.dice.thrown):
             return STRAYS
         return CALLED if place == called else f"hits the {place}" if place else MISSES
 
     attack = bands_of(D100, fate)
     stray = next((band.low for band in attack if band.means == STRAYS), None)
     chart = bands_of(D100, lambda face: lands(stray, face) or MISSES) if stray else []
-    chance = contest.attack_chance(bench, bench.blow(called))
+    chance = contest.attack_chance(bench.table, bench.blow(called))
     return Aim(called, chance, attack, chart, bench.foe.body.plan)
 
 

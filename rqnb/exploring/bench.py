@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rqnb.engine.table import About
+from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
-from rqnb.model.intent import Intent
-from rqnb.model.menu import Offering
-from rqnb.model.question import Choosing
-from rqnb.model.state import Combatant, State
+from rqnb.model.state import State
 from rqnb.play.fight import Fight
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
@@ -40,26 +37,16 @@ def face_of(dice: Dice, wanted: int | None) -> int:
     return min(dice.highest, max(dice.lowest, wanted))
 
 
-class Bench(Table):
-    """It works on a copy of the state. `faces` has what the dice show, by purpose."""
+class Bench:
+    """A table on a copy of the state. `faces` has what the dice show, by purpose."""
 
     def __init__(self, rules: Rules, state: State, **faces: int) -> None:
-        super().__init__(rules, state.copy())
         self.faces = faces
-        self.asked: list[str] = []
+        self.dice = Fixed(lambda purpose, dice: face_of(dice, self.faces.get(purpose)))
+        self.state = state.copy()
+        self.table = Table(rules, self.state, self.dice)
         self.fighter, self.foe = self.state.find(FIGHTER), self.state.find(FOE)
 
     def blow(self, aim: str | None = None, split: int = 1) -> Blow:
-        """The fighter's at the foe, with nothing to follow from it."""
-        self.one_blow = True
+        """Return the fighter's blow at the foe, not yet rolled."""
         return Blow(self.fighter, self.foe, self.fighter.weapons[0], aim, split=split)
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: About) -> Any:
-        self.asked.append(purpose)
-        self.face = face_of(dice, self.faces.get(purpose))
-        return read(self.face) if read else self.face
-
-    def decide(
-        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
-    ) -> Any:
-        return among.options[0] if isinstance(among, Choosing) else Intent("wait")

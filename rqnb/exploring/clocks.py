@@ -41,7 +41,7 @@ def _ticks(bench: Bench, kind: str, start: int) -> list[int]:
     ticks = [start]
     while ticks[-1] <= LAST:
         bench.state.time = ticks[-1]
-        ticks.append(max(ticks[-1] + 1, total(bench.rules.clock_terms(bench, kind))))
+        ticks.append(max(ticks[-1] + 1, total(bench.table.rules.clock_terms(bench.table, kind))))
     return ticks[1:]
 
 

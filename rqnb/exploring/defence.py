@@ -73,7 +73,7 @@ def _knobs(rules: Rules) -> list[Knob]:
 def _result(rules: Rules, state: State, faces: dict[str, int]) -> Result:
     bench = Bench(rules, state, **faces)
     before = sum(weapon.ap for weapon in bench.foe.weapons)
-    stages.work_out(bench, blow := bench.blow())
+    stages.work_out(bench.table, blow := bench.blow(), stages.WITHOUT_FUMBLES)
     wear = before - sum(weapon.ap for weapon in bench.foe.weapons)
     return Result(blow.outcome, list(blow.harm or ()), blow.damage, wear)
 

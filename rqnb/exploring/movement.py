@@ -70,9 +70,9 @@ def _charge(rules: Rules, settings: Settings) -> Charge:
     charge = Intent("charge", (bench.foe.id,))
     way = movement.route(rules, bench.state, who, charge, rings["full move"])
     if way.metres:
-        movement.follow(bench, rules, who, "charge", way)
+        movement.follow(bench.table, rules, who, "charge", way)
     if riding.must_overrun(rules, who):
-        overrun_to = way.end[0] + riding.overrun(bench, rules, who)
+        overrun_to = way.end[0] + riding.overrun(bench.table, rules, who)
     ending = way.end[0], bool(way.met), way.takes_action, overrun_to
     return Charge(pace(rules, who), rules.move_rate(who), rings, start, *ending)
 

@@ -47,7 +47,7 @@ def _knobs(rules: Rules) -> list[Knob]:
 def _roll(rules: Rules, settings: Settings) -> Roll:
     bench = Bench(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
     aim = "head" if settings.get("blow") == "aimed" else None
-    chance, roll = attack_chance(bench, bench.blow(aim, settings["split"])), settings["roll"]
+    chance, roll = attack_chance(bench.table, bench.blow(aim, settings["split"])), settings["roll"]
     bands = bands_of(D100, lambda face: rules.success_level(face, chance.value))
     return Roll(chance, bands, roll, str(rules.success_level(roll, chance.value)))
 

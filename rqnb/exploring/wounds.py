@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from rqnb.exploring.bench import Bench, sparring
 from rqnb.exploring.topic import Band, Knob, Settings, Topic, bands_of, in_words, slider
+from rqnb.model.blow import Blow, Check
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import Term, signed
+from rqnb.model.terms import SUCCESS, Term, signed
 from rqnb.rules.systems import Rules
 
 DAMAGE = range(16)
+D20 = range(1, 21)
 OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
 
@@ -44,8 +46,16 @@ class Wound(NamedTuple):
 
 def _wounded(rules: Rules, state: State, location: str, damage: int) -> Combatant:
     bench = Bench(rules, state)
-    rules.wound(bench, bench.fighter, location, [Term("damage", damage)])
+    rules.wound(bench.table, bench.fighter, location, [Term("damage", damage)])
     return bench.fighter
+
+
+def _location_hit(rules: Rules, state: State, face: int) -> str:
+    """Return where an ordinary blow at him lands when the D20 shows this."""
+    bench = Bench(rules, state, location=face)
+    blow = Blow(bench.foe, bench.fighter, bench.foe.weapons[0], outcome="hit", level=SUCCESS)
+    blow.attack = Check("attack", SUCCESS, 100, blow.weapon, SUCCESS, (50, 50))
+    return rules.hit_location(bench.table, blow) or "a miss"
 
 
 def _effect(rules: Rules, who: Combatant, location: str) -> str:
@@ -73,8 +83,7 @@ def _wound(rules: Rules, settings: Settings) -> Wound:
     place, damage = settings["location"], settings["damage"]
     after = [_wounded(rules, state, place, points) for points in DAMAGE]
     effects = bands_of(DAMAGE, lambda points: _effect(rules, after[points], place))
-    faces = after[0].body.melee
-    d20 = bands_of(range(1, len(faces) + 1), lambda face: faces[face - 1])
+    d20 = bands_of(D20, lambda face: _location_hit(rules, state, face))
     return Wound(after[damage], place, damage, effects, d20)
 
 

@@ -1,27 +1,48 @@
-"""Copies that cost only what is read from them, for weighing something up and throwing it away."""
+"""Drafts: copies that cost only what is read from them, for trying something and discarding it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import deepcopy
 from dataclasses import fields
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
+from rqnb.model.blow import Blow
+from rqnb.model.character import Character, Weapon
 from rqnb.model.state import CHANGED_IN_PLACE, Combatant, Pending, State
+
+T = TypeVar("T")
+MOST_REMEMBERED = 5_000
+
+
+def _copy_of_marks(marks: dict[str, Any]) -> dict[str, Any]:
+    return deepcopy(marks) if marks else {}
+
+
+def _copy_of_terms(terms: list[Any] | None) -> list[Any] | None:
+    return None if terms is None else list(terms)
+
+
+COPIED: dict[str, Callable[[Any], Any]] = dict.fromkeys(CHANGED_IN_PLACE, dict)
+COPIED |= {"agenda": list, "marks": _copy_of_marks, "harm": _copy_of_terms}
+"""How to copy each field of a combatant, a state or a blow that can be changed in place."""
 
 
 class _Borrowed:
     """A field that is taken from the original when it is first read."""
 
-    def __init__(self, name: str, copied: Callable[[Any], Any] | None) -> None:
-        self.name, self.copied = name, copied
+    def __init__(self, name: str) -> None:
+        self.name, self.copied = name, COPIED.get(name)
 
     def __get__(self, draft: Any, owner: type) -> Any:
         value = getattr(draft.original, self.name)
-        value = vars(draft)[self.name] = self.copied(value) if self.copied else value
+        if self.copied:
+            value = self.copied(value)
+        setattr(draft, self.name, value)
         return value
 
 
-class Filling:
-    """For a stand-in whose fields are fetched as they are read: a copy of it has them all."""
+class StandIn:
+    """A base for an object whose fields are fetched as they are read. A copy has them all."""
 
     def _filled(self: Any) -> Any:
         whole: Any = object.__new__(type(self).__bases__[-1])
@@ -35,17 +56,37 @@ class Filling:
         return self._filled().holding(combatants, agenda)
 
 
-class _DraftCombatant(Filling, Combatant):
+class _DraftCombatant(StandIn, Combatant):
     def __init__(self, original: Combatant) -> None:
         self.original = original
 
 
-class _DraftState(Filling, State):
-    def __init__(self, original: State, drafted: list[Combatant]) -> None:
+class _DraftState(StandIn, State):
+    def __init__(self, original: State, drafted: tuple[Combatant, ...]) -> None:
         self.original, self.drafted = original, drafted
 
 
+class _DraftBlow(Blow):
+    def __init__(self, original: Blow, attacker: Combatant, defender: Combatant) -> None:
+        self.original, self.attacker, self.defender = original, attacker, defender
+
+    def __getattr__(self, name: str) -> Any:
+        """Fetch an attribute that a house rule may have set on the blow."""
+        if name.startswith("__"):
+            raise AttributeError(name)
+        self.asked_for_more = True
+        return getattr(self.original, name)
+
+    def but(self, **changes: Any) -> Blow:
+        # What is read from the copy must pass through this draft, where `Memory` looks for it.
+        twin = _DraftBlow(self, self.attacker, self.defender)
+        vars(twin).update(changes)
+        return twin
+
+
 class _Roster:
+    """A draft state's combatants, each a draft too."""
+
     def __get__(self, draft: _DraftState, owner: type) -> dict[str, Combatant]:
         drafted = {who.id: who for who in draft.drafted}
         everyone = draft.original.combatants.items()
@@ -53,15 +94,116 @@ class _Roster:
         return draft.combatants
 
 
-COPIED: dict[str, Callable[[Any], Any]] = dict.fromkeys(CHANGED_IN_PLACE, dict)
-COPIED |= {"agenda": list, "marks": deepcopy}
-for _kind in (_DraftCombatant, _DraftState):
+for _kind in (_DraftCombatant, _DraftState, _DraftBlow):
     for _field in fields(_kind):
-        setattr(_kind, _field.name, _Borrowed(_field.name, COPIED.get(_field.name)))
+        setattr(_kind, _field.name, _Borrowed(_field.name))
 _DraftState.combatants = _Roster()  # type: ignore[assignment]
 
 
-def draft_of(state: State, *concerned: Combatant) -> tuple[State, list[Combatant]]:
-    """A state to change freely, and its own copies of those concerned."""
-    drafted: list[Combatant] = [_DraftCombatant(who) for who in concerned]
-    return _DraftState(state, drafted), drafted
+def draft_of(state: State, who: Combatant) -> tuple[State, Combatant]:
+    """Return a state, and its own draft of one combatant, that can be changed freely."""
+    drafted = _DraftCombatant(who)
+    return _DraftState(state, (drafted,)), drafted
+
+
+def draft_of_blow(state: State, blow: Blow) -> tuple[State, Blow]:
+    """Return a state and a blow in it that can be changed freely."""
+    attacker = _DraftCombatant(blow.attacker)
+    defender = attacker if blow.defender is blow.attacker else _DraftCombatant(blow.defender)
+    return _DraftState(state, (attacker, defender)), _DraftBlow(blow, attacker, defender)
+
+
+class Memory:
+    """Remembers what has been worked out about blows, under the values that the work read.
+
+    Rules keep nothing outside the state, so work that reads the same values gives the same result.
+    """
+
+    def __init__(self) -> None:
+        self._tasks: dict[Hashable, _Results] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts empty, since sheets and weapons are known by their identity."""
+        return Memory, ()
+
+    def recall(
+        self, task: Hashable, state: State, blow: Blow, work: Callable[[State, Blow], T]
+    ) -> T:
+        """Return what `work` gives for a draft of this state and blow. It must not change them."""
+        results = self._tasks.get(task)
+        if results and (found := results.find(state, blow)):
+            remembered: T = found[0]
+            return remembered
+        drafts = draft_of_blow(state, blow)
+        result = work(*drafts)
+        if paths := _paths_read(*drafts):
+            if not (results and paths <= results.paths):
+                # One key serves all of a task's results, so those under a narrower key go.
+                results = self._tasks[task] = _Results(paths | results.paths if results else paths)
+            results.keep(state, blow, result)
+        return result
+
+
+def _paths_read(state: State, blow: Blow) -> frozenset[str] | None:
+    """Return the fields that these drafts have fetched, or None if no key could hold them."""
+    if vars(state).keys() & {"combatants", "agenda", "underway"} or "asked_for_more" in vars(blow):
+        return None
+    drafts = {"state": state, "blow": blow}
+    drafts |= {"blow.attacker": blow.attacker, "blow.defender": blow.defender}
+    return frozenset(
+        f"{whose}.{name}"
+        for whose, draft in drafts.items()
+        for name in vars(draft)
+        if name not in ("original", "drafted", "attacker", "defender")
+    )
+
+
+class _Case:
+    """A state and a blow, as one object for `attrgetter`."""
+
+    __slots__ = ("blow", "state")
+
+    def __init__(self, state: State, blow: Blow) -> None:
+        self.state, self.blow = state, blow
+
+
+class _Results:
+    """One task's results, each under the values of `paths`."""
+
+    def __init__(self, paths: frozenset[str]) -> None:
+        self.paths = paths
+        self._values_in = attrgetter("blow.aim", *paths)
+        self._known: dict[Hashable, tuple[Any, object]] = {}
+
+    def find(self, state: State, blow: Blow) -> tuple[Any, object] | None:
+        return self._known.get(_key_of(self._values_in(_Case(state, blow))))
+
+    def keep(self, state: State, blow: Blow, result: object) -> None:
+        if len(self._known) >= MOST_REMEMBERED:
+            self._known.clear()
+        values = self._values_in(_Case(state, blow))
+        # The values are kept too, so that no other sheet or weapon can take one's identity.
+        self._known[_key_of(values)] = result, values
+
+
+_PLAIN = frozenset((int, str, bool, float, type(None), frozenset))
+
+
+def _key_of(values: Any) -> Hashable:
+    """Return a key that is equal only for equal values."""
+    key: list[Hashable] = []
+    for value in values:
+        kind = type(value)
+        if kind in _PLAIN:
+            key.append(value)
+        elif kind is Character or kind is Weapon:
+            key.append(id(value))
+        elif kind is dict:
+            key.append(_key_of(value.items()) if value else ())
+        elif isinstance(value, tuple | list):
+            key.append(_key_of(value) if value else ())
+        elif isinstance(value, int):
+            key.append(value)
+        else:
+            key.append(_key_of(vars(value).values()))
+    return tuple(key)

@@ -9,6 +9,10 @@ class InputError(ValueError):
     """Something typed, scripted or loaded cannot be used. The message names the cause."""
 
 
+class TracedError(InputError):
+    """An error whose message already names its source, so no rule that it passes is blamed."""
+
+
 def quoted(value: object) -> str:
     """A user's value for a message, cut short so that a huge one cannot drown it."""
     text = repr(value)

@@ -16,7 +16,7 @@ from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 
 if TYPE_CHECKING:
-    from rqnb.engine.turn import Tactic
+    from rqnb.rules.rq3.turn import Tactic
     from rqnb.rules.systems import Rules
 
 Event = dict[str, Any]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from types import NoneType
 from typing import Any
 
 from rqnb.model.dice import whole_number
@@ -12,7 +13,8 @@ from rqnb.model.names import match, plain
 DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
 MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
 """What he may do with his turn in the Charge and Retreat phases."""
-_SPELT = {plain(do): do for do in DEEDS + MOVES}
+DEEDS_AND_MOVES = DEEDS + MOVES
+_SPELT = {plain(do): do for do in DEEDS_AND_MOVES}
 
 
 @dataclass(repr=False)
@@ -46,6 +48,8 @@ class Intent:
 def as_intent(given: object) -> Intent:
     """An Intent from a scenario's table, a dict, a bare word such as "flee", or an Intent."""
     if isinstance(given, Intent):
+        if _is_well_formed(given):
+            return given
         given = given.stated()
     if isinstance(given, str):
         given = {"do": given}
@@ -72,6 +76,20 @@ def as_intent(given: object) -> Intent:
     # Any other word may be a house rule's action, which only a fight's menu can tell.
     told["do"] = _SPELT.get(plain(told["do"]), told["do"])
     return Intent(**told)
+
+
+def _is_well_formed(intent: Intent) -> bool:
+    """Return whether it is of the usual sort, in which there is nothing to read or check."""
+    words = intent.weapon, intent.aim, intent.spell, intent.defend_with
+    return (
+        intent.do in DEEDS_AND_MOVES
+        and type(intent.targets) is tuple
+        and set(map(type, intent.targets)) <= {str}
+        and set(map(type, words)) <= {str, NoneType}
+        and type(intent.points) in (int, NoneType)
+        and type(intent.until_foe) is bool
+        and (intent.defend_against, intent.to, intent.metres) == (None, None, None)
+    )
 
 
 def _defence(given: object) -> dict[str, Any]:

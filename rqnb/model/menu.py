@@ -1,7 +1,6 @@
 """What a combatant may intend, as data: the panel offers it, and every answer is held to it."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from rqnb.model.errors import InputError, listed
@@ -29,7 +28,7 @@ class Offer(NamedTuple):
 class Offering(Protocol):
     """A menu that may not have been drawn up yet. Tactics seldom need more than a line of it."""
 
-    def of(self, do: str) -> Iterable[Offer]: ...
+    def of(self, do: str) -> Sequence[Offer]: ...
 
     def whole(self) -> "Menu": ...
 
@@ -50,74 +49,105 @@ class Menu(NamedTuple):
         return [one for one in self.offers if not one.why_not and do in (None, one.do)]
 
     def offer_for(self, intent: Intent) -> Offer:
-        """The offer that an intent takes up, or an error that says why there is none."""
-        offers = self.of(intent.do) or self.of(
-            match("action", intent.do, (*DEEDS, *MOVES, *(one.do for one in self.offers)))
-        )
+        return offer_for(self, intent)
+
+
+def offer_for(menu: Offering, intent: Intent) -> Offer:
+    """Return the offer that an intent takes up, or raise an error that says why there is none."""
+    offers = menu.of(intent.do)
+    if not offers:
+        whole = menu.whole()
+        known = (*DEEDS, *MOVES, *(one.do for one in whole.offers))
+        offers = whole.of(match("action", intent.do, known))
         if not offers:
-            possible = listed(dict.fromkeys(one.do for one in self.legal()), "or")
+            possible = listed(dict.fromkeys(one.do for one in whole.legal()), "or")
             raise InputError(f"{intent.do!r} is not possible now. Choose from {possible}.")
-        kind, named = ("spell", intent.spell) if intent.do == "cast" else ("weapon", intent.weapon)
-        if named and (means := [one.using for one in offers if one.using]):
-            using = match(f"{kind} to {intent.do} with", named, means)
-            offers = [one for one in offers if one.using == using]
-        offer = next((one for one in offers if not one.why_not), offers[0])
-        if offer.why_not:
-            raise InputError(f"{intent.do!r} is not possible now: {offer.why_not}.")
-        return offer
+    kind, named = ("spell", intent.spell) if intent.do == "cast" else ("weapon", intent.weapon)
+    if named and (means := [one.using for one in offers if one.using]):
+        using = named if named in means else match(f"{kind} to {intent.do} with", named, means)
+        offers = [one for one in offers if one.using == using]
+    for offer in offers:
+        if not offer.why_not:
+            return offer
+    raise InputError(f"{intent.do!r} is not possible now: {offers[0].why_not}.")
 
-    def accept(self, given: object, who: Combatant, state: State) -> Intent:
-        """The intent in full, with ids for names, if it is on the menu."""
-        intent = as_intent(given)
-        offer = self.offer_for(intent)
-        targets = self._targets(intent, offer, who, state)
-        aim = intent.aim
-        if aim and not offer.aims:
+
+def accept_intent(
+    menu: Offering,
+    given: object,
+    who: Combatant,
+    state: State,
+    choose: Callable[[Sequence[str]], str] | None = None,
+) -> Intent:
+    """Return the intent in full, with ids for names, if it is on the menu.
+
+    `choose` picks a target, from their ids, for an intent that needs one and names none.
+    """
+    intent = as_intent(given)
+    offer = offer_for(menu, intent)
+    targets = _targets(intent, offer, who, state, choose)
+    aim = intent.aim
+    if aim:
+        if not offer.aims:
             raise InputError(f"{offer.using or intent.do} cannot be aimed at a location.")
-        for target in targets if aim else ():
+        for id in targets:
+            target = state.combatants[id]
             aim = match(f"location on {target.name}", aim, target.location_hp)
-        if intent.points is not None and intent.points not in offer.points:
-            raise InputError(
-                f"{offer.using or intent.do} takes {listed(offer.points or [0], 'or')} "
-                f"magic points now, not {intent.points}."
-            )
-        if intent.spell and intent.do != "cast":
-            raise InputError(f'a spell needs do = "cast", not {intent.do!r}.')
-        if intent.do == "go" and not intent.to:
-            raise InputError("say where to go, as in to = [12, -3].")
-        if intent.metres and intent.metres > offer.metres:
-            raise InputError(f"{intent.do!r} covers at most {offer.metres:.4g} m now.")
-        against = intent.defend_against
-        return replace(
-            intent,
-            do=offer.do,
-            targets=tuple(target.id for target in targets),
-            weapon=None if intent.do == "cast" else offer.using,
-            spell=offer.using if intent.do == "cast" else None,
-            aim=aim or None,
-            points=intent.points or max(offer.points, default=None),
-            defend_with=intent.defend_with and match("defence", intent.defend_with, self.defences),
-            defend_against=against and tuple(dict.fromkeys(state.find(one).id for one in against)),
+    if intent.points is not None and intent.points not in offer.points:
+        raise InputError(
+            f"{offer.using or intent.do} takes {listed(offer.points or [0], 'or')} "
+            f"magic points now, not {intent.points}."
         )
+    is_spell = intent.do == "cast"
+    if intent.spell and not is_spell:
+        raise InputError(f'a spell needs do = "cast", not {intent.do!r}.')
+    if intent.do == "go" and not intent.to:
+        raise InputError("say where to go, as in to = [12, -3].")
+    if intent.metres and intent.metres > offer.metres:
+        raise InputError(f"{intent.do!r} covers at most {offer.metres:.4g} m now.")
+    means, against = intent.defend_with, intent.defend_against
+    return Intent(
+        offer.do,
+        targets,
+        weapon=None if is_spell else offer.using,
+        aim=aim or None,
+        spell=offer.using if is_spell else None,
+        points=intent.points or (max(offer.points) if offer.points else None),
+        defend_with=means and match("defence", means, menu.whole().defences),
+        defend_against=against and tuple(dict.fromkeys(state.find(one).id for one in against)),
+        until_foe=intent.until_foe,
+        to=intent.to,
+        metres=intent.metres,
+    )
 
-    @staticmethod
-    def _targets(intent: Intent, offer: Offer, who: Combatant, state: State) -> list[Combatant]:
-        named = intent.targets
-        if not named and offer.most_targets:
-            named = (who.id,) if who.id in offer.targets else offer.targets
-            if len(named) > 1:
-                raise InputError(f"choose a target to {intent.do}.")
-        targets = [state.find(one) for one in named]
-        for target in targets:
-            if target.id not in offer.targets:
-                possible = listed((state.combatants[id].name for id in offer.targets), "or")
-                raise InputError(
-                    f"{target.name} cannot be the target of {intent.do!r} now. "
-                    f"Possible targets: {possible}."
-                )
-        if len({target.id for target in targets}) < len(targets):
-            raise InputError("a target is named twice; a split needs different opponents.")
-        if len(targets) > offer.most_targets:
-            most = offer.most_targets
-            raise InputError(f"{intent.do!r} takes at most {most} target{'s' * (most > 1)} now.")
-        return targets
+
+def _targets(
+    intent: Intent,
+    offer: Offer,
+    who: Combatant,
+    state: State,
+    choose: Callable[[Sequence[str]], str] | None,
+) -> tuple[str, ...]:
+    named = intent.targets
+    if not named:
+        if not offer.most_targets:
+            return ()
+        if who.id in offer.targets:
+            return (who.id,)
+        if len(offer.targets) > 1 and not choose:
+            raise InputError(f"choose a target to {intent.do}.")
+        return (choose(offer.targets),) if choose else offer.targets
+    targets = tuple([state.find(one).id for one in named])
+    for id in targets:
+        if id not in offer.targets:
+            possible = listed((state.combatants[one].name for one in offer.targets), "or")
+            raise InputError(
+                f"{state.combatants[id].name} cannot be the target of {intent.do!r} now. "
+                f"Possible targets: {possible}."
+            )
+    if len(set(targets)) < len(targets):
+        raise InputError("a target is named twice; a split needs different opponents.")
+    if len(targets) > offer.most_targets:
+        most = "1 target" if offer.most_targets == 1 else f"{offer.most_targets} targets"
+        raise InputError(f"{intent.do!r} takes at most {most} now.")
+    return targets

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rqnb.model.dice import Key, dice
 from rqnb.model.errors import InputError, listed, quoted
-from rqnb.model.menu import Menu
+from rqnb.model.menu import Menu, Offering, accept_intent
 from rqnb.model.names import match, plain
 from rqnb.model.state import State
 
@@ -41,9 +41,22 @@ class Choosing:
     risk: Callable[[Any], float] | None = None
     helps: Callable[[Any], bool] | None = None
 
+    _weighed: list[float] = field(default_factory=list)
+
     def risks(self) -> Iterator[tuple[Any, float]]:
-        risks = map(self.risk, self.options) if self.risk else repeat(0.0)
-        return zip(self.options, risks, strict=False)
+        """Yield each option with its risk, which is weighed once, and only if it is reached."""
+        for nth, option in enumerate(self.options):
+            if nth == len(self._weighed):
+                self._weighed.append(self.risk(option) if self.risk else 0.0)
+            yield option, self._weighed[nth]
+
+    def is_pointless(self) -> bool:
+        """Return whether no option helps, so that nobody need be asked."""
+        if not self.helps:
+            return False
+        if any(later < earlier for (_, earlier), (_, later) in pairwise(self.risks())):
+            return False
+        return not any(self.helps(one) for one in self.options)
 
     def choices(self) -> tuple[Choice, ...]:
         found: list[Choice] = []
@@ -52,6 +65,10 @@ class Choosing:
             helps = not self.helps or safer or bool(self.helps(one))
             found.append(Choice(one, str(self.explain(one) if self.explain else one), helps, risk))
         return tuple(found)
+
+
+Among = Choosing | Offering
+"""What a decision is made among: a rule's options, or a menu of intents."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,12 +95,24 @@ class Question:
     def is_decision(self) -> bool:
         return bool(self.menu or self.choices)
 
+    @property
+    def among(self) -> Among:
+        """What a decision is made among, as the rules put it."""
+        if self.menu:
+            return self.menu
+        values = [choice.value for choice in self.choices]
+        return Choosing(
+            values,
+            explain=lambda value: self.choices[values.index(value)].text,
+            risk=lambda value: self.choices[values.index(value)].risk,
+        )
+
     def accept(self, given: object, state: State) -> Any:
         """The answer as the rules take it, or an error that says why it is not possible."""
         if self.dice:
             return dice(self.dice).accept(given)
         if self.menu and self.owner:
-            return self.menu.accept(given, state.combatants[self.owner], state)
+            return accept_intent(self.menu, given, state.combatants[self.owner], state)
         if self.purpose == SET_UP:
             raise InputError(self.text)
         if self.purpose == GO_ON:
@@ -104,7 +133,8 @@ def _outcome(given: object, locations: list[str]) -> str:
     return f"{match('location', words[1], locations)} {int(words[2])}"
 
 
-def pick_option(given: object, options: list[Any]) -> Any:
+def pick_option(given: object, options: Sequence[Any]) -> Any:
+    """Return the option that `given` stands for, however it was typed."""
     for option in options:
         # A minus sign matters in a number, though a hyphen does not in a word.
         if plain(option) == plain(given) if isinstance(option, str) else str(option) == str(given):

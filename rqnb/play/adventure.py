@@ -18,7 +18,7 @@ from rqnb.play.advancement import Progress, advanced, progress_of
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.fight import Fight
 from rqnb.play.history import History
-from rqnb.play.live import LiveTable, Pause
+from rqnb.play.live import Pause, Typed
 from rqnb.play.log import Log
 from rqnb.play.shown import Shown
 from rqnb.rules.osborn.advancement import skill_of
@@ -114,7 +114,8 @@ class Adventure(Shown):
         answers: dict[Key, Answer] = {}
         while True:
             who = self._mustered()
-            table = LiveTable(self.rules, State({who.id: who}), answers)
+            live = Typed(self.rules, State({who.id: who}), answers)
+            table = live.table
             try:
                 gained = self.rules.experience_roll(table, who, tick, flat)
                 break
@@ -122,10 +123,10 @@ class Adventure(Shown):
                 asked, given = pause.question, typed.get(pause.question.purpose)
                 rolled = autoplayer.unscripted(asked, table.state).value if given is None else given
                 answers[asked.key] = Answer(asked.accept(rolled, table.state), "user")
-        rolls = [one for one in table.events if one["kind"] == "experience roll"]
+        rolls = [one for one in live.events if one["kind"] == "experience roll"]
         dice = {key: one[key] for one in rolls[-1:] for key in ("roll", "modifier")}
         table.record("experience", who, tick=tick, skill=self.ticks[tick], gain=gained, **dice)
-        event = table.events[-1] | {"when": f"Roll {len(self._progress.events) + 1}"}
+        event = live.events[-1] | {"when": f"Roll {len(self._progress.events) + 1}"}
         self._enter(roll=event)
         return Log([dict(event)])
 

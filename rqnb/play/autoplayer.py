@@ -3,19 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rqnb.engine.turn import Tactic, Turn
-from rqnb.model.dice import Key, dice, key_number, mix
-from rqnb.model.errors import InputError, at, unknown
+from rqnb.engine.slips import note_place
+from rqnb.engine.table import About, Source
+from rqnb.model.dice import Dice, Key, dice, key_number, mix
+from rqnb.model.drafts import Memory, draft_of
+from rqnb.model.errors import InputError, TracedError, at, unknown
 from rqnb.model.history import Answer
-from rqnb.model.intent import as_intent
+from rqnb.model.intent import Intent
+from rqnb.model.menu import accept_intent
 from rqnb.model.names import match, plain
-from rqnb.model.question import Question
+from rqnb.model.question import Among, Choosing, Question
 from rqnb.model.roster import stem_of
 from rqnb.model.state import Combatant, State
+from rqnb.play.start import next_scripted
 from rqnb.play.tactics.named import TACTICS, sensible
-from rqnb.play.tactics.prospects import prospect_of
+from rqnb.play.text.events import flattened
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.turn import Tactic, Turn
 
 TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
 
@@ -50,13 +55,44 @@ def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
     return found
 
 
+def question_of(
+    state: State,
+    owner: Combatant,
+    key: Key,
+    text: str,
+    scripted: object,
+    asked: Dice | Among,
+    about: About,
+) -> Question:
+    """A rule's call to the table, as data."""
+    choices = asked.choices() if isinstance(asked, Choosing) else ()
+    pointless = bool(choices) and not any(choice.helps for choice in choices)
+    return Question(
+        key[2],
+        owner.id,
+        key,
+        text,
+        asked.text if isinstance(asked, Dice) else None,
+        None if isinstance(asked, Dice | Choosing) else asked.whole(),
+        choices,
+        scripted,
+        about.get("routine", False) or pointless,
+        flattened({k: v for k, v in about.items() if k not in ("routine", "text")}, state),
+    )
+
+
 class Autoplayer:
     """The dice of one fight, keyed so that no roll depends on how many came before it."""
 
     def __init__(
-        self, rules: RuneQuest, seed: int, number: int, tactics: Mapping[str, Tactic]
+        self,
+        rules: RuneQuest,
+        seed: int,
+        number: int,
+        tactics: Mapping[str, Tactic],
+        memory: Memory | None = None,
     ) -> None:
-        self.in_force = in_force(rules)
+        self.in_force, self.memory = in_force(rules), memory or Memory()
         self.salt = mix(mix(seed) ^ number)
         self.tactics = tactics
 
@@ -78,32 +114,16 @@ class Autoplayer:
         """A tactic's `nth` random pick for one question."""
         return mix(self.number(key) + nth) % among
 
-    def lend(self, state: State) -> State:
-        """What a user's function is given, since the history shares the state itself."""
-        return state.copy()
-
-    def turn(self, question: Question, state: State) -> Turn:
-        return Turn(
-            question.purpose,
-            state.combatants[str(question.owner)],
-            state,
-            question.about,
-            self.in_force,
-            question.menu,
-            question.choices,
-            question.key,
-            self.draw,
-            prospect_of,
-        )
+    def turn(self, who: Combatant, key: Key, among: Among, about: About, state: State) -> Turn:
+        """Return a decision as tactics are given it."""
+        return Turn(who, key, state, among, about, self.in_force, self.draw, self.memory)
 
     def accept(self, question: Question, given: object, state: State) -> Any:
         """Check an answer. An intent that names no target gets the one that tactics would pick."""
-        if question.menu:
-            intent = given = as_intent(given)
-            offer = question.menu.offer_for(intent)
-            if not intent.targets and offer.most_targets and question.owner not in offer.targets:
-                intent.targets = (self.turn(question, state).best_target(offer.targets),)
-        return question.accept(given, state)
+        if not question.menu:
+            return question.accept(given, state)
+        who = state.combatants[str(question.owner)]
+        return self.turn(who, question.key, question.menu, question.about, state).accept(given)
 
     def scripted(self, question: Question, state: State) -> Answer | None:
         if question.scripted is None:
@@ -111,28 +131,81 @@ class Autoplayer:
         who = state.combatants[str(question.owner)]
         nth = who.script_used[question.purpose]
         try:
-            with at(
-                f"{who.name}'s script, {question.purpose} answer {nth}"
-                f" ({question.text.partition('. ')[0]})"
-            ):
-                return Answer(self.accept(question, question.scripted, state), "script")
-        except InputError:
+            return Answer(self.accept(question, question.scripted, state), "script")
+        except InputError as error:
             if state.off_script:
                 return None
-            raise
+            place = f"{question.purpose} answer {nth} ({question.text.partition('. ')[0]})"
+            raise TracedError(f"{who.name}'s script, {place}: {error}") from None
 
     def unscripted(self, question: Question, state: State) -> Answer:
+        """Return the answer of the dice, or of his tactics."""
         if question.dice:
             return Answer(dice(question.dice).roll(self.number(question.key)), "dice")
-        if question.routine:
-            first = question.menu.legal()[0].do if question.menu else question.choices[0].value
-            return Answer(question.accept(first, state), "tactics")
-        tactic = self.tactic_of(state.combatants[str(question.owner)], state)
-        turn = self.turn(question, state if tactic in TACTICS.values() else self.lend(state))
-        given = tactic(turn)
-        with at(f"{turn.me.name}'s tactics ({getattr(tactic, '__name__', 'a function')})"):
-            answer = sensible(turn) if given is None else given
-            return Answer(self.accept(question, answer, state), "tactics")
+        who, among = state.combatants[str(question.owner)], question.among
+        about = question.about | {"routine": question.routine}
+        return Answer(self.decide(who, question.key, among, about, state), "tactics")
+
+    def decide(self, who: Combatant, key: Key, among: Among, about: About, state: State) -> Any:
+        """Return what his tactics choose. Where nobody would be asked, that is the first option."""
+        if about.get("routine"):
+            if isinstance(among, Choosing):
+                return among.options[0]
+            return accept_intent(among, Intent(among.whole().legal()[0].do), who, state)
+        tactic = self.tactic_of(who, state)
+        if tactic not in TACTICS.values():
+            # The history shares this state, and a user's function may write to it.
+            state, who = draft_of(state, who)
+        turn = self.turn(who, key, among, about, state)
+        try:
+            given = tactic(turn)
+            answer = turn.accept(sensible(turn) if given is None else given)
+        except TracedError:
+            raise
+        except Exception as error:
+            place = f"{who.name}'s tactics ({getattr(tactic, '__name__', 'a function')})"
+            if isinstance(error, InputError):
+                raise TracedError(f"{place}: {error}") from None
+            note_place(error, place)
+            raise
+        if isinstance(among, Choosing) and answer != among.options[0] and among.is_pointless():
+            return among.options[0]
+        return answer
 
     def answer(self, question: Question, state: State) -> Answer:
+        """Return the script's answer, or else that of the dice or the tactics."""
         return self.scripted(question, state) or self.unscripted(question, state)
+
+
+class Seeded(Source):
+    """Answers with nobody at the table: scripts, keyed dice and tactics, as `Fight.run` does."""
+
+    def __init__(self, autoplayer: Autoplayer) -> None:
+        self.autoplayer = autoplayer
+
+    def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        key = owner.next_key(purpose)
+        if owner.sheet.script and (answer := self.scripted(state, owner, key, dice)):
+            return int(answer.value)
+        return dice.roll(self.autoplayer.number(key))
+
+    def decide(
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
+    ) -> Any:
+        return self.decision(state, owner, owner.next_key(purpose), among, about)
+
+    def decision(self, state: State, owner: Combatant, key: Key, among: Among, about: About) -> Any:
+        """Return his script's answer to the decision with this key, or else his tactics'."""
+        if owner.sheet.script and (answer := self.scripted(state, owner, key, among)):
+            return answer.value
+        return self.autoplayer.decide(owner, key, among, about, state)
+
+    def scripted(
+        self, state: State, owner: Combatant, key: Key, asked: Dice | Among
+    ) -> Answer | None:
+        """Take his script's next answer to this question, if it has one that fits."""
+        scripted = next_scripted(owner, key[2])
+        if scripted is None:
+            return None
+        question = question_of(state, owner, key, f"at {state.time}", scripted, asked, {})
+        return self.autoplayer.scripted(question, state)

@@ -1,11 +1,10 @@
 """A moment of a fight, for other programs and for paper."""
 
 from pathlib import Path
-from typing import Any
 
+from rqnb.engine.sources import Fixed
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
 from rqnb.files.text import PathLike
-from rqnb.model.dice import Dice
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
@@ -19,7 +18,7 @@ from rqnb.play.text.phrases import Phrases
 from rqnb.rosters.printing import stat_blocks
 from rqnb.rules.rq3.figures import muster
 from rqnb.rules.rq3.strike_ranks import StrikeRanks
-from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Classic
 
 EXPORTS = {
@@ -80,15 +79,10 @@ def _clocks(moment: Moment, who: Combatant) -> list[Due]:
     return found
 
 
-class _NoDice(Weighing):
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: Any) -> Any:
-        return read(0) if read else 0
-
-
 def _wind_ups(moment: Moment, who: Combatant) -> dict[str, list[Term]]:
     """What does not depend on a die, for each melee weapon."""
     rules = moment.game.rules if isinstance(moment.game.rules, StrikeRanks) else Classic()
-    table = _NoDice(rules, moment.state.copy())
+    table = Table(rules, moment.state.copy(), Fixed(lambda purpose, dice: 0))
     return {
         weapon.name: rules.attack_terms(table, table.state.combatants[who.id], weapon)
         for weapon in who.weapons

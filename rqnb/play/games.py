@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from rqnb.engine.turn import Tactic
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Cause, Game, Header, Moment, Step
 from rqnb.model.names import match
 from rqnb.model.question import SET_UP, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
-from rqnb.play.live import LiveTable
+from rqnb.play.live import Typed
 from rqnb.play.start import has_two_sides, starting_state
 from rqnb.play.tactics.named import TACTICS
 from rqnb.rules.rq3 import steps
+from rqnb.rules.rq3.turn import Tactic
 from rqnb.rules.shelf import from_shelf, is_on_shelf, name_of
 from rqnb.rules.stacking import (
     JOINT,
@@ -64,7 +64,7 @@ def opening(
     """Its first moment. Who answers is as at `like`; so is advancement, if that is its parent."""
     state, question = starting_state(game.scenario, game.rules), None
     if has_two_sides(game.scenario):
-        steps.begin(LiveTable(game.rules, state, {}), game.scenario.gm)
+        steps.begin(Typed(game.rules, state, {}).table, game.scenario.gm)
     else:
         text = "Add combatants on at least two sides, and the fight will begin."
         question = Question(SET_UP, None, (0, 0, SET_UP, 0), text)

@@ -1,27 +1,27 @@
 """The live table, and the one function by which a fight moves from moment to moment."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from rqnb.engine.table import About, BaseTable
+from rqnb.engine.sources import Fixed
+from rqnb.engine.table import About, Source
 from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
-from rqnb.model.menu import Offering
 from rqnb.model.names import opening
-from rqnb.model.question import GO_ON, Choosing, Question
+from rqnb.model.question import GO_ON, Among, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, Stage, State
 from rqnb.model.terms import SUCCESS
+from rqnb.play.autoplayer import question_of
 from rqnb.play.start import next_scripted
 from rqnb.play.story import depart, overrule
 from rqnb.play.text.events import flattened
 from rqnb.play.text.words import Words
 from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3 import stages, steps
-from rqnb.rules.rq3.game import RuneQuest
-from rqnb.rules.rq3.table import Table, Weighing
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
 
@@ -32,36 +32,11 @@ class Pause(BaseException):
         self.question = question
 
 
-def question_of(
-    state: State,
-    owner: Combatant,
-    key: Key,
-    text: str,
-    scripted: object,
-    asked: Dice | Choosing | Offering,
-    about: About,
-) -> Question:
-    """A rule's call to the table, as data."""
-    choices = asked.choices() if isinstance(asked, Choosing) else ()
-    pointless = bool(choices) and not any(choice.helps for choice in choices)
-    return Question(
-        key[2],
-        owner.id,
-        key,
-        text,
-        asked.text if isinstance(asked, Dice) else None,
-        None if isinstance(asked, Dice | Choosing) else asked.whole(),
-        choices,
-        scripted,
-        about.get("routine", False) or pointless,
-        flattened({k: v for k, v in about.items() if k not in ("routine", "text")}, state),
-    )
+class Typed(Source):
+    """Answers from those given so far, and pauses at the first question beyond them.
 
-
-class LiveTable(Table):
-    """Answers from those given so far, and pauses at the first question beyond them."""
-
-    keeps_log = True
+    It is also its table's witness, and words each event into `events`.
+    """
 
     def __init__(
         self,
@@ -70,88 +45,69 @@ class LiveTable(Table):
         answers: Mapping[Key, Answer],
         scenario: Scenario | None = None,
     ) -> None:
-        super().__init__(rules, state)
-        self.answers, self._scenario = answers, scenario
+        self.table = Table(rules, state, self, self.write_down)
         self.events: list[Event] = []
-        self.words = Words(state, rules)
-        self._blow: Blow | None = None
+        self.blow: Blow | None = None
+        """The blow that was last begun."""
+        self._answers, self._scenario = answers, scenario
+        self._words = Words(state, rules)
 
-    def work_out(self, blow: Blow) -> None:
-        self._blow = blow
-        super().work_out(blow)
+    def takes_up(self, state: State, blow: Blow) -> bool:
+        self.blow = blow
+        return True
 
-    def throw(
-        self,
-        owner: Combatant,
-        purpose: str,
-        dice: Dice,
-        read: Callable[[int], Any] | None,
-        about: About,
-    ) -> Any:
-        self.face = self._answer(owner, purpose, dice, about)
-        return read(self.face) if read else self.face
+    def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        return int(self._answer(state, owner, purpose, dice, about))
 
     def decide(
-        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
     ) -> Any:
-        return self._answer(owner, purpose, among, about)
+        return self._answer(state, owner, purpose, among, about)
 
     def _answer(
-        self, owner: Combatant, purpose: str, asked: Dice | Choosing | Offering, about: About
+        self, state: State, owner: Combatant, purpose: str, asked: Dice | Among, about: About
     ) -> Any:
         key, scripted = owner.next_key(purpose), next_scripted(owner, purpose)
-        if key in self.answers:
-            answer = self.answers[key]
-            self.state.off_script |= answer.by == "user"
+        if key in self._answers:
+            answer = self._answers[key]
+            state.off_script |= answer.by == "user"
             if answer.by == "user" and scripted is not None:
-                depart(self.state, self._scenario)
+                depart(state, self._scenario)
             return answer.value
         die = asked.text if isinstance(asked, Dice) else None
-        text = f"{self.clock.when(self.state)}. {self.words.question(purpose, owner, die, about)}"
-        if purpose == "attack" and self._blow and not self._blow.attack:
-            about = about | {"to_come": _dice_to_come(self, self._blow)}
-        raise Pause(question_of(self.state, owner, key, text, scripted, asked, about))
+        text = f"{self.table.clock.when(state)}. {self._words.question(purpose, owner, die, about)}"
+        if purpose == "attack" and self.blow and not self.blow.attack:
+            about = about | {"to_come": _dice_to_come(self.table, self.blow)}
+        raise Pause(question_of(state, owner, key, text, scripted, asked, about))
 
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        text = self.words.event(kind, actor, fields)
+    def write_down(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        """Add an event to `events`, in words and as JSON values."""
+        state, clock = self.table.state, self.table.clock
+        text = self._words.event(kind, actor, fields)
         fixed = {
-            "time": self.state.time,
+            "time": state.time,
             "kind": kind,
             # A rule's own words may open with a name such as "the bandit".
             "text": opening(text) if actor and text.startswith(actor.name) else text,
             "actor": actor and actor.name,
             "actor_id": actor and actor.id,
-            "when": self.clock.when(self.state),
-            **self.clock.stamp(self.state),
+            "when": clock.when(state),
+            **clock.stamp(state),
         }
-        self.events.append(fixed | flattened(fields, self.state) | fixed)
-
-
-class _Noting(Weighing):
-    """Notes the first dice that are thrown for each purpose."""
-
-    def __init__(self, rules: RuneQuest, state: State) -> None:
-        super().__init__(rules, state)
-        self.thrown: dict[str, str] = {}
-
-    def throw(self, owner: Combatant, purpose: str, dice: Dice, read: Any, about: About) -> Any:
-        self.thrown.setdefault(purpose, dice.text)
-        return super().throw(owner, purpose, dice, read, about)
-
-    roll_terms = BaseTable.roll_terms
+        self.events.append(fixed | flattened(fields, state) | fixed)
 
 
 def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:
-    """What he would roll next for a plain hit, so that it can be typed with the attack."""
-    weighing, hit = live.weighing(blow)
-    table = _Noting(live.rules, weighing.state)
-    attack = Check("attack", SUCCESS, 100, blow.weapon, SUCCESS, (1, 1))
+    """Return what he would roll next for a plain hit, so that it can be typed with the attack."""
+    table, hit = live.weighing(blow, dice := Fixed())
+    hit.attack, hit.outcome = Check("attack", SUCCESS, 100, blow.weapon, SUCCESS, (1, 1)), "hit"
     # A fault in a house rule is reported if the blow does land.
     with suppress(Exception):
-        stages.work_out(
-            table, hit.but(attack=attack, outcome="hit"), (stages.location, stages.damage)
-        )
-    return table.thrown
+        stages.work_out(table, hit, (stages.location, stages.damage))
+    to_come: dict[str, str] = {}
+    for purpose, thrown in dice.thrown:
+        to_come.setdefault(purpose, thrown.text)
+    return to_come
 
 
 def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
@@ -168,7 +124,8 @@ def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
     question = None
     state = bench.set_to(start)
     while True:
-        table = LiveTable(rules, state, answers, moment.game.scenario)
+        typed = Typed(rules, state, answers, moment.game.scenario)
+        table = typed.table
         if not (answers or told):
             # Between steps. A step that has only asked its first question has not begun.
             if state.time < moment.state.time:
@@ -189,10 +146,10 @@ def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
         try:
             steps.step(table)
         except Pause as pause:
-            events += table.events[told:]
-            step = Step(start, answers, len(table.events), waiting)
+            events += typed.events[told:]
+            step = Step(start, answers, len(typed.events), waiting)
             return Moment(moment, cause, tuple(events), bench.snapshot(), pause.question, step)
-        events += table.events[told:]
+        events += typed.events[told:]
         answers, told = {}, 0
     start = bench.keep()
     return Moment(moment, cause, tuple(events), start, question, Step(start, {}, 0, ()))

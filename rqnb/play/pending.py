@@ -6,7 +6,7 @@ from typing import Any
 from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.state import Stage, State
-from rqnb.play.live import LiveTable, Pause
+from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm
 
 
@@ -54,10 +54,11 @@ def check_pending(change: dict[str, Any], moment: Moment) -> None:
 
 def _try_out(change: dict[str, Any], draft: State, moment: Moment) -> str | None:
     """Make the change on `draft`, and return the reason if the rules refuse it."""
-    table = LiveTable(moment.game.rules, draft, {})
+    typed = Typed(moment.game.rules, draft, {})
+    table = typed.table
     gm.interject(table, change)
     item = [one for one in draft.agenda if one.kind == "gm" and one.details == change][-1]
     draft.agenda.remove(item)
     with suppress(Pause):
         gm.apply(table, None, item)
-    return next((event["reason"] for event in table.events if event["kind"] == "refused"), None)
+    return next((event["reason"] for event in typed.events if event["kind"] == "refused"), None)

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from rqnb.engine.action import Action
-from rqnb.engine.rule import MOMENTS, QUESTIONS, divider, is_ours
+from rqnb.engine.rule import MOMENTS, QUESTIONS, divider
 from rqnb.model.errors import InputError, quoted
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.shelf import from_shelf, is_on_shelf, name_of, names_in
@@ -64,7 +64,7 @@ def holding(*catalogues: Mapping[str, Any]) -> House:
 
 @lru_cache(maxsize=256)
 def _holding(text: str) -> type[HouseRule]:
-    own = {"catalogue": json.loads(text), "__module__": __name__, "__only_data__": True}
+    own = {"catalogue": json.loads(text), "__module__": __name__}
     return type(OWN_CATALOGUE, (HouseRule,), own)
 
 
@@ -123,9 +123,9 @@ def stacked(kind: type[Rules], more: House) -> type[Rules]:
 @lru_cache(maxsize=256)
 def _stack(base: type[Rules], house: House) -> type[Rules]:
     for one, other in combinations((*house, base), 2):
-        _refuse_clash(one, other)
+        _refuse_clash(one, other, SYSTEMS[base.system])
     names = [name_of(one) for one in (base, *house) if one not in SYSTEMS.values()]
-    own = {"__parts__": (base, house), "__module__": __name__, "__only_data__": True}
+    own = {"__parts__": (base, house), "__module__": __name__}
     return laid_on(
         base, [one for one in house if base.system in one.systems], JOINT.join(names), own
     )
@@ -141,9 +141,9 @@ def laid_on(
     return type(name, (*bases, base), own)
 
 
-def _refuse_clash(one: type, other: type) -> None:
+def _refuse_clash(one: type, other: type, system: type) -> None:
     """Only a question can be shared. Any other name of one would silently replace the other's."""
-    ours, theirs = _own_names(one), _own_names(other)
+    ours, theirs = _own_names(one, system), _own_names(other, system)
     for name in sorted(ours.keys() & theirs.keys()):
         if ours[name] is not theirs[name] and ours[name] != theirs[name]:
             raise InputError(
@@ -151,11 +151,11 @@ def _refuse_clash(one: type, other: type) -> None:
             )
 
 
-def _own_names(kind: type) -> dict[str, object]:
+def _own_names(kind: type, system: type) -> dict[str, object]:
     return {
         name: value
         for base in reversed(kind.__mro__)
-        if not is_ours(base)
+        if base not in system.__mro__
         for name, value in vars(base).items()
         if not name.startswith("__")
         and name not in (*QUESTIONS, *MOMENTS, "actions", "catalogue", "declared", "systems")

@@ -27,16 +27,20 @@ class Rules(_Divider, Luck, Aiming, Bleeding, Advancement):
 class Roundless(Rules, NoRounds):
     """Kelwyn Osborn's strike ranks, which count on from the start of the fight with no rounds."""
 
+    system = "roundless"
+
 
 class Phases(Rules, PhaseRounds):
     """Newton's phase rounds."""
 
+    system = "phases"
     luck = osborn_bleeding = osborn_aiming = False
 
 
 class Classic(Rules, ClassicRound):
     """RuneQuest 3's own round of 10 strike ranks."""
 
+    system = "classic"
     luck = osborn_bleeding = osborn_aiming = False
 
 

@@ -12,7 +12,7 @@ from rqnb.model.dice import Key
 from rqnb.model.history import Answer, Event, Moment
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
-from rqnb.play.live import LiveTable, Pause, advance
+from rqnb.play.live import Pause, Typed, advance
 from rqnb.play.playing import Play
 from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3 import steps
@@ -22,8 +22,8 @@ FURTHEST = 500
 """How many answers ahead to look."""
 
 
-class Replay(LiveTable):
-    """A table that plays one step. A mistaken rule may look back, as a learner does."""
+class Replay(Typed):
+    """The answers for playing one step again. A mistaken rule may look back, as a learner does."""
 
     def __init__(
         self, rules: Rules, state: State, answers: Mapping[Key, Answer], scene: "Scene"
@@ -33,9 +33,9 @@ class Replay(LiveTable):
         self.blows: list[Blow | None] = []
         """For each event, the blow that was last begun."""
 
-    def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        super().record(kind, actor, **fields)
-        self.blows.append(self._blow)
+    def write_down(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        super().write_down(kind, actor, fields)
+        self.blows.append(self.blow)
 
 
 class Played(NamedTuple):
@@ -127,22 +127,22 @@ class Scene:
     def under(self, rules: Rules, more: Mapping[Key, Answer] | None = None) -> Played:
         """With the same dice and decisions, and any `more`. It stops where it needs others."""
         before, answers, earlier = self.step
-        table = self._run(rules, before, {**(more or {}), **answers})
-        alike = [n for n, event in enumerate(table.events) if self._is_like(event)]
-        nth = sum(map(self._is_like, earlier))
+        replay = self._run(rules, before, {**(more or {}), **answers})
+        alike = [n for n, event in enumerate(replay.events) if self._is_like(event)]
+        nth, state = sum(map(self._is_like, earlier)), replay.table.state
         if nth >= len(alike):
-            return Played(None, table._blow, [], table.state)
+            return Played(None, replay.blow, [], state)
         at = alike[nth]
-        return Played(table.events[at], table.blows[at], table.events[at:], table.state)
+        return Played(replay.events[at], replay.blows[at], replay.events[at:], state)
 
     def _is_like(self, event: Event) -> bool:
         return all(event[key] == self.event[key] for key in ("kind", "actor_id"))
 
     def _run(self, rules: Rules, before: State, answers: Mapping[Key, Answer]) -> Replay:
-        table = Replay(rules, before.copy(), answers, self)
+        replay = Replay(rules, before.copy(), answers, self)
         with suppress(Pause):
-            steps.step(table)
-        return table
+            steps.step(replay.table)
+        return replay
 
 
 def coming(moment: Moment) -> Iterator[Scene]:

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from rqnb.engine.turn import Tactic, Turn
 from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.scenario import Scenario
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.tactics.named import TACTICS
+from rqnb.rules.rq3.turn import Tactic, Turn
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.teaching.questions.turns import is_action
 from rqnb.teaching.scenes import Scene, coming

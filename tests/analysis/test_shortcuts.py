@@ -12,7 +12,8 @@ from overriding_rules import OVERRIDES, SYSTEMS
 
 import rqnb
 from rqnb import HouseRule, Level, Term
-from rqnb.analysis.exact import TERMS, ExactTable, Inquiry
+from rqnb.analysis.exact import TERMS, Inquiry, Lumping
+from rqnb.analysis.strikes import OneBlow
 from rqnb.engine.cases import Forks
 from rqnb.play.fight import moment_of
 from rqnb.rules.rq3 import stages, steps
@@ -22,24 +23,26 @@ class Played(BaseException):
     pass
 
 
-class EveryCase(ExactTable):
+class EveryCase(Lumping):
     """Every damage die is tried, on a whole copy of the state, and nothing is used again."""
 
-    def work_out(self, blow):
-        self.one_blow, self.wounds = True, []
-        stages.work_out(self, blow)
-        stages.wound(self, blow)
-        stages.aftermath(self, blow)
-        wounds = [fields for who, fields in self.wounds if who is blow.defender]
+    def takes_up(self, state, blow):
+        wounds = []
+
+        def note(kind, actor, fields):
+            hurts = kind == "wound" or (kind == "harm" and not fields["location"])
+            if hurts and actor is blow.defender:
+                wounds.append(fields)
+
+        table = OneBlow(self.inquiry, self.forks).table_on(state, note)
+        stages.work_out(table, blow, stages.WITHOUT_FUMBLES)
+        stages.wound(table, blow)
+        stages.tell_rules(table, blow)
         location = next((one["location"] for one in wounds if one["location"]), "none")
         damage, level = sum(one["damage"] for one in wounds), blow.attack and blow.attack.rolled
         raise Played(
             "none" if level is None else str(level), location, damage, blow.defender.status
         )
-
-    def record(self, kind, actor, **fields):
-        if self.one_blow and (kind == "wound" or (kind == "harm" and not fields["location"])):
-            self.wounds.append((actor, fields))
 
 
 def every_case(fight, spends_luck):
@@ -48,10 +51,10 @@ def every_case(fight, spends_luck):
     inquiry.opened.add(TERMS)
 
     def explore():
-        table, found = EveryCase(inquiry, Forks(10**6)), [Counter() for _ in range(4)]
+        source, found = EveryCase(inquiry, Forks(10**6)), [Counter() for _ in range(4)]
 
         def run():
-            table.state, table.one_blow = moment_of(fight).root.step.start.state.copy(), False
+            table = source.table_on(moment_of(fight).root.step.start.state.copy())
             try:
                 while not table.state.over:
                     steps.step(table)
@@ -59,7 +62,7 @@ def every_case(fight, spends_luck):
                 return played.args
             return "none", "none", 0, "in"
 
-        for outcome, ways, out_of in table.forks.every_case(run):
+        for outcome, ways, out_of in source.forks.every_case(run):
             for part, value in zip(found, outcome, strict=True):
                 part[value] += Fraction(ways, out_of)
         return [*map(dict, found[:3]), 1 - found[3]["in"]]
@@ -90,7 +93,7 @@ def exchanges(draw):
 
 
 def unscripted(scenario):
-    """A script on the attacker keeps the printed rules from taking their own shortcut."""
+    """The same exchange with no script, whose rolls are all in doubt."""
     first, second = scenario["combatant"]
     tactics = "aiming" if "aim" in first["script"]["intent"][0] else "sensible"
     options = scenario["options"] | {"delay_die": "1", "aim_die": "1"}

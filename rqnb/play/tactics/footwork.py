@@ -1,11 +1,11 @@
 """The usual tactics for the Charge and Retreat phases: they carry out the round's intent."""
 
-from rqnb.engine.turn import Turn
 from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant
 from rqnb.rules.newton.movement import Movement, outpaces
+from rqnb.rules.rq3.turn import Turn
 
 
 def movement_of(turn: Turn) -> Movement:

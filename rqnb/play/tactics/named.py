@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from rqnb.engine.action import Action
-from rqnb.engine.turn import Tactic, Turn
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.play.tactics.footwork import manoeuvre, movement_of
 from rqnb.rules.rq3.actions.cast import Cast
+from rqnb.rules.rq3.intents import defences_of
+from rqnb.rules.rq3.turn import Tactic, Turn
 
 GRAVE_RISK = 1 / 3
 """A blow is worth luck when it would fell him in this share of hit locations."""
@@ -127,7 +128,7 @@ def _persist(turn: Turn) -> Intent | None:
     if not intent or intent.until_foe:
         return None
     lasting = intent.do == "wait" or (turn.me.status == "in" and turn.going(turn.me))
-    if not (lasting and turn.first(intent.do) and (menu := turn.menu)):
+    if not (lasting and turn.first(intent.do)):
         return None
-    means = intent.defend_with if intent.defend_with in menu.defences else None
+    means = intent.defend_with if intent.defend_with in defences_of(turn.me) else None
     return Intent(intent.do, defend_with=means, defend_against=intent.defend_against)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import cos, dist, pi, sin
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -104,8 +104,8 @@ class MoveMenu:
         self.charging, self.may_delay = charging, may_delay
         self._menu: Menu | None = None
 
-    def of(self, do: str) -> Iterable[Offer]:
-        return self.whole().of(do)
+    def of(self, do: str) -> Sequence[Offer]:
+        return [HOLD] if do == HOLD.do else self.whole().of(do)
 
     def whole(self) -> Menu:
         if not self._menu:

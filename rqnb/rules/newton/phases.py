@@ -187,11 +187,10 @@ class PhaseClock(RoundClock):
             return
         terms = self.rounds_terms(state, rounds) if rounds else self.now(state)
         item = schedule(state, kind, who, terms, stage, details)
-        if table.keeps_log:
-            details["in_phase"] = phase_of(stage)
-            details["why"] = reasons(table, self.rules, who, item)
-            if "turn" not in details:
-                table.record("schedule", who, item=item)
+        details["in_phase"] = phase_of(stage)
+        details["why"] = reasons(table, self.rules, who, item)
+        if "turn" not in details:
+            table.record("schedule", who, item=item)
 
     def restate(self, table: Table, who: Combatant, item: Pending, changes: Details) -> None:
         table.state.agenda.remove(item)
@@ -310,9 +309,8 @@ class PhaseClock(RoundClock):
         rules, state = self.rules, table.state
         menu = MoveMenu(rules, state, who, purpose == "move", "delayed" not in item.details)
         about: About = {"routine": routine}
-        if table.keeps_log:
-            about["free"] = rules.free_move(who)
-        move: Intent = table.decide(who, purpose, menu, about)
+        about["free"] = rules.free_move(who)
+        move: Intent = table.source.decide(state, who, purpose, menu, about)
         if move.do == "delay":
             table.record("delay", who)
             self.take_turn(table, item.kind, who, item.stage + 1, {"turn": True, "delayed": True})
@@ -323,8 +321,7 @@ class PhaseClock(RoundClock):
                 movement.follow(table, rules, who, move.do, way)
                 conclude(table, who, item, move.do, {"metres": way.metres})
                 return move.do
-        if table.keeps_log:
-            conclude(table, who, item, "hold", {})
+        conclude(table, who, item, "hold", {})
         return "hold"
 
 
@@ -333,7 +330,6 @@ def _is_blow(item: Pending) -> bool:
 
 
 class PhaseRounds(Movement):
-    system = "phases"
     axis = Axis("round", 1, PHASES)
     __clock__ = PhaseClock
 

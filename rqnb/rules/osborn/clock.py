@@ -34,7 +34,7 @@ def die_terms(
         who.delay_rolls, who.delay_rolled_at = {}, table.state.time
     name, thrown = f"{purpose} {nth}", dice(die)
     if name not in who.delay_rolls:
-        who.delay_rolls[name] = table.total_of(who, purpose, thrown, {"action": action, "nth": nth})
+        who.delay_rolls[name] = table.roll(who, purpose, die, action=action, nth=nth)
     label = die_name(die) if thrown.groups else "delay"
     return [term_of(_PREFIX[purpose] + label, who.delay_rolls[name])]
 

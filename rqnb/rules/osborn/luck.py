@@ -3,32 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from rqnb.engine import slips as gives
 from rqnb.engine.cases import Forks
 from rqnb.engine.options import Option
 from rqnb.engine.rule import question
-from rqnb.model.blow import LANDING
+from rqnb.engine.sources import EveryCase
+from rqnb.model.blow import LANDING, Blow, Check
 from rqnb.model.drafts import draft_of
-from rqnb.model.terms import Level
+from rqnb.model.state import State
+from rqnb.model.terms import CRITICAL, FUMBLE, SUCCESS, Level
+from rqnb.rules.rq3.foresight import Foresight
 from rqnb.rules.rq3.game import HouseRule
-from rqnb.rules.rq3.table import Weighing
 
 if TYPE_CHECKING:
     from rqnb.engine.table import About
-    from rqnb.model.blow import Blow, Check
     from rqnb.model.state import Combatant
     from rqnb.rules.rq3.skills import Brings
     from rqnb.rules.rq3.table import Table
 
-BEST = int(Level.CRITICAL)
 MOST_CASES = 2_000
 NAMED = dict(zip(Level, ("fumbled", "failed", "successful", "special", "critical"), strict=True))
 
 
+class Stakes(NamedTuple):
+    """What hangs on a roll. Each function is given the roll as luck would leave it."""
+
+    words: Callable[[Check], str] | None = None
+    """What would follow, for luck's buttons."""
+    upshot: Callable[[Check], object] | None = None
+    """Something that is equal for two rolls only if they come to the same."""
+    risk: Callable[[Check], float] | None = None
+    """The chance that he is felled."""
+
+    def differ(self, one: Check, other: Check) -> bool:
+        return not self.upshot or self.upshot(one) != self.upshot(other)
+
+
 class Luck(HouseRule):
+    """D3 + 1 points for life. Each raises one of his own skill rolls by a level."""
+
     luck = Option(True, "Osborn's luck points.")
     luck_dice = Option("1D3+1", "The luck of a character whose sheet gives none.")
 
@@ -46,136 +62,158 @@ class Luck(HouseRule):
         return check.raised_to(check.level + 1)
 
     def amend_roll(self, table: Table, who: Combatant, check: Check, brings: Brings) -> Check:
+        """Offer luck on a roll that nobody opposes."""
         check = super().amend_roll(table, who, check, brings)
         if not (self.luck and who.luck):
             return check
-        return self._offer(table, who, check, (lambda one: brings(one.level)) if brings else None)
-
-    @property
-    def _offer(self) -> Callable[..., Check]:
-        return offer if type(self).lucky_roll is Luck.lucky_roll else offer_one_point
+        words = (lambda one: brings(one.level)) if brings else None
+        return offer(table, self, who, check, Stakes(words, words))
 
     def after_rolls(self, table: Table, blow: Blow) -> None:
-        """The attacker first, then in turn until neither spends."""
-        # What each had before him when he last answered. Unless it has changed, he is not stopped.
-        weighed: dict[bool, tuple[Check | None, Check | None]] = {}
+        """Offer luck to the attacker, then to the defender, in turn until neither spends."""
+        # The rolls that each last answered to. He is not stopped again unless they have changed.
+        attacker_saw = defender_saw = None
         while self.luck:
-            before = blow.attack, blow.defence
-            if blow.attack and blow.attacker.luck:
-                blow.attack = self._offer(
-                    table,
-                    blow.attacker,
-                    blow.attack,
-                    lambda one: prospect(table, blow, one, blow.defence),
-                    routine=weighed.get(True) == before,
-                )
-                weighed[True] = blow.attack, blow.defence
-                if blow.attack is not before[0]:
+            attack, defence = blow.attack, blow.defence
+            if attack and blow.attacker.luck:
+                stakes = _stakes_in(table, blow, "attack")
+                is_routine = attacker_saw == (attack, defence)
+                blow.attack = offer(table, self, blow.attacker, attack, stakes, is_routine)
+                attacker_saw = blow.attack, defence
+                if blow.attack is not attack:
                     table.roll_defence(blow)
-                    if blow.attack.level < Level.SUCCESS:
+                    if blow.attack.level < SUCCESS:
                         # Rolled afresh, it has missed, and left nothing to defend against.
                         blow.defence = None
             if blow.defence and blow.defender.luck:
-                blow.defence = self._offer(
-                    table,
-                    blow.defender,
-                    blow.defence,
-                    lambda one: prospect(table, blow, blow.attack, one),
-                    lambda one: table.foresee(blow, defence=one).fells,
-                    routine=weighed.get(False) == (blow.attack, blow.defence),
-                )
-                weighed[False] = blow.attack, blow.defence
-            if blow.attack is before[0] and blow.defence is before[1]:
+                stakes = _stakes_in(table, blow, "defence")
+                is_routine = defender_saw == (blow.attack, blow.defence)
+                blow.defence = offer(table, self, blow.defender, blow.defence, stakes, is_routine)
+                defender_saw = blow.attack, blow.defence
+            if blow.attack is attack and blow.defence is defence:
                 return
 
 
 def offer(
-    table: Table,
-    who: Combatant,
-    check: Check,
-    brings: Callable[[Check], str] | None,
-    risk: Callable[[Check], float] | None = None,
-    routine: bool = False,
+    table: Table, rules: Luck, who: Combatant, check: Check, stakes: Stakes, routine: bool = False
 ) -> Check:
-    """Ask how many points he spends on a roll, and give the roll as that leaves it."""
-    most = min(who.luck, BEST - check.level)
-    if most < 1:
+    """Ask how many points he spends on a roll, and return the roll as that leaves it."""
+    buys_levels = type(rules).lucky_roll is Luck.lucky_roll
+    if check.level == CRITICAL or (check.raised and not buys_levels):
         return check
+    spending = (
+        _Levels(check, stakes) if buys_levels else _OnePoint(table, rules, who, check, stakes)
+    )
+    most = min(who.luck, CRITICAL - check.level) if buys_levels else 1
+    spent = table.choose(
+        who,
+        "luck",
+        range(most + 1),
+        spending.explain,
+        spending.risk if stakes.risk else None,
+        spending.helps,
+        on=check.purpose,
+        level=check.level,
+        left=who.luck,
+        routine=routine,
+    )
+    if not spent:
+        return check
+    who.luck -= spent
+    bought = spending.buy(spent)
+    table.record("luck", who, spent=spent, left=who.luck, level=bought.level, on=check.purpose)
+    return bought
 
-    def raised(points: int) -> Check:
-        return check.raised_to(check.level + points) if points else check
 
-    def explain(points: int) -> str:
+class _Levels:
+    """Luck as Osborn has it: each point is one level."""
+
+    def __init__(self, check: Check, stakes: Stakes) -> None:
+        self.check, self.stakes = check, stakes
+
+    def buy(self, points: int) -> Check:
+        return self.check.raised_to(self.check.level + points) if points else self.check
+
+    def explain(self, points: int) -> str:
+        words, bought = self.stakes.words, self.buy(points)
         if not points:
-            return f"No luck: {brings(check)}" if brings else "No luck"
-        return (
-            f"{points} point{'s' * (points > 1)}: {NAMED[check.level]} "
-            f"{check.purpose.replace('_', ' ')} becomes {raised(points).level}"
-        ) + (f", and {brings(raised(points))}" if brings else "")
+            return f"No luck: {words(bought)}" if words else "No luck"
+        cost = "1 point" if points == 1 else f"{points} points"
+        text = f"{cost}: {self._becomes(bought)}"
+        return f"{text}, and {words(bought)}" if words else text
 
-    def helps(points: int) -> bool:
-        return points > 0 and _differs(table, brings, raised(points), raised(points - 1))
+    def _becomes(self, bought: Check) -> str:
+        what = self.check.purpose.replace("_", " ")
+        return f"{NAMED[self.check.level]} {what} becomes {bought.level}"
 
-    weigh = (lambda points: risk(raised(points))) if risk else None
-    about = _about(who, check, routine)
-    if spent := table.choose(who, "luck", range(most + 1), explain, weigh, helps, **about):
-        who.luck -= spent
-        return _bought(table, who, spent, raised(spent))
-    return check
+    def risk(self, points: int) -> float:
+        assert self.stakes.risk
+        return self.stakes.risk(self.buy(points))
+
+    def helps(self, points: int) -> bool:
+        return points > 0 and self.stakes.differ(self.buy(points), self.buy(points - 1))
 
 
-def offer_one_point(
-    table: Table,
-    who: Combatant,
-    check: Check,
-    brings: Callable[[Check], str] | None,
-    risk: Callable[[Check], float] | None = None,
-    routine: bool = False,
-) -> Check:
-    """As `offer`, where a house rule says what a point buys. That may be left to the dice."""
-    rules, what = table.rules, check.purpose.replace("_", " ")
-    assert isinstance(rules, Luck)
-    if check.raised or check.level == BEST:
-        return check
+class _OnePoint(_Levels):
+    """Luck where a house rule says what a point buys, which may be left to the dice."""
 
-    @cache
-    def results() -> list[tuple[Check, float]]:
-        def run() -> Check:
-            state, (drafted,) = draft_of(table.state, who)
-            return rules.lucky_roll(_ByLevel(rules, state, forks), drafted, check)
+    def __init__(
+        self, table: Table, rules: Luck, who: Combatant, check: Check, stakes: Stakes
+    ) -> None:
+        super().__init__(check, stakes)
+        self.table, self.rules, self.who = table, rules, who
 
+    def buy(self, points: int) -> Check:
+        if not points:
+            return self.check
+        return self.rules.lucky_roll(self.table, self.who, self.check)._replace(raised=True)
+
+    @cached_property
+    def _results(self) -> list[tuple[Check, float]]:
+        """Each roll that the point may buy, with its chance."""
         forks = Forks(MOST_CASES)
+
+        def run() -> Check:
+            state, who = draft_of(self.table.state, self.who)
+            table = self.table.aside(state, _EveryLevel(forks))
+            return self.rules.lucky_roll(table, who, self.check)
+
         return [(one, ways / out_of) for one, ways, out_of in forks.every_case(run)]
 
-    def explain(points: int) -> str:
+    def explain(self, points: int) -> str:
         if not points:
-            return f"No luck: {brings(check)}" if brings else "No luck"
-        if len(results()) == 1:
-            return f"1 point: {NAMED[check.level]} {what} becomes {results()[0][0].level}"
-        better = sum(share for one, share in results() if one.level > check.level)
-        worse = sum(share for one, share in results() if one.level < check.level)
+            return super().explain(points)
+        if len(self._results) == 1:
+            return f"1 point: {self._becomes(self._results[0][0])}"
+        what, level = self.check.purpose.replace("_", " "), self.check.level
+        better = sum(share for one, share in self._results if one.level > level)
+        worse = sum(share for one, share in self._results if one.level < level)
         return f"1 point: roll the {what} again, {better:.0%} to do better and {worse:.0%} worse"
 
-    def weigh(points: int) -> float:
+    def risk(self, points: int) -> float:
+        risk = self.stakes.risk
         assert risk
-        return sum(risk(one) * share for one, share in results()) if points else risk(check)
+        return (
+            sum(risk(one) * share for one, share in self._results) if points else risk(self.check)
+        )
 
-    def helps(points: int) -> bool:
-        better = (one for one, _ in results() if one.level > check.level)
-        return points > 0 and any(_differs(table, brings, one, check) for one in better)
-
-    about = _about(who, check, routine)
-    if not table.choose(who, "luck", [0, 1], explain, weigh if risk else None, helps, **about):
-        return check
-    who.luck -= 1
-    return _bought(table, who, 1, rules.lucky_roll(table, who, check)._replace(raised=True))
+    def helps(self, points: int) -> bool:
+        if not points:
+            return False
+        better = (one for one, _ in self._results if one.level > self.check.level)
+        return any(self.stakes.differ(one, self.check) for one in better)
 
 
-class _ByLevel(Weighing):
+class _EveryLevel(EveryCase):
     """A skill roll falls once for each level, on the middle one of its faces."""
 
     def roll_level(
-        self, owner: Combatant, purpose: str, level_of: Callable[[int], Level], about: About
+        self,
+        state: State,
+        owner: Combatant,
+        purpose: str,
+        level_of: Callable[[int], Level],
+        about: About,
     ) -> tuple[Level, tuple[int, int]]:
         def cases() -> list[tuple[int, int]]:
             alike: dict[Level, list[int]] = {}
@@ -183,47 +221,55 @@ class _ByLevel(Weighing):
                 alike.setdefault(level_of(face), []).append(face)
             return [(faces[len(faces) // 2], len(faces)) for faces in alike.values()]
 
-        assert self.forks
         face = self.forks.branch(cases)
         return level_of(face), (face, face)
 
 
-def _about(who: Combatant, check: Check, routine: bool) -> About:
-    return {"on": check.purpose, "level": check.level, "left": who.luck, "routine": routine}
+def _stakes_in(table: Table, blow: Blow, roll: str) -> Stakes:
+    """Return what hangs on a blow's `attack`, or on its `defence`."""
+
+    def words(check: Check) -> str:
+        return _what_follows(table, blow.but(**{roll: check}))
+
+    def upshot(check: Check) -> object:
+        seen = table.foresee(blow.but(**{roll: check}))
+        return words(check), seen.landing, seen.sequel
+
+    def risk(check: Check) -> float:
+        return table.foresee(blow, defence=check).fells
+
+    return Stakes(words, upshot, risk if roll == "defence" else None)
 
 
-def _bought(table: Table, who: Combatant, spent: int, check: Check) -> Check:
-    table.record("luck", who, spent=spent, left=who.luck, level=check.level, on=check.purpose)
-    return check
-
-
-def _differs(table: Table, brings: Callable[[Check], str] | None, one: Check, other: Check) -> bool:
-    """What a house rule makes of a special parry, such as a riposte, is not in the words."""
-    unworded = one.purpose == "parry" and one.level >= Level.SPECIAL and not table.in_force.printed
-    return bool(not brings or unworded or brings(one) != brings(other))
-
-
-def prospect(table: Table, blow: Blow, attack: Check | None, defence: Check | None) -> str:
-    """What the blow would come to, in words."""
-    seen = table.foresee(blow, attack, defence)
+def _what_follows(table: Table, blow: Blow) -> str:
+    """Say what a blow would come to with the rolls that it has."""
+    seen = table.foresee(blow)
+    unless = "" if blow.answered else " unless it is stopped"
     if blow.harmless and seen.outcome in LANDING:
-        return f"the {blow.do} gets through" + " unless it is stopped" * (not blow.answered)
-    if not seen.locations:
-        words = {"fumble": "it goes to the fumble table", "parried": "the parry stops it all"}
-        return words.get(seen.outcome, "the blow misses")
-    text = "the blow impales" if blow.weapon.impales and seen.outcome != "hit" else "the blow lands"
-    if seen.outcome == "special" and not (blow.weapon.impales or table.in_force.printed):
-        text = "the blow lands as a special"
-    if len(seen.locations) == 1:
-        text += f" on the {seen.locations[0]}"
+        return f"the {blow.do} gets through{unless}"
+    hits = seen.landing.hits
+    if not hits:
+        if seen.outcome == "fumble" and table.rules.fumble_table:
+            return "it goes to the fumble table"
+        return "the parry stops it all" if seen.outcome == "parried" else "the blow misses"
+    text = "the blow lands"
+    if seen.outcome != "hit" and blow.weapon.impales:
+        text = "the blow impales"
+    elif seen.outcome == "special":
+        ordinary = Foresight(table, blow, "hit")
+        if (seen.landing, seen.sequel) != (ordinary.landing, ordinary.sequel):
+            text = "the blow lands as a special"
+    if len(hits) == 1:
+        text += f" on the {hits[0].location}"
     elif blow.aim:
         text = "the blow strays, and goes to the chart"
     if seen.outcome == "critical":
-        text += " for full damage through armour"
-    if not blow.answered:
-        text += " unless it is stopped"
+        is_full = all(hit.is_unchecked for hit in hits)
+        text += " for full damage through armour" if is_full else " as a critical"
+    text += unless
     for label, points in seen.parry:
         text += f", less {-points} for the {label}"
-    if defence and defence.weapon and defence.level == Level.FUMBLE:
+    parry = blow.defence if blow.defence and blow.defence.weapon else None
+    if parry and parry.level == FUMBLE and table.rules.fumble_table:
         text += ", with a roll on the fumble table for the parry"
     return text

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 
 class NoRounds(StrikeRanks):
-    system = "roundless"
     axis = Axis("SR")
     __clock__ = OsbornClock
 

@@ -31,7 +31,8 @@ def carry_out(table: Table, who: Combatant, item: Pending) -> None:
             stages.wound(table, blow)
     for deed, blow in done:
         if blow:
-            stages.aftermath(table, blow)
+            stages.attack_fumble(table, blow)
+            stages.tell_rules(table, blow)
         else:
             # It may have spent his last magic point.
             settle(table, deed.who)
@@ -79,7 +80,7 @@ def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
     if not isinstance(result, Blow):
         announce(table, deed, result or "is done", {})
         if action.strikes:
-            table.struck_no_blow(who)
+            table.source.hears_of_no_blow(table.state, who)
         return deed, None
     _work_out(table, result)
     announce(table, deed, result.outcome, {"blow": result})
@@ -93,12 +94,16 @@ def _is_stopped(table: Table, deed: Deed, status: str) -> bool:
     return deed.who.status != status
 
 
-def _work_out(table: Table, blow: Blow) -> None:
+def _work_out(table: Table, blow: Blow) -> bool:
+    """Roll a blow as far as its wound. Return whether the table would have it rolled."""
     state = table.state
     threats = state.threats_to(blow.defender)
     blow.threats = len(threats) + (blow.attacker.id not in threats)
     blow.committed = table.clock.committed(state, blow.defender)
-    table.work_out(blow)
+    if not table.source.takes_up(state, blow):
+        return False
+    stages.work_out(table, blow)
+    return True
 
 
 def _hand_over(table: Table, deed: Deed) -> str:
@@ -132,8 +137,7 @@ def conclude(table: Table, who: Combatant, item: Pending, outcome: str, fields: 
     """Log how an entry came out, and pay for it. The timeline draws its bar from this."""
     action = table.in_force.action_of(item)
     more = table.clock.concluded(who, item, action.cost if action else None)
-    if table.keeps_log:
-        table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
+    table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
     if who.lurking is not None and not item.details.get("turn"):
         who.lurking = None
 
@@ -148,13 +152,16 @@ def loads(table: Table, who: Combatant, item: Pending) -> None:
         conclude(table, who, item, "goes on", {})
 
 
-def strike_freely(table: Table, blow: Blow, why: str) -> None:
+def strike_freely(table: Table, blow: Blow, why: str) -> Blow | None:
     """A blow that is on no agenda, takes no action and moves no clock."""
     who, about = blow.attacker, {"target": blow.defender, "using": blow.weapon.name, "why": why}
     table.record("free blow", who, **about)
     if table.rules.clock_only:
-        return
-    _work_out(table, blow)
+        return blow
+    if not _work_out(table, blow):
+        return None
     table.record("free outcome", who, outcome=blow.outcome, blow=blow, **about)
     stages.wound(table, blow)
-    stages.aftermath(table, blow)
+    stages.attack_fumble(table, blow)
+    stages.tell_rules(table, blow)
+    return blow

@@ -33,7 +33,7 @@ def start(table: Table, who: Combatant, location: str) -> None:
 
 
 def wind(table: Table, who: Combatant, location: str, fresh: bool) -> None:
-    if who.status != "dead" and not table.one_blow:
+    if who.status != "dead":
         terms = table.rules.clock_terms(table, "bleed")
         schedule(table.state, "bleed", who, terms, details={"location": location})
         table.record("bleeding", who, location=location, fresh=fresh, next_terms=terms)
@@ -45,7 +45,7 @@ def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
         return
     together, state = table.rules.bleeds_with(who, location), table.state
     others = [name for name in together if name != location] if for_good else []
-    for item in () if table.one_blow else state.pending("bleed", who):
+    for item in state.pending("bleed", who):
         if item.details["location"] not in (location, *together):
             continue
         if others:

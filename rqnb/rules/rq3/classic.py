@@ -261,7 +261,6 @@ def _is_spell(table: Table, kind: str) -> bool:
 
 
 class ClassicRound(Rounds, StrikeRanks):
-    system = "classic"
     axis = Axis("SR", ROUND)
     __clock__ = ClassicClock
 

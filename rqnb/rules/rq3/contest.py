@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from rqnb.model.blow import Blow
@@ -46,7 +47,7 @@ def roll_defence(table: Table, blow: Blow) -> None:
             continue
         chance = defence_chance(table, blow, weapon)
         blow.defence = check(table, who, deed, chance, weapon, {"target": blow.attacker})
-        blow.defence = table.ranked(blow.defence, blow.attack)
+        blow.defence = table.source.ranked(blow.defence, blow.attack)
         table.clock.defended(blow, weapon)
         break
     if who.forfeits:
@@ -69,19 +70,17 @@ def defences(table: Table, blow: Blow) -> list[Weapon | None]:
         means.append(None)
     if rules.missile_defence != "any" and blow.weapon.kind == "missile":
         means = [one for one in means if one and one.kind == rules.missile_defence]
-    means = [one for one in means if rules.may_defend(*table.weighing(blow), one)]
-    if len(means) > 1:
-        stated = intent and intent.defend_with
-        means.sort(
-            key=lambda one: (
-                (one.name if one else "dodge") != stated,
-                -_worth(*table.weighing(blow), one),
-                -(one.ap if one else 0),
-            )
-        )
-    return means
+    stated = intent and intent.defend_with
+    ranked = []
+    for weapon in means:
+        aside, draft = table.weighing(blow)
+        if rules.may_defend(aside, draft, weapon):
+            skill = _undivided_skill(aside, draft, weapon) if len(means) > 1 else 0
+            name, armour_points = (weapon.name, weapon.ap) if weapon else ("dodge", 0)
+            ranked.append(((name != stated, -skill, -armour_points), weapon))
+    return [weapon for _, weapon in sorted(ranked, key=itemgetter(0))]
 
 
-def _worth(table: Table, blow: Blow, weapon: Weapon | None) -> int:
+def _undivided_skill(table: Table, blow: Blow, weapon: Weapon | None) -> int:
     terms = table.rules.defence_skill_terms(table, blow, weapon)
     return total(table.rules.chance(blow.defender, terms, ()).terms)

@@ -20,8 +20,6 @@ def lay(
 ) -> None:
     """Lay an effect on him, in place of any of that name, for some rounds or for good."""
     who.effects[name] = effect
-    if table.one_blow:
-        return
     cancel(table, _clocks(table, who, name))
     terms = None if rounds is None else table.clock.effect_terms(table.state, who, rounds)
     if terms:
@@ -42,7 +40,7 @@ def lay_mishap(table: Table, who: Combatant, name: str, effect: Effect, rounds: 
 
 
 def lift(table: Table, who: Combatant, name: str, text: str = "") -> None:
-    if who.effects.pop(name, None) and not table.one_blow:
+    if who.effects.pop(name, None):
         cancel(table, _clocks(table, who, name))
         table.record("wear off", who, effect=name, **_worded(text))
         intents.stop_waiting(table, who)

@@ -11,7 +11,6 @@ from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant, Effect
 from rqnb.model.terms import CRITICAL, SPECIAL, SUCCESS, Term
 from rqnb.rules.rq3 import effects, presence, wounds
-from rqnb.rules.rq3.landing import location_table, roll_location
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -100,7 +99,9 @@ def _strike_amiss(table: Table, blow: Blow, row: Row) -> None:
     near = [who] if row["strikes"] == "self" else _nearest_friends(table, blow)
     victim = near[table.roll(who, "victim", f"1D{len(near)}", rivals=near, routine=True) - 1]
     wild = Blow(who, victim, blow.weapon, attack=blow.attack, outcome=LANDING[level - SUCCESS])
-    wild.location = roll_location(table, who, victim, location_table(rules, wild))
+    wild.location = rules.hit_location(table, wild)
+    if not wild.location:
+        return
     damage = rules.damage_terms(table, wild, level, row["force"] == "maximum")
     stopped = [Term(label, -points) for label, points in rules.protection_terms(table, wild)]
     rules.wound(table, victim, wild.location, damage + stopped)

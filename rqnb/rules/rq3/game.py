@@ -14,7 +14,7 @@ from rqnb.engine import slips as gives
 from rqnb.engine.action import Action, Deed
 from rqnb.engine.clock import Axis, Clock
 from rqnb.engine.options import Option
-from rqnb.engine.rule import Rule, moment, question
+from rqnb.engine.rule import Rule, guard_methods, moment, question
 from rqnb.model.additions import Extended
 from rqnb.model.blow import LANDING, Blow, Check
 from rqnb.model.catalogue import Location
@@ -435,3 +435,13 @@ class HouseRule(RuneQuest):
 
     systems: ClassVar[Sequence[str]] = ("roundless", "phases", "classic")
     """Under any other, it is passed over."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        guard_methods(cls)
+
+
+def additions_to(rules: type[RuneQuest]) -> list[type]:
+    """Return the classes that are laid on a rule set's system, the uppermost first."""
+    system = next(one for one in rules.__mro__ if "system" in vars(one))
+    return [one for one in rules.__mro__ if one not in system.__mro__]

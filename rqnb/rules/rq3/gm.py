@@ -13,6 +13,7 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.errors import InputError, unknown
 from rqnb.model.intent import as_intent
+from rqnb.model.menu import accept_intent
 from rqnb.model.names import match
 from rqnb.model.state import Combatant, Details, Effect, Pending, Stage
 from rqnb.model.terms import Term
@@ -182,7 +183,7 @@ def intent(table: Table, who: Combatant, change: Change) -> None:
     if who.intent and who.intent.do == wanted.do and not wanted.targets:
         wanted = replace(wanted, targets=who.intent.targets)
     try:
-        wanted = intents.IntentMenu(table, who).whole().accept(wanted, who, table.state)
+        wanted = accept_intent(intents.IntentMenu(table, who), wanted, who, table.state)
     except Slip:
         raise
     except InputError as error:

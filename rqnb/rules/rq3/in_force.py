@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.action import Action
 from rqnb.engine.clock import Handler
-from rqnb.engine.rule import MOMENTS, QUESTIONS, is_ours, listeners_in
+from rqnb.engine.rule import MOMENTS, QUESTIONS, is_declared_in, listeners_in
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.intent import MOVES
 from rqnb.model.state import Combatant, Pending, Stage
 from rqnb.rules.rq3 import acting, effects, ending, gm, hazards, intents, presence, steps
 from rqnb.rules.rq3.actions import PRINTED_ACTIONS
+from rqnb.rules.rq3.game import additions_to
 from rqnb.rules.shelf import name_of
 
 if TYPE_CHECKING:
@@ -60,8 +61,6 @@ class InForce:
     def __init__(self, rules: RuneQuest) -> None:
         ancestry = type(rules).__mro__[::-1]
         self.rules, self.clock = rules, rules.__clock__(rules)
-        self.printed = all(is_ours(one) or "__only_data__" in vars(one) for one in ancestry)
-        """No user's code is in it, so what its questions read and write is known."""
         self.listeners = listeners_in(type(rules))
         self.actions = {kind.do: kind(rules, self.clock) for kind in PRINTED_ACTIONS}
         self.by_step = {action.step: action for action in self.actions.values()}
@@ -72,8 +71,6 @@ class InForce:
         self.handlers = _Handlers(
             HANDLERS | dict.fromkeys(self.by_step, acting.carry_out) | self.clock.handlers()
         )
-        self.average_hits: dict[object, Any] = {}
-        """Kept by `Outlook`, under the printed rules alone."""
 
     def _add(self, base: type, kind: type[Action]) -> None:
         if type(self.actions.get(kind.do)) is kind:
@@ -96,14 +93,14 @@ class InForce:
 
     def unused(self) -> Iterator[str]:
         """A warning for each method of a user's that nothing in this system will call."""
-        ancestry, system = type(self.rules).__mro__, self.rules.system
-        ours = {name for base in ancestry if is_ours(base) for name in vars(base)}
-        idle = {*QUESTIONS, *map(method_for, [*TAKEN, *self.by_step])} - ours
-        for rule in vars(ancestry[0]).get("__parts__", ((), ()))[1]:
+        kind, system = type(self.rules), self.rules.system
+        unasked = {name for name in QUESTIONS if not is_declared_in(kind, name)}
+        idle = unasked | ({*map(method_for, [*TAKEN, *self.by_step])} - QUESTIONS.keys())
+        for rule in vars(kind).get("__parts__", ((), ()))[1]:
             if system not in rule.systems:
                 fits = listed(rule.systems, "or")
                 yield f"{name_of(rule)} has no effect: it is for {fits} rules, not {system}."
-        for base in (one for one in ancestry if not is_ours(one)):
+        for base in additions_to(kind):
             for name in (name for name in vars(base) if name in idle):
                 yield f"{base.__name__}.{name} has no effect: {system} rules never call it."
             for name, method in vars(base).items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from rqnb.engine.action import Deed, details_of
@@ -25,32 +25,45 @@ class IntentMenu:
 
     def __init__(self, table: Table, who: Combatant) -> None:
         self.table, self.who = table, who
-        self.done: tuple[str, ...] = ()
-        """What he has just done that took no time."""
+        self._done: list[str] = []
+        self._offers: dict[str, Sequence[Offer]] = {}
 
-    def of(self, do: str) -> Iterable[Offer]:
+    def rule_out(self, do: str) -> None:
+        """Bar an action that he has just done, and that took no time."""
+        self._done.append(do)
+        self._offers.clear()
+
+    def of(self, do: str) -> Sequence[Offer]:
+        if do not in self._offers:
+            self._offers[do] = self._draw_up(do)
+        return self._offers[do]
+
+    def _draw_up(self, do: str) -> Sequence[Offer]:
         table, who = self.table, self.who
         action = table.in_force.actions.get(do)
         if not action:
             return ()
         offers = action.offers(table.state, who)
-        if do in self.done:
+        if do in self._done:
             return [offer._replace(why_not="that has just been done") for offer in offers]
         if who.used and table.clock.no_time_for(who, action.cost):
             return [offer._replace(why_not="no action is left for it") for offer in offers]
-        return offers
+        return list(offers)
 
     def whole(self) -> Menu:
-        who = self.who
-        defences = [weapon.name for weapon in who.weapons if weapon.parry is not None]
-        defences += [] if who.sheet.dodge is None else ["dodge"]
         offers = [offer for do in self.table.in_force.actions for offer in self.of(do)]
-        return Menu(tuple(offers), tuple(defences))
+        return Menu(tuple(offers), defences_of(self.who))
+
+
+def defences_of(who: Combatant) -> tuple[str, ...]:
+    """Return what an intent of his may name to defend with."""
+    parries = tuple(weapon.name for weapon in who.weapons if weapon.parry is not None)
+    return parries if who.sheet.dodge is None else (*parries, "dodge")
 
 
 def ask(table: Table, who: Combatant) -> None:
     """He is to state an intent now, unless he is about to already."""
-    if table.one_blow or who.status not in ("in", "left") or not table.clock.may_ask(table, who):
+    if who.status not in ("in", "left") or not table.clock.may_ask(table, who):
         return
     state = table.state
     for item in state.agenda:
@@ -66,16 +79,15 @@ def states_intent(table: Table, who: Combatant, item: Pending) -> None:
     who.asked = {}
     menu = IntentMenu(table, who)
     while True:
-        intent = table.decide(who, "intent", menu, {})
+        intent = table.source.decide(table.state, who, "intent", menu, {})
         declare(table, who, intent)
         if not table.in_force.actions[intent.do].is_free or who.status not in ("in", "left"):
             return
-        menu.done += (intent.do,)
+        menu.rule_out(intent.do)
 
 
 def declare(table: Table, who: Combatant, intent: Intent) -> None:
-    if table.keeps_log:
-        table.record("intent", who, intent=intent)
+    table.record("intent", who, intent=intent)
     state, action, before = table.state, table.in_force.actions[intent.do], who.status
     if action.timing == "none":
         target = state.combatants[intent.targets[0]] if intent.targets else None
@@ -104,8 +116,6 @@ def penalty_terms(who: Combatant) -> list[Term]:
 
 def review_actions(table: Table, who: Combatant) -> None:
     """Something has befallen him: whoever's pending action that spoils must think again."""
-    if table.one_blow:
-        return
     state, id = table.state, who.id
     for item in state.agenda.copy():
         concerned = "using" in item.details and id in (item.owner, item.details["target"])
@@ -150,6 +160,5 @@ def _offers(table: Table, who: Combatant, item: Pending) -> Iterable[Offer]:
 
 def stop_waiting(table: Table, who: Combatant) -> None:
     """One who waited only for want of a foe may now be able to strike. Rounds ask him anyway."""
-    if not table.one_blow and who.intent and who.intent.until_foe:  # noqa: SIM102
-        if not table.rules.axis.round_length:
-            ask(table, who)
+    if who.intent and who.intent.until_foe and not table.rules.axis.round_length:
+        ask(table, who)

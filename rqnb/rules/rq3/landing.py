@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rqnb.engine.table import TermRoll
+from rqnb.engine.table import TermRoll, reading_of
 from rqnb.model.blow import Blow
 from rqnb.model.dice import dice
 from rqnb.model.state import Combatant
@@ -27,9 +27,8 @@ def location_table(rules: RuneQuest, blow: Blow) -> tuple[str, ...]:
 
 
 def roll_location(table: Table, who: Combatant, target: Combatant, faces: tuple[str, ...]) -> str:
-    location = table.roll_among(who, "location", faces, {"target": target})
-    if table.keeps_log:
-        table.record("location", who, target=target, roll=table.face, location=location)
+    location: str = table.roll(who, "location", f"1D{len(faces)}", reading_of(faces), target=target)
+    table.record("location", who, target=target, roll=table.face, location=location)
     return location
 
 
@@ -48,7 +47,11 @@ def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list
     if bonus != "0":
         term = _half_bonus if weapon.kind == "missile" else _bonus
         rolls.append(("bonus", bonus, partial(term, bonus), {}))
-    return fixed + table.roll_terms(who, rolls) + who.affected("damage", weapon.name)
+    return (
+        fixed
+        + table.source.roll_terms(table.state, who, rolls)
+        + who.affected("damage", weapon.name)
+    )
 
 
 def _bonus(bonus: str, rolled: int) -> Term:

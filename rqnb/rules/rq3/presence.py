@@ -31,9 +31,8 @@ def enter(table: Table, who: Combatant) -> None:
         return
     who.status, who.ruled_out = "in", False
     tires = schedule(state, "fatigue", who, table.rules.clock_terms(table, "fatigue"))
-    if table.keeps_log:
-        again, ambush = before != "coming", state.in_ambush(who)
-        table.record("enter", who, again=again, ambush=ambush, next_terms=tires.terms)
+    again, ambush = before != "coming", state.in_ambush(who)
+    table.record("enter", who, again=again, ambush=ambush, next_terms=tires.terms)
     intents.ask(table, who)
     for foe in state.foes(who):
         if foe.intent:
@@ -43,8 +42,7 @@ def enter(table: Table, who: Combatant) -> None:
 def tires(table: Table, who: Combatant, item: Pending) -> None:
     who.fatigue_points -= 1
     clock = schedule(table.state, "fatigue", who, table.rules.clock_terms(table, "fatigue"))
-    if table.keeps_log:
-        table.record("fatigue", who, fatigue_points=who.fatigue_points, next_terms=clock.terms)
+    table.record("fatigue", who, fatigue_points=who.fatigue_points, next_terms=clock.terms)
     if table.rules.is_helpless(who):
         intents.review_actions(table, who)
 
@@ -66,13 +64,12 @@ def take_out(table: Table, who: Combatant, reason: Out) -> None:
     who.status, who.intent, who.penalties = reason, None, ()
     if reason == "dead":
         who.bleeding.clear()
-    if not table.one_blow:
-        stopping = [
-            item
-            for item in table.state.agenda
-            if item.owner == who.id
-            and (item.stage != Stage.CLOCK or item.kind == "fatigue" or reason == "dead")
-        ]
-        cancel(table, stopping)
-        intents.review_actions(table, who)
+    stopping = [
+        item
+        for item in table.state.agenda
+        if item.owner == who.id
+        and (item.stage != Stage.CLOCK or item.kind == "fatigue" or reason == "dead")
+    ]
+    cancel(table, stopping)
+    intents.review_actions(table, who)
     table.tell("going_out", who, reason)

@@ -30,13 +30,13 @@ def check(
 ) -> Check:
     skill, success_level = chance.value, table.rules.success_level
     about["chance"], about["weapon"] = chance, weapon
-    level, faces = table.roll_level(who, purpose, lambda roll: success_level(roll, skill), about)
-    if table.keeps_log:
-        table.record(purpose, who, roll=table.face, level=level, **about)
-    if not table.one_blow:
-        tick = f"{weapon.name} {purpose}" if weapon else purpose.replace("_", " ")
-        if tick not in who.ticks and (weapon or tick in (*EVERYONE_S_SKILLS, *who.sheet.skills)):
-            who.ticks += (tick,)
+    level, faces = table.source.roll_level(
+        table.state, who, purpose, lambda roll: success_level(roll, skill), about
+    )
+    table.record(purpose, who, roll=table.face, level=level, **about)
+    tick = f"{weapon.name} {purpose}" if weapon else purpose.replace("_", " ")
+    if tick not in who.ticks and (weapon or tick in (*EVERYONE_S_SKILLS, *who.sheet.skills)):
+        who.ticks += (tick,)
     return Check(purpose, level, skill, weapon, level, faces)
 
 
@@ -44,12 +44,12 @@ def reroll(table: Table, who: Combatant, old: Check) -> Check:
     success_level = table.rules.success_level
     about: About = {"chance": Chance(old.skill, [Term(old.purpose, old.skill)], ())}
     about["again"] = old.purpose
-    level, faces = table.roll_level(
-        who, old.purpose, lambda roll: success_level(roll, old.skill), about
+    level, faces = table.source.roll_level(
+        table.state, who, old.purpose, lambda roll: success_level(roll, old.skill), about
     )
     table.record("reroll", who, roll=table.face, level=level, **about)
     fresh = old._replace(level=level, faces=faces, rerolls=old.rerolls + 1, rival=None, lead=0)
-    return table.ranked(fresh, old.rival, old) if old.rival and not old.rerolls else fresh
+    return table.source.ranked(fresh, old.rival, old) if old.rival and not old.rerolls else fresh
 
 
 def plain_roll(

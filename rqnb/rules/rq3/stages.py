@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rqnb.model.blow import LANDING, Blow
-from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, term_of, total
+from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, Term, term_of, total
 from rqnb.rules.rq3 import effects
 from rqnb.rules.rq3.contest import roll_attack, roll_defence
 from rqnb.rules.rq3.wounds import capped
@@ -29,8 +29,12 @@ def contest(table: Table, blow: Blow) -> bool:
     roll_defence(table, blow)
     if table.tell("after_rolls", blow) and not blow.answered:
         roll_defence(table, blow)
-    # A fumbled parry comes first, since it can make the blow a critical.
-    if not table.one_blow and blow.defence and blow.defence.weapon:
+    return True
+
+
+def parry_fumble(table: Table, blow: Blow) -> bool:
+    """Roll for a fumbled parry. It comes before the verdict, since it can make a critical."""
+    if blow.defence and blow.defence.weapon:
         table.rules.fumble(table, blow, blow.defence)
     return True
 
@@ -70,7 +74,12 @@ def parry(table: Table, blow: Blow) -> bool:
     if total(blow.harm) <= 0:
         blow.outcome = "parried"
         return False
-    if not table.dry and blow.defence and blow.defence.weapon:
+    return True
+
+
+def wear(table: Table, blow: Blow) -> bool:
+    """Take an armour point off a weapon whose parry has let damage through."""
+    if blow.parry and blow.defence and blow.defence.weapon:
         effects.wear(table, blow.defender, blow.defence.weapon, 1)
     return True
 
@@ -80,17 +89,21 @@ def armour(table: Table, blow: Blow) -> bool:
     return True
 
 
+def past_armour(blow: Blow) -> list[Term]:
+    """Return the terms of its damage, with its protection taken off."""
+    return [*(blow.harm or ()), *(term_of(label, -points) for label, points in blow.protection)]
+
+
 def harm(table: Table, blow: Blow) -> bool:
-    assert blow.harm is not None
-    terms = blow.harm + [term_of(label, -points) for label, points in blow.protection]
-    blow.harm, blow.wounds = capped(blow.defender, str(blow.location), terms), True
+    """Settle the damage that the location takes."""
+    blow.harm, blow.wounds = capped(blow.defender, str(blow.location), past_armour(blow)), True
     return True
 
 
-UP_TO_LOCATION: Sequence[Stage] = (contest, verdict, location)
-AFTER_LOCATION: Sequence[Stage] = (damage, parry, armour, harm)
-STAGES = (*UP_TO_LOCATION, *AFTER_LOCATION)
+STAGES = (contest, parry_fumble, verdict, location, damage, parry, wear, armour, harm)
 """All that comes before the wound, which waits so that simultaneous blows all count."""
+WITHOUT_FUMBLES = tuple(stage for stage in STAGES if stage is not parry_fumble)
+"""The stages for exact odds and pictures, which stop short of the fumble table."""
 
 
 def work_out(table: Table, blow: Blow, stages: Sequence[Stage] = STAGES) -> bool:
@@ -100,25 +113,23 @@ def work_out(table: Table, blow: Blow, stages: Sequence[Stage] = STAGES) -> bool
     return True
 
 
-def wound(table: Table, blow: Blow) -> None:
+def wound(table: Table, blow: Blow) -> bool:
+    """Deal the wound, if the blow got as far as the body."""
     if blow.wounds and blow.harm is not None:
         table.rules.wound(table, blow.defender, str(blow.location), list(blow.harm))
+    return True
 
 
-def fells(table: Table, blow: Blow) -> bool:
-    """Whether the wound puts him out. A dry table finds that out without dealing it."""
-    if table.dry:
-        taken = blow.damage
-        return bool(taken and table.rules.felled(blow.defender, blow.location, taken))
-    wound(table, blow)
-    return blow.defender.status != "in"
-
-
-def aftermath(table: Table, blow: Blow) -> None:
-    if blow.outcome == "lost":
-        return
-    if not table.one_blow and (check := blow.attack):
+def attack_fumble(table: Table, blow: Blow) -> None:
+    """Roll for a fumbled attack. Whether it is one goes by the verdict, whatever was rolled."""
+    if blow.outcome != "lost" and (check := blow.attack):
         if (blow.outcome == "fumble") != (check.level == FUMBLE):
             check = check._replace(level=FUMBLE if blow.outcome == "fumble" else FAILURE)
         table.rules.fumble(table, blow, check)
-    table.tell("after_blow", blow)
+
+
+def tell_rules(table: Table, blow: Blow) -> bool:
+    """Tell the rules that the blow is over, unless it was never rolled."""
+    if blow.outcome != "lost":
+        table.tell("after_blow", blow)
+    return True

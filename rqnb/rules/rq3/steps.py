@@ -49,16 +49,14 @@ def step(table: Table) -> None:
     # All of one time's clocks fall together, so that two can bleed to death at once.
     if stage == _CLOCK and state.agenda and state.agenda[0][:2] == (due, stage):
         return
-    # By the printed rules, a statement of intent puts nobody out.
-    if item.kind != "intent" or state.playing_on or not table.in_force.printed:
-        ending.end_if_decided(table)
+    ending.end_if_decided(table)
 
 
 def _roll_off(table: Table, tied: list[Pending]) -> None:
     rivals = [table.state.combatants[str(item.owner)] for item in tied]
     first = table.roll(rivals[0], "tie", f"1D{len(tied)}", rivals=rivals, routine=True) - 1
     put_first(table.state, tied[first])
-    if table.keeps_log and tied[first].is_action and table.rules.ties == "roll-off":
+    if tied[first].is_action and table.rules.ties == "roll-off":
         table.record("tie", rivals[first], rivals=rivals)
 
 

@@ -5,32 +5,29 @@ Each verb logs itself and works in every system. Its docstring is printed in doc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, get_args
 
 from rqnb.engine.action import Deed, weapon_preference
 from rqnb.engine.agenda import schedule
-from rqnb.engine.cases import Forks, groups_of
 from rqnb.engine.slips import checked_terms
-from rqnb.engine.table import About, BaseTable, TermRoll, someone
+from rqnb.engine.sources import Fixed
+from rqnb.engine.table import BaseTable, Source, Witness, nobody, someone
 from rqnb.model.blow import Blow, Check
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
-from rqnb.model.dice import Dice, whole_number
-from rqnb.model.dice import dice as parsed
-from rqnb.model.drafts import draft_of
+from rqnb.model.dice import whole_number
+from rqnb.model.drafts import Memory, draft_of_blow
 from rqnb.model.errors import InputError
 from rqnb.model.ground import REACH, SLACK, towards
-from rqnb.model.menu import Offering
 from rqnb.model.names import match
-from rqnb.model.question import Choosing
 from rqnb.model.state import Combatant, Effect, Out, State, read_traits
 from rqnb.model.terms import SUCCESS, Chance, Level, Term
-from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills, stages
+from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills
 from rqnb.rules.rq3 import wounds as body
+from rqnb.rules.rq3.foresight import Foresight
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import TAKEN, in_force, method_for
-from rqnb.rules.rq3.outlook import Outlook
 from rqnb.rules.rq3.riding import mount_of
 
 MOST_FREE_BLOWS = 20
@@ -40,46 +37,45 @@ PLAYED_BY = "played by"
 
 
 class Table(BaseTable):
-    one_blow = False
-    """Only one blow matters here. The fumble table, free blows and all clocks are left out."""
-    dry = False
-    """As `one_blow`, and only the printed rules are in force, so the wound need not be dealt."""
-    _free_blows = 0
+    """What a rule is given: the `state`, the rolls and choices that it may ask for, and the verbs.
 
-    def __init__(self, rules: RuneQuest, state: State) -> None:
-        self.rules, self.state, self.in_force = rules, state, in_force(rules)
-        self.clock = self.in_force.clock
-        # Not a cached_property: once its `__dict__` is read, all an object's attributes are slower.
-        self._dry: Table | None = None
+    `source` gives the answers, and `witness` is told of each event. Tables may share a `memory`.
+    """
+
+    def __init__(
+        self,
+        rules: RuneQuest,
+        state: State,
+        source: Source,
+        witness: Witness = nobody,
+        memory: Memory | None = None,
+    ) -> None:
+        super().__init__(state, source, witness)
+        self.rules, self.in_force = rules, in_force(rules)
+        self.clock, self.listeners = self.in_force.clock, self.in_force.listeners
+        self.memory = memory or Memory()
+        self._free_blows = 0
 
     def tell(self, moment: str, *given: object) -> bool:
-        """Tell every rule that listens. Gives whether any does."""
-        if not (listeners := self.in_force.listeners[moment]):
-            return False
+        """Tell each rule that listens of a moment, and return whether any does."""
+        listeners = self.listeners.get(moment, ())
         for listener in listeners:
             listener(self.rules, self, *given)
-        return True
+        return bool(listeners)
 
-    def work_out(self, blow: Blow) -> None:
-        """Exact odds take over here."""
-        stages.work_out(self, blow)
+    def aside(self, draft: State, source: Source | None = None) -> Table:
+        """Return a table for weighing something up on a draft. No rule is told of its moments.
 
-    def struck_no_blow(self, who: Combatant) -> None:
-        """His attack was a feint or the like. Exact odds stop here too."""
+        Unless another source is given, every die is average.
+        """
+        table = Table(self.rules, draft, source or Fixed(), nobody, self.memory)
+        table.listeners = {}
+        return table
 
-    def ranked(self, check: Check, rival: Check, old: Check | None = None) -> Check:
-        """Exact odds may settle here which roll is the higher. `check` is a reroll of any `old`."""
-        return check
-
-    def weighing(self, blow: Blow, forks: Forks | None = None) -> tuple[Table, Blow]:
-        """A table and a blow to ask questions of, where whatever they write is thrown away."""
-        if self.in_force.printed:
-            if forks:
-                return Weighing(self.rules, self.state, forks), blow
-            self._dry = self._dry or Weighing(self.rules, self.state)
-            return self._dry, blow
-        state, (attacker, defender) = draft_of(self.state, blow.attacker, blow.defender)
-        return Weighing(self.rules, state, forks), blow.but(attacker=attacker, defender=defender)
+    def weighing(self, blow: Blow, source: Source | None = None) -> tuple[Table, Blow]:
+        """Return a table and a blow to ask questions of, where all that is written is discarded."""
+        state, blow = draft_of_blow(self.state, blow)
+        return self.aside(state, source), blow
 
     # Wounds.
 
@@ -126,7 +122,7 @@ class Table(BaseTable):
             return
         who.ruled_out = out in body.FELLED
         presence.take_out(self, who, out)
-        if out == "left" and not self.one_blow and not self._is_leaving(who):
+        if out == "left" and not self._is_leaving(who):
             intents.ask(self, who)
 
     def _is_leaving(self, who: Combatant) -> bool:
@@ -150,7 +146,7 @@ class Table(BaseTable):
 
         It takes no action and moves no clock. Gives the blow, or `None` if he cannot strike it.
         """
-        if self.one_blow or not someone(who).status == someone(at).status == "in":
+        if not someone(who).status == someone(at).status == "in":
             return None
         melee = (one for one in who.weapons if one.kind != "missile")
         usable = [
@@ -170,10 +166,9 @@ class Table(BaseTable):
         blow.free = True
         self._free_blows += 1
         try:
-            acting.strike_freely(self, blow, str(why))
+            return acting.strike_freely(self, blow, str(why))
         finally:
             self._free_blows -= 1
-        return blow
 
     def skill_roll(
         self,
@@ -241,13 +236,13 @@ class Table(BaseTable):
 
     def foresee(
         self, blow: Blow, attack: Check | None = None, defence: Check | None = None
-    ) -> Outlook:
+    ) -> Foresight:
         """Gives what the blow would come to with these rolls, and changes nothing.
 
         That has `outcome`, `parry` (terms), `locations`, and `fells`: the chance of it, with
         average damage.
         """
-        return Outlook(
+        return Foresight(
             self, blow.but(attack=attack or blow.attack, defence=defence or blow.defence)
         )
 
@@ -260,8 +255,6 @@ class Table(BaseTable):
 
         Where nobody's is, that is anyone for whom no player has stated an intent.
         """
-        if self.one_blow:
-            return False
         kits = [id for id, one in self.state.combatants.items() if one.sheet.answers == "kit"]
         usual = not kits or someone(who).id in kits
         # A live fight knows better than the sheets, and may take the other.
@@ -281,7 +274,7 @@ class Table(BaseTable):
         Under phase rounds he goes that much later within his phase.
         """
         penalty = Term(str(why or "delay"), whole_number(ranks))
-        if someone(who).status in ("in", "left", "coming") and penalty.value and not self.one_blow:
+        if someone(who).status in ("in", "left", "coming") and penalty.value:
             self.record("delayed", who, ranks=penalty.value, why=penalty.label)
             self.clock.postpone(self, who, penalty)
 
@@ -301,7 +294,7 @@ class Table(BaseTable):
         rounds, ranks = whole_number(rounds), whole_number(ranks)
         if min(rounds, ranks) < 0 or bool(rounds) == bool(ranks):
             raise InputError("give either `rounds` or `ranks`, as 1 or more.")
-        if self.one_blow or (who and someone(who).status == "dead"):
+        if who and someone(who).status == "dead":
             return
         state, clock = self.state, self.clock
         terms = clock.rounds_terms(state, rounds) if rounds else clock.ranks_terms(state, ranks)
@@ -319,7 +312,7 @@ class Table(BaseTable):
         if who.position and someone(away_from).position:
             who.position = towards(who.position, away_from.position or who.position, -metres)
         self.record("pushed", who, metres=metres, to=who.position)
-        for item in () if self.one_blow else self.state.agenda.copy():
+        for item in self.state.agenda.copy():
             if "strikes" in item.details and who.id in (item.owner, item.details["target"]):
                 self.clock.pursue(self, self.state.combatants[str(item.owner)], item)
         # One who cannot move may now be out of reach for good.
@@ -388,39 +381,3 @@ def _weapon(who: Combatant, given: Weapon | str) -> Weapon:
 
 def _rounds(given: int | None) -> int | None:
     return None if given is None else max(0, whole_number(given))
-
-
-class Weighing(Table):
-    """Every die is average, or with `forks` falls each way in turn. No rule is told anything."""
-
-    one_blow = True
-
-    def __init__(self, rules: RuneQuest, state: State, forks: Forks | None = None) -> None:
-        super().__init__(rules, state)
-        self.forks, self.dry = forks, self.in_force.printed
-
-    def tell(self, moment: str, *given: object) -> bool:
-        return False
-
-    def throw(
-        self,
-        owner: Combatant,
-        purpose: str,
-        dice: Dice,
-        read: Callable[[int], Any] | None,
-        about: About,
-    ) -> Any:
-        if self.forks:
-            return self.forks.branch(lambda: groups_of(dice, read))
-        return read(dice.middle) if read else dice.middle
-
-    def roll_terms(self, owner: Combatant, rolls: Iterable[TermRoll]) -> list[Term]:
-        if self.forks:
-            return super().roll_terms(owner, rolls)
-        return [term(parsed(text).middle) for _, text, term, _ in rolls]
-
-    def decide(
-        self, owner: Combatant, purpose: str, among: Choosing | Offering, about: About
-    ) -> Any:
-        assert isinstance(among, Choosing)
-        return among.options[0]

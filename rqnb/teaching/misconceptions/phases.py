@@ -81,7 +81,7 @@ class ChargesAllTheWay(Phased):
     """That goes all the way. A charge stops on coming adjacent, which is 1 m short."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
-        if isinstance(table, Replay) and (met := table.events[-1].get("target_id")):
+        if isinstance(table.source, Replay) and (met := table.source.events[-1].get("target_id")):
             who.position = table.state.combatants[met].position
 
 
@@ -89,8 +89,8 @@ class ChargesPast(Phased):
     """That is a whole full move. A charge stops on coming within 1 m of a foe."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
-        if isinstance(table, Replay) and table.events[-1].get("target_id"):
-            start = table.events[-1]["from"]
+        if isinstance(table.source, Replay) and table.source.events[-1].get("target_id"):
+            start = table.source.events[-1]["from"]
             who.position = (start[0] + self.full_move(who), start[1])
 
 
@@ -98,8 +98,14 @@ class OverrunsAFullMove(Phased):
     """That is a full move. An overrun is the mount's Move Rate in metres."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
-        if isinstance(table, Replay) and table.state.stage >= RETREAT and must_overrun(self, who):
-            who.position = towards(table.scene.event["from"], place(who), self.full_move(who))
+        if (
+            isinstance(table.source, Replay)
+            and table.state.stage >= RETREAT
+            and must_overrun(self, who)
+        ):
+            who.position = towards(
+                table.source.scene.event["from"], place(who), self.full_move(who)
+            )
 
 
 class MeleeByMeleeRank(Phased):

@@ -176,7 +176,7 @@ class OnlyAim(Counting):
     """That counts only the aim. It comes on top of the time that any blow takes."""
 
     def aim_terms(self, table: Table, who: Combatant) -> list[Term]:
-        event = table.scene.event if isinstance(table, Replay) else {}
+        event = table.source.scene.event if isinstance(table.source, Replay) else {}
         if event.get("action") != "attack":
             return super().aim_terms(table, who)
         usual = self.attack_terms(table, who, who.weapon(event["using"]))
@@ -187,7 +187,7 @@ class FromFirstBlow(Counting):
     """That has a splitter count from his first blow, not his last."""
 
     def delay_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
-        blows = split_just_ended(table.scene) if isinstance(table, Replay) else []
+        blows = split_just_ended(table.source.scene) if isinstance(table.source, Replay) else []
         return plus(super().delay_terms(table, who, action), blows[0] - blows[-1] if blows else 0)
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Blow
 from rqnb.model.history import Answer
 from rqnb.model.names import opening
 from rqnb.model.terms import Term, signed
-from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import LIMBS
 from rqnb.rules.systems import Rules
 from rqnb.teaching.misconceptions.blows import BEYOND_A_LIMB
@@ -84,7 +85,7 @@ def _lands(scene: Scene, id: str, place: str, had: int, blow: Blow | None) -> st
 def _ignored_armour(scene: Scene, blow: Blow) -> list[Term]:
     if blow.protection:
         return []
-    table = Weighing(scene.rules, scene.before.copy())
+    table = Table(scene.rules, scene.before.copy(), Fixed())
     return table.rules.armour_terms(table.state.combatants[blow.defender.id], str(blow.location))
 
 

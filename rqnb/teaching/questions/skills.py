@@ -1,11 +1,12 @@
 """Questions about a skill roll."""
 
+from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Check
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
 from rqnb.model.terms import Level
 from rqnb.rules.osborn.luck import Luck
-from rqnb.rules.rq3.table import Weighing
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 from rqnb.teaching.puzzle import Puzzle, Value
 from rqnb.teaching.questions.timing import terms_of
@@ -78,7 +79,7 @@ def luck(scene: Scene) -> Puzzle | None:
     before = Level(after - event["spent"])
 
     def under(rules: Rules) -> int | None:
-        table = Weighing(rules, scene.before.copy())
+        table = Table(rules, scene.before.copy(), Fixed())
         check = Check(event["on"], before, 50, None, before, (50, 50))
         for points in range(1, len(Level) + 1):
             check = rules.lucky_roll(table, table.state.combatants[scene.who.id], check)

@@ -1,13 +1,18 @@
 """A blow with a melee weapon."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rqnb.engine.action import Action
-from rqnb.engine.turn import Turn
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3 import several_attacks
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.turn import Turn
 
 
 class Attack(Action):

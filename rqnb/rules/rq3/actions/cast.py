@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.action import Action, Deed, weapon_preference
-from rqnb.engine.turn import Turn
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
@@ -18,6 +17,7 @@ from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+    from rqnb.rules.rq3.turn import Turn
 
 Spell = dict[str, Any]
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.action import Action, Deed
-from rqnb.engine.turn import Turn
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
@@ -15,6 +14,7 @@ from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+    from rqnb.rules.rq3.turn import Turn
 
 BASE_SKILL = 10
 HEALING = {FUMBLE: "1D3", SUCCESS: "1D3", SPECIAL: "2D3", CRITICAL: "1D3+3"}

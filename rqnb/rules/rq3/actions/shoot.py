@@ -1,8 +1,14 @@
 """A shot or a throw. Each way of keeping time sees to the loading."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rqnb.engine.action import Action
-from rqnb.engine.turn import Turn
 from rqnb.model.intent import Intent
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.turn import Turn
 
 
 class Shoot(Action):

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rqnb.engine.action import Action, Deed
 from rqnb.engine.agenda import cancel
-from rqnb.engine.turn import Turn
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
@@ -14,6 +13,7 @@ from rqnb.rules.rq3.presence import enter
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+    from rqnb.rules.rq3.turn import Turn
 
 
 class Leave(Action):
@@ -68,6 +68,7 @@ class Flee(Leave):
 
 class Rejoin(Action):
     timing = "none"
+    is_free = False
     at = None
     urgency = 20
 
@@ -88,6 +89,7 @@ class Rejoin(Action):
 
 class Wait(Action):
     timing = "none"
+    is_free = False
     at = None
     urgency = 10
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from rqnb.model.character import Weapon
+from rqnb.engine.sources import Fixed
 from rqnb.model.dice import Key, dice
+from rqnb.model.drafts import Memory
 from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
-from rqnb.model.menu import Menu, Offer, Offering
-from rqnb.model.question import Choice, Choosing
+from rqnb.model.menu import Offer, accept_intent
+from rqnb.model.question import Among, Choice, Choosing, pick_option
 from rqnb.model.state import Combatant, State
+from rqnb.rules.rq3.prospects import Prospect, prospect_of
+from rqnb.rules.rq3.table import Table
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.in_force import InForce
@@ -24,65 +27,46 @@ MUCH_BETTER = 1.5
 """How many times as good a weapon must be to repay an action spent on getting it back."""
 
 
-def _share(skill: float) -> float:
-    return min(95, max(5, skill)) / 100 if skill else 0.0
-
-
-class Prospect(NamedTuple):
-    """One fighter's best blow at another, as tactics reckon it. A skill that he lacks is 0."""
-
-    weapon: Weapon | None = None
-    attack: int = 0
-    defence: int = 0
-    unopposed: float = 0.0
-    opposed: float = 0.0
-    """A hit's average wound if the defence fails, and if it succeeds."""
-
-    def worth(self, attack: float | None = None, defence: float | None = None) -> float:
-        """Its average wound, with these skills in place of the real ones."""
-        met = _share(self.defence if defence is None else defence)
-        wound = met * self.opposed + (1 - met) * self.unopposed
-        return _share(self.attack if attack is None else attack) * wound
-
-
 @dataclass(slots=True)
 class Turn:
     """An intent from a menu, or else one of `choices`."""
 
-    purpose: str
     me: Combatant
+    _key: Key
     state: State
+    _among: Among
     about: dict[str, Any]
     in_force: InForce
-    _offering: Offering | None
-    _choices: Choosing | Sequence[Choice]
-    _key: Key
     _draw: Callable[[Key, int, int], int]
     """Given the question, which pick this is and how many there are to pick from."""
-    _prospect_of: Callable[[Turn, Combatant, Combatant], Prospect]
+    _memory: Memory
     _drawn: int = 0
     _opponent: Combatant | None = None
 
     @property
-    def menu(self) -> Menu | None:
-        return self._offering.whole() if self._offering else None
+    def purpose(self) -> str:
+        """What is to be decided: `intent`, `luck`, `move`, `retreat`, `target`, or a rule's own."""
+        return self._key[2]
 
     @property
     def choices(self) -> Sequence[Choice]:
-        return self._choices.choices() if isinstance(self._choices, Choosing) else self._choices
+        """What he may choose from, each with its `value` and `text`. Empty for an intent."""
+        return self._among.choices() if isinstance(self._among, Choosing) else ()
 
     @property
     def options(self) -> Sequence[Any]:
-        """The choices' values alone."""
-        if isinstance(self._choices, Choosing):
-            return self._choices.options
-        return [choice.value for choice in self._choices]
+        """The choices' values alone, which need no wording."""
+        return self._among.options if isinstance(self._among, Choosing) else ()
 
     def risks(self) -> Iterable[tuple[Any, float]]:
-        """Each option, with the chance that it fells him. Only those that are read are weighed."""
-        if isinstance(self._choices, Choosing):
-            return self._choices.risks()
-        return [(choice.value, choice.risk) for choice in self._choices]
+        """Yield each option with the chance that it fells him, weighed only if it is read."""
+        return self._among.risks() if isinstance(self._among, Choosing) else ()
+
+    def accept(self, given: object) -> Any:
+        """Return an answer in full, or raise an error that says why it is not possible."""
+        if isinstance(self._among, Choosing):
+            return pick_option(given, self._among.options)
+        return accept_intent(self._among, given, self.me, self.state, self.best_target)
 
     @property
     def foes(self) -> list[Combatant]:
@@ -108,7 +92,9 @@ class Turn:
         return self._opponent
 
     def prospect(self, attacker: Combatant, defender: Combatant) -> Prospect:
-        return self._prospect_of(self, attacker, defender)
+        """Size up one's best blow at the other, by the rules in force."""
+        table = Table(self.in_force.rules, self.state, Fixed(), memory=self._memory)
+        return prospect_of(table, attacker, defender)
 
     def needs(self, name: str | None) -> bool:
         """Whether a weapon that he is without would serve him much better than those he has."""
@@ -126,11 +112,13 @@ class Turn:
         return lost > MUCH_BETTER * kept
 
     def legal(self, do: str) -> list[Offer]:
-        return [one for one in self._offering.of(do) if not one.why_not] if self._offering else []
+        """Return the ways in which he can do this now, the best first."""
+        offers = () if isinstance(self._among, Choosing) else self._among.of(do)
+        return [offer for offer in offers if not offer.why_not]
 
     def first(self, do: str) -> Offer | None:
         """The best way to do it that is open to him."""
-        for offer in self._offering.of(do) if self._offering else ():
+        for offer in () if isinstance(self._among, Choosing) else self._among.of(do):
             if not offer.why_not:
                 return offer
         return None

@@ -1,0 +1,143 @@
+"""Foreseeing a blow: its real stages are run on a draft, at each location, with average dice.
+
+Luck, tactics and the words on luck's buttons all reckon by this, so they follow any house rule.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from math import lcm
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.sources import EveryCase, Fixed
+from rqnb.model.blow import Blow
+from rqnb.model.drafts import draft_of
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Term
+from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.wounds import capped
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.table import Table
+
+MOST_LOCATION_CASES = 2_000
+
+
+class Hit(NamedTuple):
+    """What an average blow does at one location, as far as the armour."""
+
+    location: str
+    ways: int
+    """How many of the landing's cases come here."""
+    harm: list[Term] | None
+    """The damage less the parry and the armour, or None if the parry stops it all."""
+    is_unchecked: bool
+    """Whether the weapon's damage is not rolled, and nothing protects."""
+
+
+class Landing(NamedTuple):
+    """Where a blow may land. Some of its `cases` may be misses."""
+
+    hits: list[Hit]
+    cases: int
+
+
+class Foresight:
+    """What a blow would come to with the rolls that it has.
+
+    `outcome` is the verdict, and `parry` the terms that a parry would take off.
+    """
+
+    def __init__(self, table: Table, blow: Blow, outcome: str | None = None) -> None:
+        aside, draft = table.weighing(blow)
+        self._lands = stages.verdict(aside, draft)
+        self.outcome: str = outcome or draft.outcome
+        self.parry: Sequence[Term] = draft.parry
+        level = stages.LEVEL_OF[outcome] if outcome else draft.level
+        self._table = table
+        self._blow = blow.but(outcome=self.outcome, parry=self.parry, level=level)
+
+    @property
+    def landing(self) -> Landing:
+        """The hit at each location."""
+        if not self._lands:
+            return Landing([], 1)
+        table, blow = self._table, self._blow
+        return table.memory.recall(blow.aim, table.state, blow, partial(_landing, table))
+
+    @property
+    def locations(self) -> list[str]:
+        """Where it may land."""
+        return [hit.location for hit in self.landing.hits]
+
+    @property
+    def fells(self) -> float:
+        """The chance that it puts him out, over its locations."""
+        hits, cases = self.landing
+        return sum(hit.ways for hit in hits if self._wounded_by(hit).status != "in") / cases
+
+    @property
+    def damage(self) -> float:
+        """The hit points that he loses, on average over its locations."""
+        (hits, cases), had = self.landing, self._blow.defender.hit_points
+        return sum(hit.ways * (had - self._wounded_by(hit).hit_points) for hit in hits) / cases
+
+    def _wounded_by(self, hit: Hit) -> Combatant:
+        """Return the defender as this hit would leave him."""
+        if hit.harm is None:
+            return self._blow.defender
+        table = self._table
+        state, who = draft_of(table.state, self._blow.defender)
+        # Whose plans the wound would spoil is of no account here.
+        state.agenda = []
+        terms = capped(who, hit.location, list(hit.harm))
+        table.rules.wound(table.aside(state), who, hit.location, terms)
+        return who
+
+    @property
+    def sequel(self) -> tuple[list[str], dict[str, Any]]:
+        """The kinds of event, and the marks, that the rules would make of it once told.
+
+        A riposte, say, shows only here.
+        """
+        table, blow = self._table.weighing(self._blow)
+        if self._lands:
+            stages.work_out(table, blow, stages.STAGES[stages.STAGES.index(stages.location) :])
+        kinds: list[str] = []
+        table.listeners = self._table.listeners
+        table.witness = lambda kind, actor, fields: kinds.append(kind)
+        stages.tell_rules(table, blow)
+        return kinds, table.state.marks
+
+
+def _landing(real: Table, state: State, blow: Blow) -> Landing:
+    table = real.aside(state)
+    ways, hits = _location_ways(table, blow), []
+    for location in filter(None, ways):
+        aside, draft = table.weighing(blow, dice := Fixed())
+        draft.location, harm = location, None
+        if stages.work_out(aside, draft, (stages.damage, stages.parry, stages.armour)):
+            harm = stages.past_armour(draft)
+        is_rolled = any(purpose == "damage" for purpose, _ in dice.thrown)
+        hits.append(Hit(location, ways[location], harm, not (is_rolled or draft.protection)))
+    return Landing(hits, sum(ways.values()))
+
+
+def _location_ways(table: Table, blow: Blow) -> dict[str | None, int]:
+    """Return in how many equally likely ways it comes to each location, or None for a miss."""
+    forks = Forks(MOST_LOCATION_CASES)
+    try:
+        every = EveryCase(forks)
+        cases = list(
+            forks.every_case(lambda: table.rules.hit_location(*table.weighing(blow, every)))
+        )
+    except TooLarge:
+        return {table.rules.hit_location(*table.weighing(blow)): 1}
+    common = lcm(*[out_of for _, _, out_of in cases])
+    ways: dict[str | None, int] = defaultdict(int)
+    for location, share, out_of in cases:
+        ways[location] += share * common // out_of
+    return ways
