@@ -15,7 +15,6 @@ from rqnb.model.history import Answer, Cause, Moment, Place
 from rqnb.play.answers import require_playable
 from rqnb.play.fight import Fight, fight_at, moment_of
 from rqnb.play.live import advance
-from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3.in_force import in_force
 
 
@@ -59,12 +58,12 @@ class Forecast(Simulation):
         fight.play_to_the_end()
         assert fight.taken_up
         answers = fight.taken_up.answers
-        moment, bench = _line_to(self._moment), Workbench()
+        moment = _line_to(self._moment)
         while question := moment.question:
             # Like a user's dice, these are not the seed's, and leave a story behind.
             by = "user" if question.dice else "tactics"
             answer = None if moment.is_held else Answer(answers[question.key], by)
-            moment = advance(moment, Cause(answer), bench)
+            moment = advance(moment, Cause(answer))
         moment.make_latest()
         return fight_at(Place(moment))
 

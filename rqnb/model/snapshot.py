@@ -1,14 +1,17 @@
 """States as the history keeps them: only what changed, so that a crowd costs no more per answer."""
 
 from bisect import insort
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from functools import lru_cache
+from typing import Any
 
-from rqnb.model.state import Pending, State
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.state import Combatant, Pending, State
 
 LONGEST_RUN = 32
 """After this many changes a state is kept whole, so that any one is quick to rebuild."""
+_FIELDS = frozenset(one.name for one in fields(Combatant))
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -24,6 +27,18 @@ class Snapshot:
     def state(self) -> State:
         """The whole of it, shared with other snapshots: never change it."""
         return _whole(self)
+
+    def updated_to(self, state: State) -> "Snapshot":
+        """Return a snapshot of `state`, which began as a copy of this one's."""
+        before = self.state
+        changed = {
+            id: who.copy()
+            for id, who in state.combatants.items()
+            if id not in before.combatants or vars(who) != vars(before.combatants[id])
+        }
+        _check_it_can_be_saved(changed.values(), state.marks)
+        gone, added = agenda_changes(before.agenda, state.agenda)
+        return self.followed_by(state.holding(changed, added), gone)
 
     def followed_by(self, changes: State, gone: Sequence[Pending]) -> "Snapshot":
         later = Snapshot(changes, self, gone, self.run + 1)
@@ -57,3 +72,27 @@ def agenda_changes(old: list[Pending], new: list[Pending]) -> tuple[list[Pending
         else:
             added.append(new.pop())
     return gone[::-1], added[::-1]
+
+
+def _check_it_can_be_saved(changed: Iterable[Combatant], marks: dict[str, Any]) -> None:
+    """Refuse now what a save could not hold, so that it is not lost later."""
+    for who in changed:
+        if strange := vars(who).keys() - _FIELDS:
+            raise InputError(
+                f"a house rule set {min(strange)!r} on {who.name}, and a save would lose it. "
+                "Keep it in table.state.marks."
+            )
+    for key, value in marks.items():
+        if not _is_json({key: value}):
+            raise InputError(
+                f"a house rule set marks[{key!r}] to {quoted(value)}. Marks hold only text, "
+                "numbers, lists and dicts, and their keys are text."
+            )
+
+
+def _is_json(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(isinstance(key, str) and _is_json(one) for key, one in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(_is_json, value))
+    return value is None or isinstance(value, str | int | float)

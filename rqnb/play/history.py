@@ -12,7 +12,6 @@ from rqnb.play.corrections import Correction, report_of
 from rqnb.play.log import Log
 from rqnb.play.playing import Play
 from rqnb.play.store import Store
-from rqnb.play.workbench import Workbench
 
 
 class _OtherFight(NamedTuple):
@@ -33,7 +32,6 @@ class History:
         self.place, self.store = place, store
         store.opened_at(place)
         self.watchers: list[Callable[[], None]] = []
-        self._bench = Workbench()
         self._clicking = False
         self._has_warned = False
         self._clicks_on_arrival = 0
@@ -53,7 +51,7 @@ class History:
         return self._corrected[1] if self._corrected and self._corrected[0] is self.at else None
 
     def play(self, change: Callable[[Play], object]) -> Log:
-        play = Play(self.at, self._bench)
+        play = Play(self.at)
         change(play)
         self._corrected = (play.at, play.correction) if play.correction else None
         log = play.log

@@ -12,6 +12,7 @@ from rqnb.model.history import Answer, Cause, Event, Moment, Step
 from rqnb.model.names import opening
 from rqnb.model.question import GO_ON, Among, Question
 from rqnb.model.scenario import Scenario
+from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, Stage, State
 from rqnb.model.terms import SUCCESS
 from rqnb.play.autoplayer import question_of
@@ -19,7 +20,6 @@ from rqnb.play.start import next_scripted
 from rqnb.play.story import depart, overrule
 from rqnb.play.text.events import flattened
 from rqnb.play.text.words import Words
-from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3 import stages, steps
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
@@ -110,10 +110,10 @@ def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:
     return to_come
 
 
-def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
+def advance(moment: Moment, cause: Cause, starts: list[Snapshot] | None = None) -> Moment:
     """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
 
-    `moment` is left as it was, whatever goes wrong.
+    `moment` is left as it was, whatever goes wrong. Each step's start is added to any `starts`.
     """
     rules, (start, answers, told, waiting) = moment.game.rules, moment.step
     if cause.answer and moment.question:
@@ -122,7 +122,7 @@ def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
         waiting += (cause.change,)
     events: list[Event] = []
     question = None
-    state = bench.set_to(start)
+    state = start.state.copy()
     while True:
         typed = Typed(rules, state, answers, moment.game.scenario)
         table = typed.table
@@ -142,14 +142,18 @@ def advance(moment: Moment, cause: Cause, bench: Workbench) -> Moment:
                     text = f"{table.clock.when(state)}. The fight is held here. Go on when ready."
                     question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
                     break
-            start = bench.keep()
+            start = start.updated_to(state)
+            if starts is not None:
+                starts.append(start)
         try:
             steps.step(table)
         except Pause as pause:
             events += typed.events[told:]
             step = Step(start, answers, len(typed.events), waiting)
-            return Moment(moment, cause, tuple(events), bench.snapshot(), pause.question, step)
+            return Moment(
+                moment, cause, tuple(events), start.updated_to(state), pause.question, step
+            )
         events += typed.events[told:]
         answers, told = {}, 0
-    start = bench.keep()
+    start = start.updated_to(state)
     return Moment(moment, cause, tuple(events), start, question, Step(start, {}, 0, ()))

@@ -14,14 +14,13 @@ from rqnb.play.games import AtHand, game_of, opening
 from rqnb.play.history import History
 from rqnb.play.playing import Play
 from rqnb.play.store import Store
-from rqnb.play.workbench import Workbench
 from rqnb.rules.stacking import house_rules_of, parts_of
 from rqnb.rules.systems import SYSTEMS
 
 
 def first_place(game: Game) -> Place:
     root = opening(game)
-    play = Play(root, Workbench())
+    play = Play(root)
     play.begin(root)
     play.at.make_latest()
     return Place(play.at)

@@ -22,16 +22,14 @@ from rqnb.play.log import Log, in_order
 from rqnb.play.pending import check_pending, pending_changes
 from rqnb.play.start import PURPOSES
 from rqnb.play.typed_ahead import checked_ahead, entry_for, split_entry, typed_for
-from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3.in_force import in_force
 
 
 class Play:
     """One change in the making. `at` is how far it has come."""
 
-    def __init__(self, start: Moment, bench: Workbench) -> None:
+    def __init__(self, start: Moment) -> None:
         self._start = self.at = start
-        self._bench = bench
         self.correction: Correction | None = None
 
     @property
@@ -168,7 +166,7 @@ class Play:
         elif cause.is_aside:
             self.at = Moment(here, cause, (), here.snapshot, here.question, here.step)
         else:
-            self.at = advance(here, cause, self._bench)
+            self.at = advance(here, cause)
 
     def _automatic(self, until: int | None) -> Cause | None:
         here = self.at

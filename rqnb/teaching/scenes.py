@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Key
 from rqnb.model.history import Answer, Event, Moment
-from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
 from rqnb.play.live import Pause, Typed, advance
 from rqnb.play.playing import Play
-from rqnb.play.workbench import Workbench
 from rqnb.rules.rq3 import steps
 from rqnb.rules.systems import Rules
 
@@ -53,18 +51,6 @@ class _Step(NamedTuple):
     answers: Mapping[Key, Answer]
     earlier: list[Event]
     """Its own events that come before the scene's."""
-
-
-class _NotingBench(Workbench):
-    """Notes where each step starts."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.starts: list[Snapshot] = []
-
-    def keep(self) -> Snapshot:
-        self.starts.append(super().keep())
-        return self.starts[-1]
 
 
 @dataclass(frozen=True)
@@ -106,14 +92,15 @@ class Scene:
 
     @cached_property
     def step(self) -> _Step:
-        parent, cause, bench = self.moment.parent, self.moment.cause, _NotingBench()
+        parent, cause = self.moment.parent, self.moment.cause
         assert parent
         start, answers, told, _ = parent.step
         if cause.answer and parent.question:
             answers = answers | {parent.question.key: cause.answer}
-        advance(parent, cause, bench)
+        starts = [start] if answers or told else []
+        advance(parent, cause, starts)
         place = told + self.index
-        for one in [start] * bool(answers or told) + bench.starts:
+        for one in starts:
             events = self._run(self.rules, one.state, answers).events
             if place < len(events):
                 return _Step(one.state, answers, events[:place])
@@ -147,11 +134,10 @@ class Scene:
 
 def coming(moment: Moment) -> Iterator[Scene]:
     """What will happen if the kit answers everything. The fight itself does not move."""
-    bench = Workbench()
     for _ in range(FURTHEST):
         if not (moment.question and moment.has_begun):
             return
-        ahead = Play(moment, bench)
+        ahead = Play(moment)
         ahead.step()
         new = list(_since(moment, ahead.at))
         for one in reversed(new):
