@@ -143,7 +143,11 @@ def _guard(cls: type, name: str, value: object) -> None:
             return
     inherited = {one for base in cls.__mro__[1:] for one in vars(base) if one[0] != "_"}
     if name not in inherited:
-        refuse_near_miss(place, name, (inherited | set(QUESTIONS)) - {"declared", "changed"})
+        # A new option may well be named after the question that uses it.
+        real = (
+            inherited - QUESTIONS.keys() if isinstance(value, Option) else {*inherited, *QUESTIONS}
+        )
+        refuse_near_miss(place, name, real - {"declared", "changed"})
 
 
 def check_arguments(place: str, theirs: Callable[..., Any], ours: Callable[..., Any]) -> None:

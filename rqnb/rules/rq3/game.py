@@ -45,7 +45,7 @@ _INTENT = int(Stage.INTENT)
 class RuneQuest(Rule):
     """All that does not depend on how time is kept."""
 
-    system: ClassVar[str]
+    system: ClassVar[str] = ""
     axis: ClassVar[Axis]
     actions: ClassVar[Sequence[type[Action]]] = ()
     catalogue: ClassVar[Mapping[str, Any]] = {}
