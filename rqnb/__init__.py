@@ -8,7 +8,6 @@ from rqnb.analysis.forecasts import forecast
 from rqnb.analysis.odds import odds
 from rqnb.analysis.preview import preview
 from rqnb.analysis.studies import compare, simulate, sweep
-from rqnb.engine.action import Action, Deed
 from rqnb.engine.options import Option
 from rqnb.exploring.explorer import explore
 from rqnb.files.house_rules import save_rules
@@ -24,6 +23,7 @@ from rqnb.model.terms import Level, Term
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight, open_fight
 from rqnb.rosters import read_roster
+from rqnb.rules.rq3.action import Action, Deed
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.turn import Turn

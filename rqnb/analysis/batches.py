@@ -11,11 +11,12 @@ from rqnb.analysis.setups import Setup
 from rqnb.analysis.standing import Standing, fresh_seed
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About
+from rqnb.model.agenda import Stage
 from rqnb.model.dice import Dice, Key
 from rqnb.model.errors import InputError, at
 from rqnb.model.question import Among
 from rqnb.model.scenario import Scenario
-from rqnb.model.state import Combatant, Stage, State
+from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer, Seeded
 from rqnb.play.start import next_scripted, starting_state
 from rqnb.play.story import depart, overrule

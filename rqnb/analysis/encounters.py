@@ -3,10 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from rqnb.model.agenda import Stage
 from rqnb.model.errors import listed
 from rqnb.model.history import Moment
 from rqnb.model.names import plain
-from rqnb.model.state import Combatant, Stage
+from rqnb.model.state import Combatant
 from rqnb.play.text.changes import change_words
 from rqnb.play.text.phrases import effect_words
 from rqnb.rules.rq3 import modifiers

@@ -13,14 +13,15 @@ from rqnb.analysis.odds import Odds, Strikes, before_and_after_luck
 from rqnb.analysis.strikes import Approach, OneBlow, Strike
 from rqnb.engine.cases import Forks, TooLarge
 from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
 from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.intent import MOVES, Intent
 from rqnb.model.names import opening
-from rqnb.model.state import Combatant, Pending, State
-from rqnb.model.terms import signed
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import signed, total
 from rqnb.play.answers import asked_at, intent_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import Phrases, percent, point
@@ -78,11 +79,11 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     low, high = lowest.pending, highest.pending
     if not low:
         return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
-    text = _timing(rules, low, high or low)
+    text = _timing(rules, lowest.state, low, high or low)
     if not high:
         text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
     called = nearby = wounds = disables = odds = None
-    if "strikes" in low[0].details and not rules.clock_only:
+    if low[0].blow and not rules.clock_only:
         inquiry = Inquiry(rules, moment_of(fight).game.tactics)
         find = partial(_as_if_now, inquiry, lowest.state, low[0])
         with suppress(TooLarge):
@@ -176,7 +177,7 @@ def _declared(
     table = Table(rules, state.copy(), dice, note)
     who = table.state.combatants[owner]
     intents.declare(table, who, intent)
-    pending = [item for item in table.state.actions_of(who) if not item.details.get("turn")]
+    pending = [item for item in table.state.actions_of(who) if isinstance(item.task, PlannedAction)]
     length = sum(item.due + _aiming(item) for item in parts)
     return _Declared(table.state, pending, dice.thrown, length)
 
@@ -206,7 +207,7 @@ def _extremes(rules: Rules, state: State, owner: str, intent: Intent) -> list[_D
 
 
 def _aiming(item: Pending) -> int:
-    return sum(value for _, value in item.details.get("aiming", ()))
+    return total(item.task.aiming) if isinstance(item.task, PlannedLoad) else 0
 
 
 def _span(low: int, high: int) -> str:
@@ -218,10 +219,9 @@ def _span(low: int, high: int) -> str:
     return f"{signed(min(low, high))}–{max(low, high)}"
 
 
-def _timing(rules: Rules, low: list[Pending], high: list[Pending]) -> str:
-    if rules.axis.phases:
-        details = low[0].details
-        return f"In the {details['in_phase'].capitalize()} phase, at {', '.join(details['why'])}."
+def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending]) -> str:
+    if place := in_force(rules).clock.place_words(state, low[0]):
+        return f"In the {place['in_phase'].capitalize()} phase, at {', '.join(place['why'])}."
     terms = zip(low[0].terms, high[0].terms, strict=False)
     working = " + ".join(f"{_span(a.value, b.value)} ({a.label})" for a, b in terms)
     text = "Loaded" if low[0].kind == "load" else "Due"
@@ -251,7 +251,7 @@ def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
 def _charge_home(state: State, item: Pending) -> None:
     """A blow at a foe who is out of reach needs a move first. Take it to be the striker's own."""
     who = state.combatants[str(item.owner)]
-    foe = state.combatants[item.details["target"] or who.id]
+    foe = state.combatants[item.plan.target or who.id]
     barred = who.heading or who.no_charge_in == state.time or state.engaged_with(who)
     in_time = item.stage == MELEE and state.stage <= CHARGE + 1
     if in_time and not barred and (gap := who.distance_to(foe)) > REACH:

@@ -17,10 +17,9 @@ from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.history import Event, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.names import opening
-from rqnb.model.question import Question
 from rqnb.model.state import Combatant
 from rqnb.model.terms import signed
-from rqnb.play.answers import intent_at
+from rqnb.play.answers import free_move_at, intent_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import point
 from rqnb.rules.rq3.in_force import in_force
@@ -60,7 +59,7 @@ class Ground:
         self._size = 4.0 if self._crowded else 7.0
         paths = _last_paths(moment, fight.rules.axis.round_length or 12)
         asked = self.state.combatants.get(str(moment.question and moment.question.owner))
-        rings = _rings(moment.question, proposal)
+        rings = _rings(moment, proposal)
 
         points = [who.position for who in shown if who.position]
         points += [end for path in paths for end in (path["from"], path["to"])]
@@ -249,12 +248,13 @@ def _last_paths(moment: Moment, length: int) -> list[Event]:
     return [*[event for event in recent if event["kind"] == "move"][::-1], last]
 
 
-def _rings(question: Question | None, proposal: Intent | None) -> list[tuple[str, float]]:
+def _rings(moment: Moment, proposal: Intent | None) -> list[tuple[str, float]]:
     """How far the one who is asked can go, as his offers have it."""
+    question = moment.question
     offers = question.menu.legal() if question and question.menu else []
     reach = {offer.do: offer.metres for offer in offers if offer.metres}
     if question and "go" in reach:
-        free = question.about["free"]
+        free = free_move_at(moment)
         return [("free", free)] + [("full", reach["go"])] * (reach["go"] > free)
     # Everyone is asked about retreat each round, and a run's ring would shrink every melee.
     running = proposal and proposal.do == "run"

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+from rqnb.model.agenda import Pending, Reminder
 from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
 from rqnb.play.text.phrases import Phrases, effect_words
-from rqnb.rules.rq3.in_force import is_house_rule_s
+from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.modifiers import modifiers_on
 from rqnb.rules.systems import Rules
 
@@ -46,7 +47,7 @@ def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
     troubles += [
         f"{item.kind} {_due(item, state, rules)}"
         for item in state.agenda
-        if item.owner == who.id and is_house_rule_s(item)
+        if item.owner == who.id and isinstance(item.task, Reminder)
     ]
     fresh = {weapon.name: weapon.ap for weapon in who.sheet.weapons}
     worn = [weapon for weapon in who.weapons if weapon.ap < fresh.get(weapon.name, 0)]
@@ -71,7 +72,7 @@ def _due(item: Pending, state: State, rules: Rules) -> str:
     if item in state.underway:
         return "now"
     if rules.axis.phases:
-        phase = item.details.get("in_phase")
+        phase = in_force(rules).clock.place_words(state, item).get("in_phase")
         return f"in {phase.capitalize()}" if phase else f"in round {item.due}"
     if not (length := rules.axis.round_length):
         return f"on {item.due}"

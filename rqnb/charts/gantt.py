@@ -9,7 +9,7 @@ from rqnb.charts.lane import Lane
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Style, Tip, pale, reach_of
 from rqnb.charts.story import Bar, Row, When
-from rqnb.engine.clock import Axis
+from rqnb.rules.rq3.clock import Axis
 
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=0.6)
 NOW = Style(edge=INK, width=1.4, layer=2)

@@ -8,7 +8,7 @@ from rqnb.charts.lane import Lane
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Style, Tip, pale
 from rqnb.charts.story import Bar, Row, When
-from rqnb.engine.clock import Axis
+from rqnb.rules.rq3.clock import Axis
 
 CHIP = Style("#e9f0f7")
 BADGE = Style("#2f4b6e", layer=5)

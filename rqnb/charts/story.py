@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
+from rqnb.model.agenda import HazardTick, Pending, Reminder
 from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term
 from rqnb.play.text.phrases import sum_of
 from rqnb.rules.rq3.hazards import healing_of
-from rqnb.rules.rq3.in_force import is_house_rule_s
+from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.systems import Rules
 
 LOOK_BACK = 24
@@ -206,13 +207,15 @@ def _look_ahead(rows: Mapping[str, Row], moment: Moment, rules: Rules) -> None:
         if item.is_action:
             order = rules.order(state, state.combatants[item.owner], item)
             turn = 1 + (item not in underway), item.stage, item.rank, *order
-            row.bars.append(_pending_bar(item, state)._replace(turn=turn))
+            row.bars.append(_pending_bar(item, state, rules)._replace(turn=turn))
         elif item.kind in CLOCKS:
             what = item.details.get("location") or item.details.get("name")
-            kind = "heal" if item.kind == "hazard" and healing_of(item.details) else item.kind
+            kind = (
+                "heal" if isinstance(item.task, HazardTick) and healing_of(item.task) else item.kind
+            )
             text = f"{kind}{f' ({what})' if what else ''} due on {sum_of(item.terms)}"
             row.ticks.append(Tick(when, kind, True, text))
-        elif is_house_rule_s(item):
+        elif isinstance(item.task, Reminder):
             text = f"{item.kind} due on {sum_of(item.terms)}"
             row.ticks.append(Tick(when, "effect", True, text))
 
@@ -229,9 +232,7 @@ def _past_bar(event: Event, state: State) -> Bar:
     )
 
 
-def _pending_bar(item: Pending, state: State) -> Bar:
+def _pending_bar(item: Pending, state: State, rules: Rules) -> Bar:
     target = _target(state, item.details.get("target"), item.owner, item.kind)
-    about: dict[str, Any] = dict(item.details)
-    if "delayed" in about:
-        about["why"] = ["delayed", *about["why"]]
+    about = item.details | in_force(rules).clock.place_words(state, item)
     return Bar(item.kind, item.terms, item.due, "pending", target, about)

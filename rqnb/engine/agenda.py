@@ -4,8 +4,9 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
 
 from rqnb.engine.table import BaseTable
-from rqnb.model.state import Combatant, Details, Pending, Stage, State
-from rqnb.model.terms import Term
+from rqnb.model.agenda import Pending, PlannedAction, Stage, Task
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, Term
 
 Order = Callable[[State, Combatant, Pending], tuple[float, ...]]
 _INTENT = int(Stage.INTENT)
@@ -17,18 +18,18 @@ def schedule(
     who: Combatant | None,
     terms: Sequence[Term],
     stage: int = Stage.CLOCK,
-    details: Details | None = None,
+    task: Task | None = None,
 ) -> Pending:
     """Put an entry on the agenda at the time that `terms` add up to."""
     due = 0
     for term in terms:
         due += term[1]
     if due < state.time:
-        terms, due = [*terms, Term("not before now", state.time - due)], state.time
+        terms, due = [*terms, Kind.NOT_BEFORE_NOW.term(state.time - due)], state.time
     state.serial += 1
     owner = who.id if who else None
     # `_make` takes half as long as calling the class.
-    item = Pending._make((due, stage, 0, state.serial, kind, owner, tuple(terms), details or {}))
+    item = Pending._make((due, stage, 0, state.serial, kind, owner, tuple(terms), task))
     insort(state.agenda, item)
     return item
 
@@ -37,7 +38,7 @@ def cancel(table: BaseTable, items: Sequence[Pending]) -> None:
     """Take entries off the agenda. The log hears of those that were actions."""
     for item in items:
         table.state.agenda.remove(item)
-        if item.is_action and item.owner and not item.details.get("turn"):
+        if item.owner and isinstance(item.task, PlannedAction):
             table.record("cancel", table.state.combatants[item.owner], item=item)
 
 

@@ -4,11 +4,26 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
 from rqnb.files.forms import first_fault
+from rqnb.model.agenda import (
+    BleedTick,
+    EffectEnd,
+    GmChange,
+    HazardTick,
+    Pending,
+    PlannedAction,
+    PlannedBlow,
+    PlannedLoad,
+    PlannedRun,
+    Reminder,
+    Stage,
+    Task,
+    TurnToMove,
+)
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.history import Answer, Header
@@ -16,8 +31,8 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.question import Choice, Question
 from rqnb.model.scenario import Scenario
-from rqnb.model.state import Combatant, Effect, Modifier, Pending, State
-from rqnb.model.terms import Term, total
+from rqnb.model.state import Combatant, Effect, Modifier, State
+from rqnb.model.terms import Kind, Term, total
 
 # When a field is renamed, its key here becomes `key=new_name`. A new field needs a default.
 OBJECTS: dict[type, str] = {
@@ -41,7 +56,6 @@ OBJECTS: dict[type, str] = {
     Question: "purpose owner key text dice menu choices scripted routine about",
 }
 LISTS: dict[type, str] = {
-    Pending: "due stage rank serial kind owner terms details",
     Effect: "traits weapon",
     Modifier: "name side traits",
     Term: "label value",
@@ -69,6 +83,8 @@ def written(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     kind: Any = type(value)
+    if kind is Pending:
+        return _entry_written(value)
     if kind in OBJECTS:
         usual = _defaults(kind)
         return {
@@ -116,31 +132,77 @@ def _shaped(stored: Any, shape: type) -> Any:
     return stored
 
 
-def _with_details(item: Pending) -> Pending:
-    """Older saves leave out two details, which can be told from the entry's kind and terms."""
-    if item.kind in ("attack", "fire"):
-        item.details.setdefault("strikes", True)
-    if item.kind in ("attack", "advance") and "in_phase" not in item.details:
-        moving = [term for term in item.terms if term.label == "movement"]
-        item.details.setdefault("closing", total(moving))
-    return item
+_TASKS: dict[str, type[Task]] = {
+    "load": PlannedLoad,
+    "advance": PlannedRun,
+    "bleed": BleedTick,
+    "hazard": HazardTick,
+    "wear off": EffectEnd,
+}
+
+
+def _entry_written(item: Pending) -> list[Any]:
+    """Spell an entry of the agenda. Two flags tell a blow, and a turn to move, from the rest."""
+    details = item.details
+    if not isinstance(item.task, Reminder | GmChange):
+        details = {key: value for key, value in details.items() if value}
+    if isinstance(item.task, PlannedBlow):
+        details["strikes"] = True
+    elif isinstance(item.task, TurnToMove):
+        details["turn"] = True
+    return [*written(item[:-1]), written(details)]
+
+
+def _entry_read(row: object) -> Pending:
+    shape = tuple[int, int, int, int, str, str | None, tuple[Term, ...], dict[str, Any]]
+    *head, details = _adapter(shape).validate_python(row)
+    item = Pending(*head)
+    if item.kind == "gm":
+        return item._replace(task=GmChange(details))
+    kind: Any = _TASKS.get(item.kind)
+    if item.is_action and "turn" in details:
+        kind = TurnToMove
+    elif item.is_action and ("strikes" in details or item.kind in ("attack", "fire")):
+        kind = PlannedBlow
+    elif item.is_action and not kind:
+        kind = PlannedAction
+    elif not kind:
+        is_a_rule_s = item.stage == Stage.CLOCK and item.kind != "fatigue"
+        return item._replace(task=Reminder(details)) if is_a_rule_s else item
+    # Format 1 left out the closing, which its terms tell.
+    closing = total(term for term in item.terms if term.kind is Kind.MOVEMENT)
+    if "closing" not in details and "strikes" not in details:
+        details["closing"] = closing
+    return item._replace(task=_adapter(kind).validate_python(details))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def _holds_record(kind: Any) -> bool:
-    return kind in OBJECTS or kind in LISTS or any(map(_holds_record, get_args(kind)))
+    return (
+        kind is Pending
+        or kind in OBJECTS
+        or kind in LISTS
+        or any(map(_holds_record, get_args(kind)))
+    )
 
 
 @cache
 def _reader(kind: Any) -> Callable[[Any], Any]:
     if kind in OBJECTS:
         return lambda stored: kind(**read_fields(kind, stored))
+    if kind is Pending:
+        return _entry_read
     if kind in LISTS:
-        keys, finish = spelling(kind), _with_details if kind is Pending else lambda record: record
-        return lambda row: finish(
-            kind(**read_fields(kind, dict(zip(keys, _shaped(row, list), strict=False))))
+        keys = spelling(kind)
+        return lambda row: kind(
+            **read_fields(kind, dict(zip(keys, _shaped(row, list), strict=False)))
         )
     if not _holds_record(kind):
-        return TypeAdapter(dict[str, Any] if is_typeddict(kind) else kind).validate_python
+        return _adapter(kind).validate_python
     holder, parts = get_origin(kind), get_args(kind)
     each = _reader(next(part for part in parts if part not in (str, NoneType)))
     if holder is dict:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from rqnb.files.codec import read, written
 from rqnb.files.snapshots import difference, patched
+from rqnb.model.agenda import Pending
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import Key, dice
 from rqnb.model.errors import quoted
@@ -14,7 +15,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.names import match
 from rqnb.model.question import GO_ON, SET_UP, Question
 from rqnb.model.snapshot import Snapshot
-from rqnb.model.state import Pending, State
+from rqnb.model.state import State
 from rqnb.rules.rq3.in_force import in_force
 
 T = TypeVar("T")

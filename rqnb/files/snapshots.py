@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Any
 
 from rqnb.files.codec import read, read_fields, spelling, written
+from rqnb.model.agenda import Pending
 from rqnb.model.snapshot import Snapshot, agenda_changes
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 
 _APART = ("combatants", "agenda")
 

@@ -6,9 +6,10 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from rqnb.model.agenda import Pending
 from rqnb.model.blow import Blow
 from rqnb.model.character import Character, Weapon
-from rqnb.model.state import CHANGED_IN_PLACE, Combatant, Pending, State
+from rqnb.model.state import CHANGED_IN_PLACE, Combatant, State
 
 T = TypeVar("T")
 MOST_REMEMBERED = 5_000

@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 
+from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 
 LONGEST_RUN = 32
 """After this many changes a state is kept whole, so that any one is quick to rebuild."""

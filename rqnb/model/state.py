@@ -4,10 +4,10 @@ import builtins
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
-from enum import IntEnum
 from math import dist
-from typing import Any, Literal, NamedTuple, TypedDict, get_origin
+from typing import Any, Literal, NamedTuple, TypeVar, get_origin
 
+from rqnb.model.agenda import ACTING, Pending, PlannedBlow
 from rqnb.model.catalogue import Body
 from rqnb.model.character import Character, Point, Weapon
 from rqnb.model.dice import Key, whole_number
@@ -18,87 +18,10 @@ from rqnb.model.names import match
 from rqnb.model.roster import refer
 from rqnb.model.terms import Term
 
-
-class Stage(IntEnum):
-    """The order of things that fall due at one time."""
-
-    AT_ONCE = 0
-    ROUND = 5
-    ENTRY = 10
-    INTENT = 20
-    GM = 30
-    ACTION = 40
-    GM_AFTER = 90
-    CLOCK = 100
-    ROUND_END = 105
-    LIMIT = 110
-
-
-_ACTING = frozenset(range(Stage.ACTION, Stage.GM_AFTER))
-
-
+T = TypeVar("T")
 Out = Literal["left", "fled", "surrendered", "unconscious", "disabled", "shock", "dead", "removed"]
 """Why someone is no longer in the fight."""
 Status = Literal["coming", "in"] | Out
-
-
-class Details(TypedDict, total=False):
-    """What an entry on the agenda remembers. Saves spell these keys as they stand here."""
-
-    # Any action: what was stated in its intent.
-    target: str | None
-    using: str | None
-    aim: str | None
-    points: int | None
-    strikes: bool
-    """It is a blow or a shot, and so a threat to its target."""
-    in_turn: bool
-    """It is one of his several attacks."""
-    do: str
-    """For loading: the action that it prepares."""
-
-    # Where time is counted in strike ranks.
-    split: int
-    nth: int
-    closing: int
-    """The strike ranks that it has already been charged for movement."""
-    aiming: list[list[Any]]
-    """The terms of an aim that waits for the weapon to be loaded."""
-
-    # Under phase rounds.
-    in_phase: str
-    why: list[str]
-    penalty: int
-    paid: bool
-    """It took its action in an earlier round."""
-    turn: bool
-    """It is only his turn to move."""
-    delayed: bool
-
-    # Clocks.
-    location: str | None
-    name: str
-    damage: str
-    heal: str
-    breath: int
-    effect: str
-
-
-class Pending(NamedTuple):
-    """An entry on the agenda."""
-
-    due: int
-    stage: int
-    rank: int
-    serial: int
-    kind: str
-    owner: str | None
-    terms: tuple[Term, ...]
-    details: Details
-
-    @property
-    def is_action(self) -> bool:
-        return self.stage in _ACTING and self.owner is not None
 
 
 class Effect(NamedTuple):
@@ -333,7 +256,7 @@ class State:
     def actions_of(self, who: Combatant) -> list[Pending]:
         id, found = who.id, []
         for item in self.agenda:
-            if item.owner == id and item.stage in _ACTING:
+            if item.owner == id and item.stage in ACTING:
                 found.append(item)
         return found
 
@@ -341,11 +264,16 @@ class State:
         id = who.id
         return [item for item in self.agenda if item.owner == id and item.kind == kind]
 
+    def tasks_of(self, who: Combatant, kind: type[T]) -> list[T]:
+        """Return his tasks of one class on the agenda, the soonest first."""
+        id = who.id
+        return [one.task for one in self.agenda if one.owner == id and isinstance(one.task, kind)]
+
     def threats_to(self, who: Combatant) -> set[str]:
         """The ids of those with a blow or shot pending at him."""
         id, found = who.id, set()
         for item in (*self.underway, *self.agenda):
-            if "strikes" in item.details and item.details["target"] == id and item.owner:
+            if isinstance(task := item.task, PlannedBlow) and task.target == id and item.owner:
                 found.add(item.owner)
         return found
 

@@ -1,7 +1,8 @@
 """Numbers that carry their own explanation."""
 
+import re
 from collections.abc import Iterable, Sequence
-from enum import IntEnum
+from enum import Enum, IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,11 +10,60 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.unseen import Part, Unseen, total_of_parts
 
 
+class Kind(Enum):
+    """What one of the kit's terms stands for. Its value is the label that such a term has."""
+
+    BLOW_BEFORE = "blow before"
+    MELEE_SR = "melee SR"
+    DEX_SR = "DEX SR"
+    WEAPON_SR = "weapon SR"
+    DIE = "delay"
+    AIM = "aim"
+    AIM_DIE = "aim delay"
+    SPLIT = "split"
+    SPLIT_DIE = "split delay"
+    MASTERY = "mastery"
+    MOVEMENT = "movement"
+    PENALTY = "penalty"
+    AMBUSH = "ambush"
+    MAGIC_POINTS = "magic points"
+    FIRST_AID = "First Aid"
+    AT_LEAST_1 = "at least 1"
+    NOT_BEFORE_NOW = "not before now"
+    INTERVAL = "interval"
+    AIMED = "aimed"
+    DIVIDED = "divided"
+    LONG_RANGE = "long range"
+    IMPALE = "impale"
+    LIMB_LIMIT = "more than a limb takes"
+    OTHER = ""
+
+    def term(self, value: int) -> "Term":
+        """Return a term of this kind."""
+        return term_of(self._value_, value)
+
+    def die_term(self, die: str, value: int) -> "Term":
+        """Return a term of one of the three kinds of delay, labelled with its die: "aim D3"."""
+        return term_of(self._value_.replace(Kind.DIE.value, die), value)
+
+
+@lru_cache(maxsize=4_096)
+def kind_of(label: str) -> Kind:
+    """Return the kind of a term. Logs and saves hold only its label, so this is the way back."""
+    label = re.sub(r"\d*D\d[\dD+-]*$", Kind.DIE.value, label.removesuffix(" at most"))
+    return next((kind for kind in Kind if kind.value == label), Kind.OTHER)
+
+
 class Term(NamedTuple):
     """One labelled part of a sum, such as `Term("weapon SR", 2)`."""
 
     label: str
     value: int
+
+    @property
+    def kind(self) -> Kind:
+        """What it stands for. A house rule's own is `Kind.OTHER`."""
+        return kind_of(self.label)
 
 
 term_of = lru_cache(maxsize=4_096)(Term)

@@ -11,6 +11,7 @@ from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.pending import state_to_come
 from rqnb.play.text.changes import change_words
 from rqnb.play.text.phrases import Phrases
+from rqnb.rules.newton.movement import Movement
 from rqnb.rules.rq3.table import PLAYED_BY
 
 
@@ -33,6 +34,13 @@ def asked_at(moment: Moment) -> Question:
     if not moment.question:
         raise InputError("the fight is over. Undo, restart, or play on with gm(play_on=True).")
     return moment.question
+
+
+def free_move_at(moment: Moment) -> float:
+    """Return how far the one who is asked to move can go without it taking an action."""
+    rules = moment.game.rules
+    assert isinstance(rules, Movement)
+    return rules.free_move(moment.state.combatants[str(asked_at(moment).owner)])
 
 
 def autoplayer_at(moment: Moment) -> Autoplayer:

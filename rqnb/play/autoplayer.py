@@ -17,7 +17,6 @@ from rqnb.model.roster import stem_of
 from rqnb.model.state import Combatant, State
 from rqnb.play.start import next_scripted
 from rqnb.play.tactics.named import TACTICS, sensible
-from rqnb.play.text.events import flattened
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.turn import Tactic, Turn
@@ -77,7 +76,7 @@ def question_of(
         choices,
         scripted,
         about.get("routine", False) or pointless,
-        flattened({k: v for k, v in about.items() if k not in ("routine", "text")}, state),
+        {name: value for name, value in about.items() if name not in ("routine", "text")},
     )
 
 

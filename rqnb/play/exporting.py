@@ -5,6 +5,7 @@ from pathlib import Path
 from rqnb.engine.sources import Fixed
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
 from rqnb.files.text import PathLike
+from rqnb.model.agenda import TurnToMove
 from rqnb.model.errors import InputError, listed
 from rqnb.model.history import Moment
 from rqnb.model.names import opening
@@ -65,7 +66,11 @@ def _clocks(moment: Moment, who: Combatant) -> list[Due]:
     state, rules = moment.state, moment.game.rules
     words, found = Phrases(state, rules), []
     for item in (*state.underway, *state.agenda):
-        if item.owner != who.id or item.kind in ("intent", "retarget") or "turn" in item.details:
+        if (
+            item.owner != who.id
+            or item.kind in ("intent", "retarget")
+            or isinstance(item.task, TurnToMove)
+        ):
             continue
         letter, what = {
             "bleed": ("B", f"{item.details.get('location') or 'a wound'} bleeds"),

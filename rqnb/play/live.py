@@ -6,6 +6,7 @@ from typing import Any
 
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About, Source
+from rqnb.model.agenda import Stage
 from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice, Key
 from rqnb.model.history import Answer, Cause, Event, Moment, Step
@@ -13,7 +14,7 @@ from rqnb.model.names import opening
 from rqnb.model.question import GO_ON, Among, Question
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
-from rqnb.model.state import Combatant, Stage, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS
 from rqnb.play.autoplayer import question_of
 from rqnb.play.start import next_scripted
@@ -78,6 +79,7 @@ class Typed(Source):
         text = f"{self.table.clock.when(state)}. {self._words.question(purpose, owner, die, about)}"
         if purpose == "attack" and self.blow and not self.blow.attack:
             about = about | {"to_come": _dice_to_come(self.table, self.blow)}
+        about = flattened(about, state, self.table.clock)
         raise Pause(question_of(state, owner, key, text, scripted, asked, about))
 
     def write_down(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
@@ -94,7 +96,7 @@ class Typed(Source):
             "when": clock.when(state),
             **clock.stamp(state),
         }
-        self.events.append(fixed | flattened(fields, state) | fixed)
+        self.events.append(fixed | flattened(fields, state, clock) | fixed)
 
 
 def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError
 from rqnb.model.history import Event, Moment
 from rqnb.model.question import Question
-from rqnb.model.state import Pending
 from rqnb.model.terms import Term
 from rqnb.play.answers import Answered, answered
 from rqnb.play.lines import settled

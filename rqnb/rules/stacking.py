@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from rqnb.engine.action import Action
 from rqnb.engine.rule import MOMENTS, QUESTIONS, divider
 from rqnb.model.errors import InputError, quoted
+from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.shelf import from_shelf, is_on_shelf, name_of, names_in
 from rqnb.rules.systems import SYSTEMS, Rules

@@ -10,7 +10,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.history import Moment
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
-from rqnb.play.answers import asked_at, intent_at
+from rqnb.play.answers import asked_at, free_move_at, intent_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.presets import suggested
 from rqnb.play.typed_intent import way_to_a_point
@@ -74,7 +74,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
             do,
             (self.target.value,) if do in AT_A_FOE else (),
             to=self._to if do in TO_A_POINT else None,
-            metres=asked_at(moment_of(self.fight)).about["free"] if limited else None,
+            metres=free_move_at(moment_of(self.fight)) if limited else None,
         )
 
     def proposal(self) -> Intent | None:
@@ -99,7 +99,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         offer = offers[self._do]
         self.target.fill([(moment.state.label(id), id) for id in offer.targets], wanted)
         show(self.target, offer.targets)
-        show(self.free, "go" in offers and offer.metres > asked_at(moment).about["free"])
+        show(self.free, "go" in offers and offer.metres > free_move_at(moment))
         self._offered = self.draft() if is_new else self._offered
         try:
             text = repr(preview(self.fight, self.draft()))

@@ -17,7 +17,7 @@ from pathlib import Path
 import rqnb
 
 ROOT = Path(__file__).parent.parent.parent
-FIRST_RELEASE = "a0a7a14"
+LAST_RELEASE = "15a42b5"
 TURNS = 5
 
 
@@ -47,8 +47,13 @@ class Grit(rqnb.Roundless):
         super().wound(table, who, location, [*terms, rqnb.Term("grit", -1)])
 
 
-def fights(scenario, count, **how):
-    return partial(rqnb.simulate, scenario, count, seed=1, jobs=1, progress=False, **how)
+class Nothing(rqnb.HouseRule):
+    pass
+
+
+def fights(scenario, count, house_rules=("riposte",), **how):
+    how |= {"seed": 1, "jobs": 1, "progress": False, "house_rules": list(house_rules)}
+    return partial(rqnb.simulate, scenario, count, **how)
 
 
 WORK = {
@@ -58,7 +63,9 @@ WORK = {
     "odds, a rule for damage": partial(rqnb.odds, "duel", rules=HeavyBlows),
     "odds, a rule for armour": partial(rqnb.odds, "duel", rules=Padding),
     "odds, a rule for wounds": partial(rqnb.odds, "duel", rules=Grit),
+    "odds, riposte": partial(rqnb.odds, "duel", house_rules=["riposte"]),
 }
+BY_ITSELF = {"no rule": fights("duel", 800, []), "an empty rule": fights("duel", 800, [Nothing])}
 
 
 def seconds_in(checkout, name):
@@ -75,19 +82,23 @@ def checkout_of(commit):
         yield Path(earlier)
 
 
-def main(commit=FIRST_RELEASE, *names):
+def main(commit=LAST_RELEASE, *names):
     with checkout_of(commit) as earlier:
         for name in names or WORK:
             turns = [(seconds_in(earlier, name), seconds_in(ROOT, name)) for _ in range(TURNS)]
             then, now = map(min, zip(*turns, strict=True))
-            print(f"{name}: {then:.2f} s then, {now:.2f} s now, {then / now:.2f} times as fast")
+            print(f"{name}: {then:.2f} s then, {now:.2f} s now, a ratio of {now / then:.2f}")
+    if not names:
+        turns = [[seconds_in(ROOT, name) for name in BY_ITSELF] for _ in range(TURNS)]
+        bare, ruled = map(min, zip(*turns, strict=True))
+        print(f"duel, an empty rule to none: a ratio of {ruled / bare:.2f}")
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--time"]:
         fights("duel", 1)()
         start = time.process_time()
-        WORK[sys.argv[2]]()
+        (WORK | BY_ITSELF)[sys.argv[2]]()
         print(time.process_time() - start)
     else:
         main(*sys.argv[1:])

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rqnb
+from rqnb.model.agenda import Pending
 from rqnb.model.snapshot import LONGEST_RUN, agenda_changes
-from rqnb.model.state import Pending
 from rqnb.play.fight import moment_of
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rqnb.engine.action import Action
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.play.tactics.footwork import manoeuvre, movement_of
+from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.actions.cast import Cast
 from rqnb.rules.rq3.intents import defences_of
 from rqnb.rules.rq3.turn import Tactic, Turn

@@ -4,14 +4,16 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from rqnb.model.agenda import Pending, PlannedAction
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Chance, Level
+from rqnb.rules.rq3.clock import Clock
 
 
-def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
+def flattened(fields: Mapping[str, Any], state: State, clock: Clock) -> dict[str, Any]:
     """The fields as JSON values, with the rules' own objects spread over plain keys."""
     flat: dict[str, Any] = {}
     for key, value in fields.items():
@@ -21,11 +23,11 @@ def flattened(fields: Mapping[str, Any], state: State) -> dict[str, Any]:
             flat |= {"skill": value.value, "skill_terms": value.terms, "divisors": value.divisors}
         elif isinstance(value, Pending):
             flat |= {"action": value.kind, "due": value.due, "terms": value.terms}
-            if target := value.details.get("target"):
-                flat |= {"target": state.combatants[target].name, "target_id": target}
-            for name in ("using", "aim", "why", "in_phase"):
-                if detail := value.details.get(name):
-                    flat[name] = detail
+            if isinstance(plan := value.task, PlannedAction):
+                if plan.target:
+                    flat |= {"target": state.combatants[plan.target].name, "target_id": plan.target}
+                flat |= {key: one for key, one in (("using", plan.using), ("aim", plan.aim)) if one}
+            flat |= clock.place_words(state, value)
         elif isinstance(value, Intent):
             names = [state.combatants[id].name for id in value.targets]
             flat |= value.stated() | {"targets": names, "target_ids": value.targets}

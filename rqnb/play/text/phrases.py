@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rqnb.model.agenda import Pending, PlannedAction, Stage
 from rqnb.model.character import Point
 from rqnb.model.errors import listed
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Pending, Stage, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Chance, signed, total, working
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
@@ -81,14 +82,14 @@ class Phrases:
 
     def action(self, item: Pending) -> str:
         """A pending action as a noun: "blow at the bandit"."""
-        details = item.details
-        target = self.name(details.get("target")) if details.get("target") != item.owner else ""
+        plan = item.task if isinstance(item.task, PlannedAction) else PlannedAction()
+        target = self.name(plan.target) if plan.target != item.owner else ""
         for action in self.actions.values():
             if action.step == item.kind:
-                noun = action.noun(target, details.get("using"), details.get("aim"))
-                return noun + (f" with the {details['using']}" if "in_turn" in details else "")
+                noun = action.noun(target, plan.using, plan.aim)
+                return f"{noun} with the {plan.using}" if item.blow and item.blow.in_turn else noun
         return {
-            "load": f"loading of the {details.get('using')}",
+            "load": f"loading of the {plan.using}",
             "advance": f"run towards {target}",
             "charge": "move",
             "retreat": "turn to retreat",

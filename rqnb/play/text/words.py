@@ -1,9 +1,13 @@
 """The sentence for each event, found by its kind. No rule is applied here."""
 
 from contextlib import suppress
+from itertools import pairwise
 from math import dist
 
+from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import TurnToMove
 from rqnb.model.dice import dice
+from rqnb.model.errors import listed
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Chance, Term, signed, total, working
@@ -19,6 +23,8 @@ from rqnb.play.text.phrases import (
     sum_of,
 )
 from rqnb.play.text.question_words import QuestionWords
+from rqnb.rules.rq3.bleeding import LOOKED_AHEAD, later_ticks
+from rqnb.rules.rq3.table import Table
 
 OUT = {
     "dead": "is dead",
@@ -95,16 +101,16 @@ class Words(QuestionWords):
         return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
 
     def tell_schedule(self, who: str, f: Fields) -> str:
-        item, details = f["item"], f["item"].details
+        item = f["item"]
         due = f"on {sum_of(item.terms)}"
-        if "in_phase" in details:
-            later = " of the next round" * (item.due > self.state.time)
-            due = f"in the {details['in_phase'].capitalize()} phase{later}"
-            due += f", at {', '.join(details['why'])}"
+        if place := self.clock.place_words(self.state, item):
+            later = " of the next round" if item.due > self.state.time else ""
+            phase, why = place["in_phase"].capitalize(), ", ".join(place["why"])
+            due = f"in the {phase} phase{later}, at {why}"
         return f"{who}'s {self.action(item)} is due {due}."
 
     def tell_cancel(self, who: str, f: Fields) -> str:
-        due = "" if "in_phase" in f["item"].details else f" on {f['item'].due}"
+        due = "" if self.clock.rules.axis.phases else f" on {f['item'].due}"
         return f"{who}'s {self.action(f['item'])}{due} is cancelled."
 
     def tell_tie(self, who: str, f: Fields) -> str:
@@ -112,13 +118,14 @@ class Words(QuestionWords):
 
     def tell_outcome(self, who: str, f: Fields) -> str:
         item, outcome = f["item"], f["outcome"]
-        if "blow" in f and "in_turn" in item.details:
-            return self._struck(who, item.details["using"], f)
+        if "blow" in f and item.blow and item.blow.in_turn:
+            return self._struck(who, item.blow.using, f)
         if "blow" in f:
             what = {"attack": "blow", "fire": "shot"}.get(item.kind) or self.action(item)
             return self._struck(who, what, f)
-        if item.details.get("turn"):
-            return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(f['why'])})."
+        if isinstance(item.task, TurnToMove):
+            why = self.clock.place_words(self.state, item)["why"]
+            return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(why)})."
         if outcome in ("away", "loaded"):
             return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
         result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}
@@ -197,11 +204,13 @@ class Words(QuestionWords):
         if not f["fresh"]:
             return f"{who}'s {f['location']} bleeds again {self._due(terms)}."
         text = f"{who}'s {f['location']} starts to bleed, {self._due(terms)}"
-        if terms[-1].label == "interval":
-            text += ", then {}, {} and so on".format(
-                *(total(terms) + terms[-1].value * n for n in (1, 2))
-            )
-        return text + "."
+        if self.clock.rules.axis.round_length:
+            return text + "."
+        table = Table(self.clock.rules, self.state, Fixed())
+        times = [total(terms), *later_ticks(table, f["actor"], f["location"], total(terms))]
+        if len(times) > LOOKED_AHEAD and len({b - a for a, b in pairwise(times)}) == 1:
+            return f"{text}, then {times[1]}, {times[2]} and so on."
+        return f"{text}, then {listed(times[1:])} if it flows on." if times[1:] else text + "."
 
     def tell_bleed(self, who: str, f: Fields) -> str:
         left = _change(f["hit_points"], f.get("lost", 1))

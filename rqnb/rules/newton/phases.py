@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from rqnb.engine.action import Action, Deed, details_of
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.engine.clock import Axis, Handler
 from rqnb.engine.options import Option
-from rqnb.engine.table import About
+from rqnb.model.agenda import (
+    Pending,
+    PlannedAction,
+    PlannedBlow,
+    PlannedLoad,
+    Stage,
+    Task,
+    TurnToMove,
+    as_stated,
+)
 from rqnb.model.ground import SLACK
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Details, Pending, Stage, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.newton import movement, riding
 from rqnb.rules.newton.movement import Movement, MoveMenu
 from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.acting import conclude
+from rqnb.rules.rq3.action import Action, Deed
+from rqnb.rules.rq3.clock import Axis, Handler, duration, preparation
+from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.rounds import RoundClock, choose_target, is_ready, may_be_turned, turned
-from rqnb.rules.rq3.several_attacks import blows_of, is_in_turn
+from rqnb.rules.rq3.several_attacks import blows_of, left_in_turn
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -37,35 +48,55 @@ def phase_of(stage: int) -> str:
     return next((name for name, at in reversed(PHASES) if stage >= at - 1), "start")
 
 
-def standing(rules: PhaseRounds, who: Combatant, item: Pending) -> tuple[float, ...]:
-    """What settles his place in a phase, the least going first."""
-    details = item.details
-    if "turn" in details:
-        # Those who delay go slowest first, so that the faster keeps the last word.
-        sign = 1 if "delayed" in details else -1
-        return sign * rules.move_rate(who), sign * who.dex
-    late = details.get("penalty") or 0
+def place_in_phase(rules: PhaseRounds, who: Combatant, item: Pending) -> tuple[float, ...]:
+    """Return what settles an action's place in its phase. The least goes first."""
+    task = item.task
+    if isinstance(task, TurnToMove):
+        # Charge and Retreat: the greatest Move Rate, then DEX. Those who delay go slowest first,
+        # so that the faster keeps the last word.
+        sign = 1 if task.delayed else -1
+        return sign * rules.move_rate(who) + task.penalty, sign * who.dex
+    plan = item.plan
     if item.stage == FIRE:
-        return late, -who.dex
-    weapon = who.weapon(str(details["using"])).sr if "strikes" in details else 0
-    by = rules.melee_order
-    rank = weapon * (by != "melee SR") + who.melee_sr * (by != "weapon SR") + late
-    last = "penalty" not in details or ("strikes" in details and bool(details["aim"]))
-    return -(who.lurking == item.due), last, rank, -who.dex
-
-
-def reasons(table: Table, rules: PhaseRounds, who: Combatant, item: Pending) -> list[str]:
-    """His `standing`, in words."""
-    *figures, dex = standing(rules, who, item)
-    if "turn" in item.details:
-        words = [f"MR {abs(figures[0]):g}"] * bool(figures[0])
-    elif item.stage == FIRE:
-        words = [f"penalty {figures[0]:g}"] * bool(figures[0])
+        # Fire: the greatest DEX.
+        return plan.penalty, -who.dex
+    # Melee: the least weapon SR, or by option the least melee SR, or both.
+    ranks = plan.penalty
+    if rules.melee_order != "melee SR" and item.blow:
+        ranks += sum(weapon.sr for weapon in who.weapons if weapon.name == plan.using)
+    if rules.melee_order != "weapon SR":
+        ranks += who.melee_sr
+    if item.blow:
+        is_last = bool(plan.aim)
     else:
-        action = table.in_force.by_step[item.kind]
-        last = "aimed" if action.strikes else action.noun("", None, None)
-        words = ["ambush"] * bool(figures[0]) + [last] * bool(figures[1]) + [f"SR {figures[2]:g}"]
-    return [*words, f"DEX {abs(dex):g}"]
+        is_last = in_force(rules).by_step[item.kind].timing == "outside"
+    return -(who.lurking == item.due), is_last, ranks, -who.dex
+
+
+def reasons_for_place(rules: PhaseRounds, state: State, item: Pending) -> list[str]:
+    """Return the reasons for an action's place in its phase, such as ["SR 2", "DEX 13"]."""
+    who, task = state.combatants[str(item.owner)], item.task
+    usual, real = place_in_phase(rules, who, item), rules.order(state, who, item)
+    words = ["delayed"] if isinstance(task, TurnToMove) and task.delayed else []
+    if real != usual:
+        figures = [f"{one:g}" for one in (real if isinstance(real, tuple | list) else [real])]
+        return [*words, f"a house rule's order ({', '.join(figures)})"]
+    if isinstance(task, TurnToMove):
+        words.append(f"MR {rules.move_rate(who):g}")
+        if task.penalty:
+            words.append(f"penalty {task.penalty}")
+    elif item.stage == FIRE:
+        if item.plan.penalty:
+            words.append(f"penalty {item.plan.penalty}")
+    else:
+        is_ambush, is_last, ranks, _ = usual
+        if is_ambush:
+            words.append("ambush")
+        if is_last:
+            action = in_force(rules).by_step[item.kind]
+            words.append("aimed" if action.strikes else action.noun("", None, None))
+        words.append(f"SR {ranks:g}")
+    return [*words, f"DEX {who.dex}"]
 
 
 class PhaseClock(RoundClock):
@@ -93,9 +124,7 @@ class PhaseClock(RoundClock):
 
     def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
         """This round is the first of them while its blows are to come, unless he has just shot."""
-        has_shot = any(
-            item.owner == who.id and "strikes" in item.details for item in state.underway
-        )
+        has_shot = any(item.owner == who.id and item.blow for item in state.underway)
         if state.stage < MELEE and not has_shot:
             rounds -= 1
         return self.rounds_terms(state, rounds) if rounds > 0 else self.now(state)
@@ -133,84 +162,88 @@ class PhaseClock(RoundClock):
 
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
         state, timing = table.state, action.timing
-        stated = state.actions_of(who)
-        cancel(table, [i for i in stated if "turn" not in i.details and "paid" not in i.details])
-        details = details_of(intent, strikes=action.strikes)
-        if timing == "outside" and who.status == "left":
-            self.take_turn(table, action.step, who, MELEE, details)
-        if timing in ("exit", "outside", "none"):
+        stated = [item for item in state.actions_of(who) if isinstance(item.task, PlannedAction)]
+        cancel(table, [item for item in stated if not item.plan.paid])
+        if timing in ("exit", "none") or (timing == "outside" and who.status == "in"):
+            return  # He leaves by running away, in the Retreat phase.
+        if timing == "blow":
+            blows = blows_of(self.rules, who, intent)
+            penalty = total(duration(table, who, action, blows[0]).terms)
+            self.plan_blows(table, action.step, who, blows, penalty)
             return
-        details["penalty"] = total(action.extra_terms(table, who) + intents.penalty_terms(who))
         if timing == "shot" and not (
             is_ready(who.weapon(str(intent.weapon))) or state.in_ambush(who)
         ):
-            del details["strikes"]
-            self.take_turn(table, "load", who, FIRE, details | {"do": intent.do})
-        elif timing == "spell" and self.rules.spells_land == "next round":
-            who.used[str(action.cost)] = 0
-            self.take_turn(table, action.step, who, FIRE, details | {"paid": True}, rounds=1)
-        elif timing == "blow":
-            self.plan_blows(table, action.step, who, intent, details["penalty"])
+            loading = PlannedLoad(*as_stated(intent), do=intent.do)
+            loading.penalty = total(preparation(table, who, "load").terms)
+            self.take_turn(table, "load", who, FIRE, loading)
+            return
+        plan = (PlannedBlow if action.strikes else PlannedAction)(*as_stated(intent))
+        plan.penalty = total(duration(table, who, action, plan).terms)
+        if timing == "spell" and self.rules.spells_land == "next round":
+            who.used[str(action.cost)], plan.paid = 0, True
+            self.take_turn(table, action.step, who, FIRE, plan, rounds=1)
         else:
             stage = FIRE if timing in ("shot", "spell") else MELEE
-            self.take_turn(table, action.step, who, stage, details)
+            self.take_turn(table, action.step, who, stage, plan)
 
     def plan_blows(
-        self, table: Table, kind: str, who: Combatant, intent: Intent, penalty: int
+        self, table: Table, kind: str, who: Combatant, blows: list[PlannedBlow], penalty: int
     ) -> None:
-        """One blow, or else each of his several attacks in its own place in the Melee phase."""
-        if not is_in_turn(who, intent):
-            blow = details_of(intent, strikes=True)
-            self.take_turn(table, kind, who, MELEE, blow | {"penalty": penalty})
-            return
-        for blow in blows_of(self.rules, who, intent):
-            self.take_turn(table, kind, who, MELEE, blow | {"penalty": penalty})
+        """Give a blow, or each of his several attacks, its own place in the Melee phase."""
+        for blow in blows:
+            blow.penalty = penalty
+            self.take_turn(table, kind, who, MELEE, blow)
             if table.state.stage - 1 > MELEE:
                 break  # The phase has passed, which needs saying only once.
-        self.line_up(table.state, who)
+        if len(blows) > 1:
+            self.line_up(table.state, who)
 
     def line_up(self, state: State, who: Combatant) -> None:
-        """Only his first entry is weighed against other people's, so his quickest must be first."""
-        blows = [item for item in state.actions_of(who) if "in_turn" in item.details]
-        blows.sort(key=lambda item: (self.rules.order(state, who, item), item.details["nth"]))
-        for item in blows[1:]:
+        """Put his quickest attack first, since only his first is weighed against other people's."""
+
+        def place(item: Pending) -> tuple[object, ...]:
+            return self.rules.order(state, who, item), item.blow and item.blow.nth
+
+        for item in sorted(left_in_turn(state, who), key=place)[1:]:
             state.agenda.remove(item)
-            schedule(state, item.kind, who, item.terms, item.stage, item.details)
+            schedule(state, item.kind, who, item.terms, item.stage, item.task)
 
     def take_turn(
-        self, table: Table, kind: str, who: Combatant, stage: int, details: Details, rounds: int = 0
+        self, table: Table, kind: str, who: Combatant, stage: int, task: Task, rounds: int = 0
     ) -> None:
-        """Give him a place in a phase, with the reason for it. A phase that has passed is lost."""
+        """Give him a place in a phase, now or `rounds` later. One that has passed is lost."""
         state = table.state
         if not rounds and stage < state.stage - 1:
             table.record("note", who, text=f"The {phase_of(stage).capitalize()} phase has passed.")
             return
         terms = self.rounds_terms(state, rounds) if rounds else self.now(state)
-        item = schedule(state, kind, who, terms, stage, details)
-        details["in_phase"] = phase_of(stage)
-        details["why"] = reasons(table, self.rules, who, item)
-        if "turn" not in details:
+        item = schedule(state, kind, who, terms, stage, task)
+        if not isinstance(task, TurnToMove):
             table.record("schedule", who, item=item)
 
-    def restate(self, table: Table, who: Combatant, item: Pending, changes: Details) -> None:
+    def place_words(self, state: State, item: Pending) -> dict[str, Any]:
+        if not item.is_action:
+            return {}
+        return {"why": reasons_for_place(self.rules, state, item), "in_phase": phase_of(item.stage)}
+
+    def restate(self, table: Table, who: Combatant, item: Pending, plan: PlannedAction) -> None:
+        """Put a pending action back in its phase, with a new plan."""
         table.state.agenda.remove(item)
-        rounds = item.due - table.state.time
-        self.take_turn(table, item.kind, who, item.stage, item.details | changes, rounds)
+        self.take_turn(table, item.kind, who, item.stage, plan, item.due - table.state.time)
 
     def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
-        """There is no clock to push, so he goes later within his phase."""
-        actions = [item for item in table.state.actions_of(who) if "penalty" in item.details]
+        """Make him go later within his phase, since there is no clock to push."""
+        state = table.state
+        actions = [item for item in state.actions_of(who) if isinstance(item.task, PlannedAction)]
         if not actions:
             who.penalties += (penalty,)
+            return
         # His several attacks are one action, and are put back together.
-        for item in actions if actions and "in_turn" in actions[0].details else actions[:1]:
-            self.restate(table, who, item, {"penalty": item.details["penalty"] + penalty.value})
-
-    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> dict[str, Any]:
-        super().concluded(who, item, cost)
-        if "why" not in item.details:
-            return {}
-        return {"why": ["delayed"] * ("delayed" in item.details) + item.details["why"]}
+        first = actions[0].blow
+        for item in actions if first and first.in_turn else actions[:1]:
+            later = replace(item.plan, penalty=item.plan.penalty + penalty.value)
+            self.restate(table, who, item, later)
 
     def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
         self.rethink(table, who)
@@ -234,9 +267,9 @@ class PhaseClock(RoundClock):
         `chosen` is whom his blow before it was turned on. Gives whom this one is.
         """
         state, near = table.state, None
-        if item.stage == MELEE and "strikes" in item.details and state.stage >= MELEE - 1:
+        if _is_blow(item) and state.stage >= MELEE - 1:
             near = [foe.id for foe in state.engaged_with(who)]
-        at_hand = near is None or item.details["target"] in near
+        at_hand = near is None or item.plan.target in near
         if at_hand and not intents.is_spoilt(table, who, item):
             return None
         turnable = may_be_turned(item) and near != []
@@ -253,7 +286,7 @@ class PhaseClock(RoundClock):
     def charge_phase(self, table: Table, nobody: None, item: Pending) -> None:
         for who in table.state.combatants.values():
             if who.status == "in" and not table.state.engaged_with(who):
-                self.take_turn(table, "charge", who, CHARGE, {"turn": True})
+                self.take_turn(table, "charge", who, CHARGE, TurnToMove())
 
     def charges(self, table: Table, who: Combatant, item: Pending) -> None:
         self.make_move(table, who, item, "move", routine=bool(table.state.engaged_with(who)))
@@ -278,7 +311,8 @@ class PhaseClock(RoundClock):
         offers = [one for one in intents.IntentMenu(table, who).of("attack") if not one.why_not]
         spare = offers and self.spare_actions(who, self.committed(state, who)) > 0
         if spare and (target := choose_target(table, who, near, optional=True)):
-            self.plan_blows(table, "attack", who, Intent("attack", (target,), offers[0].using), 0)
+            blows = blows_of(self.rules, who, Intent("attack", (target,), offers[0].using))
+            self.plan_blows(table, "attack", who, blows, penalty=0)
 
     def approach(self, table: Table, deed: Deed) -> bool:
         return riding.has_charged(deed.who)
@@ -286,7 +320,8 @@ class PhaseClock(RoundClock):
     def retreat_phase(self, table: Table, nobody: None, item: Pending) -> None:
         for who in table.state.combatants.values():
             if who.status == "in":
-                self.take_turn(table, "retreat", who, RETREAT, {"turn": True})
+                turn = TurnToMove(penalty=_extra_for_leaving(table, who))
+                self.take_turn(table, "retreat", who, RETREAT, turn)
 
     def retreats(self, table: Table, who: Combatant, item: Pending) -> None:
         if riding.must_overrun(self.rules, who):
@@ -298,7 +333,7 @@ class PhaseClock(RoundClock):
         if ran and who.intent and in_force.is_going(who) and self.rules.gets_away(table.state, who):
             action = in_force.actions[who.intent.do]
             action = action if action.timing == "exit" else in_force.actions["leave"]
-            deed = Deed(action.do, who, None, item, outcome="away")
+            deed = Deed(action.do, who, None, item._replace(task=PlannedAction()), outcome="away")
             table.tell("before_action", deed)
             action.resolve(table, deed)
             table.tell("after_action", deed)
@@ -307,13 +342,12 @@ class PhaseClock(RoundClock):
         self, table: Table, who: Combatant, item: Pending, purpose: str, routine: bool = False
     ) -> str:
         rules, state = self.rules, table.state
-        menu = MoveMenu(rules, state, who, purpose == "move", "delayed" not in item.details)
-        about: About = {"routine": routine}
-        about["free"] = rules.free_move(who)
-        move: Intent = table.source.decide(state, who, purpose, menu, about)
+        assert isinstance(item.task, TurnToMove)
+        menu = MoveMenu(rules, state, who, purpose == "move", not item.task.delayed)
+        move: Intent = table.source.decide(state, who, purpose, menu, {"routine": routine})
         if move.do == "delay":
             table.record("delay", who)
-            self.take_turn(table, item.kind, who, item.stage + 1, {"turn": True, "delayed": True})
+            self.take_turn(table, item.kind, who, item.stage + 1, replace(item.task, delayed=True))
             return move.do
         if move.do != "hold":
             way = movement.route(rules, state, who, move, menu.whole().offer_for(move).metres)
@@ -325,8 +359,14 @@ class PhaseClock(RoundClock):
         return "hold"
 
 
+def _extra_for_leaving(table: Table, who: Combatant) -> int:
+    """Return what a house rule's way of leaving adds to his place in the Retreat phase."""
+    action = table.in_force.actions[who.intent.do] if who.intent else None
+    return total(action.extra_terms(table, who)) if action and action.timing == "exit" else 0
+
+
 def _is_blow(item: Pending) -> bool:
-    return item.stage == MELEE and "strikes" in item.details
+    return item.stage == MELEE and isinstance(item.task, PlannedBlow)
 
 
 class PhaseRounds(Movement):
@@ -348,4 +388,6 @@ class PhaseRounds(Movement):
         return [Term("round's end", table.state.time + (table.state.stage >= Stage.CLOCK))]
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
-        return standing(self, who, item) if item.is_action else super().order(state, who, item)
+        return (
+            place_in_phase(self, who, item) if item.is_action else super().order(state, who, item)
+        )

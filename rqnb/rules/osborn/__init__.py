@@ -1,5 +1,7 @@
-"""Kelwyn Osborn's post of 21 January 1991, a file for each of its paragraphs.
+"""Kelwyn Osborn's post of 21 January 1991. Read the files in this order:
 
-In its order: clock, missiles, recurring_damage, fatigue, parrying, bleeding, aiming, splitting,
-mastery, luck and advancement. `roundless` gathers those that belong to his way of keeping time.
+- `roundless`: the sum for a blow, missiles, the 12-SR clocks, parrying, splitting and mastery
+- `bleeding`, `aiming`, `advancement` and `luck`: his four additions, which fit any system
+
+`clock` holds no figure of his: it puts the sums of `roundless` on the agenda.
 """

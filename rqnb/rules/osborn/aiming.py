@@ -9,15 +9,13 @@ from rqnb.engine import slips as gives
 from rqnb.engine.options import Option
 from rqnb.engine.rule import question
 from rqnb.model.catalogue import catalogue
-from rqnb.model.terms import Level
+from rqnb.model.terms import Kind, Level, Term
 from rqnb.rules.rq3.game import HouseRule
 
 if TYPE_CHECKING:
     from rqnb.model.blow import Blow, Check
     from rqnb.rules.rq3.table import Table
 
-AIM_DIE = Option("1D3", "The die added for aiming a blow.")
-AIM_DELAY = Option(3, "The strike ranks added for aiming, beside the die.")
 ANY_BODY = ((50, "anywhere"),)
 
 
@@ -31,6 +29,14 @@ class Aiming(HouseRule):
 
     def may_aim(self) -> bool:
         return self.osborn_aiming or super().may_aim()
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        """Halve the skill of an aimed blow. The classic round's aimed blow is halved too."""
+        divisors = super().attack_divisors(table, blow)
+        if not blow.aim:
+            return divisors
+        # The range is named last.
+        return sorted([*divisors, Kind.AIMED.term(2)], key=lambda one: one.kind is Kind.LONG_RANGE)
 
     def hit_location(self, table: Table, blow: Blow) -> str | None:
         charted = blow.aim and self.osborn_aiming and blow.attack

@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.options import Option
+from rqnb.model.agenda import Pending
 from rqnb.rules.rq3.game import HouseRule
 
 if TYPE_CHECKING:
     from rqnb.model.blow import Blow
-    from rqnb.model.state import Combatant, Pending
+    from rqnb.model.state import Combatant
     from rqnb.rules.rq3.table import Table
-
-FIRST_AID_TAKES = Option(12, "Strike ranks for one try at First Aid.", between=(1, 1_000))
 
 
 class Bleeding(HouseRule):

@@ -1,48 +1,30 @@
-"""Osborn's clock: no rounds, and every action has its own wind-up with a D3 in it."""
+"""Osborn's clock: it puts each action on its strike rank, by the sums in roundless.py."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Action, details_of
 from rqnb.engine.agenda import cancel
-from rqnb.engine.options import Option
+from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedLoad, as_stated
 from rqnb.model.character import Weapon
-from rqnb.model.dice import dice, die_name
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Details, Pending, State
-from rqnb.model.terms import Term, term_of, total
-from rqnb.rules.osborn import missiles, splitting
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, Term, total
 from rqnb.rules.rq3 import intents
+from rqnb.rules.rq3.action import Action
+from rqnb.rules.rq3.clock import duration, preparation
 from rqnb.rules.rq3.several_attacks import blows_of, target_of
-from rqnb.rules.rq3.strike_ranks import AMBUSH, StrikeRankClock
+from rqnb.rules.rq3.strike_ranks import StrikeRankClock
+from rqnb.rules.rq3.table import Table
 
 if TYPE_CHECKING:
     from rqnb.rules.osborn.roundless import NoRounds
-    from rqnb.rules.rq3.table import Table
-
-DELAY_DIE = Option("1D3", "The die added to the strike ranks of every action.")
-
-
-def die_terms(
-    table: Table, who: Combatant, purpose: str, die: str, nth: int = 0, action: str = "attack"
-) -> list[Term]:
-    """Roll a delay. A change of mind on the same strike rank keeps it, or all would reroll."""
-    if die == "0":
-        return []
-    if who.delay_rolled_at != table.state.time:
-        who.delay_rolls, who.delay_rolled_at = {}, table.state.time
-    name, thrown = f"{purpose} {nth}", dice(die)
-    if name not in who.delay_rolls:
-        who.delay_rolls[name] = table.roll(who, purpose, die, action=action, nth=nth)
-    label = die_name(die) if thrown.groups else "delay"
-    return [term_of(_PREFIX[purpose] + label, who.delay_rolls[name])]
-
-
-_PREFIX = {"delay": "", "aim_delay": "aim ", "split_delay": "split "}
 
 
 class OsbornClock(StrikeRankClock):
+    """Time is the strike rank, from 0. Each states a new intent as his last action ends."""
+
     rules: NoRounds
 
     def round_length(self) -> int:
@@ -51,92 +33,146 @@ class OsbornClock(StrikeRankClock):
     def longest_fight(self) -> int:
         return self.rules.time_limit
 
+    # How long things take.
+
+    def blow_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:
+        terms = self.rules.attack_terms(table, who, who.weapon(str(blow.using)))
+        if blow.aim:
+            terms = terms + self.rules.aim_terms(table, who)
+        return terms + self.closing_terms(table, who, blow)
+
+    def quick_terms(
+        self, table: Table, who: Combatant, step: str, plan: PlannedAction
+    ) -> list[Term]:
+        terms = self.rules.action_terms(table, who, step)
+        if plan.points:
+            terms = [*terms[:1], Kind.MAGIC_POINTS.term(plan.points), *terms[1:]]
+        if plan.aim and isinstance(plan, PlannedBlow):
+            terms = terms + self.rules.aim_terms(table, who)
+        return terms
+
+    def outside_terms(self, table: Table, label: str) -> list[Term]:
+        return [Term(label, self.rules.first_aid_takes)]
+
+    # Placing them.
+
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
-        rules, old = self.rules, who.intent
         if pending := table.state.actions_of(who):
-            if old and old.do == intent.do and rules.keeps_time(old, intent):
+            old = who.intent
+            if old and old.do == intent.do and self.rules.keeps_time(old, intent):
                 self.retarget(table, who, intent, pending)
                 return
             cancel(table, pending)
         if action.timing == "blow":
-            self.plan_blows(table, who, intent, action)
+            first, *later = blows_of(self.rules, who, intent)
+            terms = duration(table, who, action, first).terms
+            self.plan_later_blows(
+                table, who, later, self.start(table, action.step, who, terms, first)
+            )
         elif action.timing == "shot":
-            missiles.plan(self, table, who, intent, action)
-        elif action.timing == "outside" and who.status == "left":
-            terms = [Term(action.noun("", None, None), rules.first_aid_takes)]
-            terms += action.extra_terms(table, who)
-            self.start(table, action.step, who, terms, details_of(intent))
+            self.plan_shot(table, who, intent, action)
         elif action.timing != "none":
-            kind = "leave" if action.timing == "outside" else action.step
-            terms = rules.action_terms(table, who, kind)
-            terms[1:1] = [Term("magic points", intent.points)] if intent.points else []
-            terms += action.extra_terms(table, who) if kind == action.step else []
-            self.start(table, kind, who, terms, details_of(intent))
+            plan = PlannedAction(*as_stated(intent))
+            if action.timing == "outside" and who.status == "in":
+                self.start(table, "leave", who, preparation(table, who, "leave").terms, plan)
+            else:
+                self.start(table, action.step, who, duration(table, who, action, plan).terms, plan)
 
     def start(
-        self, table: Table, kind: str, who: Combatant, terms: list[Term], details: Details
+        self, table: Table, kind: str, who: Combatant, terms: list[Term], plan: PlannedAction
     ) -> Pending:
+        """Schedule an action that takes this long from now."""
         state = table.state
-        if who.penalties:
-            terms = terms + intents.penalty_terms(who)
         # Were an action to take no time, the clock would never move again.
         if (length := total(terms)) < 1 and not state.in_ambush(who):
-            terms = [*terms, Term("at least 1", 1 - length)]
-        return self.wind_up(table, kind, who, self.now(state) + terms, details)
+            terms = [*terms, Kind.AT_LEAST_1.term(1 - length)]
+        return self.wind_up(table, kind, who, self.now(state) + terms, plan)
 
-    def plan_blows(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
-        rules, state = self.rules, table.state
-        details, *later = blows_of(rules, who, intent)
-        terms, details["closing"] = [AMBUSH], 0
-        if not state.in_ambush(who):
-            terms = rules.attack_terms(table, who, who.weapon(str(details["using"])))
-            terms += action.extra_terms(table, who)
-            terms += rules.aim_terms(table, who) if intent.aim else []
-            if who.position:
-                closing = rules.movement_terms(who, who, state.combatants[intent.targets[0]])
-                terms, details["closing"] = terms + closing, total(closing)
-        first = self.start(table, action.step, who, terms, details)
-        if later:
-            splitting.plan_later_blows(self, table, who, later, first)
-
-    def retarget(
-        self, table: Table, who: Combatant, intent: Intent, pending: list[Pending]
-    ) -> None:
-        """New targets keep the strike rank, but for any further ground to cover."""
-        state, first = table.state, pending[0]
-        if "nth" not in first.details:
-            self.move_action(table, who, first, [*first.terms], details_of(intent))
-            return
-        # Once a split has begun, its blows keep their share of the skill.
-        split = first.details["split"] if first.details["nth"] > 1 else len(intent.targets)
-        ids, more = intent.targets, blows_of(self.rules, who, intent)[len(pending) :]
-        if "in_turn" in first.details:
-            split, ids, more = 1, tuple(target_of(intent, n) for n in range(len(pending))), []
-        cancel(table, pending[len(ids) :])
-        last, start = None, who
-        for item, id in zip(pending, ids, strict=False):
-            target, terms = state.combatants[id], list(item.terms)
-            changes: Details = {"target": id, "split": split}
-            if last:
-                terms[0] = terms[0]._replace(value=last.due)
-            closing = total(self.rules.movement_terms(who, start, target))
-            further = closing - item.details["closing"]
-            if further > 0 and id != item.details["target"] and not state.in_ambush(who):
-                terms.append(Term("movement", further))
-                changes["closing"] = closing
-            last, start = self.move_action(table, who, item, terms, changes), target
-        assert last
-        splitting.plan_later_blows(self, table, who, more, last)
-
-    def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
-        return splitting.most_blows(state, who, weapon)
+    def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:
+        who.delay_rolled_at = -1
+        if isinstance(item.task, PlannedLoad) and who.intent:
+            self.plan_firing(table, who, who.intent, item.task)
+        elif not table.state.actions_of(who):
+            intents.ask(table, who)
 
     def rethink(self, table: Table, who: Combatant) -> None:
         intents.ask(table, who)
 
-    def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:
-        who.delay_rolled_at = -1
-        if item.kind == "load" and who.intent:
-            missiles.plan_firing(self, table, who, who.intent, item)
-        elif not table.state.actions_of(who):
-            intents.ask(table, who)
+    # Missiles are two actions: loading, and then firing.
+
+    def plan_shot(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
+        """Schedule the shot if the weapon is loaded, and otherwise its loading."""
+        if who.weapon(str(intent.weapon)).loaded or table.state.in_ambush(who):
+            shot = PlannedBlow(*as_stated(intent))
+            self.start(table, action.step, who, duration(table, who, action, shot).terms, shot)
+            return
+        terms = preparation(table, who, "load").terms
+        aiming = tuple(self.rules.aim_terms(table, who)) if intent.aim else ()
+        loading = PlannedLoad(*as_stated(intent), do=intent.do, aiming=aiming)
+        self.start(table, "load", who, terms, loading)
+
+    def plan_firing(
+        self, table: Table, who: Combatant, intent: Intent, loading: PlannedLoad
+    ) -> None:
+        """Schedule the shot of a weapon that has just been loaded. Its aim is rolled already."""
+        action, shot = table.in_force.actions[intent.do], PlannedBlow(*as_stated(intent))
+        usual, added = duration(table, who, action, replace(shot, aim=None))
+        self.start(table, action.step, who, [*usual, *loading.aiming, *added], shot)
+
+    # Split attacks. Several attacks in turn are spaced in the same way.
+
+    def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
+        """Allow any number; but once the first of a split is struck, only those that are left."""
+        left = state.actions_of(who)
+        blow = left[0].blow if left else None
+        if blow and blow.nth > 1 and not blow.in_turn and blow.using == weapon.name:
+            return len(left)
+        return len(state.combatants)
+
+    def plan_later_blows(
+        self, table: Table, who: Combatant, blows: list[PlannedBlow], last: Pending
+    ) -> None:
+        """Schedule these blows after `last`, each counting from the one before it."""
+        for blow in blows:
+            before = last.blow
+            assert before
+            nth = before.nth + 1
+            terms = [Kind.BLOW_BEFORE.term(last.due), *self.rules.split_terms(table, who, nth)]
+            there, target = table.state.find(before.target), table.state.find(blow.target)
+            closing = self.rules.movement_terms(who, there, target)
+            plan = replace(
+                before, target=target.id, using=blow.using, nth=nth, closing=total(closing)
+            )
+            last = self.wind_up(table, last.kind, who, terms + closing, plan)
+
+    def retarget(
+        self, table: Table, who: Combatant, intent: Intent, pending: list[Pending]
+    ) -> None:
+        """Turn his pending actions on new targets. Only further ground makes them later."""
+        state, first = table.state, pending[0].plan
+        if not (isinstance(first, PlannedBlow) and first.nth):
+            target_id, using, aim, points = as_stated(intent)
+            plan = replace(first, target=target_id, using=using, aim=aim, points=points)
+            self.move_action(table, who, pending[0], pending[0].terms, plan)
+            return
+        if first.in_turn:
+            split, ids, more = 1, tuple(target_of(intent, n) for n in range(len(pending))), []
+        else:
+            # Once a split has begun, its blows keep their share of the skill.
+            split = first.split if first.nth > 1 else len(intent.targets)
+            ids, more = intent.targets, blows_of(self.rules, who, intent)[len(pending) :]
+        cancel(table, pending[len(ids) :])
+        last, start = None, who
+        for item, id in zip(pending, ids, strict=False):
+            old, target, terms = item.blow, state.combatants[id], list(item.terms)
+            assert old
+            blow = replace(old, target=id, split=split)
+            if last:
+                terms[0] = terms[0]._replace(value=last.due)
+            closing = total(self.rules.movement_terms(who, start, target))
+            if closing > old.closing and id != old.target and not state.in_ambush(who):
+                terms.append(Kind.MOVEMENT.term(closing - old.closing))
+                blow.closing = closing
+            last, start = self.move_action(table, who, item, terms, blow), target
+        assert last
+        self.plan_later_blows(table, who, more, last)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Deed
 from rqnb.engine.table import About
+from rqnb.model.agenda import Pending, TurnToMove
 from rqnb.model.blow import Blow
 from rqnb.model.question import NO_WOUND
-from rqnb.model.state import Combatant, Pending
+from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.action import Deed
 from rqnb.rules.rq3.effects import alter_weapon
 from rqnb.rules.rq3.fumbles import forfeited
 from rqnb.rules.rq3.wounds import settle
@@ -62,7 +63,7 @@ def _gather_simultaneous(table: Table, who: Combatant, item: Pending) -> None:
 def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
     """Do it, short of the wound that any blow in it deals."""
     action, combatants = table.in_force.by_step[item.kind], table.state.combatants
-    who, target = combatants[str(item.owner)], item.details.get("target")
+    who, target = combatants[str(item.owner)], item.plan.target
     deed, status = Deed(action.do, who, combatants[target] if target else None, item), who.status
     if table.tell("before_action", deed) and _is_stopped(table, deed, status):
         return deed, None
@@ -109,7 +110,7 @@ def _work_out(table: Table, blow: Blow) -> bool:
 def _hand_over(table: Table, deed: Deed) -> str:
     """Stop the clock for the table's own rolls. Of a blow, ask what came of it."""
     who, item, target = deed.who, deed.item, deed.target
-    if not (target and "strikes" in item.details):
+    if not (target and item.blow):
         routine = not (table.rules.axis.round_length or table.state.actions_of(who))
         table.choose(
             who, "resolved", [NO_WOUND], lambda _: "Done: go on", item=item, routine=routine
@@ -136,14 +137,14 @@ def announce(table: Table, deed: Deed, outcome: str, fields: About) -> None:
 def conclude(table: Table, who: Combatant, item: Pending, outcome: str, fields: About) -> None:
     """Log how an entry came out, and pay for it. The timeline draws its bar from this."""
     action = table.in_force.action_of(item)
-    more = table.clock.concluded(who, item, action.cost if action else None)
-    table.record("outcome", who, item=item, outcome=outcome, **fields, **more)
-    if who.lurking is not None and not item.details.get("turn"):
+    table.clock.concluded(who, item, action.cost if action else None)
+    table.record("outcome", who, item=item, outcome=outcome, **fields)
+    if who.lurking is not None and not isinstance(item.task, TurnToMove):
         who.lurking = None
 
 
 def loads(table: Table, who: Combatant, item: Pending) -> None:
-    weapon = who.weapon(str(item.details["using"]))
+    weapon = who.weapon(str(item.plan.using))
     if table.clock.finishes_loading(who, weapon):
         alter_weapon(who, weapon.name, loaded=True)
         conclude(table, who, item, "loaded", {})

@@ -5,11 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.agenda import schedule
+from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import BleedTick, Pending, Stage
+from rqnb.model.drafts import draft_of
 from rqnb.model.state import Combatant
 from rqnb.rules.rq3.wounds import LIMBS, is_maimed, settle
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+
+LOOKED_AHEAD = 4
 
 
 def tick(table: Table, who: Combatant, location: str) -> None:
@@ -35,7 +40,7 @@ def start(table: Table, who: Combatant, location: str) -> None:
 def wind(table: Table, who: Combatant, location: str, fresh: bool) -> None:
     if who.status != "dead":
         terms = table.rules.clock_terms(table, "bleed")
-        schedule(table.state, "bleed", who, terms, details={"location": location})
+        schedule(table.state, "bleed", who, terms, task=BleedTick(location))
         table.record("bleeding", who, location=location, fresh=fresh, next_terms=terms)
 
 
@@ -50,7 +55,7 @@ def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
             continue
         if others:
             # A shared clock runs on for the wounds that are still open.
-            state.agenda[state.agenda.index(item)] = item._replace(details={"location": others[0]})
+            state.agenda[state.agenda.index(item)] = item._replace(task=BleedTick(others[0]))
         else:
             state.agenda.remove(item)
     if for_good:
@@ -65,3 +70,20 @@ def lose_blood(table: Table, who: Combatant, location: str, points: int) -> None
     more = {} if points == 1 else {"lost": points}
     table.record("bleed", who, location=location, hit_points=who.hit_points, **more)
     settle(table, who)
+
+
+def later_ticks(table: Table, who: Combatant, location: str, first: int) -> list[int]:
+    """Return when a wound would bleed again after its `first` tick, if no roll ever stopped it."""
+    state, who = draft_of(table.state, who)
+    unlucky = table.aside(state, Fixed(lambda purpose, dice: dice.highest))
+    item, times = Pending(first, Stage.CLOCK, 0, 0, "bleed", who.id, (), BleedTick(location)), []
+    for _ in range(LOOKED_AHEAD):
+        state.time, state.stage, state.agenda = item.due, item.stage, []
+        # It is the clock that is asked about, and not how long he would last.
+        who.hit_points = max(who.hit_points, 2)
+        table.rules.on_bleed(unlucky, who, item)
+        if not (wound_up := state.pending("bleed", who)):
+            break
+        item = wound_up[0]
+        times.append(item.due)
+    return times

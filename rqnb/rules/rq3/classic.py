@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from rqnb.engine.action import Action, details_of
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.engine.clock import Axis, Handler
 from rqnb.engine.options import Option
+from rqnb.model.agenda import (
+    Pending,
+    PlannedAction,
+    PlannedBlow,
+    PlannedLoad,
+    PlannedRun,
+    Stage,
+    as_stated,
+)
 from rqnb.model.blow import Blow
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
 from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Details, Pending, Stage, State
-from rqnb.model.terms import Term, total
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, Term, total
 from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.acting import conclude
+from rqnb.rules.rq3.action import Action
+from rqnb.rules.rq3.clock import Axis, Handler, duration, preparation
 from rqnb.rules.rq3.riding import mount_of, pace, walk
 from rqnb.rules.rq3.rounds import (
     RoundClock,
@@ -28,7 +38,7 @@ from rqnb.rules.rq3.rounds import (
     turned,
 )
 from rqnb.rules.rq3.several_attacks import blows_of
-from rqnb.rules.rq3.strike_ranks import AMBUSH, StrikeRankClock, StrikeRanks
+from rqnb.rules.rq3.strike_ranks import StrikeRankClock, StrikeRanks
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -80,8 +90,8 @@ class ClassicClock(RoundClock, StrikeRankClock):
         """This strike rank is the first that it covers, if a blow by or at him is to fall on it."""
         now, length = self.rounds_terms(state, rounds)
         for item in state.agenda:
-            is_due = item.due == state.time and "strikes" in item.details
-            if rounds and is_due and who.id in (item.owner, item.details["target"]):
+            blow = item.blow if item.due == state.time else None
+            if rounds and blow and who.id in (item.owner, blow.target):
                 return [now, length._replace(value=length.value - 1)]
         return [now, length]
 
@@ -99,7 +109,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
     def may_ask(self, table: Table, who: Combatant) -> bool:
         state = table.state
         too_late = state.time and not state.time % ROUND and not state.in_ambush(who)
-        runs_on = not who.planned and any(_is_spell(table, i.kind) for i in state.actions_of(who))
+        runs_on = not who.planned and any(_may_run_on(table, i.kind) for i in state.actions_of(who))
         return not (too_late or runs_on)
 
     def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
@@ -111,13 +121,13 @@ class ClassicClock(RoundClock, StrikeRankClock):
         kind: str,
         who: Combatant,
         terms: Sequence[Term],
-        details: Details,
+        task: PlannedAction,
         stage: int = Stage.ACTION,
     ) -> Pending:
-        """Only a spell may run on into the next round."""
-        if total(terms) <= round_end(table.state) or _is_spell(table, kind):
-            return super().wind_up(table, kind, who, terms, details, stage)
-        lost = Pending(total(terms), stage, 0, 0, kind, who.id, tuple(terms), details)
+        """Schedule an action, or lose it if it is past the round and may not run on."""
+        if total(terms) <= round_end(table.state) or _may_run_on(table, kind):
+            return super().wind_up(table, kind, who, terms, task, stage)
+        lost = Pending(total(terms), stage, 0, 0, kind, who.id, tuple(terms), task)
         table.record("too late", who, item=lost)
         return lost
 
@@ -133,93 +143,110 @@ class ClassicClock(RoundClock, StrikeRankClock):
         who.planned = True
         return terms
 
+    def blow_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:
+        rules = self.rules
+        wind_up = rules.attack_terms(table, who, who.weapon(str(blow.using)))
+        closing = self.closing_terms(table, who, blow)
+        mount = closing and mount_of(rules, who)
+        if not (mount and any(term.kind is Kind.MELEE_SR for term in wind_up)):
+            return wind_up + closing
+        # A rider's charge goes by his mount's DEX SR, in place of his own melee SR.
+        quickness = rules.dex_sr(average_of(mount, rules.__known__)["dex"])
+        others = [term for term in wind_up if term.kind is not Kind.MELEE_SR]
+        return [Kind.DEX_SR.term(quickness), *closing, *others]
+
+    def quick_terms(
+        self, table: Table, who: Combatant, step: str, plan: PlannedAction
+    ) -> list[Term]:
+        terms = [Kind.DEX_SR.term(who.dex_sr)]
+        if plan.points:
+            terms.append(Kind.MAGIC_POINTS.term(plan.points))
+        return terms
+
+    def outside_terms(self, table: Table, label: str) -> list[Term]:
+        return [Term(label, round_end(table.state) - table.state.time)]
+
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
-        state, details, old = table.state, details_of(intent), who.intent
-        pending, unchanged = state.actions_of(who), (intent.do, intent.targets, details)
-        if pending and old and (old.do, old.targets, details_of(old)) == unchanged:
+        state, old = table.state, who.intent
+        pending = state.actions_of(who)
+        is_unchanged = old and (old.do, old.targets) == (intent.do, intent.targets)
+        if pending and old and is_unchanged and as_stated(old) == as_stated(intent):
             return
         cancel(table, pending)
-        start = self.start_terms(state, who)
-        if action.timing == "none":
-            return
-        quick = [*start, Term("DEX SR", who.dex_sr)]
-        late = action.extra_terms(table, who) + intents.penalty_terms(who)
+        start, plan = self.start_terms(state, who), PlannedAction(*as_stated(intent))
         if action.timing == "blow":
-            self.plan_blows(table, who, intent, action.step, start, late)
+            self.plan_blows(table, who, intent, action, start)
         elif action.timing == "shot":
-            self.plan_shots(table, who, intent, action.step, quick + late)
-        elif action.timing == "outside" and who.status == "left":
-            terms = to_round_end(state, self.now(state), action.noun("", None, None))
-            self.wind_up(table, action.step, who, terms, details)
-        else:
-            points = [Term("magic points", intent.points)] if intent.points else []
-            kind = "leave" if action.timing == "outside" else action.step
-            self.wind_up(table, kind, who, quick + points + late, details)
+            self.plan_shots(table, who, intent, action, start)
+        elif action.timing == "outside" and who.status == "in":
+            self.wind_up(table, "leave", who, start + preparation(table, who, "leave").terms, plan)
+        elif action.timing != "none":
+            start = self.now(state) if action.timing == "outside" else start
+            terms = start + duration(table, who, action, plan).terms
+            self.wind_up(table, action.step, who, terms, plan)
 
     def plan_blows(
-        self,
-        table: Table,
-        who: Combatant,
-        intent: Intent,
-        kind: str,
-        start: list[Term],
-        late: list[Term],
+        self, table: Table, who: Combatant, intent: Intent, action: Action, start: list[Term]
     ) -> None:
-        rules, state, blows = self.rules, table.state, blows_of(self.rules, who, intent)
-        weapon = who.weapon(str(blows[0]["using"]))
-        targets = [state.combatants[str(blow["target"])] for blow in blows]
-        closing = rules.movement_terms(who, who, targets[0])
-        if state.in_ambush(who):
-            terms = [*self.now(state), AMBUSH, *late]
-        elif closing and (mount := mount_of(rules, who)):
-            quickness = Term("DEX SR", rules.dex_sr(average_of(mount, rules.__known__)["dex"]))
-            terms = [*start, quickness, *closing, Term("weapon SR", weapon.sr), *late]
-        else:
-            terms = [*start, *rules.attack_terms(table, who, weapon), *closing, *late]
-        if closing and total(terms) > round_end(state):
-            terms = to_round_end(state, [*start, Term("DEX SR", who.dex_sr), *late], "movement")
-            run: Details = {"target": targets[0].id, "using": None, "closing": terms[-1].value}
-            self.wind_up(table, "advance", who, terms, run)
+        """Schedule an intent's blows, or a run at a target who is too far off to strike."""
+        rules, state = self.rules, table.state
+        first, *later = blows_of(rules, who, intent)
+        takes, is_ambush = duration(table, who, action, first), state.in_ambush(who)
+        terms = (self.now(state) if is_ambush else start) + takes.terms
+        if first.closing and total(terms) > round_end(state):
+            terms = to_round_end(
+                state, [*start, Kind.DEX_SR.term(who.dex_sr), *takes.added], "movement"
+            )
+            self.wind_up(
+                table, "advance", who, terms, PlannedRun(first.target, closing=terms[-1].value)
+            )
             return
-        if intent.aim and not state.in_ambush(who):
+        if intent.aim and not is_ambush:
             terms = to_round_end(state, terms, "aim")
-        for index, target in enumerate(targets):
-            if index:
-                closing = rules.movement_terms(who, targets[index - 1], target)
-                terms = [Term("blow before", total(terms)), Term("split", rules.split_takes)]
-                terms += closing
-            self.wind_up(table, kind, who, terms, blows[index] | {"closing": total(closing)})
+        self.wind_up(table, action.step, who, terms, first)
+        for before, blow in pairwise([first, *later]):
+            there, target = state.find(before.target), state.find(blow.target)
+            closing = rules.movement_terms(who, there, target)
+            blow.closing = total(closing)
+            terms = [
+                Kind.BLOW_BEFORE.term(total(terms)),
+                Kind.SPLIT.term(rules.split_takes),
+                *closing,
+            ]
+            self.wind_up(table, action.step, who, terms, blow)
 
     def advances(self, table: Table, who: Combatant, item: Pending) -> None:
-        """Too far off to strike this round, he does nothing but run, which doubles his pace."""
-        target = table.state.combatants[str(item.details["target"])]
-        most = 2 * item.details["closing"] * pace(self.rules, who)
+        """Run at the target. He does nothing else this round, which doubles his pace."""
+        assert isinstance(item.task, PlannedRun)
+        target = table.state.combatants[str(item.task.target)]
+        most = 2 * item.task.closing * pace(self.rules, who)
         metres = min(most, who.distance_to(target) - REACH)
         if metres > SLACK and who.position and target.position:
             walk(table, who, towards(who.position, target.position, metres), "charge")
         conclude(table, who, item, "is over", {})
 
     def plan_shots(
-        self, table: Table, who: Combatant, intent: Intent, kind: str, terms: list[Term]
+        self, table: Table, who: Combatant, intent: Intent, action: Action, start: list[Term]
     ) -> None:
+        """Schedule as many shots as the round has room for, or else a round of loading."""
         state, weapon = table.state, who.weapon(str(intent.weapon))
-        if state.in_ambush(who):
-            terms = [*self.now(state), AMBUSH]
-        elif not is_ready(weapon):
-            terms = to_round_end(state, terms, "loading")
-            self.wind_up(table, "load", who, terms, details_of(intent) | {"do": intent.do})
+        is_ambush = state.in_ambush(who)
+        if not (is_ambush or is_ready(weapon)):
+            terms = to_round_end(state, start + preparation(table, who, "load").terms, "loading")
+            self.wind_up(table, "load", who, terms, PlannedLoad(*as_stated(intent), do=intent.do))
             return
-        elif intent.aim:
+        shot = PlannedBlow(*as_stated(intent))
+        terms = (self.now(state) if is_ambush else start) + duration(table, who, action, shot).terms
+        if intent.aim and not is_ambush:
             terms = to_round_end(state, terms, "aim")
-        details = details_of(intent, strikes=True)
-        self.wind_up(table, kind, who, terms, details)
-        again = [Term("readying", self.rules.ready_takes), Term("DEX SR", who.dex_sr)]
+        self.wind_up(table, action.step, who, terms, shot)
+        again = [Term("readying", self.rules.ready_takes), Kind.DEX_SR.term(who.dex_sr)]
         while not weapon.rounds_per_shot and total(terms + again) <= round_end(state):
             terms = [Term("shot before", total(terms)), *again]
-            self.wind_up(table, kind, who, terms, details)
+            self.wind_up(table, action.step, who, terms, shot)
 
     def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:
-        if not who.planned and _is_spell(table, item.kind):
+        if not who.planned and _may_run_on(table, item.kind):
             who.intent = None
             intents.ask(table, who)
 
@@ -230,14 +257,16 @@ class ClassicClock(RoundClock, StrikeRankClock):
             if not intents.is_spoilt(table, who, item):
                 continue
             among = intents.possible_targets(table, who, item) if may_be_turned(item) else []
-            if "nth" in item.details:
+            if item.blow and item.blow.nth:
                 among = [foe.id for foe in state.engaged_with(who) if foe.id in among]
             chosen = chosen if chosen in among else choose_target(table, who, among)
             if not chosen:
                 cancel(table, [item])
                 continue
-            change = [Term("change of target", self.rules.change_takes)] * (item.kind != "load")
-            self.move_action(table, who, item, [*item.terms, *change], turned(state, item, chosen))
+            terms = list(item.terms)
+            if item.kind != "load":
+                terms.append(Term("change of target", self.rules.change_takes))
+            self.move_action(table, who, item, terms, turned(state, item, chosen))
 
     def defence_action(self, blow: Blow, weapon: Weapon | None) -> str:
         """Each weapon can parry once. One dodge covers one foe for the whole round."""
@@ -255,9 +284,10 @@ class ClassicClock(RoundClock, StrikeRankClock):
         who.used[action] = who.used.get(action, who.parry_shares) - 1
 
 
-def _is_spell(table: Table, kind: str) -> bool:
+def _may_run_on(table: Table, kind: str) -> bool:
+    """Return whether it may go on into the next round, as a spell or First Aid may."""
     action = table.in_force.by_step.get(kind)
-    return bool(action and action.timing == "spell")
+    return bool(action and action.timing in ("spell", "outside"))
 
 
 class ClassicRound(Rounds, StrikeRanks):

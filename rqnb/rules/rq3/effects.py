@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import cancel, schedule
+from rqnb.model.agenda import EffectEnd, Pending
 from rqnb.model.character import Weapon
-from rqnb.model.state import Combatant, Effect, Pending
+from rqnb.model.state import Combatant, Effect
 from rqnb.model.terms import total
 from rqnb.rules.rq3 import intents
 
@@ -23,7 +24,7 @@ def lay(
     cancel(table, _clocks(table, who, name))
     terms = None if rounds is None else table.clock.effect_terms(table.state, who, rounds)
     if terms:
-        schedule(table.state, "wear off", who, terms, details={"effect": name})
+        schedule(table.state, "wear off", who, terms, task=EffectEnd(name))
     table.record(
         "effect", who, effect=name, traits=effect.traits, next_terms=terms, **_worded(text)
     )
@@ -51,11 +52,12 @@ def _worded(text: str) -> dict[str, str]:
 
 
 def wears_off(table: Table, who: Combatant, item: Pending) -> None:
-    lift(table, who, item.details["effect"])
+    assert isinstance(item.task, EffectEnd)
+    lift(table, who, item.task.effect)
 
 
 def _clocks(table: Table, who: Combatant, name: str) -> list[Pending]:
-    return [item for item in table.state.pending("wear off", who) if item.details["effect"] == name]
+    return [item for item in table.state.pending("wear off", who) if item.task == EffectEnd(name)]
 
 
 def alter_weapon(who: Combatant, name: str, **changes: Any) -> None:

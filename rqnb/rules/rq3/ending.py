@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.model.state import Combatant, Pending, Stage, State
+from rqnb.model.agenda import Pending, Stage
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import hazards
 

@@ -11,16 +11,15 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rqnb.engine import slips as gives
-from rqnb.engine.action import Action, Deed
-from rqnb.engine.clock import Axis, Clock
 from rqnb.engine.options import Option
 from rqnb.engine.rule import Rule, guard_methods, moment, question
 from rqnb.model.additions import Extended
+from rqnb.model.agenda import Pending, Stage
 from rqnb.model.blow import LANDING, Blow, Check
 from rqnb.model.catalogue import Location
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import at
-from rqnb.model.state import Combatant, Out, Pending, Stage, State
+from rqnb.model.state import Combatant, Out, State
 from rqnb.model.terms import (
     CRITICAL,
     FAILURE,
@@ -28,12 +27,15 @@ from rqnb.model.terms import (
     SPECIAL,
     SUCCESS,
     Chance,
+    Kind,
     Level,
     Term,
     term_of,
     total,
 )
 from rqnb.rules.rq3 import bleeding, fumbles, landing, riding, skills, wounds
+from rqnb.rules.rq3.action import Action, Deed
+from rqnb.rules.rq3.clock import Axis, Clock
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.skills import Brings
@@ -216,11 +218,9 @@ class RuneQuest(Rule):
         """Terms to divide the attack by; 2 halves it."""
         divisors = blow.attacker.affected("attack divided")
         if blow.split > 1:
-            divisors.append(Term("split", blow.split))
-        if blow.aim:
-            divisors.append(Term("aimed", 2))
+            divisors.append(Kind.SPLIT.term(blow.split))
         if blow.weapon.range and blow.attacker.distance_to(blow.defender) > blow.weapon.range[0]:
-            divisors.append(Term("long range", 2))
+            divisors.append(Kind.LONG_RANGE.term(2))
         return divisors
 
     @question(gives.YES_OR_NO)
@@ -250,7 +250,7 @@ class RuneQuest(Rule):
     def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
         """Terms to divide the defence by; 2 halves it. `defence_shares` is among them."""
         shares = self.defence_shares(table, blow, weapon)
-        return [Term("divided", shares)] if shares > 1 else []
+        return [Kind.DIVIDED.term(shares)] if shares > 1 else []
 
     @question(gives.YES_OR_NO)
     def is_dodged(self, blow: Blow, attack: Level, defence: Level) -> bool:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from rqnb.engine.action import weapon_preference
 from rqnb.engine.agenda import cancel, put_first, schedule
 from rqnb.engine.slips import Slip
+from rqnb.model.agenda import GmChange, HazardTick, Pending, Stage
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.errors import InputError, unknown
 from rqnb.model.intent import as_intent
 from rqnb.model.menu import accept_intent
 from rqnb.model.names import match
-from rqnb.model.state import Combatant, Details, Effect, Pending, Stage
-from rqnb.model.terms import Term
+from rqnb.model.state import Combatant, Effect
+from rqnb.model.terms import Kind, Term
 from rqnb.rules.rq3 import (
     bleeding,
     effects,
@@ -28,6 +28,7 @@ from rqnb.rules.rq3 import (
     recruiting,
     wounds,
 )
+from rqnb.rules.rq3.action import weapon_preference
 from rqnb.rules.rq3.figures import most_fatigue
 from rqnb.rules.rq3.groups import members_of
 from rqnb.rules.rq3.recruiting import Refused
@@ -55,11 +56,11 @@ def interject(table: Table, change: Change) -> None:
         if not change["at"] and stage == Stage.GM and deeds_of(change) == ["modifier"]:
             # The first intents are stated in the dark too.
             stage = Stage.AT_ONCE
-    schedule(table.state, "gm", None, terms, stage, cast(Details, dict(change)))
+    schedule(table.state, "gm", None, terms, stage, GmChange(dict(change)))
 
 
 def apply(table: Table, nobody: None, item: Pending) -> None:
-    change = cast(Change, item.details)
+    change = item.details
     who = table.state.combatants.get(change.get("who", ""))
     try:
         for key in deeds_of(change):
@@ -202,7 +203,7 @@ def penalty(table: Table, who: Combatant, change: Change) -> None:
     _require(who, "coming", "in", "left")
     _require_going(table)
     table.record("gm", who, did="penalty", penalty=change["penalty"])
-    table.clock.postpone(table, who, Term("penalty", change["penalty"]))
+    table.clock.postpone(table, who, Kind.PENALTY.term(change["penalty"]))
 
 
 def first(table: Table, who: Combatant, change: Change) -> None:
@@ -226,7 +227,7 @@ def start(table: Table, who: Combatant, change: Change) -> None:
 def end(table: Table, who: Combatant, change: Change) -> None:
     clocks = hazards.running(table.state, who, change["end"])
     if not clocks:
-        running = [item.details["name"] for item in hazards.running(table.state, who)]
+        running = [tick.name for tick in table.state.tasks_of(who, HazardTick)]
         raise Refused(str(unknown(f"recurring damage on {who.name}", change["end"], running)))
     cancel(table, clocks)
     table.record("gm", who, did="end", name=change["end"])
@@ -234,7 +235,7 @@ def end(table: Table, who: Combatant, change: Change) -> None:
 
 def damage(table: Table, who: Combatant, change: Change) -> None:
     _require_alive(who)
-    if hazards.healing_of({"damage": change["damage"]}):
+    if hazards.as_healing(change["damage"]):
         raise Refused(f"damage cannot be {change['damage']}. To restore hit points, heal.")
     hazards.roll_harm(table, who, RULING, change["damage"], _location(who, change))
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rqnb.engine.agenda import cancel, schedule
+from rqnb.model.agenda import HazardTick, Pending
 from rqnb.model.dice import dice as parsed
-from rqnb.model.state import Combatant, Details, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3.wounds import heal, suffer
 
 if TYPE_CHECKING:
@@ -17,68 +19,79 @@ FIRST_BREATH = 10
 _NEGATED = str.maketrans("+-", "-+")
 
 
-def running(state: State, who: Combatant, name: str | None = None) -> list[Pending]:
-    return [item for item in state.pending("hazard", who) if name in (None, item.details["name"])]
+def running(state: State, who: Combatant, name: str) -> list[Pending]:
+    """Return the entries of his recurring damage or regeneration of this name."""
+    return [item for item in state.pending("hazard", who) if _tick_of(item).name == name]
+
+
+def _tick_of(item: Pending) -> HazardTick:
+    assert isinstance(item.task, HazardTick)
+    return item.task
 
 
 def start(
     table: Table, who: Combatant, name: str, damage: str, location: str | None, held: bool
 ) -> None:
-    """With `held`, he first holds his breath for as long as his CON rolls succeed."""
+    """Start recurring damage. With `held`, he first holds his breath while CON rolls succeed."""
     cancel(table, running(table.state, who, name))
-    breath = FIRST_BREATH if held else 0
-    _wind(table, who, {"name": name, "damage": damage, "location": location, "breath": breath})
+    _wind(table, who, HazardTick(name, location, damage, breath=FIRST_BREATH if held else 0))
 
 
 def regenerate(table: Table, who: Combatant, name: str, dice: str, location: str | None) -> None:
+    """Start healing him by these dice at each tick."""
     cancel(table, running(table.state, who, name))
-    _wind(table, who, {"name": name, "heal": dice, "location": location})
+    _wind(table, who, HazardTick(name, location, heal=dice))
 
 
-def healing_of(details: Details) -> str | None:
-    """The dice that it restores, if it is regeneration. Damage that is negative is that too."""
-    if "heal" in details:
-        return details["heal"]
-    damage = parsed(details["damage"])
+def as_healing(dice: str) -> str | None:
+    """Return what damage restores if it is negative, and otherwise None."""
+    damage = parsed(dice)
     if damage.highest > 0 or not damage.lowest:
         return None
     return parsed(("" if damage.text[0] == "-" else "-") + damage.text.translate(_NEGATED)).text
 
 
+def healing_of(tick: HazardTick) -> str | None:
+    """Return the dice that a tick restores, or None if it does harm."""
+    return tick.heal or as_healing(str(tick.damage))
+
+
 def has_work(state: State, item: Pending) -> bool:
-    """Regeneration has none while he is whole."""
-    if not healing_of(item.details):
+    """Return whether a tick will do anything. Regeneration does not while he is whole."""
+    tick = _tick_of(item)
+    if not healing_of(tick):
         return True
-    who, location = state.combatants[str(item.owner)], item.details["location"]
-    return bool(_wounds(who, location) or (not location and who.hit_points < who.max_hit_points))
+    who = state.combatants[str(item.owner)]
+    is_weakened = not tick.location and who.hit_points < who.max_hit_points
+    return is_weakened or bool(_wounds(who, tick.location))
 
 
-def _wind(table: Table, who: Combatant, details: Details, quietly: bool = False) -> None:
+def _wind(table: Table, who: Combatant, tick: HazardTick, quietly: bool = False) -> None:
     terms = table.rules.clock_terms(table, "hazard")
-    schedule(table.state, "hazard", who, terms, details=details)
+    schedule(table.state, "hazard", who, terms, task=tick)
     if not quietly:
-        healing = healing_of(details)
-        kind, dice = ("regeneration", healing) if healing else ("hazard", details["damage"])
-        table.record(kind, who, name=details["name"], dice=dice, next_terms=terms)
+        healing = healing_of(tick)
+        kind, dice = ("regeneration", healing) if healing else ("hazard", tick.damage)
+        table.record(kind, who, name=tick.name, dice=dice, next_terms=terms)
 
 
-def tick(table: Table, who: Combatant, item: Pending) -> None:
-    details = item.details
-    if healing := healing_of(details):
+def falls(table: Table, who: Combatant, item: Pending) -> None:
+    """Carry out one tick, and wind the clock for the next."""
+    tick = _tick_of(item)
+    if healing := healing_of(tick):
         if hurt := has_work(table.state, item):
-            asked = f"{table.state.label(who.id)} heals from {details['name']}."
-            _knit(table, who, details["location"], table.roll(who, "healing", healing, text=asked))
+            asked = f"{who.label} heals from {tick.name}."
+            _knit(table, who, tick.location, table.roll(who, "healing", healing, text=asked))
         if who.status != "dead":
-            _wind(table, who, details, quietly=not hurt)
+            _wind(table, who, tick, quietly=not hurt)
         return
-    breath = details["breath"]
-    if breath and table.con_roll(who, breath, "breath"):
-        breath = max(1, breath - 1)
+    if tick.breath and table.con_roll(who, tick.breath, "breath"):
+        breath = max(1, tick.breath - 1)
     else:
         breath = 0
-        roll_harm(table, who, details["name"], details["damage"], details["location"])
+        roll_harm(table, who, tick.name, str(tick.damage), tick.location)
     if who.status != "dead":
-        _wind(table, who, details | {"breath": breath})
+        _wind(table, who, replace(tick, breath=breath))
 
 
 def _wounds(who: Combatant, location: str | None) -> list[str]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rqnb.engine.action import Action
-from rqnb.engine.clock import Handler
 from rqnb.engine.rule import MOMENTS, QUESTIONS, is_declared_in, listeners_in
+from rqnb.model.agenda import Pending, PlannedLoad
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.intent import MOVES
-from rqnb.model.state import Combatant, Pending, Stage
+from rqnb.model.state import Combatant
 from rqnb.rules.rq3 import acting, effects, ending, gm, hazards, intents, presence, steps
+from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.actions import PRINTED_ACTIONS
+from rqnb.rules.rq3.clock import Handler
 from rqnb.rules.rq3.game import additions_to
 from rqnb.rules.shelf import name_of
 
@@ -26,7 +27,7 @@ HANDLERS: dict[str, Handler] = {
     "intent": intents.states_intent,
     "load": acting.loads,
     "wear off": effects.wears_off,
-    "hazard": hazards.tick,
+    "hazard": hazards.falls,
     "gm": gm.apply,
     "round end": steps.round_ends,
     "time limit": ending.time_is_up,
@@ -34,11 +35,6 @@ HANDLERS: dict[str, Handler] = {
 CLOCKS_OWN = ("round", "retarget", "advance", "charge phase", "melee phase", "retreat phase")
 TAKEN = (*HANDLERS, *CLOCKS_OWN, *MOVES, "bleed")
 """The kinds of entry, in any system, that are no action's and no house rule's."""
-
-
-def is_house_rule_s(item: Pending) -> bool:
-    """Whether a rule put it on the agenda with `table.schedule`."""
-    return item.stage == Stage.CLOCK and item.kind not in TAKEN
 
 
 def method_for(kind: str) -> str:
@@ -84,8 +80,8 @@ class InForce:
 
     def action_of(self, item: Pending) -> Action | None:
         """The action that an entry is, or that it prepares."""
-        if item.kind == "load":
-            return self.actions.get(item.details.get("do", "shoot"))
+        if isinstance(item.task, PlannedLoad):
+            return self.actions.get(item.task.do)
         return self.by_step.get(item.kind)
 
     def is_going(self, who: Combatant) -> bool:

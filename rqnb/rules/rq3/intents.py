@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Deed, details_of
 from rqnb.engine.agenda import cancel, schedule
+from rqnb.model.agenda import Pending, PlannedAction, Stage, as_stated
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
-from rqnb.model.state import Combatant, Pending, Stage
-from rqnb.model.terms import Term
-from rqnb.rules.rq3.several_attacks import usable
+from rqnb.model.state import Combatant
+from rqnb.rules.rq3.action import Deed
+from rqnb.rules.rq3.several_attacks import left_in_turn, usable
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -91,8 +91,8 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
     state, action, before = table.state, table.in_force.actions[intent.do], who.status
     if action.timing == "none":
         target = state.combatants[intent.targets[0]] if intent.targets else None
-        now, details = tuple(table.clock.now(state)), details_of(intent)
-        item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, now, details)
+        now, plan = tuple(table.clock.now(state)), PlannedAction(*as_stated(intent))
+        item = Pending(state.time, Stage.INTENT, 0, 0, action.step, who.id, now, plan)
         deed = Deed(intent.do, who, target, item, outcome="done")
         if action.is_free:
             table.tell("before_action", deed)
@@ -108,28 +108,22 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
         who.intent = intent
 
 
-def penalty_terms(who: Combatant) -> list[Term]:
-    """Use up the penalties that were waiting for his next action."""
-    terms, who.penalties = list(who.penalties), ()
-    return terms
-
-
 def review_actions(table: Table, who: Combatant) -> None:
     """Something has befallen him: whoever's pending action that spoils must think again."""
     state, id = table.state, who.id
     for item in state.agenda.copy():
-        concerned = "using" in item.details and id in (item.owner, item.details["target"])
+        concerned = isinstance(item.task, PlannedAction) and id in (item.owner, item.task.target)
         if concerned and is_spoilt(table, actor := state.combatants[str(item.owner)], item):
             if _is_passed_over(table, actor, item):
                 cancel(table, [item])
-                if any("in_turn" in other.details for other in state.actions_of(actor)):
+                if left_in_turn(state, actor):
                     continue
             table.clock.rethink(table, actor)
 
 
 def _is_passed_over(table: Table, who: Combatant, item: Pending) -> bool:
     """One of several attacks that has become useless. The others keep their times."""
-    return "in_turn" in item.details and item.details["using"] not in usable(table.rules, who)
+    return bool(item.blow and item.blow.in_turn) and item.plan.using not in usable(table.rules, who)
 
 
 def can_be_spoilt(table: Table, item: Pending) -> bool:
@@ -141,8 +135,8 @@ def can_be_spoilt(table: Table, item: Pending) -> bool:
 def is_spoilt(table: Table, who: Combatant, item: Pending) -> bool:
     if not can_be_spoilt(table, item):
         return False
-    target = item.details["target"]
-    if target and table.state.combatants[target].status != "in" and "strikes" in item.details:
+    target = item.plan.target
+    if target and table.state.combatants[target].status != "in" and item.blow:
         return True
     return not any(not target or target in offer.targets for offer in _offers(table, who, item))
 
@@ -153,7 +147,7 @@ def possible_targets(table: Table, who: Combatant, item: Pending) -> list[str]:
 
 
 def _offers(table: Table, who: Combatant, item: Pending) -> Iterable[Offer]:
-    action, using = table.in_force.action_of(item), item.details["using"]
+    action, using = table.in_force.action_of(item), item.plan.using
     offers = action.offers(table.state, who) if action else ()
     return (offer for offer in offers if offer.using == using and not offer.why_not)
 

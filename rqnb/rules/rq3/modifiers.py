@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import count
 
+from rqnb.model.agenda import EffectEnd
 from rqnb.model.state import Combatant, Effect, Modifier, State
 from rqnb.rules.rq3.groups import is_open, members_of, side_of
 
@@ -21,7 +22,7 @@ def modifiers_on(state: State, who: Combatant) -> dict[str, Effect]:
     """Those of his effects that only add to skills, and do not wear off."""
     if not who.effects:
         return {}
-    timed = {item.details["effect"] for item in state.pending("wear off", who)}
+    timed = {end.effect for end in state.tasks_of(who, EffectEnd)}
     return {
         name: effect
         for name, effect in who.effects.items()

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from rqnb.engine.action import weapon_preference
 from rqnb.model.blow import Blow, Check
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant
 from rqnb.model.terms import SUCCESS, Level
+from rqnb.rules.rq3.action import weapon_preference
 from rqnb.rules.rq3.contest import attack_chance, defence_chance, defences
 
 if TYPE_CHECKING:

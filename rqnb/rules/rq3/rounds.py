@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import schedule
-from rqnb.engine.clock import Clock
 from rqnb.engine.options import Option
+from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedLoad, Stage
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
-from rqnb.model.state import Combatant, Details, Pending, Stage, State
+from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3 import intents
+from rqnb.rules.rq3.clock import Clock
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
 
@@ -45,19 +47,18 @@ class RoundClock(Clock):
         """One who changes his mind in mid-round gets no more actions by it."""
         return bool(cost) and (cost in who.used or len(who.used) >= self.rules.actions_per_round)
 
-    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> dict[str, Any]:
-        if cost and not item.details.get("paid"):
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:
+        if cost and not item.plan.paid:
             who.used[cost] = 0
-        return {}
 
     def committed(self, state: State, who: Combatant) -> frozenset[str]:
-        id, action_of = who.id, in_force(self.rules).action_of
-        meant = [
-            action_of(item)
-            for item in (*state.underway, *state.agenda)
-            if item.owner == id and "using" in item.details and not item.details.get("paid")
-        ]
-        return frozenset([action.cost for action in meant if action and action.cost])
+        id, action_of, costs = who.id, in_force(self.rules).action_of, set()
+        for item in (*state.underway, *state.agenda):
+            if item.owner == id and isinstance(item.task, PlannedAction) and not item.task.paid:
+                action = action_of(item)
+                if action and action.cost:
+                    costs.add(action.cost)
+        return frozenset(costs)
 
     def spare_actions(self, who: Combatant, committed: frozenset[str]) -> int:
         """What is left after those he has taken, and those that his intent has spoken for."""
@@ -87,14 +88,15 @@ def is_ready(weapon: Weapon) -> bool:
     return weapon.loaded or weapon.rounds_per_shot < 2
 
 
-def turned(state: State, item: Pending, target: str) -> Details:
-    """The details of an action turned on another, who may have no such location to aim at."""
-    aim = item.details["aim"]
-    return {"target": target, "aim": aim if aim in state.combatants[target].location_hp else None}
+def turned(state: State, item: Pending, target: str) -> PlannedAction:
+    """Return an action's plan, turned on another who may have no such location to aim at."""
+    aim = item.plan.aim if item.plan.aim in state.combatants[target].location_hp else None
+    return replace(item.plan, target=target, aim=aim)
 
 
 def may_be_turned(item: Pending) -> bool:
-    return "strikes" in item.details or item.kind == "load"
+    """Return whether it can be given another target: a blow, a shot or its loading can."""
+    return isinstance(item.task, PlannedBlow | PlannedLoad)
 
 
 def choose_target(

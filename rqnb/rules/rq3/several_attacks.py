@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import details_of
+from rqnb.model.agenda import Pending, PlannedBlow
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
-from rqnb.model.state import Combatant, Details, State
+from rqnb.model.state import Combatant, State
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.game import RuneQuest
@@ -36,9 +36,14 @@ def offered(rules: RuneQuest, state: State, who: Combatant, singly: list[Offer])
         return singly
     if len(who.sheet.attacks) == 1:
         return [first, *(one for one in singly if one is not first)]
-    left = sum("in_turn" in item.details for item in state.actions_of(who))
+    left = len(left_in_turn(state, who))
     most = min(left or len(names), len(first.targets))
     return [first._replace(using=None, most_targets=most), *singly]
+
+
+def left_in_turn(state: State, who: Combatant) -> list[Pending]:
+    """Return those of his several attacks that are still to be struck."""
+    return [item for item in state.actions_of(who) if item.blow and item.blow.in_turn]
 
 
 def is_in_turn(who: Combatant, intent: Intent) -> bool:
@@ -50,14 +55,15 @@ def target_of(intent: Intent, index: int) -> str:
     return intent.targets[min(index, len(intent.targets) - 1)]
 
 
-def blows_of(rules: RuneQuest, who: Combatant, intent: Intent) -> list[Details]:
-    """The blows that an intent comes to: his attacks in turn, or else one at each target."""
-    blow = details_of(intent, strikes=True)
-    if not is_in_turn(who, intent):
-        blow["split"] = len(intent.targets)
-        return [blow | {"target": id, "nth": n} for n, id in enumerate(intent.targets, 1)]
-    blow["split"], blow["in_turn"] = 1, True
+def blows_of(rules: RuneQuest, who: Combatant, intent: Intent) -> list[PlannedBlow]:
+    """Return the blows that an intent comes to: his attacks in turn, or else one at each target."""
+    if is_in_turn(who, intent):
+        return [
+            PlannedBlow(target_of(intent, index), name, intent.aim, nth=index + 1, in_turn=True)
+            for index, name in enumerate(usable(rules, who))
+        ]
+    split = len(intent.targets)
     return [
-        blow | {"target": target_of(intent, index), "using": name, "nth": index + 1}
-        for index, name in enumerate(usable(rules, who))
+        PlannedBlow(id, intent.weapon, intent.aim, intent.points, split=split, nth=nth)
+        for nth, id in enumerate(intent.targets, 1)
     ]

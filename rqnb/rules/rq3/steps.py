@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import first_in_line, put_first, schedule
-from rqnb.model.state import Pending, Stage
+from rqnb.model.agenda import Pending, Stage
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import ending, gm, presence
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from rqnb.engine.action import Deed, weapon_preference
 from rqnb.engine.agenda import schedule
 from rqnb.engine.slips import checked_terms
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import BaseTable, Source, Witness, nobody, someone
+from rqnb.model.agenda import Reminder
 from rqnb.model.blow import Blow, Check
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
@@ -25,6 +25,7 @@ from rqnb.model.state import Combatant, Effect, Out, State, read_traits
 from rqnb.model.terms import SUCCESS, Chance, Level, Term
 from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills
 from rqnb.rules.rq3 import wounds as body
+from rqnb.rules.rq3.action import Deed, weapon_preference
 from rqnb.rules.rq3.foresight import Foresight
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import TAKEN, in_force, method_for
@@ -128,7 +129,7 @@ class Table(BaseTable):
     def _is_leaving(self, who: Combatant) -> bool:
         """One who goes by his own action has his next move settled by that."""
         return any(
-            item.owner == who.id and item.is_action and "strikes" not in item.details
+            item.owner == who.id and item.is_action and not item.blow
             for item in self.state.underway
         )
 
@@ -298,11 +299,11 @@ class Table(BaseTable):
             return
         state, clock = self.state, self.clock
         terms = clock.rounds_terms(state, rounds) if rounds else clock.ranks_terms(state, ranks)
-        kept: Any = {
+        kept = {
             key: state.find(value).id if key == "target" or isinstance(value, Combatant) else value
             for key, value in details.items()
         }
-        item = schedule(state, kind, who, terms, details=kept)
+        item = schedule(state, kind, who, terms, task=Reminder(kept))
         self.record("due", who, name=kind, next_terms=item.terms)
 
     def push(self, who: Combatant, metres: float, away_from: Combatant) -> None:
@@ -313,7 +314,7 @@ class Table(BaseTable):
             who.position = towards(who.position, away_from.position or who.position, -metres)
         self.record("pushed", who, metres=metres, to=who.position)
         for item in self.state.agenda.copy():
-            if "strikes" in item.details and who.id in (item.owner, item.details["target"]):
+            if item.blow and who.id in (item.owner, item.blow.target):
                 self.clock.pursue(self, self.state.combatants[str(item.owner)], item)
         # One who cannot move may now be out of reach for good.
         intents.review_actions(self, who)

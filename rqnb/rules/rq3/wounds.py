@@ -10,7 +10,7 @@ from rqnb.model.catalogue import is_held_by_name
 from rqnb.model.character import Weapon
 from rqnb.model.errors import listed
 from rqnb.model.state import Combatant, Out
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import Kind, Term, total
 from rqnb.rules.rq3 import intents, presence
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def capped(who: Combatant, location: str, terms: list[Term]) -> list[Term]:
     if who.body.locations[location].part in LIMBS:
         beyond = total(terms) - who.location_hp[location] - who.max_location_hp[location]
         if beyond > 0:
-            return [*terms, Term("more than a limb takes", -beyond)]
+            return [*terms, Kind.LIMB_LIMIT.term(-beyond)]
     return terms
 
 

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.clock import Axis
+from rqnb.model.agenda import Pending, TurnToMove
 from rqnb.model.ground import towards
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.rules.newton.movement import place
 from rqnb.rules.newton.phases import CHARGE, FIRE, MELEE, RETREAT, PhaseRounds, phase_of
 from rqnb.rules.newton.riding import must_overrun
+from rqnb.rules.rq3.clock import Axis
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.riding import pace
 from rqnb.rules.rq3.table import Table
@@ -141,7 +142,7 @@ class MovesByDex(Phased):
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
         usual = super().order(state, who, item)
-        return usual[-1:] if "turn" in item.details else usual
+        return usual[-1:] if isinstance(item.task, TurnToMove) else usual
 
 
 class SlowestMovesFirst(Phased):
@@ -149,7 +150,7 @@ class SlowestMovesFirst(Phased):
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
         first, *others = usual = super().order(state, who, item)
-        return (-first, *others) if "turn" in item.details else usual
+        return (-first, *others) if isinstance(item.task, TurnToMove) else usual
 
 
 class ChargeBeforeFire(Phased):

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from rqnb.model.agenda import Pending
 from rqnb.model.character import Weapon
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.osborn.clock import OsbornClock
 from rqnb.rules.rq3.game import HouseRule

@@ -1,12 +1,13 @@
 """Questions about a blow that has hit."""
 
 from collections.abc import Sequence
+from math import prod
 
 from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Blow
 from rqnb.model.history import Answer
 from rqnb.model.names import opening
-from rqnb.model.terms import Term, signed
+from rqnb.model.terms import Kind, Term, signed
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import LIMBS
 from rqnb.rules.systems import Rules
@@ -41,12 +42,14 @@ def chart(scene: Scene) -> Puzzle | None:
 
     attack = next(one for one in reversed(scene.step.earlier) if one["kind"] == "attack")
     row = bands(lambda face: scene.rules.stray(blow, face) or MISS, range(1, 101))
+    by = prod(term.value for term in terms_of(attack["divisors"]) if term.kind is Kind.AIMED)
+    divided = {1: "is not divided", 2: "is already halved"}.get(by, f"is already divided by {by}")
     prompt = (
         f"{opening(scene.name)} aims at the {blow.aim}, and hits: a roll of {attack['roll']} "
-        f"against {attack['skill']}%, which is already halved for the aim. If the chart is needed, "
+        f"against {attack['skill']}%, which {divided} for the aim. If the chart is needed, "
         f"its D100 is {roll}, and its row is {row}. Where does the blow land, or is it a miss?"
     )
-    quarter = "half of that, which is a quarter of the skill"
+    quarter = "half of that, which is a quarter of the skill" if by == 2 else "half of that"
     working = f"Against {attack['skill']}%, {attack['roll']} is " + (
         f"beyond {quarter}. {rolled[0]['text']}"
         if rolled

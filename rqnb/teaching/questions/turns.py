@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from rqnb.model.agenda import Pending, PlannedAction, TurnToMove
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
-from rqnb.model.state import Combatant, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.play.text.phrases import Phrases
 from rqnb.rules.newton.movement import Movement
-from rqnb.rules.newton.phases import MELEE, phase_of
+from rqnb.rules.newton.phases import MELEE, PhaseRounds, phase_of, reasons_for_place
 from rqnb.rules.rq3 import riding
 from rqnb.rules.systems import Rules
 from rqnb.teaching.puzzle import Puzzle, Row, Turn, Value
@@ -47,7 +48,7 @@ def _noun(phrases: Phrases, item: Pending) -> str:
 
 
 def _stated(state: State) -> list[Pending]:
-    return [item for item in state.agenda if item.is_action and "turn" not in item.details]
+    return [item for item in state.agenda if isinstance(item.task, PlannedAction)]
 
 
 def _earliest(plans: Sequence[Plan], places: Sequence[tuple[float, ...]]) -> int | None:
@@ -168,9 +169,11 @@ def _moves(scene: Scene) -> Iterator[Plan]:
     rest = takewhile(lambda one: one.event["time"] == scene.event["time"], scene.later())
     for one in (scene, *rest):
         if is_action(one) and "metres" in one.event:
-            item = next(item for item in one.before.actions_of(one.who) if "turn" in item.details)
+            item = next(
+                item for item in one.before.actions_of(one.who) if isinstance(item.task, TurnToMove)
+            )
             words = f"Will {MOVES.get(one.event['outcome'], 'move, being free of any foe')}"
-            late = ", but delays" * ("delayed" in item.details)
+            late = ", but delays" if item.details["delayed"] else ""
             yield Plan(scene.before.combatants[one.who.id], item, f"{words}{late}.")
 
 
@@ -232,7 +235,9 @@ def first(scene: Scene) -> Puzzle | None:
     if len(names) < 2 or under(scene.rules) != scene.name:
         return None
     order = sorted(plans, key=lambda one: scene.rules.order(state, one.who, one.item))
-    places = "; ".join(f"{one.who.label} at {', '.join(one.item.details['why'])}" for one in order)
+    assert isinstance(scene.rules, PhaseRounds)
+    reasons = [", ".join(reasons_for_place(scene.rules, state, one.item)) for one in order]
+    places = "; ".join(f"{one.who.label} at {why}" for one, why in zip(order, reasons, strict=True))
     prompt = _prompt(scene, plans, "Who strikes first in the Melee phase?")[0]
     working = f"{opening(scene.name)} is first: {places}."
     return Puzzle(prompt, scene.name, working, under, IN_PHASE, names)

@@ -1,6 +1,6 @@
 """The base game's actions. Each is of the kind that a house rule can add."""
 
-from rqnb.engine.action import Action
+from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.actions.attack import Attack
 from rqnb.rules.rq3.actions.cast import Cast
 from rqnb.rules.rq3.actions.first_aid import FirstAid

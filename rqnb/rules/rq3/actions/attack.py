@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Action
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3 import several_attacks
+from rqnb.rules.rq3.action import Action
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.turn import Turn

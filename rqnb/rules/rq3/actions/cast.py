@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from rqnb.engine.action import Action, Deed, weapon_preference
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS, Level, Term
 from rqnb.rules.rq3 import ending
+from rqnb.rules.rq3.action import Action, Deed, weapon_preference
 from rqnb.rules.rq3.landing import roll_location
 from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 

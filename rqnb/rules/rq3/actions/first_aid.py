@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Action, Deed
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import CRITICAL, FUMBLE, SPECIAL, SUCCESS, Level, Term
 from rqnb.rules.rq3 import ending
+from rqnb.rules.rq3.action import Action, Deed
 from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
 if TYPE_CHECKING:

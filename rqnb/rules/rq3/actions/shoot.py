@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Action
 from rqnb.model.intent import Intent
+from rqnb.rules.rq3.action import Action
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.turn import Turn

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.action import Action, Deed
 from rqnb.engine.agenda import cancel
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
+from rqnb.rules.rq3.action import Action, Deed
 from rqnb.rules.rq3.presence import enter
 
 if TYPE_CHECKING:

@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.engine.agenda import schedule
+from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, Stage
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, Details, Pending, Stage, State
-from rqnb.model.terms import Term, term_of
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, Term, term_of
 
 if TYPE_CHECKING:
-    from rqnb.engine.action import Action, Deed
+    from rqnb.rules.rq3.action import Action, Deed
     from rqnb.rules.rq3.table import Table
 
 Handler = Callable[["Table", Any, Pending], None]
@@ -82,17 +83,31 @@ class Clock(ABC):
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
         """Put a new intent's actions on the agenda. `who.intent` is still the old one."""
 
+    def blow_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:
+        """Return the usual time for a melee blow, with its aim and closing in. For `duration`."""
+        return []
+
+    def quick_terms(
+        self, table: Table, who: Combatant, step: str, plan: PlannedAction
+    ) -> list[Term]:
+        """Return the usual time for a shot, a spell, loading, leaving and the like."""
+        return []
+
+    def outside_terms(self, table: Table, label: str) -> list[Term]:
+        """Return the usual time for what is done outside the fight, such as First Aid."""
+        return []
+
     def wind_up(
         self,
         table: Table,
         kind: str,
         who: Combatant,
         terms: Sequence[Term],
-        details: Details,
+        task: PlannedAction,
         stage: int = Stage.ACTION,
     ) -> Pending:
         """Schedule an action, and log its sum."""
-        item = schedule(table.state, kind, who, terms, stage, details)
+        item = schedule(table.state, kind, who, terms, stage, task)
         table.record("schedule", who, item=item)
         return item
 
@@ -112,8 +127,11 @@ class Clock(ABC):
     def approach(self, table: Table, deed: Deed) -> bool:
         """Bring him up to the target of a blow that is due. Gives whether he has charged."""
 
-    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> dict[str, Any]:
-        """An action is over. Gives what the log should add about it."""
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:  # noqa: B027
+        """Pay for an action that is over."""
+
+    def place_words(self, state: State, item: Pending) -> dict[str, Any]:
+        """Return what the log says of an action's place, beyond its time."""
         return {}
 
     def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:  # noqa: B027
@@ -149,3 +167,44 @@ class Clock(ABC):
     def finishes_loading(self, who: Combatant, weapon: Weapon) -> bool:
         """He has spent an action on loading. Gives whether that was enough."""
         return True
+
+
+class Duration(NamedTuple):
+    """How long something takes: the `usual` terms for its timing, and those `added` to them."""
+
+    usual: list[Term]
+    added: list[Term]
+
+    @property
+    def terms(self) -> list[Term]:
+        return self.usual + self.added
+
+
+def duration(table: Table, who: Combatant, action: Action, plan: PlannedAction) -> Duration:
+    """Return the strike ranks that an action takes, in any system. A clock only places it.
+
+    It uses up any penalties that were waiting for his next action.
+    """
+    clock = table.clock
+    if action.strikes and table.state.in_ambush(who):
+        usual = [Kind.AMBUSH.term(0)]
+    elif action.timing == "blow":
+        assert isinstance(plan, PlannedBlow)
+        usual = clock.blow_terms(table, who, plan)
+    elif action.timing == "outside":
+        usual = clock.outside_terms(table, action.noun("", None, None))
+    else:
+        usual = clock.quick_terms(table, who, action.step, plan)
+    return Duration(usual, action.extra_terms(table, who) + _take_penalties(who))
+
+
+def preparation(table: Table, who: Combatant, step: str) -> Duration:
+    """Return the strike ranks that it takes to `load` or to `leave`, ahead of an action."""
+    return Duration(
+        table.clock.quick_terms(table, who, step, PlannedAction()), _take_penalties(who)
+    )
+
+
+def _take_penalties(who: Combatant) -> list[Term]:
+    terms, who.penalties = list(who.penalties), ()
+    return terms

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
 from rqnb.engine.rule import MOMENTS, QUESTIONS, check_arguments, refuse_near_miss
 from rqnb.engine.slips import TERMS, TEXT, YES_OR_NO, Gives, Wrong, guarded, such_that
+from rqnb.model.agenda import Pending
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.errors import InputError, at
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.names import match
-from rqnb.model.state import Combatant, Details, Pending, State
+from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term
 
 if TYPE_CHECKING:
-    from rqnb.engine.clock import Clock
+    from rqnb.rules.rq3.clock import Clock
     from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
     from rqnb.rules.rq3.turn import Turn
@@ -43,7 +44,7 @@ class Deed:
     @property
     def using(self) -> str | None:
         """The name of the weapon or spell."""
-        return self.item.details.get("using")
+        return self.item.plan.using
 
     @property
     def weapon(self) -> Weapon:
@@ -53,17 +54,17 @@ class Deed:
 
     @property
     def aim(self) -> str | None:
-        return self.item.details.get("aim")
+        return self.item.plan.aim
 
     @property
     def points(self) -> int:
-        return self.item.details.get("points") or 0
+        return self.item.plan.points or 0
 
     def blow(self) -> Blow:
         """The blow or shot that it comes to, not yet rolled."""
         if not self.target:
             raise InputError(f"{self.do!r} has no target to strike.")
-        split = self.item.details.get("split", 1)
+        split = self.item.blow.split if self.item.blow else 1
         return Blow(self.who, self.target, self.weapon, self.aim, self.do, split, self.charging)
 
 
@@ -190,19 +191,6 @@ class Action:
     def _means(intent: Intent) -> str:
         text = f" with the {intent.weapon}" if intent.weapon else ""
         return text + (f", aiming at the {intent.aim}" if intent.aim else "")
-
-
-def details_of(intent: Intent, target: int = 0, strikes: bool = False) -> Details:
-    """What an entry on the agenda needs to remember of its intent."""
-    details: Details = {
-        "target": intent.targets[target] if intent.targets else None,
-        "using": intent.spell or intent.weapon,
-        "aim": intent.aim,
-        "points": intent.points,
-    }
-    if strikes:
-        details["strikes"] = True
-    return details
 
 
 def _offers(result: Any, given: object) -> list[Offer]:
