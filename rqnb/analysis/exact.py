@@ -43,6 +43,8 @@ class Inquiry:
     def __init__(self, rules: RuneQuest, tactics: Mapping[str, Tactic]) -> None:
         self.rules, self.tactics = rules, tactics
         self.memory = Memory()
+        self.found: dict[str, Any] = {}
+        """What has been worked out, and holds until a rule looks at something that was lumped."""
         self.opened: set[str] = set()
         """The rolls and sums whose every detail matters."""
         self.splits: dict[str, list[int]] = {}
@@ -58,6 +60,7 @@ class Inquiry:
             try:
                 return work()
             except Unseen as raised:
+                self.found.clear()
                 unseen = raised.otherwise or raised if raised.what in self.opened else raised
                 if splits := set(unseen.splits):
                     self.splits[unseen.what] = sorted(
@@ -91,6 +94,10 @@ class Lumping(Seeded):
     def table_on(self, state: State, witness: Witness = nobody) -> Table:
         """Return a table on this state, with these answers."""
         return Table(self.inquiry.rules, state, self, witness, self.inquiry.memory)
+
+    def spends_luck(self) -> bool:
+        """Return whether tactics may spend luck."""
+        return self.inquiry.spends_luck
 
     def key_for(self, owner: Combatant, purpose: str) -> Key:
         """Return the key of the question that he is being asked."""
@@ -188,7 +195,7 @@ class Lumping(Seeded):
         if key in self.answers:
             next_scripted(owner, purpose)
             return self.answers[key].value
-        if purpose == "luck" and not self.inquiry.spends_luck:
+        if purpose == "luck" and not self.spends_luck():
             scripted = self.scripted(state, owner, key, among)
             return scripted.value if scripted else 0
         answer = self.decision(state, owner, key, among, about)

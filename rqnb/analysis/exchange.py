@@ -47,8 +47,10 @@ def spread_of(inquiry: Inquiry, strikes: Iterable[tuple[Strike | None, Fraction]
 
 
 def _spread_of(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Spread:
-    exchanges: dict[object, _Exchange] = {}
-    work = _Work(Forks(MOST_RUNS), MOST_SUMS)
+    # The odds before luck use again what was found for those after it, with a fresh budget.
+    exchanges: dict[object, _Exchange] = inquiry.found.setdefault("exchanges", {})
+    work: _Work = inquiry.found.setdefault("work", _Work(Forks(0), 0))
+    work.forks.budget, work.sums = MOST_RUNS, MOST_SUMS
     levels: dict[Shares[Level | None], Fraction] = defaultdict(Fraction)
     wounds: dict[Shares[Wound], Fraction] = defaultdict(Fraction)
     for strike, chance in strikes:
@@ -121,15 +123,24 @@ def _level_of(attack: Check | None) -> Shares[Level | None]:
 _STAGES = (*stages.WITHOUT_FUMBLES, stages.wound, stages.tell_rules)
 
 
+class _Watching(OneBlow):
+    """Keeps what it knows on the watched `blow`, so that a stage is known to depend on it."""
+
+    blow: Any
+
+    def spends_luck(self) -> bool:
+        return bool(self.blow._spends_luck)
+
+
 class _Exchange:
     """All the blows of one attacker at one defender."""
 
     def __init__(self, inquiry: Inquiry, work: _Work, defender: str, answers: Answers) -> None:
-        self._source = OneBlow(inquiry, work.forks, answers)
+        self._source = _Watching(inquiry, work.forks, answers)
         self._table = self._source.table_on(State(), self._add_up_wounds)
+        self._table.clock = self._table.in_force.stopped_clock
         self._work, self._values, self._seals = work, Values(), HARM not in inquiry.opened
         self._defender = defender
-        self._blow: Any = None
         self._cases: list[_Memo[_Cases]] = [_Memo() for _ in _STAGES]
         self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(_STAGES) + 1)]
         self._levels: dict[int, Shares[Level | None]] = {}
@@ -139,11 +150,12 @@ class _Exchange:
         """Keep the defender's wounds on the blow, where they are watched like all else."""
         hurts = kind == "wound" or (kind == "harm" and not fields["location"])
         if hurts and actor and actor.id == self._defender:
-            location, damage, _ = self._blow._hurt
-            self._blow._hurt = Wound(location or fields["location"], damage + fields["damage"])
+            location, damage = self._source.blow._hurt
+            self._source.blow._hurt = location or fields["location"], damage + fields["damage"]
 
     def of(self, strike: Strike, blow: Blow) -> _Both:
-        row = Start(self._values, strike.state, blow.but(_hurt=Wound())).row()
+        blow = blow.but(_hurt=(None, 0), _spends_luck=self._source.inquiry.spends_luck)
+        row = Start(self._values, strike.state, blow).row()
         _, contests = self._cases_of(0, row)
         if id(contests) not in self._levels:
             parts = []
@@ -159,7 +171,7 @@ class _Exchange:
         if found := memo.find(row):
             return found
         if stage == len(_STAGES):
-            location, damage, _ = self._values[row[HURT]]
+            location, damage = self._values[row[HURT]]
             wound = Wound(location, damage, self._values[row[self._status]] != "in")
             reads = frozenset((HURT, self._status))
             return memo.keep(row, reads, (reads, Shares({wound: 1})))
@@ -184,14 +196,14 @@ class _Exchange:
 
         def run() -> tuple[dict[Column, int], bool]:
             watch = Watch(self._values, row, reads)
-            blow = self._blow = watch.blow
+            blow = self._source.blow = watch.blow
             table.state = watch.state
             if stage:
                 # Cases that differ only in what is to come are alike once the dice are rolled.
-                table.state.agenda, table.state.serial = [], 0
+                table.state.agenda, table.state.underway, table.state.serial = [], (), 0
             goes_on = work(table, blow)
             if stage:
-                del table.state.agenda, table.state.serial
+                del table.state.agenda, table.state.underway, table.state.serial
             if self._seals and (harm := vars(blow).get("harm")):
                 # Seldom does more than the total matter, and then hundreds of cases are a dozen.
                 labels = tuple([term.label for term in harm])

@@ -17,7 +17,7 @@ import lab_driver
 from arena import fighter, shield
 from ipywidgets.widgets.widget import _instances
 from matplotlib.figure import Figure
-from releases import FIRST_RELEASE, ROOT, checkout_of
+from releases import LAST_RELEASE, ROOT, checkout_of
 
 import rqnb
 from rqnb.charts.gantt import pieces_of
@@ -112,7 +112,7 @@ def in_browser(lab, size, earlier):
     usual, panel, released, long = (median(found[2:]) for found in times)
     print(
         f"{size} combatants: usual way {usual:.0f} ms, panel {panel:.0f} ms, ratio "
-        f"{panel / usual:.2f} (target 0.4); at {FIRST_RELEASE} {released:.0f} ms, ratio "
+        f"{panel / usual:.2f} (target 0.4); at {LAST_RELEASE} {released:.0f} ms, ratio "
         f"{panel / released:.2f} (target 1); ten times as long {long:.0f} ms, ratio "
         f"{long / panel:.2f} (target 1.3)"
     )
@@ -156,7 +156,7 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as home,
         lab_driver.chromium() as browser,
         lab_driver.lab(Path(home), browser) as lab,
-        checkout_of(FIRST_RELEASE) as earlier,
+        checkout_of(LAST_RELEASE) as earlier,
     ):
         for size in map(int, sys.argv[1:] or (2, 4, 12)):
             in_browser(lab, size, earlier)

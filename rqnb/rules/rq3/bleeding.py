@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.agenda import schedule
 from rqnb.engine.sources import Fixed
 from rqnb.model.agenda import BleedTick, Pending, Stage
 from rqnb.model.drafts import draft_of
@@ -39,8 +38,7 @@ def start(table: Table, who: Combatant, location: str) -> None:
 
 def wind(table: Table, who: Combatant, location: str, fresh: bool) -> None:
     if who.status != "dead":
-        terms = table.rules.clock_terms(table, "bleed")
-        schedule(table.state, "bleed", who, terms, task=BleedTick(location))
+        terms = table.clock.wind(table, "bleed", who, BleedTick(location))
         table.record("bleeding", who, location=location, fresh=fresh, next_terms=terms)
 
 
@@ -76,6 +74,7 @@ def later_ticks(table: Table, who: Combatant, location: str, first: int) -> list
     """Return when a wound would bleed again after its `first` tick, if no roll ever stopped it."""
     state, who = draft_of(table.state, who)
     unlucky = table.aside(state, Fixed(lambda purpose, dice: dice.highest))
+    unlucky.clock = table.clock
     item, times = Pending(first, Stage.CLOCK, 0, 0, "bleed", who.id, (), BleedTick(location)), []
     for _ in range(LOOKED_AHEAD):
         state.time, state.stage, state.agenda = item.due, item.stage, []

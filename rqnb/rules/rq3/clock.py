@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.engine.agenda import schedule
-from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, Stage
+from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, Stage, Task
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
@@ -33,8 +33,9 @@ class Axis(NamedTuple):
 class Clock(ABC):
     """It is kept apart from the rule set, so that no helper in a house rule can replace it."""
 
-    def __init__(self, rules: Any) -> None:
-        self.rules = rules
+    def __init__(self, rules: Any, is_stopped: bool = False) -> None:
+        self.rules, self._is_stopped = rules, is_stopped
+        """A stopped clock is for looking at one blow alone. It winds nothing for later."""
 
     # The time.
 
@@ -69,6 +70,15 @@ class Clock(ABC):
     def ranks_terms(self, state: State, ranks: int) -> list[Term]:
         """When something that takes this many strike ranks will end."""
         return [*self.now(state), Term("strike ranks", ranks)]
+
+    def wind(
+        self, table: Table, kind: str, who: Combatant, task: Task | None = None
+    ) -> tuple[Term, ...]:
+        """Schedule his next `bleed`, `fatigue` or `hazard`, and return the terms of its time."""
+        if self._is_stopped:
+            return ()
+        terms = self.rules.clock_terms(table, kind)
+        return schedule(table.state, kind, who, terms, task=task).terms
 
     def begin(self, table: Table) -> None:  # noqa: B027
         """Put its own entries on the agenda of a fight that has not started."""

@@ -15,7 +15,7 @@ from rqnb.engine.cases import Forks, TooLarge
 from rqnb.engine.sources import EveryCase, Fixed
 from rqnb.model.blow import Blow
 from rqnb.model.drafts import draft_of
-from rqnb.model.state import Combatant, State
+from rqnb.model.state import State
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import stages
 from rqnb.rules.rq3.wounds import capped
@@ -45,6 +45,11 @@ class Landing(NamedTuple):
     cases: int
 
 
+class _Wounds(NamedTuple):
+    fells: float
+    damage: float
+
+
 class Foresight:
     """What a blow would come to with the rolls that it has.
 
@@ -65,8 +70,7 @@ class Foresight:
         """The hit at each location."""
         if not self._lands:
             return Landing([], 1)
-        table, blow = self._table, self._blow
-        return table.memory.recall(blow.aim, table.state, blow, partial(_landing, table))
+        return _landing_of(self._table, self._table.state, self._blow)
 
     @property
     def locations(self) -> list[str]:
@@ -76,26 +80,20 @@ class Foresight:
     @property
     def fells(self) -> float:
         """The chance that it puts him out, over its locations."""
-        hits, cases = self.landing
-        return sum(hit.ways for hit in hits if self._wounded_by(hit).status != "in") / cases
+        return self._wounds.fells
 
     @property
     def damage(self) -> float:
         """The hit points that he loses, on average over its locations."""
-        (hits, cases), had = self.landing, self._blow.defender.hit_points
-        return sum(hit.ways * (had - self._wounded_by(hit).hit_points) for hit in hits) / cases
+        return self._wounds.damage
 
-    def _wounded_by(self, hit: Hit) -> Combatant:
-        """Return the defender as this hit would leave him."""
-        if hit.harm is None:
-            return self._blow.defender
-        table = self._table
-        state, who = draft_of(table.state, self._blow.defender)
-        # Whose plans the wound would spoil is of no account here.
-        state.agenda = []
-        terms = capped(who, hit.location, list(hit.harm))
-        table.rules.wound(table.aside(state), who, hit.location, terms)
-        return who
+    @property
+    def _wounds(self) -> _Wounds:
+        if not self._lands:
+            return _Wounds(0, 0)
+        table, blow = self._table, self._blow
+        task = "wounds", blow.aim
+        return table.memory.recall(task, table.state, blow, partial(_try_wounds, table))
 
     @property
     def sequel(self) -> tuple[list[str], dict[str, Any]]:
@@ -111,6 +109,24 @@ class Foresight:
         table.witness = lambda kind, actor, fields: kinds.append(kind)
         stages.tell_rules(table, blow)
         return kinds, table.state.marks
+
+
+def _try_wounds(table: Table, state: State, blow: Blow) -> _Wounds:
+    """Deal each location's hit to a draft of the defender, and weigh up what they do."""
+    (hits, cases), felling, lost = _landing_of(table, state, blow), 0, 0
+    for location, ways, harm, _ in hits:
+        if harm is not None:
+            draft, who = draft_of(state, blow.defender)
+            # Whose plans the wound would spoil is of no account here.
+            draft.agenda = []
+            table.rules.wound(table.aside(draft), who, location, capped(who, location, list(harm)))
+            felling += ways if who.status != "in" else 0
+            lost += ways * (blow.defender.hit_points - who.hit_points)
+    return _Wounds(felling / cases, lost / cases)
+
+
+def _landing_of(table: Table, state: State, blow: Blow) -> Landing:
+    return table.memory.recall(("landing", blow.aim), state, blow, partial(_landing, table))
 
 
 def _landing(real: Table, state: State, blow: Blow) -> Landing:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rqnb.engine.agenda import cancel, schedule
+from rqnb.engine.agenda import cancel
 from rqnb.model.agenda import HazardTick, Pending
 from rqnb.model.dice import dice as parsed
 from rqnb.model.state import Combatant, State
@@ -67,8 +67,7 @@ def has_work(state: State, item: Pending) -> bool:
 
 
 def _wind(table: Table, who: Combatant, tick: HazardTick, quietly: bool = False) -> None:
-    terms = table.rules.clock_terms(table, "hazard")
-    schedule(table.state, "hazard", who, terms, task=tick)
+    terms = table.clock.wind(table, "hazard", who, tick)
     if not quietly:
         healing = healing_of(tick)
         kind, dice = ("regeneration", healing) if healing else ("hazard", tick.damage)

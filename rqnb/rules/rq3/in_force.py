@@ -57,6 +57,7 @@ class InForce:
     def __init__(self, rules: RuneQuest) -> None:
         ancestry = type(rules).__mro__[::-1]
         self.rules, self.clock = rules, rules.__clock__(rules)
+        self.stopped_clock = rules.__clock__(rules, is_stopped=True)
         self.listeners = listeners_in(type(rules))
         self.actions = {kind.do: kind(rules, self.clock) for kind in PRINTED_ACTIONS}
         self.by_step = {action.step: action for action in self.actions.values()}

@@ -31,9 +31,9 @@ def enter(table: Table, who: Combatant) -> None:
     if who.status != before:
         return
     who.status, who.ruled_out = "in", False
-    tires = schedule(state, "fatigue", who, table.rules.clock_terms(table, "fatigue"))
+    terms = table.clock.wind(table, "fatigue", who)
     again, ambush = before != "coming", state.in_ambush(who)
-    table.record("enter", who, again=again, ambush=ambush, next_terms=tires.terms)
+    table.record("enter", who, again=again, ambush=ambush, next_terms=terms)
     intents.ask(table, who)
     for foe in state.foes(who):
         if foe.intent:
@@ -42,8 +42,8 @@ def enter(table: Table, who: Combatant) -> None:
 
 def tires(table: Table, who: Combatant, item: Pending) -> None:
     who.fatigue_points -= 1
-    clock = schedule(table.state, "fatigue", who, table.rules.clock_terms(table, "fatigue"))
-    table.record("fatigue", who, fatigue_points=who.fatigue_points, next_terms=clock.terms)
+    terms = table.clock.wind(table, "fatigue", who)
+    table.record("fatigue", who, fatigue_points=who.fatigue_points, next_terms=terms)
     if table.rules.is_helpless(who):
         intents.review_actions(table, who)
 

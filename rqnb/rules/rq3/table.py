@@ -65,12 +65,13 @@ class Table(BaseTable):
         return bool(listeners)
 
     def aside(self, draft: State, source: Source | None = None) -> Table:
-        """Return a table for weighing something up on a draft. No rule is told of its moments.
+        """Return a table for weighing something up on a draft.
 
-        Unless another source is given, every die is average.
+        No rule is told of its moments, and its clock is stopped. Unless another source is given,
+        every die is average.
         """
         table = Table(self.rules, draft, source or Fixed(), nobody, self.memory)
-        table.listeners = {}
+        table.listeners, table.clock = {}, self.in_force.stopped_clock
         return table
 
     def weighing(self, blow: Blow, source: Source | None = None) -> tuple[Table, Blow]:
