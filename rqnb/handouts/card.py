@@ -126,7 +126,7 @@ class RuleNote(NamedTuple):
 def _added_classes(rules: Rules) -> dict[type, list[str]]:
     """Return each class laid on the system, with the names that it defines."""
     return {
-        kind: [*vars(kind), *vars(kind).get("__listens__", ())]
+        kind: list(vars(kind))
         for kind in type(rules).__mro__
         if kind not in SYSTEMS[rules.system].__mro__
         and "__parts__" not in vars(kind)
