@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
-from inspect import isfunction
 from typing import Any
 
-from rqnb.engine.rule import MOMENTS
 from rqnb.files.scenario import ScenarioLike, checked_roster, load_scenario
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
@@ -17,9 +15,8 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.party import with_brought
 from rqnb.rules.rq3.figures import muster
-from rqnb.rules.rq3.game import additions_to
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.stacking import shelf_names
+from rqnb.rules.stacking import python_names, shelf_names
 from rqnb.rules.systems import Rules
 
 PURPOSES = (
@@ -47,7 +44,7 @@ def starting_state(scenario: Scenario, rules: Rules) -> State:
         # A script is written for one roster and one set of rules, and may not fit another.
         dropped = bool(set(scenario.house_rules) - set(shelf_names(type(rules))))
         state = State(off_script=rules.system != scenario.rules or bool(scenario.edits) or dropped)
-        strict = not (dropped or _may_ask_more(rules))
+        strict = not (dropped or shelf_names(type(rules)) or python_names(type(rules)))
         for seat, (id, sheet) in enumerate(sheets.items(), 1):
             with at(f"combatant {seat} ({sheet.name})"):
                 state.combatants[id] = muster(rules, _with_known_purposes(sheet, strict), id, seat)
@@ -57,15 +54,6 @@ def starting_state(scenario: Scenario, rules: Rules) -> State:
                 _check_actions([("intent", change["intent"])] if "intent" in change else [], rules)
     state.number_namesakes()
     return state
-
-
-def _may_ask_more(rules: Rules) -> bool:
-    """Return whether any code is laid on the system, which could ask questions of its own."""
-    for kind in additions_to(type(rules)):
-        for name, value in vars(kind).items():
-            if name == "actions" or (isfunction(value) and value is not MOMENTS.get(name)):
-                return True
-    return False
 
 
 def _scripted_intents(sheet: Character) -> Iterable[tuple[str, object]]:

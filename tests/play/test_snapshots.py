@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rqnb
-from rqnb.model.agenda import Pending
+from rqnb.model.agenda import Pending, PlannedBlow
 from rqnb.model.snapshot import LONGEST_RUN, agenda_changes
 from rqnb.play.fight import moment_of
 
@@ -141,8 +141,8 @@ def test_namesakes_are_numbered_as_they_join_and_are_renamed():
 def test_the_changes_to_an_agenda_are_just_those_made(fates):
     old, new, gone, added = [], [], [], []
     for serial, fate in enumerate(fates):
-        item = Pending(serial // 7, 40, 0, serial, "attack", "c1", (), {})
-        later = item._replace(details={"aim": "head"}) if fate == "altered" else item
+        item = Pending(serial // 7, 40, 0, serial, "attack", "c1", (), PlannedBlow())
+        later = item._replace(task=PlannedBlow(aim="head")) if fate == "altered" else item
         old += [item] * (fate != "comes")
         new += [later] * (fate != "goes")
         gone += [item] * (fate in ("goes", "altered"))

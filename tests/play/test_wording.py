@@ -44,7 +44,7 @@ def test_nor_has_a_choice_a_preview_or_an_export(rules):
 
 def test_nor_has_any_message_that_those_fights_do_not_reach():
     # The card and the live pictures speak of no combatant of the user's. Sections reads prose.
-    apart = {"widgets", "card", "exploring", "sections.py"}
+    apart = {"widgets", "card.py", "exploring", "rosters"}
     found = []
     for file in Path(rqnb.__file__).parent.rglob("*.py"):
         if not apart.isdisjoint(file.parts):
