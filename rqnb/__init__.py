@@ -3,13 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rqnb.analysis.advice import advise
-from rqnb.analysis.forecasts import forecast
-from rqnb.analysis.odds import odds
-from rqnb.analysis.preview import preview
-from rqnb.analysis.studies import compare, simulate, sweep
 from rqnb.engine.options import Option
-from rqnb.exploring.explorer import explore
 from rqnb.files.house_rules import save_rules
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.blow import Blow, Check
@@ -20,6 +14,8 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
+from rqnb.odds.odds import odds
+from rqnb.odds.preview import preview
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight, open_fight
 from rqnb.rosters import read_roster
@@ -28,8 +24,12 @@ from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.turn import Turn
 from rqnb.rules.systems import Classic, Phases, Roundless
+from rqnb.studies.advice import advise
+from rqnb.studies.forecasts import forecast
+from rqnb.studies.studies import compare, simulate, sweep
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import exercise
+from rqnb.teaching.exploring.explorer import explore
 from rqnb.teaching.keep_the_clock import KeepTheClock
 
 if TYPE_CHECKING:

@@ -13,21 +13,21 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from rqnb.analysis.advice import BUDGET, advise
-from rqnb.analysis.forecasts import forecast
-from rqnb.analysis.odds import odds
-from rqnb.analysis.studies import compare, simulate, sweep
 from rqnb.files.replacing import NameTaken, refuse_inputs, write_unless_taken
 from rqnb.files.scenario import bundled, scenario_text
 from rqnb.files.text import MOST_TEXT, read_bytes
 from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.scenario import Scenario
+from rqnb.odds.odds import odds
 from rqnb.play.fight import Fight, moment_of, open_fight
 from rqnb.play.games import rules_title, title_of
 from rqnb.rosters import read_roster
 from rqnb.rules.shelf import listing, names_in
 from rqnb.rules.systems import SYSTEMS
+from rqnb.studies.advice import BUDGET, advise
+from rqnb.studies.forecasts import forecast
+from rqnb.studies.studies import compare, simulate, sweep
 
 SERVERS = {"lab": start_lab, "table": start_table}
 PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "→": "->", "×": "x", "÷": "/"})

@@ -13,7 +13,7 @@ import pytest
 from refresh_notebooks import refresh
 
 import rqnb
-from rqnb.exploring.explorer import TOPICS
+from rqnb.teaching.exploring.explorer import TOPICS
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -39,7 +39,7 @@ BREAKAGES = {
     "a live picture": ("exploring/timing.py", "rules.siz_sr)", "rules.dex_sr)", FIRST),
     "a button raises": (
         *("widgets/asking.py", "self._choose(face)", "raise KeyError"),
-        "tests/views/clicks.ipynb",
+        "tests/widgets/clicks.ipynb",
     ),
 }
 

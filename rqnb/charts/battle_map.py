@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from itertools import combinations, dropwhile, pairwise, takewhile
 from math import ceil, cos, dist, floor, pi, sin
 
-from rqnb.analysis.preview import route_of, why_short
 from rqnb.charts.fans import Box, fanned
 from rqnb.charts.key import GREY
 from rqnb.charts.lettering import INK, Align, Label, fitted, width_of
 from rqnb.charts.name_tags import NameTags
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
+from rqnb.files.nodes import Event, Moment
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
 from rqnb.model.ground import REACH, SLACK, towards
-from rqnb.model.history import Event, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import signed
+from rqnb.odds.preview import route_of, why_short
 from rqnb.play.answers import free_move_at, intent_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.phrases import point

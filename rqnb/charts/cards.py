@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+from rqnb.files.nodes import Event, Moment
 from rqnb.model.agenda import Pending, Reminder
-from rqnb.model.history import Event, Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from rqnb.analysis.fortunes import Fortune, turning_point
 from rqnb.charts.frame import HEAVY_RULE, RULE, Frame
 from rqnb.charts.key import GREY
 from rqnb.charts.lettering import Label, fitted
 from rqnb.charts.report import colours_of
 from rqnb.charts.sketch import Style, Tip
 from rqnb.charts.story import When
+from rqnb.studies.fortunes import Fortune, turning_point
 
 HEIGHT, CAPTION = 46, 15
 TURN = Style("#ffd24d", "#1f2933", 1, 7)

@@ -4,8 +4,6 @@ from collections import defaultdict
 from fractions import Fraction
 from math import ceil
 
-from rqnb.analysis.exact import per_cent
-from rqnb.analysis.odds import Odds, Stroke
 from rqnb.charts.anatomy import HEIGHT, WIDTH, boxes_of
 from rqnb.charts.body import outline
 from rqnb.charts.key import GREY, RED
@@ -13,6 +11,8 @@ from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.model.catalogue import body
+from rqnb.odds.exact import per_cent
+from rqnb.odds.odds import Odds, Stroke
 
 MARGIN, LINE, TALL = 6, 15, 134
 MOST_STROKES = 3

@@ -1,12 +1,5 @@
 """A simulation, a comparison or advice, as a picture."""
 
-from rqnb.analysis.advice import Advice
-from rqnb.analysis.batches import COUNTS, DRAWS
-from rqnb.analysis.comparison import Comparison, change_words
-from rqnb.analysis.fates import ANY_DEAD, FATES
-from rqnb.analysis.results import Record, Simulation, Study
-from rqnb.analysis.sweeps import Sweep
-from rqnb.analysis.wording import whole_share
 from rqnb.charts.battle_map import SIDES
 from rqnb.charts.key import GREY, RED
 from rqnb.charts.lettering import INK
@@ -14,6 +7,13 @@ from rqnb.charts.picture import Picture
 from rqnb.charts.report import EDGE, ROW, WIDTH, Figure, Report, colours_of
 from rqnb.charts.sweep_chart import sweep_chart
 from rqnb.model.names import opening
+from rqnb.studies.advice import Advice
+from rqnb.studies.batches import COUNTS, DRAWS
+from rqnb.studies.comparison import Comparison, change_words
+from rqnb.studies.fates import ANY_DEAD, FATES
+from rqnb.studies.results import Record, Simulation, Study
+from rqnb.studies.sweeps import Sweep
+from rqnb.studies.wording import whole_share
 
 MOST_DEATHS = 12
 """In a comparison, only so many are shown: those whose chance changes most."""

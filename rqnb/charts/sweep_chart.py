@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rqnb.analysis.fates import ANY_DEAD
-from rqnb.analysis.sweeps import Sweep, value_words
-from rqnb.analysis.wording import counted_share, varied_words
 from rqnb.charts.battle_map import FRAME, GRID, SIDES
 from rqnb.charts.key import GREY, RED
 from rqnb.charts.lettering import INK, Label, fitted, width_of
@@ -14,6 +11,9 @@ from rqnb.charts.report import EDGE, WIDTH, Report
 from rqnb.charts.sketch import Style, Tip, paler
 from rqnb.model.errors import InputError
 from rqnb.model.names import opening
+from rqnb.studies.fates import ANY_DEAD
+from rqnb.studies.sweeps import Sweep, value_words
+from rqnb.studies.wording import counted_share, varied_words
 
 LEFT, RIGHT, HEIGHT = 46, WIDTH - 14, 170
 WINNING, LOSING = "#1f5c99", "#c2571a"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import ceil
 
-from rqnb.analysis.fortunes import Fortune, Fortunes, stops_before
 from rqnb.charts.fortune_line import draw_fortunes
 from rqnb.charts.frame import MARGIN, NAME_SIZE, ROOMY, TIGHT, Sizes, Stretch
 from rqnb.charts.gantt import Strip
@@ -13,12 +12,13 @@ from rqnb.charts.phase_strip import PhaseStrip
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
 from rqnb.charts.story import Row, When, rows_of
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Moment
 from rqnb.model.names import opening
 from rqnb.play.fight import Fight, moment_of
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
 
 WIDTH = 820
 SPAN, SHORTEST_SPAN = 40, 20

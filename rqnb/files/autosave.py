@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rqnb.files.nodes import Place
 from rqnb.files.saves import KIND, MOST_IN_A_SAVE, Ledger, head_line
 from rqnb.files.text import too_large
 from rqnb.model.errors import listed
-from rqnb.model.history import Place
 
 FOLDER = "autosaves"
 AT_TABLE = "RQNB_TABLE"

@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from rqnb.files.forms import first_fault
+from rqnb.files.nodes import Answer, Header
 from rqnb.model.agenda import (
     BleedTick,
     EffectEnd,
@@ -26,7 +27,6 @@ from rqnb.model.agenda import (
 )
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Answer, Header
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.question import Choice, Question

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rqnb.files.nodes import Event
 from rqnb.files.templates import render
 from rqnb.files.text import MOST_TEXT, PathLike
-from rqnb.model.history import Event
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term, total
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rqnb.files.codec import read, written
+from rqnb.files.nodes import Answer, Cause, Entries, Event, Game, Header, Moment, Step, Waiting
 from rqnb.files.snapshots import difference, patched
 from rqnb.model.agenda import Pending
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import Key, dice
 from rqnb.model.errors import quoted
-from rqnb.model.history import Answer, Cause, Entries, Event, Game, Header, Moment, Step, Waiting
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
 from rqnb.model.question import GO_ON, SET_UP, Question

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from rqnb.files.codec import read
 from rqnb.files.forms import first_fault
 from rqnb.files.moments import header_in, moment_from, numbered, record_of
+from rqnb.files.nodes import Click, Game, Header, Moment, Place
 from rqnb.files.text import decode
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Click, Game, Header, Moment, Place
 
 FORMAT = 2
 KIND = "rqnb fight"

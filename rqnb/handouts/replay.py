@@ -12,11 +12,11 @@ from rqnb.charts.body import body_sketch
 from rqnb.charts.cards import CARD_STYLE, card_classes, card_lines, event_lines, next_up
 from rqnb.charts.story import by_side
 from rqnb.charts.timeline import present
+from rqnb.files.nodes import Event, Moment, Place
 from rqnb.files.templates import render
 from rqnb.handouts.frames import CLOSES, OPENS, Frames, Piece, SvgWriter
 from rqnb.handouts.page import Handout
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Event, Moment, Place
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, fight_at, moment_of

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from rqnb.files.nodes import Entries, Event, Moment
 from rqnb.model.character import Character
-from rqnb.model.history import Entries, Event, Moment
 from rqnb.play.party import carried
 from rqnb.rules.osborn.advancement import skill_of, with_skill
 from rqnb.rules.rq3.figures import muster

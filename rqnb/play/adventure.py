@@ -5,12 +5,12 @@ import secrets
 from rqnb.files.characters import skill_name
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
 from rqnb.files.house_rules import RulesLike, rules_for
+from rqnb.files.nodes import Answer, Cause, Entries
 from rqnb.files.scenario import load_character, save_character
 from rqnb.files.text import PathLike
 from rqnb.model.character import Character
 from rqnb.model.dice import Key, whole_number
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Answer, Cause, Entries
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State

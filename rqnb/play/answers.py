@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rqnb.files.nodes import Answer, Moment
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Answer, Moment
 from rqnb.model.intent import Intent
 from rqnb.model.question import NO_WOUND, SET_UP, Question
 from rqnb.play.autoplayer import Autoplayer

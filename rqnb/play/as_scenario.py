@@ -5,10 +5,10 @@ from typing import Any
 
 import tomli_w
 
+from rqnb.files.nodes import Game, Moment
 from rqnb.files.scenario import load_scenario, scenario_text
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError
-from rqnb.model.history import Game, Moment
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.play.start import starting_state

@@ -5,10 +5,10 @@ from typing import Any
 
 from rqnb.engine.slips import note_place
 from rqnb.engine.table import About, Source
+from rqnb.files.nodes import Answer
 from rqnb.model.dice import Dice, Key, dice, key_number, mix
 from rqnb.model.drafts import Memory, draft_of
 from rqnb.model.errors import InputError, TracedError, at, unknown
-from rqnb.model.history import Answer
 from rqnb.model.intent import Intent
 from rqnb.model.menu import accept_intent
 from rqnb.model.names import match, plain

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.model.terms import FAILURE, SUCCESS, Level
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rqnb.files.nodes import Cause, Moment, Waiting
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import InputError
-from rqnb.model.history import Cause, Moment, Waiting
 from rqnb.model.question import Question
 from rqnb.play.answers import answered, is_unattended, kits_answer, told
 from rqnb.rules.rq3.in_force import in_force

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from rqnb.engine.sources import Fixed
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
+from rqnb.files.nodes import Moment
 from rqnb.files.text import PathLike
 from rqnb.model.agenda import TurnToMove
 from rqnb.model.errors import InputError, listed
-from rqnb.model.history import Moment
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term

@@ -9,13 +9,13 @@ from pathlib import Path
 from rqnb.files.autosave import FOLDER
 from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
+from rqnb.files.nodes import Cause, Moment, Place
 from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import ScenarioLike
 from rqnb.files.text import PathLike, read_bytes
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
-from rqnb.model.history import Cause, Moment, Place
 from rqnb.model.names import match
 from rqnb.model.question import Question
 from rqnb.model.scenario import Scenario

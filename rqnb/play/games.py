@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from rqnb.files.nodes import Cause, Game, Header, Moment, Step
 from rqnb.model.errors import InputError, listed
-from rqnb.model.history import Cause, Game, Header, Moment, Step
 from rqnb.model.names import match
 from rqnb.model.question import SET_UP, Question
 from rqnb.model.scenario import Scenario

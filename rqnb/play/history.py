@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from rqnb.files.nodes import Click, Moment, Place
 from rqnb.files.text import PathLike
-from rqnb.model.history import Click, Moment, Place
 from rqnb.play import lines
 from rqnb.play.corrections import Correction, report_of
 from rqnb.play.log import Log

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rqnb.model.history import Answer, Cause, Moment
+from rqnb.files.nodes import Answer, Cause, Moment
 from rqnb.model.question import Question
 from rqnb.play.playing import Play
 

@@ -1,6 +1,6 @@
 """Finding one's way in the tree of moments. Nothing here changes it."""
 
-from rqnb.model.history import Header, Moment, Place
+from rqnb.files.nodes import Header, Moment, Place
 from rqnb.play.answers import told
 from rqnb.play.text.phrases import ending
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About, Source
+from rqnb.files.nodes import Answer, Cause, Event, Moment, Step
 from rqnb.model.agenda import Stage
 from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice, Key
-from rqnb.model.history import Answer, Cause, Event, Moment, Step
 from rqnb.model.names import opening
 from rqnb.model.question import GO_ON, Among, Question
 from rqnb.model.scenario import Scenario

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rqnb.model.history import Event
+from rqnb.files.nodes import Event
 
 
 class Log(list[Event]):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from rqnb.files.nodes import Event, Moment
 from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError
-from rqnb.model.history import Event, Moment
 from rqnb.model.question import Question
 from rqnb.model.terms import Term
 from rqnb.play.answers import Answered, answered

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from rqnb.files.autosave import journal_on_table
 from rqnb.files.house_rules import catalogue_for, rules_for
+from rqnb.files.nodes import Game, Header, Place
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save, read_save
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import PathLike, read_bytes
 from rqnb.model.errors import InputError, at, listed
-from rqnb.model.history import Game, Header, Place
 from rqnb.play.games import AtHand, game_of, opening
 from rqnb.play.history import History
 from rqnb.play.playing import Play

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
+from rqnb.files.nodes import Moment
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm

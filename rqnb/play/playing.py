@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
+from rqnb.files.nodes import Answer, Cause, Moment, Waiting
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Answer, Cause, Moment, Waiting
 from rqnb.model.question import NO_WOUND, Question
 from rqnb.play.answers import (
     asked_at,

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from rqnb.files.nodes import Answer, Moment
 from rqnb.model.errors import InputError
-from rqnb.model.history import Answer, Moment
 from rqnb.model.intent import Intent
 from rqnb.play.answers import asked_at, intent_at, kits_answer
 from rqnb.rules.rq3.in_force import in_force

@@ -7,10 +7,10 @@ from itertools import count
 from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.nodes import Cause, Moment
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
-from rqnb.model.history import Cause, Moment
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import opening, with_another

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from rqnb.files.nodes import Moment, Place
 from rqnb.model.errors import listed
-from rqnb.model.history import Moment, Place
 from rqnb.model.names import plain
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario

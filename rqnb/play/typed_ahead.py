@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import dice
 from rqnb.model.errors import InputError, at, listed
-from rqnb.model.history import Moment
 from rqnb.model.question import Question
 
 WITH_ATTACK = ("location", "damage", "bonus")

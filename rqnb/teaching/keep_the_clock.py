@@ -5,8 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from rqnb.files.house_rules import RulesLike
+from rqnb.files.nodes import Cause, Moment, Place
 from rqnb.model.errors import InputError, listed
-from rqnb.model.history import Cause, Moment, Place
 from rqnb.model.names import opening
 from rqnb.model.snapshot import Snapshot
 from rqnb.play.fight import Fight, fight_at

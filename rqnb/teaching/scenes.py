@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from rqnb.files.nodes import Answer, Event, Moment
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Key
-from rqnb.model.history import Answer, Event, Moment
 from rqnb.model.state import Combatant, State
 from rqnb.play.live import Pause, Typed, advance
 from rqnb.play.playing import Play

@@ -1,11 +1,11 @@
 """ipywidgets controls. A click makes one change to the fight, and then all is drawn afresh."""
 
-from rqnb.exploring.explorer import Explorer
 from rqnb.play.adventure import Adventure
 from rqnb.play.fight import Fight
 from rqnb.play.shown import PartsOf, Shown
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import Exercise
+from rqnb.teaching.exploring.explorer import Explorer
 from rqnb.teaching.keep_the_clock import KeepTheClock
 from rqnb.widgets.adventure import AdventurePanel
 from rqnb.widgets.exercise import ExercisePanel

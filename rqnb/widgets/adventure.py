@@ -5,8 +5,8 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.charts.cards import event_lines
+from rqnb.files.nodes import Moment
 from rqnb.files.scenario import scenario_text
-from rqnb.model.history import Moment
 from rqnb.model.scenario import Scenario
 from rqnb.play.adventure import Adventure, AdventureInFight
 from rqnb.play.fight import Fight, history_of

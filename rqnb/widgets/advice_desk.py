@@ -5,11 +5,11 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.analysis.advice import BUDGET, Advice
+from rqnb.files.nodes import Moment
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.late_luck import luck_on_offer
+from rqnb.studies.advice import BUDGET, Advice
 from rqnb.widgets.background import Background
 from rqnb.widgets.controls import Buttons, button, html, row, show
 from rqnb.widgets.frame import Act

@@ -6,9 +6,9 @@ from html import escape
 
 import ipywidgets as W
 
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.model.question import GO_ON, Question
 from rqnb.play.answers import asked_at
 from rqnb.play.fight import Fight, history_of

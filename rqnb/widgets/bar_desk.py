@@ -3,9 +3,9 @@
 from functools import partial
 
 from rqnb.charts.story import Bar, Row, rows_of
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import die_name
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.play.answers import Answered
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.looking_back import rolls_of

@@ -5,7 +5,7 @@ from itertools import islice
 from rqnb.charts.body import body_svg
 from rqnb.charts.cards import card_classes, card_lines, event_lines, next_up
 from rqnb.charts.story import by_side
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.model.state import Combatant, State
 from rqnb.rules.systems import Rules
 from rqnb.widgets.controls import pickable

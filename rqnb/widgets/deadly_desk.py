@@ -5,15 +5,15 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.analysis.encounters import changes_by_hand
-from rqnb.analysis.fairness import numbers_to_try
-from rqnb.analysis.results import Simulation
-from rqnb.analysis.setups import Setup
-from rqnb.analysis.studies import counted
-from rqnb.analysis.sweeps import Sweep
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.model.roster import stem_of
 from rqnb.play.fight import Fight, moment_of
+from rqnb.studies.encounters import changes_by_hand
+from rqnb.studies.fairness import numbers_to_try
+from rqnb.studies.results import Simulation
+from rqnb.studies.setups import Setup
+from rqnb.studies.studies import counted
+from rqnb.studies.sweeps import Sweep
 from rqnb.widgets.controls import Select, button, row, show
 from rqnb.widgets.frame import Act
 from rqnb.widgets.study_view import StudyView

@@ -5,8 +5,8 @@ from typing import Any
 
 import ipywidgets as W
 
-from rqnb.exploring.explorer import Explorer
-from rqnb.exploring.topic import Knob
+from rqnb.teaching.exploring.explorer import Explorer
+from rqnb.teaching.exploring.topic import Knob
 from rqnb.widgets.controls import html, row
 from rqnb.widgets.frame import Frame
 

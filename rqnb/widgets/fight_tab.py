@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 import ipywidgets as W
 
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.play.fight import Fight
 from rqnb.widgets.browser import Pick, Surface
 from rqnb.widgets.cards import cards_html, log_html

@@ -6,6 +6,7 @@ import ipywidgets as W
 
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
+from rqnb.files.nodes import Moment
 from rqnb.files.replacing import NameTaken
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import bundled
@@ -13,7 +14,6 @@ from rqnb.files.text import read_bytes
 from rqnb.handouts.card import rules_card
 from rqnb.handouts.replay import replay
 from rqnb.model.errors import InputError, at
-from rqnb.model.history import Moment
 from rqnb.play.answers import require_rules
 from rqnb.play.exporting import exported
 from rqnb.play.fight import Fight, history_of, moment_of

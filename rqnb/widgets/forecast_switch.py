@@ -5,11 +5,11 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.analysis import intervals
-from rqnb.analysis.fortunes import Fortune, Fortunes, stops_before
-from rqnb.analysis.wording import whole_share
 from rqnb.charts.report import colours_of
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
+from rqnb.studies import intervals
+from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
+from rqnb.studies.wording import whole_share
 from rqnb.widgets.background import Background, Work
 from rqnb.widgets.controls import checkbox, html, show
 from rqnb.widgets.frame import Act, explained

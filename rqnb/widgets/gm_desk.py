@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as W
 
+from rqnb.files.nodes import Moment
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, moment_of

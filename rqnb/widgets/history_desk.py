@@ -1,7 +1,7 @@
 """The history: change an earlier roll, jump to any moment, or go back to an old line."""
 
+from rqnb.files.nodes import Moment
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.play.answers import answers_back
 from rqnb.play.fight import Fight
 from rqnb.play.looking_back import is_roll

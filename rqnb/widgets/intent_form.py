@@ -2,11 +2,11 @@
 
 import ipywidgets as W
 
-from rqnb.analysis.preview import preview
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
+from rqnb.odds.preview import preview
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.presets import Preset, preset_at
 from rqnb.play.text.phrases import Phrases

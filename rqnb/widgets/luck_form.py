@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import ipywidgets as W
 
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, listed
-from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, history_of, moment_of
 from rqnb.play.late_luck import luck_on_offer, pass_over_luck
 from rqnb.play.playing import Play

@@ -4,12 +4,12 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.analysis.preview import preview
+from rqnb.files.nodes import Moment
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
+from rqnb.odds.preview import preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.presets import suggested

@@ -4,11 +4,11 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.analysis.odds import odds
-from rqnb.analysis.preview import odds_of_intent
 from rqnb.charts.odds_chart import odds_chart
+from rqnb.files.nodes import Moment
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
+from rqnb.odds.odds import odds
+from rqnb.odds.preview import odds_of_intent
 from rqnb.play.fight import Fight
 from rqnb.widgets.browser import Surface
 from rqnb.widgets.controls import html

@@ -8,12 +8,12 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.files.characters import character_table, read_character
+from rqnb.files.nodes import Moment
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import MOST_TEXT
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, listed
-from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.pending import state_to_come
 from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless

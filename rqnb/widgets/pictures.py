@@ -7,7 +7,7 @@ import ipywidgets as W
 from rqnb.charts.battle_map import Ground
 from rqnb.charts.picture import Picture
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.looking_back import moment_at
 from rqnb.rules.rq3.in_force import in_force

@@ -5,8 +5,8 @@ from html import escape
 from itertools import islice
 
 from rqnb.charts.cards import event_lines
+from rqnb.files.nodes import Moment
 from rqnb.model.dice import dice, die_name
-from rqnb.model.history import Moment
 from rqnb.play.answers import asked_at
 from rqnb.play.bands import bands_at
 from rqnb.play.history import History

@@ -7,10 +7,10 @@ from html import escape
 
 import ipywidgets as W
 
+from rqnb.files.nodes import Moment
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
-from rqnb.model.history import Moment
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.widgets.controls import Once, Select, column, html, show, text_box, told

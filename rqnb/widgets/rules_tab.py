@@ -5,9 +5,9 @@ from collections.abc import Callable
 import ipywidgets as W
 
 from rqnb.files.house_rules import read_rules, rules_text
+from rqnb.files.nodes import Moment
 from rqnb.files.text import MOST_TEXT, decode, write_safely
 from rqnb.model.errors import at
-from rqnb.model.history import Moment
 from rqnb.play.fight import Fight
 from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
 from rqnb.rules.systems import Rules

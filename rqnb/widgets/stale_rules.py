@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as W
 from IPython.core.getipython import get_ipython
 
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.switching import renewed, stale_words
 from rqnb.widgets.controls import Once, html, notice, show

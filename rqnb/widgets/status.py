@@ -4,8 +4,7 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.analysis.workers import on_binder
-from rqnb.model.history import Moment
+from rqnb.files.nodes import Moment
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.opening import tactics_warning
 from rqnb.play.store import Store
@@ -13,6 +12,7 @@ from rqnb.play.text.options import SYSTEM_WORDS, setting_words
 from rqnb.rules.shelf import name_of
 from rqnb.rules.stacking import parts_of
 from rqnb.rules.systems import SYSTEMS, Rules
+from rqnb.studies.workers import on_binder
 from rqnb.widgets.controls import html, notice, show
 from rqnb.widgets.files_tab import Resuming
 from rqnb.widgets.frame import Act

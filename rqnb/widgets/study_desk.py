@@ -5,18 +5,18 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.analysis.comparison import Comparison
-from rqnb.analysis.results import Simulation, Study
-from rqnb.analysis.setups import Setup
-from rqnb.analysis.studies import How, counted, sweep_of
-from rqnb.analysis.sweeps import Sweep
+from rqnb.files.nodes import Moment
 from rqnb.model.errors import InputError
-from rqnb.model.history import Moment
 from rqnb.model.roster import stem_of
 from rqnb.play.fight import Fight, moment_of
 from rqnb.play.text.options import option_words
 from rqnb.rules.stacking import holding, own_catalogue, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
+from rqnb.studies.comparison import Comparison
+from rqnb.studies.results import Simulation, Study
+from rqnb.studies.setups import Setup
+from rqnb.studies.studies import How, counted, sweep_of
+from rqnb.studies.sweeps import Sweep
 from rqnb.widgets.controls import Select, button, show, text_box, told
 from rqnb.widgets.frame import Act
 from rqnb.widgets.layout import line

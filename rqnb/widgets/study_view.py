@@ -4,14 +4,14 @@ from collections.abc import Callable, Generator
 
 import ipywidgets as W
 
-from rqnb.analysis.comparison import Comparison
-from rqnb.analysis.results import Study
-from rqnb.analysis.studies import working_on
-from rqnb.analysis.sweeps import Sweep, value_words
 from rqnb.charts.study_chart import study_chart
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
 from rqnb.play.fight import Fight
+from rqnb.studies.comparison import Comparison
+from rqnb.studies.results import Study
+from rqnb.studies.studies import working_on
+from rqnb.studies.sweeps import Sweep, value_words
 from rqnb.widgets.background import Background, Work
 from rqnb.widgets.controls import Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.frame import Act

@@ -5,9 +5,9 @@ from functools import partial
 
 import ipywidgets as W
 
+from rqnb.files.nodes import Moment, Place
 from rqnb.model.character import Character
 from rqnb.model.errors import listed
-from rqnb.model.history import Moment, Place
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.games import rules_title
 from rqnb.play.lines import start_of

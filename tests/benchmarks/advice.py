@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 import rqnb
-from rqnb.analysis import intervals
-from rqnb.analysis.advice import BUDGET, Advice
-from rqnb.analysis.race import Race, Runner
 from rqnb.play.fight import moment_of
+from rqnb.studies import intervals
+from rqnb.studies.advice import BUDGET, Advice
+from rqnb.studies.race import Race, Runner
 
 STOCK, RACES = 3_000, 300
 DUELS, FIGHTS_A_DECISION, FIGHTS_A_CHECK = 40, 2_000, 400

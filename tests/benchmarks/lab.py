@@ -11,8 +11,8 @@ import icepool_exchange
 import inlined_duel
 
 import rqnb
-from rqnb.analysis import batches
-from rqnb.analysis.setups import Setup
+from rqnb.studies import batches
+from rqnb.studies.setups import Setup
 
 
 def timed(work):

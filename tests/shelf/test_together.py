@@ -11,7 +11,7 @@ from arena import FACE, attack, dummy, fighter, random_scenario, shield, sword
 from shelf.bouts import SPECIAL, arm, every_system, scenario, striker, victim
 
 import rqnb
-from rqnb.analysis.exact import Inquiry
+from rqnb.odds.exact import Inquiry
 from rqnb.rules.shelf import SHELF, from_shelf, source_of, summary_of
 from rqnb.rules.systems import SYSTEMS
 

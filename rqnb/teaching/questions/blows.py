@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import prod
 
 from rqnb.engine.sources import Fixed
+from rqnb.files.nodes import Answer
 from rqnb.model.blow import Blow
-from rqnb.model.history import Answer
 from rqnb.model.names import opening
 from rqnb.model.terms import Kind, Term, signed
 from rqnb.rules.rq3.table import Table

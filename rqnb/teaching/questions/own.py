@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from copy import deepcopy
 
+from rqnb.files.nodes import Event
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.history import Event
 from rqnb.rules.systems import Rules
 from rqnb.teaching.puzzle import Puzzle, Value
 from rqnb.teaching.scenes import Scene

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from rqnb.files.nodes import Event
 from rqnb.model.errors import listed
-from rqnb.model.history import Event
 from rqnb.model.names import opening
 from rqnb.model.terms import Term, signed, total
 from rqnb.rules.rq3.in_force import in_force

@@ -1,1 +1,0 @@
-"""Asking what could happen: exact odds, simulation and comparison."""

@@ -1,0 +1,1 @@
+"""Exact odds and previews: the real rules, run for every way that the dice can fall."""

@@ -1,0 +1,215 @@
+"""The exact odds of one blow: its level, where it lands, its damage, and whether it disables.
+
+It runs the very stages of live play. A stage is run once for all the cases that agree on what it
+reads, and all that follows from it is summed once for those that agree on what the rest read.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rqnb.engine.cases import Forks, TooLarge
+from rqnb.model.blow import Blow, Check
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Level, total
+from rqnb.model.unseen import Sum, parts_of
+from rqnb.odds.exact import Answers, Inquiry
+from rqnb.odds.shares import NO_LEVEL, NO_WOUND, Shares, Wound, mixed
+from rqnb.odds.strikes import OneBlow, Strike
+from rqnb.odds.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
+from rqnb.rules.rq3 import stages
+
+T = TypeVar("T")
+
+MOST_RUNS = 80_000
+MOST_SUMS = 600_000
+"""Each is a few seconds' work."""
+HARM = "the terms of the damage"
+HURT, ATTACK = BLOW + "_hurt", BLOW + "attack"
+
+
+@dataclass
+class Spread:
+    """The chance of each outcome. `level` is before any luck; None is no attack, or no wound."""
+
+    level: dict[Level | None, Fraction]
+    location: dict[str | None, Fraction]
+    damage: dict[int, Fraction]
+    disables: Fraction
+
+
+def spread_of(inquiry: Inquiry, strikes: Iterable[tuple[Strike | None, Fraction]]) -> Spread:
+    listed = list(strikes)
+    return inquiry.until_seen(lambda: _spread_of(inquiry, listed))
+
+
+def _spread_of(inquiry: Inquiry, strikes: list[tuple[Strike | None, Fraction]]) -> Spread:
+    # The odds before luck use again what was found for those after it, with a fresh budget.
+    exchanges: dict[object, _Exchange] = inquiry.found.setdefault("exchanges", {})
+    work: _Work = inquiry.found.setdefault("work", _Work(Forks(0), 0))
+    work.forks.budget, work.sums = MOST_RUNS, MOST_SUMS
+    levels: dict[Shares[Level | None], Fraction] = defaultdict(Fraction)
+    wounds: dict[Shares[Wound], Fraction] = defaultdict(Fraction)
+    for strike, chance in strikes:
+        level, wound = NO_LEVEL, NO_WOUND
+        if strike and (blow := strike.blow):
+            cast = (
+                blow.attacker.id,
+                blow.defender.id,
+                bool(strike.answers),
+                *strike.state.combatants,
+            )
+            if cast not in exchanges:
+                exchanges[cast] = _Exchange(inquiry, work, blow.defender.id, strike.answers)
+            level, wound = exchanges[cast].of(strike, blow)
+        levels[level] += chance
+        wounds[wound] += chance
+    by_level, by_wound = (
+        mixed([(one, *chance.as_integer_ratio()) for one, chance in found.items()])
+        for found in (levels, wounds)
+    )
+    location, damage, disables = (by_wound.chances(itemgetter(part)) for part in range(3))
+    level_chances = by_level.chances(lambda level: level)
+    return Spread(level_chances, location, damage, disables.get(True, Fraction(0)))
+
+
+class _Memo(Generic[T]):
+    """Results, each filed under the values of the columns that were read to get it."""
+
+    def __init__(self) -> None:
+        self._files: dict[frozenset[Column], tuple[Callable[[Row], Any], dict[Any, T]]] = {}
+
+    def find(self, row: Row) -> T | None:
+        for values_in, results in self._files.values():
+            if found := results.get(values_in(row)):
+                return found
+        return None
+
+    def keep(self, row: Row, reads: frozenset[Column], result: T) -> T:
+        if reads not in self._files:
+            self._files[reads] = itemgetter(*reads) if reads else lambda _: (), {}
+        values_in, results = self._files[reads]
+        results[values_in(row)] = result
+        return result
+
+
+class _Case(NamedTuple):
+    writes: dict[Column, int]
+    goes_on: bool
+    ways: int
+    out_of: int
+
+
+_Cases = tuple[frozenset[Column], list[_Case]]
+_Both = tuple[Shares[Level | None], Shares[Wound]]
+_Rest = tuple[frozenset[Column], Shares[Wound]]
+
+
+@dataclass
+class _Work:
+    """What is left of the budget."""
+
+    forks: Forks
+    sums: int
+
+
+def _level_of(attack: Check | None) -> Shares[Level | None]:
+    return Shares({attack.rolled if attack else None: 1})
+
+
+_STAGES = (*stages.WITHOUT_FUMBLES, stages.wound, stages.tell_rules)
+
+
+class _Watching(OneBlow):
+    """Keeps what it knows on the watched `blow`, so that a stage is known to depend on it."""
+
+    blow: Any
+
+    def spends_luck(self) -> bool:
+        return bool(self.blow._spends_luck)
+
+
+class _Exchange:
+    """All the blows of one attacker at one defender."""
+
+    def __init__(self, inquiry: Inquiry, work: _Work, defender: str, answers: Answers) -> None:
+        self._source = _Watching(inquiry, work.forks, answers)
+        self._table = self._source.table_on(State(), self._add_up_wounds)
+        self._table.clock = self._table.in_force.stopped_clock
+        self._work, self._values, self._seals = work, Values(), HARM not in inquiry.opened
+        self._defender = defender
+        self._cases: list[_Memo[_Cases]] = [_Memo() for _ in _STAGES]
+        self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(_STAGES) + 1)]
+        self._levels: dict[int, Shares[Level | None]] = {}
+        self._status = columns_of(defender) + "status"
+
+    def _add_up_wounds(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        """Keep the defender's wounds on the blow, where they are watched like all else."""
+        hurts = kind == "wound" or (kind == "harm" and not fields["location"])
+        if hurts and actor and actor.id == self._defender:
+            location, damage = self._source.blow._hurt
+            self._source.blow._hurt = location or fields["location"], damage + fields["damage"]
+
+    def of(self, strike: Strike, blow: Blow) -> _Both:
+        blow = blow.but(_hurt=(None, 0), _spends_luck=self._source.inquiry.spends_luck)
+        row = Start(self._values, strike.state, blow).row()
+        _, contests = self._cases_of(0, row)
+        if id(contests) not in self._levels:
+            parts = []
+            for writes, _, ways, out_of in contests:
+                attack = self._values[row.after(writes)[ATTACK]]
+                parts.append((_level_of(attack), ways, out_of))
+            self._levels[id(contests)] = mixed(parts)
+        return self._levels[id(contests)], self._rest(0, row)[1]
+
+    def _rest(self, stage: int, row: Row) -> _Rest:
+        """The wounds that follow from this stage on, and all that was read to find them."""
+        memo = self._rests[stage]
+        if found := memo.find(row):
+            return found
+        if stage == len(_STAGES):
+            location, damage = self._values[row[HURT]]
+            wound = Wound(location, damage, self._values[row[self._status]] != "in")
+            reads = frozenset((HURT, self._status))
+            return memo.keep(row, reads, (reads, Shares({wound: 1})))
+        reads, cases = self._cases_of(stage, row)
+        self._work.sums -= len(cases)
+        if self._work.sums < 0:
+            raise TooLarge
+        parts = []
+        for writes, goes_on, ways, out_of in cases:
+            following = stage + 1 if goes_on else _STAGES.index(stages.tell_rules)
+            read_later, shares = self._rest(following, row.after(writes) if writes else row)
+            if not read_later <= reads:
+                reads |= read_later.difference(writes)
+            parts.append((shares, ways, out_of))
+        return memo.keep(row, reads, (reads, mixed(parts)))
+
+    def _cases_of(self, stage: int, row: Row) -> _Cases:
+        """Each thing that one stage can do."""
+        if found := self._cases[stage].find(row):
+            return found
+        table, work, reads = self._table, _STAGES[stage], set[Column]()
+
+        def run() -> tuple[dict[Column, int], bool]:
+            watch = Watch(self._values, row, reads)
+            blow = self._source.blow = watch.blow
+            table.state = watch.state
+            if stage:
+                # Cases that differ only in what is to come are alike once the dice are rolled.
+                table.state.agenda, table.state.underway, table.state.serial = [], (), 0
+            goes_on = work(table, blow)
+            if stage:
+                del table.state.agenda, table.state.underway, table.state.serial
+            if self._seals and (harm := vars(blow).get("harm")):
+                # Seldom does more than the total matter, and then hundreds of cases are a dozen.
+                labels = tuple([term.label for term in harm])
+                blow.harm = parts_of(HARM, Sum(labels, total(harm)))
+            return watch.writes(), goes_on
+
+        cases = [_Case(*done, *chance) for done, *chance in self._work.forks.every_case(run)]
+        read = frozenset(reads)
+        return self._cases[stage].keep(row, read, (read, cases))

@@ -1,0 +1,279 @@
+"""What an intent would come to, worked out from the rules before the player commits to it."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
+from math import dist
+from typing import Any, NamedTuple
+
+from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad
+from rqnb.model.blow import Blow
+from rqnb.model.dice import Dice
+from rqnb.model.errors import listed
+from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.intent import MOVES, Intent
+from rqnb.model.names import opening
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import signed, total
+from rqnb.odds.exact import Inquiry, per_cent
+from rqnb.odds.odds import Odds, Strikes, before_and_after_luck
+from rqnb.odds.strikes import Approach, OneBlow, Strike
+from rqnb.play.answers import asked_at, intent_at
+from rqnb.play.fight import Fight, moment_of
+from rqnb.play.text.phrases import Phrases, percent, point
+from rqnb.rules.newton import movement
+from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
+from rqnb.rules.rq3 import acting, intents, stages
+from rqnb.rules.rq3.contest import attack_chance
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.table import Table
+from rqnb.rules.systems import Rules
+
+BUDGET = 5_000
+MOST_FACES_TRIED = 20
+NO_FIGURES = (None,) * 6
+
+
+@dataclass(frozen=True, repr=False)
+class Preview:
+    """`called` and `nearby` are before any defence; `wounds` and `disables` are after it.
+
+    All are before luck. `odds.after_luck` has the odds that follow it.
+    """
+
+    earliest: int | None
+    latest: int | None
+    called: Fraction | None
+    nearby: Fraction | None
+    wounds: Fraction | None
+    disables: Fraction | None
+    text: str
+    _die: str | None = None
+    odds: Odds | None = None
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
+    """What would follow from giving this intent as the answer to the fight's question."""
+    stated: Intent = intent_at(moment_of(fight), value, intent)
+    rules, owner = fight.rules, str(asked_at(moment_of(fight)).owner)
+    if route := route_of(fight, stated):
+        words = Phrases(moment_of(fight).state, rules)
+        met = f", and stops next to {words.name(route.met)}" if route.met else ""
+        text = f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
+        text += " That takes an action." * route.takes_action
+        why = (
+            "" if route.met and route.met.id in stated.targets else why_short(fight, stated, route)
+        )
+        return Preview(*NO_FIGURES, f"{text} {why}".strip())
+    if stated.do in MOVES:
+        return Preview(*NO_FIGURES, "")
+    strikes = in_force(rules).actions[stated.do].strikes
+    lowest, highest = _extremes(rules, moment_of(fight).state, owner, stated)
+    low, high = lowest.pending, highest.pending
+    if not low:
+        return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
+    text = _timing(rules, lowest.state, low, high or low)
+    if not high:
+        text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
+    called = nearby = wounds = disables = odds = None
+    if low[0].blow and not rules.clock_only:
+        inquiry = Inquiry(rules, moment_of(fight).game.tactics)
+        find = partial(_as_if_now, inquiry, lowest.state, low[0])
+        with suppress(TooLarge):
+            ways = inquiry.until_seen(find)
+            first = ways[0][0]
+            if first and (blow := first.blow):
+                skill = attack_chance(*Table(rules, first.state, Fixed()).weighing(blow))
+                text += f" Skill {percent(skill)}."
+                text += " Taken as a charge." * (blow.charging and blow.weapon.couched)
+                if blow.aim:
+                    lands = inquiry.until_seen(lambda: _landings(inquiry, first.state, blow))
+                    called = lands.pop(blow.aim, Fraction(0))
+                    nearby = sum(lands.values(), Fraction(0))
+                    text += f" Before any defence: {blow.aim} {per_cent(called)},"
+                    text += f" nearby {per_cent(nearby)}."
+            if any(not strike or strike.blow for strike, _ in ways):
+                # It is taken as if it fell now, so it has no odds of when.
+                odds = before_and_after_luck(inquiry, find, timed=False)
+                wounds, disables = odds._wounds, odds.disables
+                if not (first and first.blow and first.blow.harmless):
+                    text += f" {odds._upshot()}"
+    figures = low[0].due, (high or low)[0].due, called, nearby, wounds, disables
+    return Preview(*figures, text.strip(), lowest.delay_die, odds)
+
+
+def odds_of_intent(fight: Fight, intent: Intent) -> Odds | None:
+    """The exact odds of the first blow of a draft intent; None if it has none to give."""
+    return preview(fight, intent).odds
+
+
+def route_of(fight: Fight, move: Intent) -> movement.Route | None:
+    """Where a move that has been accepted would go; None if it goes nowhere."""
+    question, state, rules = asked_at(moment_of(fight)), moment_of(fight).state, fight.rules
+    if not (question.menu and isinstance(rules, PhaseRounds)):
+        return None
+    most = question.menu.offer_for(move).metres
+    who = state.combatants[str(question.owner)]
+    return movement.route(rules, state, who, move, most) if most else None
+
+
+def why_short(fight: Fight, move: Intent, route: movement.Route) -> str:
+    """Why a move ends short of its aim, or of a full move. Empty if it does not."""
+    question, state, rules = asked_at(moment_of(fight)), moment_of(fight).state, fight.rules
+    assert question.menu
+    assert isinstance(rules, PhaseRounds)
+    who, most = state.combatants[str(question.owner)], question.menu.offer_for(move).metres
+    aim = move.to or (state.combatants[move.targets[0]].position if move.do == "charge" else None)
+    if aim and dist(route.end, aim) < SLACK:
+        return ""
+    if route.met:
+        name = opening(state.label(route.met.id))
+        reached = move.do == "charge" and route.met.id in move.targets
+        return f"{name} is then in reach." if reached else f"{name} is in the way."
+    if move.metres is not None and move.metres < most:
+        free = abs(move.metres - rules.free_move(who)) < SLACK
+        return "It is held to the free move." if free else "No more was asked for."
+    if rules.is_prone(who):
+        return "One who is down can only crawl."
+    if move.do == "retreat":
+        return "A retreat goes no farther."
+    if most < rules.full_move(who):
+        return "No action is spare for more than the free move."
+    return "A full move goes no farther." if aim else ""
+
+
+class _Declared(NamedTuple):
+    """What stating an intent comes to, with its dice set."""
+
+    state: State
+    pending: list[Pending]
+    thrown: list[tuple[str, Dice]]
+    length: int
+    """The times of all its parts added up, those that are too late for the round included."""
+
+    @property
+    def delay_die(self) -> str | None:
+        return next((dice.text for purpose, dice in self.thrown if purpose == "delay"), None)
+
+
+def _declared(
+    rules: Rules, state: State, owner: str, intent: Intent, faces: list[int]
+) -> _Declared:
+    """State the intent on a copy. Its dice show `faces` in turn, and then their lowest."""
+    to_show, parts = iter(faces), []
+
+    def note(kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        if kind in ("schedule", "too late"):
+            parts.append(fields["item"])
+
+    dice = Fixed(lambda purpose, dice: next(to_show, dice.lowest))
+    table = Table(rules, state.copy(), dice, note)
+    who = table.state.combatants[owner]
+    intents.declare(table, who, intent)
+    pending = [item for item in table.state.actions_of(who) if isinstance(item.task, PlannedAction)]
+    length = sum(item.due + _aiming(item) for item in parts)
+    return _Declared(table.state, pending, dice.thrown, length)
+
+
+def _extremes(rules: Rules, state: State, owner: str, intent: Intent) -> list[_Declared]:
+    """Return the intent at its quickest and at its slowest, by trying each die's faces in turn.
+
+    A rule may take a die off a wind-up, so low dice are not always quick.
+    """
+
+    @cache
+    def declared(*faces: int) -> _Declared:
+        return _declared(rules, state, owner, intent, list(faces))
+
+    found = []
+    for best in (min, max):
+        faces: list[int] = []
+        while len(faces) < len(thrown := declared(*faces).thrown):
+            dice = thrown[len(faces)][1]
+            is_small = dice.highest - dice.lowest < MOST_FACES_TRIED
+            tried = (
+                range(dice.lowest, dice.highest + 1) if is_small else (dice.lowest, dice.highest)
+            )
+            faces.append(best(tried, key=lambda face: declared(*faces, face).length))
+        found.append(declared(*faces))
+    return found
+
+
+def _aiming(item: Pending) -> int:
+    return total(item.task.aiming) if isinstance(item.task, PlannedLoad) else 0
+
+
+def _span(low: int, high: int) -> str:
+    """Write a range. One that is negative is written as what comes off, as in "−1–3"."""
+    if low == high:
+        return signed(low)
+    if max(low, high) <= 0:
+        return f"−{-max(low, high)}–{-min(low, high)}"
+    return f"{signed(min(low, high))}–{max(low, high)}"
+
+
+def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending]) -> str:
+    if place := in_force(rules).clock.place_words(state, low[0]):
+        return f"In the {place['in_phase'].capitalize()} phase, at {', '.join(place['why'])}."
+    terms = zip(low[0].terms, high[0].terms, strict=False)
+    working = " + ".join(f"{_span(a.value, b.value)} ({a.label})" for a, b in terms)
+    text = "Loaded" if low[0].kind == "load" else "Due"
+    text += f" on {_span(low[0].due, high[0].due)} = {working.replace('+ −', '− ')}"
+    later = [_span(a.due, b.due) for a, b in zip(low[1:], high[1:], strict=False)]
+    aiming = [_aiming(low[0]), _aiming(high[0])]
+    if any(aiming):
+        text += f"; aiming adds {_span(*aiming)} to the shot"
+    return text + (f"; then {listed(later)}." if later else ".")
+
+
+def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
+    """The blow as if it fell now, with the dice left to chance. None is one lost to a fumble."""
+    state, source = state.copy(), Approach(inquiry, Forks(BUDGET))
+    for who in state.combatants.values():
+        who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
+    state.agenda.remove(item)
+    if isinstance(inquiry.rules, PhaseRounds):
+        _charge_home(state, item)
+    action = in_force(inquiry.rules).action_of(item)
+    due = item._replace(kind=action.step) if action else item
+    state.underway = (due,)
+    ways = source.every_way(state, lambda on: acting.attempt(on, due))
+    return [(found if isinstance(found, Strike) else None, chance) for found, chance in ways]
+
+
+def _charge_home(state: State, item: Pending) -> None:
+    """A blow at a foe who is out of reach needs a move first. Take it to be the striker's own."""
+    who = state.combatants[str(item.owner)]
+    foe = state.combatants[item.plan.target or who.id]
+    barred = who.heading or who.no_charge_in == state.time or state.engaged_with(who)
+    in_time = item.stage == MELEE and state.stage <= CHARGE + 1
+    if in_time and not barred and (gap := who.distance_to(foe)) > REACH:
+        (x, y), (to_x, to_y) = movement.place(who), movement.place(foe)
+        who.heading, who.met = ((to_x - x) / gap, (to_y - y) / gap), True
+        who.position = towards((x, y), (to_x, to_y), gap - REACH)
+
+
+def _landings(inquiry: Inquiry, state: State, aimed: Blow) -> dict[str, Fraction]:
+    """Where it lands with no defence and no luck."""
+    source = OneBlow(inquiry, Forks(BUDGET))
+
+    def landing() -> str | None:
+        table = source.table_on(state.copy())
+        attacker, defender = (table.state.find(one.id) for one in (aimed.attacker, aimed.defender))
+        attacker.luck = 0
+        blow = aimed.but(attacker=attacker, defender=defender, answered=True)
+        stages.work_out(table, blow, (stages.contest, stages.verdict, stages.location))
+        return blow.location
+
+    lands: dict[str, Fraction] = defaultdict(Fraction)
+    for location, ways, out_of in source.forks.every_case(landing):
+        if location:
+            lands[location] += Fraction(ways, out_of)
+    return lands

@@ -1,0 +1,1 @@
+"""Many fights: simulation, comparison, sweeps, forecasts and advice."""

@@ -1,0 +1,175 @@
+"""Which of the GM's changes set a fight up, and which a study leaves out."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from rqnb.files.nodes import Moment
+from rqnb.model.agenda import Stage
+from rqnb.model.errors import listed
+from rqnb.model.names import plain
+from rqnb.model.state import Combatant
+from rqnb.play.text.changes import change_words
+from rqnb.play.text.phrases import effect_words
+from rqnb.rules.rq3 import modifiers
+from rqnb.rules.rq3.gm import Change, deeds_of
+
+MOST_NAMED = 8
+OF_A_MODIFIER = ("modifier", "on", "name", "clear")
+OF_THE_ROSTER = ("join", "edit", "remove")
+OF_NO_EFFECT = ("note", "stop", "play_on")
+
+
+class Encounter(NamedTuple):
+    """The `[[gm]]` entries that set a fight up again, and a note of what they hold and omit."""
+
+    entries: tuple[Change, ...]
+    note: str
+
+
+def changes_by_hand(moment: Moment) -> list[tuple[Moment, Change]]:
+    """Return each change that the GM has made, oldest first, with the moment before it."""
+    made = [
+        (one.parent, one.cause.change) for one in moment.back() if one.parent and one.cause.change
+    ]
+    return [
+        (before, change)
+        for before, change in reversed(made)
+        if not set(deeds_of(change)) <= set(OF_NO_EFFECT)
+    ]
+
+
+def note_on_the_scenario(moment: Moment) -> str:
+    """Say what a study misses when it plays this fight's scenario as that was first given."""
+    if moment.set_up is moment:
+        return ""
+    note = "These start from the beginning, not from here. A forecast plays on."
+    first = len(moment.game.scenario.characters)
+    if late := list(moment.state.combatants)[first:]:
+        note += f" Left out, as added since: {listed(map(moment.state.label, late))}."
+    changes = [change for _, change in changes_by_hand(moment) if "join" not in change]
+    if changes:
+        note += f" Left out, as changed since: {_changes_words(changes, moment)}."
+    return note
+
+
+def encounter_at(moment: Moment) -> Encounter:
+    """Gather the scenario's entries, the GM's set-up and plans, and the standing modifiers."""
+    scenario, state = moment.game.scenario, moment.state
+    gone = {id for id, who in state.combatants.items() if who.status == "removed"}
+    names = _modifier_names(moment)
+    kept, left_out = [], []
+    # A story's entries fit only its scripted dice.
+    relaid = scenario.story
+    for before, change in changes_by_hand(moment):
+        if change.get("who") in gone:
+            continue
+        if "at" in change:
+            kept.append(change)
+            continue
+        if _is_about_a_modifier(change, names) and change not in moment.step.waiting:
+            relaid, change = True, _without(change, OF_A_MODIFIER)
+        change = _without(change, OF_THE_ROSTER + OF_NO_EFFECT)
+        if not deeds_of(change):
+            continue
+        if _is_before_play(before) and "spend_luck" not in change:
+            kept.append(change | {"at": _last_entry(before)})
+        else:
+            left_out.append(change)
+
+    entries = [] if scenario.story else [one for one in scenario.gm if one.get("who") not in gone]
+    entries += kept
+    held = [_changes_words(kept, moment)] if kept else []
+    if relaid:
+        # Those that have come due give way to the modifiers that now stand.
+        to_come = [item.details for item in state.agenda if item.kind == "gm"]
+        entries = [
+            _without(one, OF_A_MODIFIER)
+            if _is_about_a_modifier(one, names) and one not in to_come
+            else one
+            for one in entries
+        ]
+        standing, words = _standing_modifiers(moment, names)
+        entries, held = standing + [one for one in entries if deeds_of(one)], words + held
+    return Encounter(tuple(entries), _note(moment, held, left_out))
+
+
+def _note(moment: Moment, held: list[str], left_out: list[Change]) -> str:
+    note = "All on the roster start afresh, and the kit's tactics play everyone."
+    if held:
+        note += f" With what the GM has set up: {'; '.join(held)}."
+    cast, omitted = _cast(moment), []
+    if moment.game.scenario.story:
+        omitted.append("the scenario's story")
+    elif len(cast) < len(moment.state.combatants) and any(who.sheet.script for who in cast):
+        omitted.append("the scripts, which were written for those removed too")
+    if not _is_before_play(moment):
+        hurt = [who.label for who in cast if who.hit_points < who.max_hit_points]
+        omitted.append("the play so far" + (f", and its harm to {listed(hurt)}" if hurt else ""))
+    if left_out:
+        omitted.append(_changes_words(left_out, moment))
+    if omitted:
+        note += f" Left out: {'; '.join(omitted)}. To play on from here, tick “who will win?”."
+    return note
+
+
+def _changes_words(changes: list[Change], moment: Moment) -> str:
+    words = [
+        change_words(one, moment.state) + (f" at {one['at']}" if one.get("at") else "")
+        for one in changes[:MOST_NAMED]
+    ]
+    if len(changes) > MOST_NAMED:
+        words.append(f"{len(changes) - MOST_NAMED} more")
+    return "; ".join(words)
+
+
+def _cast(moment: Moment) -> list[Combatant]:
+    return [who for who in moment.state.combatants.values() if who.status != "removed"]
+
+
+def _without(change: Change, keys: tuple[str, ...]) -> Change:
+    return {key: value for key, value in change.items() if key not in keys}
+
+
+def _is_before_play(moment: Moment) -> bool:
+    """Whether nobody has acted since the fight's first question."""
+    now, first = moment.state, moment.set_up.state
+    return (now.time, now.stage) <= (first.time, max(first.stage, Stage.GM))
+
+
+def _last_entry(moment: Moment) -> int:
+    """Return the time by which all who are in the fight had entered it."""
+    return max((who.sheet.enters for who in _cast(moment) if who.status != "coming"), default=0)
+
+
+def _modifier_names(moment: Moment) -> set[str]:
+    """Return the names of all the modifiers that the GM or the scenario has laid."""
+    return {event["name"] for event in moment.events_back() if event.get("did") == "modifier"}
+
+
+def _is_about_a_modifier(change: Change, names: set[str]) -> bool:
+    return "modifier" in change or plain(change.get("clear", "")) in map(plain, names)
+
+
+def _standing_modifiers(moment: Moment, names: set[str]) -> tuple[list[Change], list[str]]:
+    """Return the entries that lay them from the start, and each in words."""
+    state, cast = moment.state, _cast(moment)
+    entries: list[Change] = []
+    bearers: dict[str, list[str]] = defaultdict(list)
+    for who in cast:
+        borne = {name: one.traits for name, one in modifiers.modifiers_on(state, who).items()}
+        if who.status == "dead":
+            # None is laid on the dead, but he is to fight again.
+            borne = modifiers.of_side(state, who.side) | borne
+        for name, traits in borne.items():
+            if name not in names:
+                continue
+            bearers[effect_words(name, traits)].append(who.label)
+            for on in ("attack", "defence", "attacked"):
+                if points := traits.get(modifiers.ON[on][0]):
+                    entry = {"at": 0, "who": who.id, "modifier": points, "on": on, "name": name}
+                    entries.append(entry)
+    words = [
+        f"{effect} for {'everyone' if len(labels) == len(cast) else listed(labels)}"
+        for effect, labels in bearers.items()
+    ]
+    return entries, words

@@ -1,0 +1,280 @@
+"""What many fights came to, as records, JSON, plain sentences and pictures."""
+
+from collections.abc import Sequence
+from math import ceil, inf
+from typing import Any
+
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError
+from rqnb.play.fight import Fight
+from rqnb.rules.systems import Rules
+from rqnb.studies import intervals, wording
+from rqnb.studies.batches import COUNTS, DRAWS, Measure, Tally, opening, play
+from rqnb.studies.fates import ANY_DEAD, FATES
+from rqnb.studies.setups import Setup
+
+Record = dict[str, Any]
+
+
+def is_share(measure: str) -> bool:
+    return measure not in COUNTS
+
+
+def _shown(value: float, measure: str) -> str:
+    return wording.share(value) if is_share(measure) else f"{value:.2f}"
+
+
+class Study:
+    """`fights` is how many were played: fewer than were `asked`, if it was stopped or is sure."""
+
+    _stopping = intervals.STOPPING
+
+    def __init__(
+        self, setups: Sequence[Setup], seed: int, asked: int, within: float | None = None
+    ) -> None:
+        self._setups, self._tally = setups, Tally()
+        self.seed, self.asked, self.within = seed, asked, within
+        self._caution = self._stopping if within else intervals.USUAL
+        self._remarks: list[str] = []
+        self._note = setups[0].note
+        """What its reader might otherwise take it for."""
+
+    @property
+    def fights(self) -> int:
+        return self._tally.fights
+
+    @property
+    def examples(self) -> dict[str, int]:
+        """The numbers of some fights worth watching."""
+        return {kind: number for kind, (_, number) in sorted(self._tally.examples.items())}
+
+    def rows(self) -> list[Record]:
+        """A row for each fight, for pandas. They are played again, since only sums are kept."""
+        found = []
+        for index, setup in enumerate(self._setups):
+            start, labels = opening(setup), setup.labels
+            for number in range(self.fights):
+                result = play(setup, start, self.seed, number)
+                won = next(reversed(result))[1] or None
+                row = {"fight": number, **self._which(index), "winner": won}
+                row |= {name: result[name, ""] for name in COUNTS}
+                for id, label in labels.items():
+                    row |= {f"{label} {fate}": (fate, id) in result for fate in FATES}
+                found.append(row)
+        return found
+
+    def _which(self, setup: int) -> Record:
+        """What tells one set-up's rows from another's."""
+        return {}
+
+    # How far it has got.
+
+    def _wins(self) -> list[tuple[float, float, float]]:
+        """What `within` is about, each with its interval."""
+        records = (
+            self._record(index, ("wins", side))
+            for index, setup in enumerate(self._setups)
+            for side in setup.sides
+        )
+        return [(one["value"], one["low"], one["high"]) for one in records]
+
+    def _reach(self) -> float:
+        return max(intervals.reach_of(*one) for one in self._wins()) if self.fights else 1
+
+    def _is_sure(self) -> bool:
+        return bool(self.within and self._reach() <= self.within / 100)
+
+    def _expected(self) -> int:
+        """About how many fights it will come to."""
+        if not self.within:
+            return self.asked
+        if not self.fights:
+            return min(self.asked, ceil((100 / self.within) ** 2))
+        needed = ceil(self.fights * (100 * self._reach() / self.within) ** 2)
+        return min(self.asked, max(needed, self.fights + self.fights // 8))
+
+    # Figures.
+
+    def _watch(self, number: int, setup: int) -> Fight:
+        if not 0 <= whole_number(number) < self.fights:
+            raise InputError(f"the fights are numbered 0 to {self.fights - 1}, so not {number}.")
+        fight = self._setups[setup].fight(self.seed, number)
+        fight.run()
+        return fight
+
+    @property
+    def _sides(self) -> list[str]:
+        return list(dict.fromkeys(side for setup in self._setups for side in setup.sides))
+
+    def _measures(self) -> list[Measure]:
+        found = [*(("wins", side) for side in self._sides), *((n, "") for n in (DRAWS, *COUNTS))]
+        return found if self.fights else []
+
+    def _record(self, setup: int, measure: Measure) -> Record:
+        total, scale = self._tally.sums[setup, measure], self._scale(setup, measure)
+        if is_share(measure[0]):
+            low, high = intervals.of_share(total, self.fights, self._caution)
+        else:
+            low, high = intervals.of_mean(total, self._tally.squares[setup, measure], self.fights)
+            least, most = self._possible(setup, measure)
+            low, high = max(low, least), min(high, most)
+        figures = {"value": total / self.fights * scale, "low": low * scale, "high": high * scale}
+        return {"measure": measure[0], "side": measure[1] or None, **figures}
+
+    def _possible(self, setup: int, measure: Measure) -> intervals.Interval:
+        """Return the least and the most that a count can come to in one fight."""
+        cast, standing = self._setups[setup].cast, self._setups[setup].standing
+        if measure[0] == "deaths":
+            waiting = standing.waiting if standing else ()
+            joining = sum(len(change.get("join", ())) for change in waiting)
+            return float(sum(who.status == "dead" for who in cast)), float(len(cast) + joining)
+        if measure[0] == "length" and standing:
+            return float(standing.state.time), inf
+        return 0.0, inf
+
+    def _share(self, setup: int, measure: Measure) -> Record:
+        record = self._record(setup, measure)
+        return {"mean": record["value"], "interval": [record["low"], record["high"]]}
+
+    def _fates(self, setup: int) -> list[Record]:
+        labels = self._setups[setup].labels
+        return [
+            {"id": who.id, "name": labels[who.id], "side": who.side}
+            | {fate: self._share(setup, (fate, who.id)) for fate in FATES}
+            for who in self._setups[setup].cast
+            if self.fights
+        ]
+
+    def _any_dead(self, setup: int) -> dict[str, Record]:
+        return {side: self._share(setup, (ANY_DEAD, side)) for side in self._sides if self.fights}
+
+    @property
+    def _unit(self) -> str:
+        """Systems count time differently, so between them length is in rounds."""
+        axes = {setup.rules.axis for setup in self._setups}
+        return "rounds" if len(axes) > 1 or axes.pop().unit == "round" else "SR"
+
+    def _scale(self, setup: int, measure: Measure) -> float:
+        rules: Rules = self._setups[setup].rules
+        if measure[0] != "length" or self._unit == "SR":
+            return 1
+        return 1 / (rules.axis.round_length or vars(rules)["round_length"])
+
+    # Words.
+
+    def _name(self, record: Record) -> str:
+        name = {
+            "wins": f"wins for {record['side']}",
+            ANY_DEAD: f"a death among {record['side']}",
+            "length": f"length ({self._unit})",
+        }
+        return name.get(record["measure"], str(record["measure"]).replace("_", " "))
+
+    def _seen(self, value: float, measure: str) -> str:
+        """That a thing never came up, or always did, is a count: its chance may be far from it."""
+        if is_share(measure) and value in (0, 1):
+            return f"{round(value * self.fights):,} of {self.fights:,}"
+        return _shown(value, measure)
+
+    def _figures(self, record: Record) -> tuple[str, str, str]:
+        if record["low"] == record["high"] and is_share(record["measure"]):
+            return f"{record['value']:.0%}", "-", "-"
+        low, high = (_shown(record[end], record["measure"]) for end in ("low", "high"))
+        return self._seen(record["value"], record["measure"]), low, high
+
+    def _heading(self) -> str:
+        if self.within:
+            how = f" ({'stopped before it was ' * (not self._is_sure())}sure to within "
+            how += f"{self.within:g} point{'s' * (self.within != 1)})"
+        else:
+            how = f" (stopped early, of {self.asked:,})" * (self.fights < self.asked)
+        return f"{self.fights:,} fights{how}, seed {self.seed}"
+
+    def _played_under(self) -> list[str]:
+        setup = self._setups[0]
+        return [f"Rules: {wording.rules_words(setup)}. {wording.luck_words(setup)}"]
+
+    def _preamble(self) -> list[str]:
+        return [self._heading(), *self._played_under(), *[self._note] * bool(self._note)]
+
+    def _worth_watching(self) -> str:
+        return "To watch: " + ", ".join(f"{kind} (no. {n})" for kind, n in self.examples.items())
+
+    def _common_json(self) -> dict[str, Any]:
+        return {
+            "fights": self.fights,
+            "seed": self.seed,
+            "unit": self._unit,
+            "examples": self.examples,
+            "rules": wording.rules_words(self._setups[0]),
+            "lucky": wording.lucky_in(self._setups[0]),
+            "note": self._note,
+        }
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # Imported only now, so that `import rqnb` loads no UI library.
+        from rqnb.charts.study_chart import study_chart
+
+        return study_chart(self)._repr_mimebundle_(**options) if self.fights else {}
+
+
+class Simulation(Study):
+    @property
+    def wins(self) -> dict[str, int]:
+        return {side: self._tally.sums[0, ("wins", side)] for side in self._sides}
+
+    @property
+    def draws(self) -> int:
+        return self._tally.sums[0, (DRAWS, "")]
+
+    @property
+    def records(self) -> list[Record]:
+        """A row for each measure: its `value`, and the `low` and `high` of its 95% interval."""
+        return [self._record(0, measure) for measure in self._measures()]
+
+    @property
+    def combatants(self) -> list[Record]:
+        """For each, the share of fights that he ends `dead`, `out`, `maimed` and `bleeding`."""
+        return self._fates(0)
+
+    @property
+    def any_dead(self) -> dict[str, Record]:
+        """For each side, the share of fights in which anyone of it dies."""
+        return self._any_dead(0)
+
+    def watch(self, number: int) -> Fight:
+        """That very fight, played out, to be looked at in the panel."""
+        return self._watch(number, 0)
+
+    def __repr__(self) -> str:
+        if not self.fights:
+            return self._heading()
+        deaths = [self._record(0, (ANY_DEAD, side)) for side in self._sides]
+        rows = [(self._name(one), *self._figures(one)) for one in (*self.records, *deaths)]
+        fates = [
+            (one["name"], *(self._seen(one[fate]["mean"], fate) for fate in FATES))
+            for one in self.combatants
+        ]
+        return "\n".join(
+            [
+                *self._preamble(),
+                *wording.table([("", "average", "95% from", "to"), *rows]),
+                *wording.table([("at the end", *FATES), *fates]),
+                self._worth_watching(),
+            ]
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"wins": self.wins, "draws": self.draws, "win_rate": {}}
+        for measure in self._measures():
+            file_under(found, measure, self._share(0, measure))
+        fates = {"combatants": self.combatants, ANY_DEAD: self.any_dead}
+        return self._common_json() | found | fates
+
+
+def file_under(found: dict[str, Any], measure: Measure, figures: Record) -> None:
+    name, side = measure
+    if side:
+        found["win_rate"][side] = figures
+    else:
+        found["draw_rate" if name == DRAWS else name] = figures

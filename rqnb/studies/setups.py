@@ -1,0 +1,271 @@
+"""What a simulation plays, and the changes that a comparison or sweep makes to it."""
+
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
+from rqnb.files.nodes import Moment
+from rqnb.files.scenario import ScenarioLike
+from rqnb.model.catalogue import Catalogue
+from rqnb.model.character import Character
+from rqnb.model.dice import whole_number
+from rqnb.model.drafts import Memory
+from rqnb.model.errors import InputError, at, unknown
+from rqnb.model.names import match, plain
+from rqnb.model.roster import MOST_COMBATANTS, ids_for, stem_of
+from rqnb.model.scenario import Scenario
+from rqnb.model.state import Combatant, State
+from rqnb.play.answers import require_playable
+from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
+from rqnb.play.fight import Fight, fight_at, moment_of
+from rqnb.play.games import game_of
+from rqnb.play.opening import first_place
+from rqnb.play.start import has_two_sides, playable, starting_state
+from rqnb.rules.rq3.gm import Change
+from rqnb.rules.rq3.turn import Tactic
+from rqnb.rules.stacking import (
+    HouseRulesLike,
+    house_rules_of,
+    is_house_rule,
+    own_catalogue,
+    parts_of,
+)
+from rqnb.rules.systems import Rules
+from rqnb.studies.encounters import OF_A_MODIFIER, encounter_at, note_on_the_scenario
+from rqnb.studies.standing import Standing
+
+HOUSE = plain("house_rules")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A fight, all but its dice."""
+
+    scenario: Scenario
+    rules: Rules
+    tactics: Mapping[str, Tactic]
+    standing: Standing | None = None
+    """Where it is taken up, if not from its start."""
+    changes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    """Those to figures and tactics, which the rules' names do not tell."""
+    note: str = field(default="", compare=False)
+    """What it has taken from a live fight, and what it has left out."""
+
+    @classmethod
+    def of(
+        cls,
+        source: Fight | ScenarioLike,
+        rules: RulesLike,
+        options: Mapping[str, object] | None,
+        tactics: TacticsLike,
+        house_rules: HouseRulesLike = None,
+    ) -> "Setup":
+        """A Fight lends its scenario, rules and tactics; its history plays no part."""
+        lent: Mapping[str, Tactic] = {}
+        is_file, note = not isinstance(source, Fight), ""
+        if isinstance(source, Fight):
+            require_playable(moment_of(source))
+            if rules is None:
+                rules, options = source.rules, {**vars(source.rules), **(options or {})}
+            elif names_a_system(rules) and house_rules is None:
+                house_rules = house_rules_of(source.rules)
+            note = note_on_the_scenario(moment_of(source))
+            lent, source = moment_of(source).game.tactics, source.scenario
+        scenario = playable(source, known=catalogue_for(rules, house_rules))
+        with at(scenario.source):
+            chosen = rules_for(scenario, rules, options or {}, house_rules, with_its_own=is_file)
+        if chosen.clock_only:
+            raise InputError("in clock-only play the kit rolls no blows, so it cannot simulate.")
+        named = tactics_by_id(tactics, starting_state(scenario, chosen))
+        return cls(scenario, chosen, {**lent, **named}, note=note)
+
+    @classmethod
+    def of_roster(cls, moment: Moment, rules: Rules) -> "Setup":
+        """Return the present roster as the GM has set it up, with no story and its blows rolled."""
+        require_playable(moment)
+        scenario, present = moment.game.scenario, moment.state.combatants
+        cast = {
+            id: replace(who.sheet, id=id, answers=moment.answers_for(id))
+            for id, who in present.items()
+            if who.status != "removed"
+        }
+        changes, note = encounter_at(moment)
+        if scenario.story or len(cast) < len(present):
+            cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
+        if changes != scenario.gm:
+            # As in live play, a script then gives way wherever it no longer fits.
+            scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
+        scenario = replace(scenario, characters=tuple(cast.values()))
+        rolled = type(rules)(**vars(rules) | {"clock_only": False})
+        return cls(playable(scenario), rolled, moment.game.tactics, note=note)
+
+    @cached_property
+    def memory(self) -> Memory:
+        """What its fights have worked out about blows, for the later ones to use."""
+        return Memory()
+
+    @cached_property
+    def _state(self) -> State:
+        return self.standing.state if self.standing else starting_state(self.scenario, self.rules)
+
+    @property
+    def cast(self) -> list[Combatant]:
+        return [who for who in self._state.combatants.values() if who.status != "removed"]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {who.id: self._state.label(who.id) for who in self.cast}
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(who.side for who in self.cast))
+
+    def fight(self, seed: int, number: int) -> Fight:
+        ids = ids_for(self.scenario.characters)
+        tactics = {id: tactic for id, tactic in self.tactics.items() if id in ids}
+        return fight_at(first_place(game_of(self.scenario, self.rules, seed, number, tactics)))
+
+    def changed(self, change: Mapping[str, Any]) -> "Setup":
+        """Keys are options, `rules`, `house_rules`, `tactics`, or figures like `Harst.dex`."""
+        setup = self
+        for key in sorted(change, key=lambda key: (plain(key) != "rules", plain(key) != HOUSE)):
+            with at(f"change {key}"):
+                setup = setup._with(key, change[key])
+            if "." in key or plain(key) == "tactics":
+                value = str(getattr(change[key], "__name__", change[key]))
+                setup = replace(setup, changes=(*setup.changes, (key, value)))
+        return setup
+
+    def adding(self, house_rules: Any) -> "Setup":
+        rules = rules_for(
+            replace(self.scenario, options={}), self.rules, {}, house_rules, with_its_own=False
+        )
+        return replace(self, rules=rules)
+
+    def _under(self, rules: RulesLike, house_rules: HouseRulesLike) -> "Setup":
+        """Options set for the base go along, but for those of house rules that are dropped."""
+        own, kind = parts_of(type(self.rules))[0].declared, type(self.rules)
+        bare = replace(self.scenario, options={}, catalogue=own_catalogue(kind))
+        kept = rules_for(bare, rules, {}, house_rules, with_its_own=False).declared
+        dropped = {plain(name) for name in kind.declared.keys() - own.keys() - kept.keys()}
+        options = self.scenario.options | self.rules.changed
+        inherited = {name: value for name, value in options.items() if plain(name) not in dropped}
+        scenario = replace(bare, options=inherited)
+        return replace(self, rules=rules_for(scenario, rules, {}, house_rules, with_its_own=False))
+
+    def _with(self, key: str, value: Any) -> "Setup":
+        state = starting_state(self.scenario, self.rules)
+        base, house = parts_of(type(self.rules))
+        if plain(key) == "rules":
+            return self._under(
+                base if is_house_rule(value) else value, (*house, *[value] * is_house_rule(value))
+            )
+        if plain(key) == HOUSE:
+            return self._under(base, value)
+        if plain(key) == "tactics":
+            return replace(self, tactics={**self.tactics, **tactics_by_id(value, state)})
+        who, dot, figure = key.rpartition(".")
+        if not dot:
+            if _is_relative(value):
+                value = _moved(
+                    getattr(self.rules, match("option", key, self.rules.declared)), value
+                )
+            return replace(self, rules=type(self.rules)(**vars(self.rules) | {key: value}))
+        if plain(figure) == "tactics":
+            return self._with("tactics", {who: value})
+        ids = members(who, state)
+        cast = {one.id: one.sheet for one in state.combatants.values()}
+        entries = self.scenario.gm
+        if plain(figure) in ("count", "number", "numbers"):
+            count = whole_number(_moved(len(ids), value))
+            characters = _recounted(cast, ids, count)
+            entries += _modifiers_for_copies(entries, ids, count)
+        else:
+            characters = [
+                _refigured(one, figure, value, self.rules.__known__) if id in ids else one.sheet
+                for id, one in state.combatants.items()
+            ]
+        scenario = replace(self.scenario, characters=tuple(characters), gm=entries)
+        if not has_two_sides(scenario):
+            raise InputError("that leaves fewer than two sides.")
+        return replace(self, scenario=scenario)
+
+
+def _recounted(cast: dict[str, Character], ids: list[str], count: int) -> list[Character]:
+    if not 0 <= count <= MOST_COMBATANTS - len(cast) + len(ids):
+        raise InputError(
+            f"a fight has at most {MOST_COMBATANTS} combatants, so not {count} of these."
+        )
+    kept = [replace(one, id=id) for id, one in cast.items() if id not in ids[count:]]
+    for number in range(len(ids), count):
+        model = cast[ids[number % len(ids)]]
+        name = f"{stem_of(model.name)} {number + 1}"
+        kept.append(replace(model, id=_copy_id(ids, number), name=name, script={}))
+    return kept
+
+
+def _copy_id(ids: list[str], number: int) -> str:
+    return f"copy {number + 1} of {ids[0]}"
+
+
+def _modifiers_for_copies(
+    entries: tuple[Change, ...], ids: list[str], count: int
+) -> tuple[Change, ...]:
+    """Return entries that give each copy the modifiers of the one whom he is a copy of."""
+    return tuple(
+        {key: entry[key] for key in ("at", "after", *OF_A_MODIFIER) if key in entry}
+        | {"who": _copy_id(ids, number)}
+        for number in range(len(ids), count)
+        for entry in entries
+        if entry.get("who") == ids[number % len(ids)] and ("modifier" in entry or "clear" in entry)
+    )
+
+
+def _is_relative(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"\s*[-+−]\s*\d+\s*%?\s*", value))
+
+
+def _moved(now: object, value: object) -> object:
+    """The value itself, or for text with a sign the present figure changed by so much."""
+    if not _is_relative(value):
+        return value
+    if isinstance(now, bool) or not isinstance(now, int | float):
+        raise InputError(f"there is no number here to change by {value}. Give the figure itself.")
+    return now + whole_number("".join(str(value).split()))
+
+
+def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> Character:
+    """`attack` (or `skill`) and `parry` set that skill with every weapon that has it."""
+    sheet = who.sheet
+    table, use = character_table(sheet), {"skill": "attack"}.get(plain(figure), plain(figure))
+    if use in ("attack", "parry"):
+        if not any(use in weapon for weapon in table.get("weapons", ())):
+            raise InputError(f"{sheet.name} has no {use} skill to change.")
+        if isinstance(value, int) and value < 0:
+            warnings.warn(
+                f'This sets the {use} skill to {value}%. To lower it, write "{value}" in quotes.',
+                stacklevel=2,
+            )
+        table["weapons"] = [
+            one | {use: _moved(one[use], value)} if use in one else one for one in table["weapons"]
+        ]
+        return read_character(table, known)
+    if get_close_matches(use, ("attack", "parry"), 1, 0.8) and use != "attacks":
+        raise unknown("figure", figure, ("attack", "parry"))
+    ((key, _),) = (told := CombatantForm.spelt({figure: value}, ALIASES)).items() or [("", None)]
+    if key == "armour" and _is_relative(value):
+        worn = {place: _moved(sheet.armour.get(place, 0), value) for place in who.location_hp}
+        told = {key: {place: max(0, whole_number(points)) for place, points in worn.items()}}
+    elif key == "armour":
+        table.pop("armour_enc", None)
+    elif _is_relative(value):
+        # What the sheet leaves out is derived, except luck, which is rolled.
+        now = sheet.luck if key == "luck" else getattr(who, key, getattr(sheet, key, None))
+        told = {key: _moved(sheet.skills.get(key.replace("_", " "), now), value)}
+    return read_character(table | told, known)

@@ -1,0 +1,193 @@
+"""Simulate, compare and sweep."""
+
+import re
+import secrets
+import warnings
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import islice, product
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from rqnb.files.house_rules import RulesLike
+from rqnb.files.scenario import ScenarioLike
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, quoted, unknown
+from rqnb.play.autoplayer import TacticsLike
+from rqnb.play.fight import Fight
+from rqnb.rules.shelf import is_shelf_name
+from rqnb.rules.stacking import HouseRulesLike, is_house_rule
+from rqnb.studies.comparison import Comparison
+from rqnb.studies.results import Simulation, Study
+from rqnb.studies.setups import Setup
+from rqnb.studies.sweeps import Sweep
+from rqnb.studies.workers import BATCH, WORTH_WORKERS, how_many, tallies
+
+USUAL_FIGHTS = 1_000
+MOST_FIGHTS = 100_000_000
+MOST_VALUES = 200
+MOST_JOBS = 256
+
+S = TypeVar("S", bound=Study)
+
+
+class How(TypedDict, total=False):
+    """`within` plays until the wins are known to so many points in 100, with `fights` as a limit.
+
+    `jobs` is the number of workers. The rest but `progress` are as for a Fight.
+    """
+
+    fights: int | None
+    within: float | None
+    seed: int | None
+    rules: RulesLike
+    house_rules: HouseRulesLike
+    options: Mapping[str, object] | None
+    tactics: TacticsLike
+    jobs: int | None
+    progress: bool
+
+
+def simulate(scenario: Fight | ScenarioLike, fights: int | None = None, **how: Any) -> Simulation:
+    """Play many fights. An interrupt keeps the results so far."""
+    return finished(planned_simulation(scenario, fights=fights, **how), how)
+
+
+def compare(
+    scenario: Fight | ScenarioLike,
+    change: Mapping[str, Any] | RulesLike | HouseRulesLike,
+    fights: int | None = None,
+    **how: Any,
+) -> Comparison:
+    """Play the same dice with and without a change.
+
+    The change is other rules, a house rule to add, or a dict of options, `rules`, `house_rules`,
+    `tactics`, and figures such as `Harst.attack`.
+    """
+    return finished(planned_comparison(scenario, change, fights=fights, **how), how)
+
+
+def sweep(
+    scenario: Fight | ScenarioLike,
+    what: str | Sequence[str],
+    values: Iterable[Any],
+    fights: int | None = None,
+    **how: Any,
+) -> Sweep:
+    """Simulate at each value of one thing: an option, `Harst.attack`, `broos.count` and so on.
+
+    For two things, give a pair of them, and a pair of lists of values.
+    """
+    return finished(planned_sweep(scenario, what, values, fights=fights, **how), how)
+
+
+def planned_simulation(scenario: Fight | ScenarioLike, **how: Unpack[How]) -> Simulation:
+    return Simulation([_base(scenario, how)], *counted(how))
+
+
+def planned_comparison(
+    scenario: Fight | ScenarioLike,
+    change: Mapping[str, Any] | RulesLike | HouseRulesLike,
+    **how: Unpack[How],
+) -> Comparison:
+    base = _base(scenario, how)
+    if isinstance(change, Mapping):
+        changed = base.changed(change)
+    elif isinstance(change, list | tuple) or is_house_rule(change) or is_shelf_name(change):
+        changed = base.adding(change)
+    else:
+        changed = base.changed({"rules": change})
+    return Comparison([base, changed], *counted(how))
+
+
+def planned_sweep(
+    scenario: Fight | ScenarioLike,
+    what: str | Sequence[str],
+    values: Iterable[Any],
+    **how: Unpack[How],
+) -> Sweep:
+    return sweep_of(_base(scenario, how), what, values, how)
+
+
+def sweep_of(base: Setup, what: str | Sequence[str], values: Iterable[Any], how: How) -> Sweep:
+    if isinstance(what, str):
+        return Sweep(base, what, _steps(values), *counted(how))
+    lists = list(islice(values, 3))
+    if not len(set(what)) == len(what) == len(lists) == 2:
+        raise InputError("a sweep takes one thing, or two different ones with values for each.")
+    return Sweep(base, (what[0], what[1]), _steps(product(*map(_steps, lists))), *counted(how))
+
+
+def values_in(text: str) -> list[Any]:
+    """From "30, 60, 90" or "30 to 150 by 20". Those with a sign stay text, so as to be relative."""
+    span = re.fullmatch(r"\s*([-+]?\d{1,9}) to ([-+]?\d{1,9})(?: by ([1-9]\d{0,8}))?\s*", text)
+    if span:
+        numbers = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[:1000]
+        is_relative = not (span[1] + span[2]).isdecimal()
+        return [f"{number:+}" if is_relative else number for number in numbers]
+    words = [word.strip() for word in text.split(",") if word.strip()]
+    return [int(word) if word.isdecimal() else word for word in words]
+
+
+def _steps(values: Iterable[Any]) -> list[Any]:
+    if not isinstance(values, Iterable):
+        raise InputError(f"a sweep takes a list of values, not {quoted(values)}.")
+    given = values_in(values) if isinstance(values, str) else islice(values, MOST_VALUES + 1)
+    steps = list(dict.fromkeys(tuple(one) if isinstance(one, list) else one for one in given))
+    if not 1 <= len(steps) <= MOST_VALUES:
+        raise InputError(f"a sweep takes 1 to {MOST_VALUES} values.")
+    return steps
+
+
+def _base(scenario: Fight | ScenarioLike, how: How) -> Setup:
+    for key in how.keys() - How.__optional_keys__:
+        raise unknown("argument", key, How.__optional_keys__)
+    return Setup.of(
+        scenario, how.get("rules"), how.get("options"), how.get("tactics"), how.get("house_rules")
+    )
+
+
+def counted(how: How) -> tuple[int, int, float | None]:
+    """The seed, the most fights to play, and the points that are sure enough."""
+    given, seed, jobs = how.get("fights"), how.get("seed"), how.get("jobs")
+    within = None if how.get("within") is None else _points(how["within"])
+    fights = (MOST_FIGHTS if within else USUAL_FIGHTS) if given is None else whole_number(given)
+    if not 1 <= fights <= MOST_FIGHTS:
+        raise InputError(f"the number of fights must be 1 to {MOST_FIGHTS:,}, not {fights}.")
+    if jobs is not None and not (1 <= whole_number(jobs) <= MOST_JOBS or jobs == -1):
+        raise InputError(f"jobs must be 1 to {MOST_JOBS}, or -1 for one on each core, not {jobs}.")
+    return secrets.randbelow(10**6) if seed is None else whole_number(seed), fights, within
+
+
+def _points(given: object) -> float:
+    with suppress(ValueError):
+        if 0.1 <= (points := float(str(given).strip().removesuffix("%"))) <= 50:
+            return points
+    raise InputError(f"`within` is 0.1 to 50 points in 100, such as 2, not {quoted(given)}.")
+
+
+def working_on(study: Study, jobs: int | None, size: int = BATCH) -> Generator[None, None, None]:
+    """Play the study's fights, with a pause after each batch."""
+    setups, say = study._setups, study._remarks.append
+    workers = how_many(jobs, study._expected() * len(setups))
+    with closing(tallies(setups, study.seed, study.asked, workers, size, say)) as batches:
+        for tally in batches:
+            study._tally.add(tally)
+            yield
+            if study._is_sure():
+                return
+
+
+def finished(study: S, how: Mapping[str, Any]) -> S:
+    from tqdm.auto import tqdm
+
+    shown = how.get("progress", study._expected() * len(study._setups) >= WORTH_WORKERS)
+    with (
+        suppress(KeyboardInterrupt),
+        tqdm(total=study._expected(), unit="fight", disable=not shown) as bar,
+    ):
+        for _ in working_on(study, how.get("jobs")):
+            bar.total = study.fights if study._is_sure() else study._expected()
+            bar.update(study.fights - bar.n)
+    for remark in study._remarks:
+        warnings.warn(remark, stacklevel=3)
+    return study

@@ -1,0 +1,86 @@
+"""One rule alone, as a small picture with a few knobs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from rqnb.files.house_rules import RulesLike, rules_for
+from rqnb.model.errors import InputError, listed
+from rqnb.model.names import match
+from rqnb.model.scenario import Scenario
+from rqnb.play.shown import Shown
+from rqnb.rules.stacking import HouseRulesLike
+from rqnb.rules.systems import Rules
+from rqnb.teaching.exploring import aiming, clocks, defence, movement, rolls, timing, wounds
+from rqnb.teaching.exploring.topic import Figures, Topic
+
+if TYPE_CHECKING:
+    from rqnb.charts.picture import Picture
+
+TOPICS: dict[str, Topic] = {
+    "strike ranks": timing.STRIKE_RANKS,
+    "actions": timing.ACTIONS,
+    "clocks": clocks.CLOCKS,
+    "skill": rolls.SKILL,
+    "aiming": aiming.AIMING,
+    "defence": defence.DEFENCE,
+    "wounds": wounds.WOUNDS,
+    "movement": movement.MOVEMENT,
+}
+
+
+class Explorer(Shown):
+    """As a cell's last value it shows its knobs and its picture."""
+
+    figures: Figures
+
+    def __init__(self, topic: Topic, rules: Rules, only: Iterable[str] | None) -> None:
+        self._topic, self.rules = topic, rules
+        self._knobs = {knob.name: knob for knob in topic.knobs(rules)}
+        names = self._knobs if only is None else [only] if isinstance(only, str) else only
+        self.knobs = [self._knobs[match("knob", name, self._knobs)] for name in names]
+        """Those that are on show."""
+        self.settings = {name: knob.start for name, knob in self._knobs.items()}
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.figures.details, self.figures.says])
+
+    def set(self, **settings: object) -> None:
+        """Turn some knobs. If it raises, none has turned."""
+        turned = dict(self.settings)
+        for name, value in settings.items():
+            knob = self._knobs[match("knob", name, self._knobs)]
+            turned[knob.name] = knob.checked(value)
+        self.figures, self.settings = self._topic.figures(self.rules, turned), turned
+        self._redraw()
+
+    @property
+    def picture(self) -> Picture:
+        """As it now stands, to show or to save."""
+        from rqnb.charts.one_rule import picture_of
+
+        return picture_of(self.figures)
+
+
+def explore(
+    topic: str,
+    *,
+    rules: RulesLike = None,
+    house_rules: HouseRulesLike = (),
+    options: Mapping[str, object] | None = None,
+    only: Iterable[str] | None = None,
+    **settings: object,
+) -> Explorer:
+    """A live picture of one rule: `explore("strike ranks", dex=17)`.
+
+    `only` names the knobs to show, and further keywords say where they start.
+    """
+    name = match("topic", topic, TOPICS)
+    systems = TOPICS[name].systems
+    chosen = rules_for(Scenario((), rules=systems[0]), rules, options or {}, house_rules)
+    if chosen.system not in systems:
+        raise InputError(f"{name} can be explored only under {listed(systems, 'or')} rules.")
+    explorer = Explorer(TOPICS[name], chosen, only)
+    explorer.set(**settings)
+    return explorer

@@ -1,0 +1,151 @@
+"""When an action falls: the sum for a blow, and for each other thing that one can do."""
+
+from typing import Any, NamedTuple
+
+from rqnb.model.dice import dice
+from rqnb.model.terms import Term, total, working
+from rqnb.play.fight import Fight
+from rqnb.rules.systems import Rules
+from rqnb.teaching.exploring.bench import FIGHTER, FOE, armed, face_of, sparring
+from rqnb.teaching.exploring.topic import (
+    Band,
+    Knob,
+    Settings,
+    Topic,
+    bands_of,
+    die_knobs,
+    in_words,
+    slider,
+)
+
+SCORES = range(3, 26)
+WEAPONS = ("dagger", "broadsword", "bastard sword", "greatsword", "long spear", "pike")
+INTENTS: dict[str, dict[str, Any]] = {
+    "a blow": {"do": "attack", "weapon": "broadsword"},
+    "an aimed blow": {"do": "attack", "weapon": "broadsword", "aim": "head"},
+    "a split in two": {"do": "attack", "weapon": "broadsword", "targets": [FOE, "Second"]},
+    "a split in three": {
+        "do": "attack",
+        "weapon": "broadsword",
+        "targets": [FOE, "Second", "Third"],
+    },
+    "a shot": {"do": "shoot"},
+    "a 2-point spell": {"do": "cast", "spell": "protection", "points": 2},
+    "fleeing": {"do": "flee"},
+}
+NAMES = {"attack": "blow", "fire": "shot", "load": "loaded", "cast": "spell", "flee": "away"}
+RESOLVING = ("attack", "casting", "intent", "resolved")
+"""Once one of these is asked for, the wind-up is over."""
+
+
+class Bar(NamedTuple):
+    name: str
+    terms: list[Term]
+    """The first is the time that it counts from."""
+
+    @property
+    def due(self) -> int:
+        return total(self.terms)
+
+
+class Scale(NamedTuple):
+    """A table that turns a characteristic into strike ranks, and his place in it."""
+
+    name: str
+    bands: list[Band]
+    score: int
+
+
+class Timing(NamedTuple):
+    bars: list[Bar]
+    scales: list[Scale]
+    about: str
+
+    @property
+    def says(self) -> str:
+        sums = [
+            f"{bar.name.capitalize()} on {bar.due} = {working(bar.terms)}." for bar in self.bars
+        ]
+        return "\n".join([self.about, *(sums or ["It cannot be done in this round."])])
+
+    @property
+    def details(self) -> list[str]:
+        return [f"{one.name} SR, by {one.name}. {in_words(one.bands)}" for one in self.scales]
+
+
+def _bars(fight: Fight, intent: dict[str, Any], settings: Settings) -> list[Bar]:
+    """He states the intent in a real fight, which is played until the action falls."""
+    fight.run_to("intent", FIGHTER)
+    events = list(fight.answer(intent))
+    faces = {"delay": settings.get("d3")}
+    others = dict.fromkeys(("delay", "aim_delay", "split_delay"), settings.get("other_d3"))
+    while (asked := fight.question) and asked.purpose not in RESOLVING:
+        if asked.dice:
+            wanted = faces.pop(asked.purpose, others.get(asked.purpose))
+            events += fight.answer(face_of(dice(str(asked.dice)), wanted))
+        else:
+            events += fight.step()
+    return [
+        Bar(NAMES.get(one["action"]) or one["action"], [Term(*term) for term in one["terms"]])
+        for one in events
+        if one["kind"] == "schedule" and one["actor_id"] == fight[FIGHTER].id
+    ]
+
+
+def _delay_die(rules: Rules) -> str:
+    return str(getattr(rules, "delay_die", "0"))
+
+
+def _blow_knobs(rules: Rules) -> list[Knob]:
+    return [
+        Knob("dex", "DEX", SCORES, 13),
+        Knob("siz", "SIZ", SCORES, 13),
+        Knob("weapon", "Weapon", WEAPONS, "broadsword"),
+        *die_knobs("d3", "{}", _delay_die(rules), 2),
+        *[slider("now", "Now", 0, 15, 0)] * (rules.system == "roundless"),
+    ]
+
+
+def _blow(rules: Rules, settings: Settings) -> Timing:
+    dex, siz, weapon = settings["dex"], settings["siz"], settings["weapon"]
+    sheet = {"dex": dex, "siz": siz, "enters": settings.get("now", 0), **armed(weapon, 60)}
+    fight = sparring(rules, sheet)
+    who = fight[FIGHTER]
+    about = f"Melee SR is {who.melee_sr} = {who.dex_sr} (DEX SR) + {who.siz_sr} (SIZ SR)."
+    scales = [
+        Scale("DEX", bands_of(SCORES, rules.dex_sr), dex),
+        Scale("SIZ", bands_of(SCORES, rules.siz_sr), siz),
+    ]
+    return Timing(_bars(fight, {"do": "attack", "weapon": weapon}, settings), scales, about)
+
+
+def _action_knobs(rules: Rules) -> list[Knob]:
+    can_aim = rules.may_aim()
+    actions = tuple(name for name, intent in INTENTS.items() if can_aim or "aim" not in intent)
+    dice_used = _delay_die(rules), *(str(getattr(rules, n)) for n in ("aim_die", "split_die"))
+    widest = max(dice_used, key=lambda die: dice(die).highest)
+    return [
+        Knob("action", "Action", actions, actions[0]),
+        Knob("skill", "Skill", range(10, 601, 10), 80),
+        *die_knobs("d3", "{}", dice_used[0], 2),
+        *die_knobs("other_d3", "Any other {}", widest, 1),
+        slider("metres", "Metres to the foe", 1, 20, 1),
+    ]
+
+
+def _action(rules: Rules, settings: Settings) -> Timing:
+    intent, skill = INTENTS[settings["action"]], settings["skill"]
+    weapons = [{"name": name, "attack": skill} for name in ("broadsword", "self bow")]
+    sheet = {"weapons": weapons, "spells": {"protection": 2}, "position": [0, 0]}
+    there = {"position": [settings["metres"], 0]}
+    fight = sparring(rules, sheet, there, intent.get("targets", [FOE]))
+    who = fight[FIGHTER]
+    about = (
+        f"He has DEX SR {who.dex_sr}, melee SR {who.melee_sr}, a sword of weapon SR "
+        f"{who.weapons[0].sr} and a bow, and covers {who.sheet.move:g} m in an SR."
+    )
+    return Timing(_bars(fight, intent, settings), [], about)
+
+
+STRIKE_RANKS = Topic(_blow_knobs, _blow, ("roundless", "classic"))
+ACTIONS = Topic(_action_knobs, _action, ("roundless",))

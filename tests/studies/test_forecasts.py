@@ -1,0 +1,240 @@
+"""Forecasts and advice, against duels whose answers are exact sums.
+
+In `sudden_death` any hit fells, nobody defends, and there is no D3. A strikes first, and then
+they take turns. With chances a and b, A wins a / (1 - (1 - a)(1 - b)) of the time.
+"""
+
+import json
+
+import pytest
+from arena import dummy, fighter, random_scenario, sword
+
+import rqnb
+from rqnb import Fight, InputError, advise, forecast, simulate
+from rqnb.cli import main
+from rqnb.play.fight import moment_of
+from rqnb.rules.systems import SYSTEMS
+from rqnb.studies.fortunes import Fortunes, stops_before, turning_point
+
+PLAIN = {"delay_die": "1", "fumble_table": False}
+
+
+def killer(name, attack, **sheet):
+    """So strong that fatigue never lowers the skill."""
+    return fighter(name, weapons=[sword(attack, damage="100")], fatigue_points=999, **sheet)
+
+
+def sudden_death(a=30, b=60, seed=1, **sheet):
+    cast = [killer("A", a, dex=13, **sheet), killer("B", b)]
+    return Fight({"combatant": cast, "options": PLAIN}, house_rules=[Lethal], seed=seed)
+
+
+class Lethal(rqnb.HouseRule):
+    def hit_location(self, table, blow):
+        return "head"
+
+
+def first_wins(a, b):
+    return a / (1 - (1 - a) * (1 - b))
+
+
+def near(result, exact, side="A"):
+    """Within four standard errors."""
+    error = (exact * (1 - exact) / result.fights) ** 0.5
+    return abs(result.wins[side] / result.fights - exact) <= 4 * error
+
+
+def test_from_the_start_after_a_miss_and_in_mid_blow():
+    fight = sudden_death()
+    assert near(forecast(fight, 800, seed=1), first_wins(0.3, 0.6))
+    fight.run_to("attack", "A")
+    fight.answer(90)
+    after = forecast(fight, 800, seed=1)
+    assert near(after, 1 - first_wins(0.6, 0.3))
+    assert near(simulate(fight, 800, seed=1), first_wins(0.3, 0.6))
+    assert "from the beginning" in repr(simulate(fight, 1))
+    assert after.as_json()["combatants"][0]["dead"]["mean"] == after.wins["B"] / 800
+
+
+def test_a_hit_that_waits_for_its_parry():
+    cast = [killer("A", 30, dex=13), killer("B", 60, dodge=50, enc=0)]
+    fight = Fight({"combatant": cast, "options": PLAIN}, house_rules=[Lethal], seed=1)
+    fight.run_to("attack", "A")
+    fight.answer(25)
+    assert fight.question.purpose == "dodge"
+    # At 30%, 2 rolls are critical, 4 special and 24 ordinary. A dodge of 50% matches 3, 10 and 50.
+    lands = (2 * 0.97 + 4 * 0.9 + 24 * 0.5) / 100
+    assert near(forecast(fight, 800, seed=1), 0.5 + 0.5 * (1 - first_wins(0.6, lands)))
+
+
+def test_dice_that_were_typed_ahead_stand():
+    cast = [fighter("A", dex=13), dummy(dodge=0, weapons=[sword(90)], tactics="sensible")]
+    fight = Fight({"combatant": cast}, seed=1)
+    fight.run_to("attack", "A")
+    fight.answer("40 19 9")
+    # Only a dodge of 01 to 05 saves B from 9 points to the head.
+    assert forecast(fight, 200, seed=1).as_json()["length"]["mean"] < fight.time + 4
+
+
+def test_it_neither_peeks_nor_changes_anything(tmp_path):
+    alike = set()
+    for seed in range(12):
+        fight = sudden_death(50, 50, seed)
+        fight.save(before := tmp_path / f"{seed}.json")
+        looked = forecast(fight, 1, seed=seed)
+        looked.watch(0)
+        advise(fight, 20, seed=seed)
+        fight.save(after := tmp_path / "after.json", overwrite=True)
+        assert before.read_text() == after.read_text()
+        fight.run()
+        alike.add(looked.watch(0).log == fight.log)
+    assert False in alike
+    assert len({forecast(sudden_death(seed=n), 50, seed=7).wins["A"] for n in range(3)}) == 1
+
+
+def test_a_story_s_dice_are_not_foreseen():
+    result = forecast(Fight("demetriose"), 60, seed=1)
+    assert 0 < result.wins["traveller"] < 60
+    assert [result.watch(n).winner for n in range(9)] == [r["winner"] for r in result.rows()[:9]]
+
+
+def test_a_change_that_waits_for_the_blow_is_made():
+    fight = sudden_death(5, 90, dodge=1)
+    fight.run_to("attack", "B")
+    fight.answer(40)
+    fight.gm("B", damage=100)
+    assert moment_of(fight).step.waiting
+    assert forecast(fight, 20, seed=1).any_dead["B"]["mean"] == 1
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_from_any_moment_a_forecast_s_fight_can_be_watched(rules):
+    for seed in range(4):
+        shelf = ["riposte", "morale", "feint"] * (seed % 2)
+        fight = Fight(random_scenario(seed, rules, count=3), seed=seed, house_rules=shelf)
+        for turn in range(5):
+            result = forecast(fight, 1, seed=seed)
+            watched = result.watch(0)
+            assert watched.log[: len(fight.log)] == fight.log
+            assert (watched.winner, watched.time) == tuple(
+                result.rows()[0][key] for key in ("winner", "length")
+            )
+            if turn == seed + 1 and fight.question and fight.question.is_decision:
+                for option in advise(fight, 1, seed=1).options[:3]:
+                    fight.answer(option.answer)
+                    fight.undo()
+            for _ in range(7):
+                fight.over or fight.step()
+
+
+def test_workers_change_nothing():
+    fight = Fight("duel", seed=1)
+    fight.run(until=10)
+    assert forecast(fight, within=6, seed=1, jobs=2).as_json() == (
+        forecast(fight, within=6, seed=1, jobs=1).as_json()
+    )
+
+
+def test_the_dangerous_foe_comes_first():
+    cast = [killer("A", 90, dex=19), dummy("Sheep", "B"), killer("Wolf", 90, side="B")]
+    fight = Fight({"combatant": cast, "options": PLAIN}, house_rules=[Lethal], seed=1)
+    fight.run_to("intent", "A")
+    advice = advise(fight, 1500, seed=1)
+    best, wins = advice.options[0], [option.win for option in advice.options]
+    assert "Wolf" in best.text
+    assert wins == sorted(wins, reverse=True)
+    assert all(one.low <= one.win <= one.high for one in advice.options)
+    assert best.low <= first_wins(0.9, 0.9) <= best.high
+    assert "tactics play the rest" in advice.verdict
+    fleeing = next(one for one in advice.options if one.answer["do"] == "flee")
+    assert (fleeing.win, fleeing.fights < best.fights / 4) == (0, True)
+    assert sum("aim" in one.answer for one in advice.options) == 14
+
+
+def test_luck_that_wins_at_once_is_spent():
+    fight = sudden_death(30, 90, luck=1)
+    fight.run_to("attack", "A")
+    fight.answer(60)
+    advice = advise(fight, seed=1)
+    assert [(one.answer, one.win == 1, one.dies == 0) for one in advice.options] == [
+        (1, True, True),
+        (0, False, False),
+    ]
+    assert advice.verdict.startswith("The best is plain")
+
+
+def test_twins_cannot_be_told_apart():
+    cast = [killer("A", 90, dex=19), *(killer(name, 30, side="B") for name in ("Tweedle", "Dee"))]
+    fight = Fight({"combatant": cast, "options": PLAIN | {"osborn_aiming": False}}, seed=1)
+    fight.run_to("intent", "A")
+    assert "cannot be told apart" in advise(fight, 600, seed=1).verdict
+
+
+def test_what_cannot_be_looked_ahead_from_is_named():
+    fight = sudden_death()
+    fight.run_to("attack")
+    for call, said in (
+        (lambda: advise(fight), "nothing to decide"),
+        (lambda: forecast("duel"), "use simulate"),
+        (lambda: forecast(Fight()), "two sides"),
+        (lambda: forecast(fight, within=0), "0.1 to 50"),
+        (lambda: forecast(fight, rules="phases"), "unknown argument"),
+    ):
+        with pytest.raises(InputError, match=said):
+            call()
+
+
+def test_the_blow_that_turned_it():
+    fight = sudden_death(10, 90)
+    for roll in (90, 97, 9):
+        fight.run_to("attack")
+        fight.answer(roll)
+    fortunes, moment = Fortunes(), moment_of(fight)
+    for stop in stops_before(moment):
+        list(fortunes.playing(stop.moment, 200))
+    line = fortunes.line_to(moment)
+    exact = first_wins(0.1, 0.9), 1 - first_wins(0.9, 0.1), first_wins(0.1, 0.9), 1
+    assert [one.chances["A"] for one in line] == pytest.approx(exact, abs=0.07)
+    assert turning_point(line, "A")[2].cause == "A's blow at B, SR 16"
+    assert "The turn: A's blow at B, SR 16" in repr(rqnb.timeline(fight, forecast=20))
+
+
+def test_the_commands(tmp_path, capsys):
+    save = str(tmp_path / "f.json")
+
+    def printed(*words):
+        capsys.readouterr()
+        assert main([*words, "--seed=1", "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    printed("run", "duel", "--until=3", "--save", save)
+    ahead = printed("forecast", save, "--within=15")
+    assert ahead.keys() == printed("simulate", "duel", "--fights=2").keys()
+    assert {"answer", "text", "win", "low", "high"} < {
+        *printed("advise", save, "--fights=9")["options"][0]
+    }
+    two = ("--vary=Harst.attack", "--over", "-20,+20", "--vary=trolls.count", "--over=1 to 2")
+    swept = printed("sweep", "duel", *two, "--fights=2", f"--chart={tmp_path}/heat.svg")
+    assert [one["at"] for one in swept["results"]] == [
+        ["-20", 1],
+        ["-20", 2],
+        ["+20", 1],
+        ["+20", 2],
+    ]
+    assert "umber of trolls" in (tmp_path / "heat.svg").read_text()
+
+
+def test_a_turn_that_the_gm_made_is_not_put_down_to_a_blow():
+    fight = sudden_death(50, 5)
+    fight.run_to("attack", "A")
+    fight.answer(90)
+    fight.add([killer(name, 95, side="B", dex=20) for name in "XYZ"])
+    fight.run_to("attack")
+    assert "The turn: the GM's change" in repr(rqnb.timeline(fight, forecast=40))
+
+
+def test_a_fight_that_is_over_is_in_no_doubt():
+    (fight := sudden_death()).run()
+    result = forecast(fight, 5)
+    assert result.as_json()["win_rate"][fight.winner] == {"mean": 1, "interval": [1, 1]}
+    assert "is over" in repr(result)
