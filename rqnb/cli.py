@@ -20,7 +20,7 @@ from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.scenario import Scenario
 from rqnb.odds.odds import odds
-from rqnb.play.fight import Fight, moment_of, open_fight
+from rqnb.play.fight import Fight, node_of, open_fight
 from rqnb.play.games import rules_title, title_of
 from rqnb.rosters import read_roster
 from rqnb.rules.shelf import listing, names_in
@@ -211,7 +211,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def _show(arguments: argparse.Namespace) -> None:
     fight = open_fight(arguments.save)
-    if missing := moment_of(fight).game.missing_rule:
+    if missing := node_of(fight).game.missing_rule:
         print(f"rqnb: played under the house rule {missing}.", file=sys.stderr)
     _report(fight, arguments)
 
@@ -294,7 +294,7 @@ def _advise(arguments: argparse.Namespace) -> None:
     fight = open_fight(arguments.save)
     with at(arguments.save):
         # `run --until` leaves a fight held, and no command could take it further.
-        if moment_of(fight).is_held:
+        if node_of(fight).is_held:
             fight.run_to_decision()
             print("rqnb: it was held, so it is played on to the next decision.", file=sys.stderr)
         _print(advise(fight, arguments.fights, seed=arguments.seed), arguments)
@@ -313,5 +313,5 @@ def _report(fight: Fight, arguments: argparse.Namespace) -> None:
         print(json.dumps({"events": fight.log, "winner": fight.winner, "seed": fight.seed}))
     else:
         rules = rules_title(fight.rules)
-        print(f"{title_of(moment_of(fight).game)} ({rules} rules, seed {fight.seed})")
+        print(f"{title_of(node_of(fight).game)} ({rules} rules, seed {fight.seed})")
         print(fight.log)

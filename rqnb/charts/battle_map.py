@@ -10,7 +10,7 @@ from rqnb.charts.lettering import INK, Align, Label, fitted, width_of
 from rqnb.charts.name_tags import NameTags
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
-from rqnb.files.nodes import Event, Moment
+from rqnb.files.nodes import Event, Node
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
 from rqnb.model.ground import REACH, SLACK, towards
@@ -20,7 +20,7 @@ from rqnb.model.state import Combatant
 from rqnb.model.terms import signed
 from rqnb.odds.preview import route_of, why_short
 from rqnb.play.answers import free_move_at, intent_at
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.phrases import point
 from rqnb.rules.rq3.in_force import in_force
 
@@ -40,7 +40,7 @@ CROWD = 24
 
 def battle_map(fight: Fight, move: object = None, /, **details: object) -> Picture:
     """The map now. Given a move, such as `"charge"`, it shows where that would stop."""
-    proposal = intent_at(moment_of(fight), move, details) if move or details else None
+    proposal = intent_at(node_of(fight), move, details) if move or details else None
     return Picture(Ground(fight, proposal, 620, 340).sketch)
 
 
@@ -48,8 +48,8 @@ class Ground:
     """The map's layout. `scale` is pixels to the metre, and `origin` the pixel of (0, 0)."""
 
     def __init__(self, fight: Fight, proposal: Intent | None, width: int, height: int) -> None:
-        moment = moment_of(fight)
-        self.state, self.sketch = moment.state, Sketch(width, height)
+        node = node_of(fight)
+        self.state, self.sketch = node.state, Sketch(width, height)
         everyone = [who for who in self.state.combatants.values() if who.position]
         if not everyone:
             raise InputError("nobody in this fight has a position, so there is no map.")
@@ -57,9 +57,9 @@ class Ground:
         self._sides = list(dict.fromkeys(one.side for one in self.state.combatants.values()))
         self._crowded = len(shown) > CROWD
         self._size = 4.0 if self._crowded else 7.0
-        paths = _last_paths(moment, fight.rules.axis.round_length or 12)
-        asked = self.state.combatants.get(str(moment.question and moment.question.owner))
-        rings = _rings(moment, proposal)
+        paths = _last_paths(node, fight.rules.axis.round_length or 12)
+        asked = self.state.combatants.get(str(node.prompt and node.prompt.owner))
+        rings = _rings(node, proposal)
 
         points = [who.position for who in shown if who.position]
         points += [end for path in paths for end in (path["from"], path["to"])]
@@ -239,22 +239,22 @@ class Ground:
                 return
 
 
-def _last_paths(moment: Moment, length: int) -> list[Event]:
+def _last_paths(node: Node, length: int) -> list[Event]:
     """The latest move, however long ago, and the others of the round that ends with it."""
-    events = dropwhile(lambda event: event["kind"] != "move", moment.events_back())
+    events = dropwhile(lambda event: event["kind"] != "move", node.events_back())
     if not (last := next(events, None)):
         return []
     recent = takewhile(lambda event: event["time"] > last["time"] - length, events)
     return [*[event for event in recent if event["kind"] == "move"][::-1], last]
 
 
-def _rings(moment: Moment, proposal: Intent | None) -> list[tuple[str, float]]:
+def _rings(node: Node, proposal: Intent | None) -> list[tuple[str, float]]:
     """How far the one who is asked can go, as his offers have it."""
-    question = moment.question
-    offers = question.menu.legal() if question and question.menu else []
+    prompt = node.prompt
+    offers = prompt.menu.legal() if prompt and prompt.menu else []
     reach = {offer.do: offer.metres for offer in offers if offer.metres}
-    if question and "go" in reach:
-        free = free_move_at(moment)
+    if prompt and "go" in reach:
+        free = free_move_at(node)
         return [("free", free)] + [("full", reach["go"])] * (reach["go"] > free)
     # Everyone is asked about retreat each round, and a run's ring would shrink every melee.
     running = proposal and proposal.do == "run"

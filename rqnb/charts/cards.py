@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
-from rqnb.files.nodes import Event, Moment
+from rqnb.files.nodes import Event, Node
 from rqnb.model.agenda import Pending, Reminder
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
@@ -80,9 +80,9 @@ def _due(item: Pending, state: State, rules: Rules) -> str:
     return f"on SR {rank + 1}" + f" of round {number + 1}" * (number != present)
 
 
-def next_up(moment: Moment, rules: Rules) -> str:
+def next_up(node: Node, rules: Rules) -> str:
     """Who acts next, and when."""
-    state = moment.state
+    state = node.state
 
     def turn(item: Pending) -> tuple[float, ...]:
         order = rules.order(state, state.combatants[str(item.owner)], item)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Event, Moment
+from rqnb.files.nodes import Event, Node
 from rqnb.model.agenda import HazardTick, Pending, Reminder
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
@@ -135,11 +135,11 @@ def by_side(state: State) -> list[Combatant]:
     return sorted(state.combatants.values(), key=lambda who: sides.index(who.side))
 
 
-def rows_of(moment: Moment, rules: Rules, since: int = 0) -> list[Row]:
+def rows_of(node: Node, rules: Rules, since: int = 0) -> list[Row]:
     """A row for each combatant. It reads no further back than it must for what follows `since`."""
-    state, recent = moment.state, []
+    state, recent = node.state, []
     earliest = since - (1 if rules.axis.phases else LOOK_BACK)
-    for before in moment.back():
+    for before in node.back():
         if before.events and before.events[-1]["time"] < earliest:
             break
         recent.append(before)
@@ -153,13 +153,13 @@ def rows_of(moment: Moment, rules: Rules, since: int = 0) -> list[Row]:
     for number, (one, event) in enumerate(events):
         if event["actor_id"] in rows:
             _note(rows[event["actor_id"]], event, number, one, state)
-    _look_ahead(rows, moment, rules)
+    _look_ahead(rows, node, rules)
     return list(rows.values())
 
 
-def _note(row: Row, event: Event, number: int, moment: Moment, state: State) -> None:
+def _note(row: Row, event: Event, number: int, node: Node, state: State) -> None:
     kind, when = event["kind"], When(event["time"], event.get("phase", "start"))
-    if kind == "free blow" and moment.game.rules.clock_only:
+    if kind == "free blow" and node.game.rules.clock_only:
         kind = "free outcome"  # The table rolls it, so no outcome follows.
     if kind in ("outcome", "cancel"):
         row.bars.append(_past_bar(event, state)._replace(turn=(0, number)))
@@ -175,7 +175,7 @@ def _note(row: Row, event: Event, number: int, moment: Moment, state: State) -> 
     elif kind == "gm" and event.get("did") == "modifier":
         row.ticks.append(Tick(when, "effect", False, event["text"]))
     elif kind == "gm" and event.get("did") == "edit":
-        points = moment.state.combatants[row.id].hit_points
+        points = node.state.combatants[row.id].hit_points
         if points != row.hit_points[-1][1]:
             row.ticks.append(Tick(when, "effect", False, event["text"], (), points))
             row.hit_points.append((when, points))
@@ -194,10 +194,10 @@ def _words(kind: str, event: Event, state: State) -> tuple[str, ...]:
     return ()
 
 
-def _look_ahead(rows: Mapping[str, Row], moment: Moment, rules: Rules) -> None:
+def _look_ahead(rows: Mapping[str, Row], node: Node, rules: Rules) -> None:
     """Add the agenda. Once the fight is over, only bleeding and the like are still to come."""
-    state, going = moment.state, bool(moment.question)
-    this_step = islice(moment.events_back(), moment.step.events_told)
+    state, going = node.state, bool(node.prompt)
+    this_step = islice(node.events_back(), node.step.events_told)
     done = {event["actor_id"] for event in this_step if event["kind"] == "outcome"}
     underway = [item for item in state.underway if item.is_action and item.owner not in done]
     for item in (*underway, *state.agenda):

@@ -12,11 +12,11 @@ from rqnb.charts.phase_strip import PhaseStrip
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
 from rqnb.charts.story import Row, When, rows_of
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
 from rqnb.model.names import opening
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
 
@@ -48,7 +48,7 @@ def timeline(
         name = fight.scenario.title if title is None else title
         sheet.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
         first, last = _part(fight, start, end)
-        rows = rows_of(moment_of(fight), fight.rules, first)
+        rows = rows_of(node_of(fight), fight.rules, first)
         line = _fortunes_of(fight, forecast)
         stretches = _stretches(fight, first, last, sheet, alone=len(fights) == 1)
         for stretch in stretches:
@@ -63,19 +63,19 @@ def _fortunes_of(fight: Fight, forecast: object) -> list[Fortune]:
         fights = USUAL_FORECAST if forecast is True else whole_number(forecast or 0)
         if not 0 <= fights <= MOST_FORECAST:
             raise InputError(f"it is 0 to {MOST_FORECAST:,} fights from each blow, not {fights}.")
-    fortunes, moment = Fortunes(), moment_of(fight)
-    for stop in stops_before(moment) if fights else ():
-        for _ in fortunes.playing(stop.moment, fights):
+    fortunes, node = Fortunes(), node_of(fight)
+    for stop in stops_before(node) if fights else ():
+        for _ in fortunes.playing(stop.node, fights):
             pass
-    return fortunes.line_to(moment) if fights else []
+    return fortunes.line_to(node) if fights else []
 
 
 def _part(fight: Fight, start: object, end: object) -> tuple[int, int]:
     """The first and last time to draw, of those that the fight has."""
-    moment, axis = moment_of(fight), fight.rules.axis
-    first, last = (1, max(1, moment.state.time)) if axis.phases else (0, _horizon(moment))
-    if axis.phases and moment.question:
-        last = max([last, *(item.due for item in moment.state.agenda if item.is_action)])
+    node, axis = node_of(fight), fight.rules.axis
+    first, last = (1, max(1, node.state.time)) if axis.phases else (0, _horizon(node))
+    if axis.phases and node.prompt:
+        last = max([last, *(item.due for item in node.state.agenda if item.is_action)])
     with at("start"):
         since = first if start is None else whole_number(start)
     with at("end"):
@@ -113,7 +113,7 @@ def present(
     sheet = _Sheet(width, [fight])
     back = max(0, min(back, furthest_back(fight, width)))
     start, end = (time - back for time in _window(fight, sheet.room))
-    rows = rows_of(moment_of(fight), fight.rules, start)
+    rows = rows_of(node_of(fight), fight.rules, start)
     stretch = Stretch(start, end, start, sheet.left, sheet.left + sheet.room)
     sizes = ROOMY if len(rows) <= 2 else TIGHT
     if len(rows) > MOST_ROWS_IN_VIEW:
@@ -136,22 +136,22 @@ def pixels_per_step(fight: Fight, width: int = WIDTH) -> float:
 
 def _window(fight: Fight, room: float) -> tuple[int, int]:
     """The first and last time around now that fit in so many pixels."""
-    moment, axis = moment_of(fight), fight.rules.axis
-    now = moment.state.time
+    node, axis = node_of(fight), fight.rules.axis
+    now = node.state.time
     if axis.phases:
         return max(1, now + 1 - max(1, int(room / ROUND_WIDTH))), max(1, now)
     span = max(12, min(SPAN, int(room / RANK_WIDTH)))
     # Moving a few at a time keeps the picture still for most clicks.
     stride = axis.round_length if 0 < axis.round_length <= span / 2 else 4
-    ahead = -((span - _horizon(moment)) // stride)
+    ahead = -((span - _horizon(node)) // stride)
     start = max(0, min(ahead, (now - span // 4) // stride)) * stride
     return start, start + span
 
 
-def _horizon(moment: Moment) -> int:
+def _horizon(node: Node) -> int:
     """The last strike rank worth showing."""
-    state = moment.state
-    if not moment.question:
+    state = node.state
+    if not node.prompt:
         return state.time + 4
     dues = [item.due + 1 for item in state.agenda if item.owner and item.kind != "wear off"]
     return min(max([state.time + AHEAD, *dues]), state.time + FURTHEST_AHEAD)
@@ -163,7 +163,7 @@ class _Sheet:
     def __init__(self, width: int, fights: Sequence[Fight]) -> None:
         if not fights or not all(isinstance(fight, Fight) for fight in fights):
             raise InputError("a timeline needs one fight or several.")
-        states = [moment_of(fight).state for fight in fights]
+        states = [node_of(fight).state for fight in fights]
         names = (opening(state.label(id)) for state in states for id in state.combatants)
         self.left = min(
             max(106, width * 0.18), max([80, *(width_of(name, NAME_SIZE) + 19 for name in names)])
@@ -186,8 +186,8 @@ class _Sheet:
         sizes: Sizes,
         line: Sequence[Fortune],
     ) -> None:
-        moment, axis, clock = moment_of(fight), fight.rules.axis, in_force(fight.rules).clock
-        state = moment.state if moment.question else None
+        node, axis, clock = node_of(fight), fight.rules.axis, in_force(fight.rules).clock
+        state = node.state if node.prompt else None
         now = f", now {clock.when(state)}" if state else ""
         self.sketch.lines.append(f"Timeline, {axis.unit} {stretch.start} to {stretch.end}{now}")
         strip: Strip | PhaseStrip
@@ -199,8 +199,8 @@ class _Sheet:
             strip.draw(axis, state.time if state else None)
         self.top = strip.bottom + 3
         if line:
-            until = When(moment.state.time, clock.stamp(moment.state).get("phase", ""))
-            self.top = draw_fortunes(strip, line, moment.state.winner, until)
+            until = When(node.state.time, clock.stamp(node.state).get("phase", ""))
+            self.top = draw_fortunes(strip, line, node.state.winner, until)
         for name, labels in strip.used.items():
             self.used.setdefault(name, set()).update(labels)
 

@@ -8,7 +8,7 @@ from rqnb.engine.table import About, Source
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.intent import Intent
-from rqnb.model.question import Among, Choosing
+from rqnb.model.prompt import Among, Choosing
 from rqnb.model.state import Combatant, State
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice
 from rqnb.model.dice import dice as parsed
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.question import Among, Choosing
+from rqnb.model.prompt import Among, Choosing
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 

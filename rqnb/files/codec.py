@@ -29,7 +29,7 @@ from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
-from rqnb.model.question import Choice, Question
+from rqnb.model.prompt import Choice, Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, Effect, Modifier, State
 from rqnb.model.terms import Kind, Term, total
@@ -53,7 +53,7 @@ OBJECTS: dict[type, str] = {
     State: """combatants time stage agenda underway serial over winner playing_on off_script marks
         modifiers""",
     Intent: "do targets weapon aim spell points defend_with defend_against until_foe to metres",
-    Question: "purpose owner key text dice menu choices scripted routine about",
+    Prompt: "purpose owner key text dice menu choices scripted routine about",
 }
 LISTS: dict[type, str] = {
     Effect: "traits weapon",

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.model.dice import Key
-from rqnb.model.question import GO_ON, SET_UP, Question
+from rqnb.model.prompt import GO_ON, SET_UP, Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
@@ -69,8 +69,8 @@ class Answer(NamedTuple):
 class Waiting(NamedTuple):
     """A correction that has met a new question. The old line's answers in `left` will follow."""
 
-    left: tuple[Moment, ...]
-    end: Moment
+    left: tuple[Node, ...]
+    end: Node
     kept: int
     dropped: tuple[str, ...]
 
@@ -119,28 +119,28 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Moment:
+class Node:
     """The fight as it stands while the table waits."""
 
-    parent: Moment | None
+    parent: Node | None
     cause: Cause
     events: tuple[Event, ...]
     snapshot: Snapshot
-    question: Question | None
+    prompt: Prompt | None
     step: Step
-    children: list[Moment] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     """The lines that go on from here, the one last taken at the end."""
 
     def __post_init__(self) -> None:
         cause, parent = self.cause, self.parent
-        self.root: Moment = parent.root if parent else self
+        self.root: Node = parent.root if parent else self
         """Each set of rules has a root of its own."""
         self.game: Game
         self.answered: int
         """How many answers led here."""
         self.answering: dict[str, str] = cause.answering or {}
         self.advancement: dict[str, Entries] = cause.advancement or {}
-        self.set_up: Moment = self
+        self.set_up: Node = self
         """The last moment on this line at which nothing had been played."""
         if cause.game:
             self.game, self.answered = cause.game, 0
@@ -162,17 +162,17 @@ class Moment:
 
     @property
     def is_held(self) -> bool:
-        return bool(self.question and self.question.purpose == GO_ON)
+        return bool(self.prompt and self.prompt.purpose == GO_ON)
 
     @property
     def has_begun(self) -> bool:
         """It has its two sides."""
-        return not (self.question and self.question.purpose == SET_UP)
+        return not (self.prompt and self.prompt.purpose == SET_UP)
 
     @property
     def is_bare(self) -> bool:
         """A game before its first step, at which nobody stays."""
-        return bool(self.cause.game and not self.question)
+        return bool(self.cause.game and not self.prompt)
 
     @property
     def is_automatic(self) -> bool:
@@ -184,25 +184,25 @@ class Moment:
     def answers_for(self, id: str) -> str:
         return self.answering.get(id) or self.state.combatants[id].sheet.answers
 
-    def back(self) -> Iterator[Moment]:
+    def back(self) -> Iterator[Node]:
         """This moment and those before it in its game, latest first."""
-        moment: Moment | None = self
-        while moment:
-            yield moment
-            moment = None if moment.cause.game else moment.parent
+        node: Node | None = self
+        while node:
+            yield node
+            node = None if node.cause.game else node.parent
 
-    def line_end(self) -> Moment:
-        moment = self
-        while moment.children:
-            moment = moment.children[-1]
-        return moment
+    def line_end(self) -> Node:
+        node = self
+        while node.children:
+            node = node.children[-1]
+        return node
 
-    def make_latest(self, as_far_as: Moment | None = None) -> None:
+    def make_latest(self, as_far_as: Node | None = None) -> None:
         """Join it to the tree, as the line that redo follows."""
-        line, moment = [], self
-        while moment.parent and moment is not as_far_as:
-            line.append((moment.parent, moment))
-            moment = moment.parent
+        line, node = [], self
+        while node.parent and node is not as_far_as:
+            line.append((node.parent, node))
+            node = node.parent
         # Oldest first, so that an interrupt leaves no moment hanging from one that is not joined.
         for parent, child in reversed(line):
             if not parent.children or parent.children[-1] is not child:
@@ -210,27 +210,27 @@ class Moment:
 
     def events_back(self) -> Iterator[Event]:
         """The events so far, latest first, so that a recent few cost the same in any fight."""
-        for moment in self.back():
-            yield from reversed(moment.events)
+        for node in self.back():
+            yield from reversed(node.events)
 
 
 class Click(NamedTuple):
-    before: Moment
-    after: Moment
+    before: Node
+    after: Node
 
 
 class Place(NamedTuple):
     """Where the user stands in a history, and how he came there."""
 
-    at: Moment
-    left: tuple[Moment, ...] = ()
+    at: Node
+    left: tuple[Node, ...] = ()
     """Where he left the fight under each other set of rules, the latest first."""
     clicks: tuple[Click, ...] = ()
     undone: tuple[Click, ...] = ()
 
-    def moments(self) -> Iterator[Moment]:
+    def nodes(self) -> Iterator[Node]:
         """Yield every moment of the history, under all its rules, each after its parent."""
         waiting = [one.root for one in (*self.left, self.at)]
         while waiting:
-            yield (moment := waiting.pop())
-            waiting += reversed(moment.children)
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from rqnb.files.codec import read
 from rqnb.files.forms import first_fault
-from rqnb.files.moments import header_in, moment_from, numbered, record_of
-from rqnb.files.nodes import Click, Game, Header, Moment, Place
+from rqnb.files.node_records import header_in, node_from, numbered, record_of
+from rqnb.files.nodes import Click, Game, Header, Node, Place
 from rqnb.files.text import decode
 from rqnb.model.errors import InputError, quoted
 
@@ -38,20 +38,20 @@ class Ledger:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self._numbers: dict[Moment, int] = {}
+        self._numbers: dict[Node, int] = {}
 
     def add_all(self, place: Place, earlier: Place | None = None) -> None:
         """Since an `earlier` place, only the moments that lead to one he has stood at are new."""
         since = earlier and _shared(earlier.clicks, place.clicks) >= len(place.clicks) - 1
         if not since:
-            for moment in place.moments():
-                self._add(moment)
-        for moment in (*place.left, place.at, place.at.line_end()):
-            self._add(moment)
+            for node in place.nodes():
+                self._add(node)
+        for node in (*place.left, place.at, place.at.line_end()):
+            self._add(node)
 
-    def _add(self, moment: Moment) -> None:
+    def _add(self, node: Node) -> None:
         fresh = []
-        earlier: Moment | None = moment
+        earlier: Node | None = node
         while earlier and earlier not in self._numbers:
             fresh.append(earlier)
             earlier = earlier.parent
@@ -77,8 +77,8 @@ class Ledger:
 
     def document(self, place: Place) -> str:
         self.add_all(place)
-        moments = ",\n".join(self.lines)
-        return f'{head_line()[:-1]},"moments":[\n{moments}\n],{self.place_line(place)[1:]}\n'
+        nodes = ",\n".join(self.lines)
+        return f'{head_line()[:-1]},"moments":[\n{nodes}\n],{self.place_line(place)[1:]}\n'
 
 
 def _shared(old: tuple[Click, ...], new: tuple[Click, ...]) -> int:
@@ -204,18 +204,17 @@ def _headers(records: list[dict[str, Any]]) -> list[Header]:
 
 
 def _place(document: dict[str, Any], games: dict[int, Game]) -> Place:
-    moments: list[Moment] = []
+    nodes: list[Node] = []
     for number, record in enumerate(document["moments"]):
-        moments.append(moment := moment_from(record, moments, games.get(number)))
-        if moment.parent:
-            moment.parent.children.append(moment)
-    at, *left = (numbered(one, moments) for one in (document["at"], *document.get("left", ())))
-    end = numbered(document.get("end", document["at"]), moments)
-    for moment in (*left, end, at):
-        moment.make_latest()
+        nodes.append(node := node_from(record, nodes, games.get(number)))
+        if node.parent:
+            node.parent.children.append(node)
+    at, *left = (numbered(one, nodes) for one in (document["at"], *document.get("left", ())))
+    end = numbered(document.get("end", document["at"]), nodes)
+    for node in (*left, end, at):
+        node.make_latest()
     stacks = (read(list[tuple[int, int]], document.get(name, [0])[1:]) for name in STACKS)
     clicks, undone = (
-        tuple(Click(numbered(a, moments), numbered(b, moments)) for a, b in stack)
-        for stack in stacks
+        tuple(Click(numbered(a, nodes), numbered(b, nodes)) for a, b in stack) for stack in stacks
     )
     return Place(at, tuple(left), clicks, undone)

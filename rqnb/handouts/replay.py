@@ -12,14 +12,14 @@ from rqnb.charts.body import body_sketch
 from rqnb.charts.cards import CARD_STYLE, card_classes, card_lines, event_lines, next_up
 from rqnb.charts.story import by_side
 from rqnb.charts.timeline import present
-from rqnb.files.nodes import Event, Moment, Place
+from rqnb.files.nodes import Event, Node, Place
 from rqnb.files.templates import render
 from rqnb.handouts.frames import CLOSES, OPENS, Frames, Piece, SvgWriter
 from rqnb.handouts.page import Handout
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
-from rqnb.play.fight import Fight, fight_at, moment_of
+from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import rules_title, title_of
 from rqnb.play.text.phrases import ending
 
@@ -39,7 +39,7 @@ FREE_TEXT = ("gm", "note", "refused")
 class Step(NamedTuple):
     """One stop of the replay: how things stand, and the events since the stop before."""
 
-    moment: Moment
+    node: Node
     events: list[Event]
 
 
@@ -52,25 +52,25 @@ def replay(fight: Fight) -> Handout:
         raise InputError(
             f"{quoted(fight)} is not a fight. Give a Fight, or rqnb.open_fight(path) for a save."
         )
-    if not (moment := moment_of(fight)).has_begun:
+    if not (node := node_of(fight)).has_begun:
         raise InputError("there is nothing to replay until there are combatants on two sides.")
-    return Replay(moment)
+    return Replay(node)
 
 
-def _steps_to(end: Moment) -> list[Step]:
+def _steps_to(end: Node) -> list[Step]:
     """Return a step for the opening intents, and one as each action or the like is settled."""
     steps: list[Step] = []
     events: list[Event] = []
-    line = [moment for moment in end.back() if not moment.is_bare or moment is end][::-1]
+    line = [node for node in end.back() if not node.is_bare or node is end][::-1]
     before = line[0]
-    for moment in line:
-        if not steps and events and not all(map(_is_quiet, moment.events)):
+    for node in line:
+        if not steps and events and not all(map(_is_quiet, node.events)):
             steps.append(Step(before, events))
             events = []
-        events, before = [*events, *moment.events], moment
-        is_settled = not moment.step.events_told or not moment.question
+        events, before = [*events, *node.events], node
+        is_settled = not node.step.events_told or not node.prompt
         if is_settled and not all(map(_is_quiet, events)):
-            steps.append(Step(moment, events))
+            steps.append(Step(node, events))
             events = []
     if events or not steps:
         steps.append(Step(end, events))
@@ -80,33 +80,33 @@ def _steps_to(end: Moment) -> list[Step]:
 def _for_players(steps: list[Step]) -> list[Step]:
     """Return the steps with no sign of those who have not entered."""
     shown: list[Step] = []
-    for moment, events in steps:
-        unseen = _unseen_at(moment)
-        told = [event for event in events if not _gives_away(event, unseen, moment.state)]
+    for node, events in steps:
+        unseen = _unseen_at(node)
+        told = [event for event in events if not _gives_away(event, unseen, node.state)]
         if told or not shown:
-            shown.append(Step(_without(unseen, moment), told))
+            shown.append(Step(_without(unseen, node), told))
     return shown
 
 
-def _unseen_at(moment: Moment) -> set[str]:
+def _unseen_at(node: Node) -> set[str]:
     """Return the ids of those who are not there at the start, and have not entered since."""
-    entered = {event["actor_id"] for event in moment.events_back() if event["kind"] == "enter"}
+    entered = {event["actor_id"] for event in node.events_back() if event["kind"] == "enter"}
     return {
         id
-        for id, who in moment.state.combatants.items()
+        for id, who in node.state.combatants.items()
         if id not in entered and (who.sheet.enters or who.sheet.ambush)
     }
 
 
-def _without(unseen: set[str], moment: Moment) -> Moment:
+def _without(unseen: set[str], node: Node) -> Node:
     """Return a copy of a moment, apart from the history, in which these combatants do not exist."""
     if not unseen:
-        return moment
-    state = moment.state.copy()
+        return node
+    state = node.state.copy()
     state.combatants = {id: who for id, who in state.combatants.items() if id not in unseen}
     state.agenda = [item for item in state.agenda if item.owner not in unseen]
     state.underway = tuple(item for item in state.underway if item.owner not in unseen)
-    return replace(moment, snapshot=Snapshot(state), children=[])
+    return replace(node, snapshot=Snapshot(state), children=[])
 
 
 def _gives_away(event: Event, unseen: set[str], state: State) -> bool:
@@ -135,11 +135,11 @@ class Replay(Handout):
 
     height = 640
 
-    def __init__(self, end: Moment) -> None:
+    def __init__(self, end: Node) -> None:
         self._steps, self._title = _for_players(_steps_to(end)), title_of(end.game)
         self._rules = rules_title(end.game.rules)
         count = "1 step" if len(self._steps) == 1 else f"{len(self._steps)} steps"
-        close = "The fight is not over." if end.question else ending(end.state.winner)
+        close = "The fight is not over." if end.prompt else ending(end.state.winner)
         super().__init__(f"Replay of {self._title} ({self._rules}): {count}. {close}")
 
     @cached_property
@@ -154,8 +154,8 @@ class Replay(Handout):
         frames, svg = Frames(), SvgWriter()
         log: list[str] = []
         whens, logged = [], 0
-        for moment, events in self._steps:
-            frames.add(dict(_tracks(moment, events, svg, phone=not most_letters)))
+        for node, events in self._steps:
+            frames.add(dict(_tracks(node, events, svg, phone=not most_letters)))
             log.append("".join(event_lines(events)))
             whens.append(events[-1]["when"] if events else "The start")
             logged += len(log[-1])
@@ -174,25 +174,25 @@ class Replay(Handout):
 
 
 def _tracks(
-    moment: Moment, events: list[Event], svg: SvgWriter, phone: bool
+    node: Node, events: list[Event], svg: SvgWriter, phone: bool
 ) -> Iterator[tuple[str, list[Piece]]]:
     """Yield the name and the pieces of each part of the page, at one step."""
-    fight, state = fight_at(Place(moment)), moment.state
+    fight, state = fight_at(Place(node)), node.state
     for name in WIDTHS if phone else ["wide"]:
         yield name, list(svg.pieces(present(fight, WIDTHS[name])._sketch, "Timeline"))
     if any(who.position for who in state.combatants.values()):
         yield "map", list(svg.pieces(Ground(fight, None, *MAP_SIZE).sketch, "Map"))
-    coming = next_up(moment, fight.rules) if moment.question else escape(ending(state.winner))
+    coming = next_up(node, fight.rules) if node.prompt else escape(ending(state.winner))
     yield "next", [Piece(0, coming)]
     acted = {
         event["actor_id"] for event in events if event["kind"] == "outcome" and not _is_quiet(event)
     }
     for seat, who in enumerate(by_side(state)):
-        yield f"card {seat}", _card(who, moment, who.id in acted, svg)
+        yield f"card {seat}", _card(who, node, who.id in acted, svg)
 
 
-def _card(who: Combatant, moment: Moment, acted: bool, svg: SvgWriter) -> list[Piece]:
-    lines, figure = card_lines(who, moment.state, moment.game.rules), body_sketch(who)
+def _card(who: Combatant, node: Node, acted: bool, svg: SvgWriter) -> list[Piece]:
+    lines, figure = card_lines(who, node.state, node.game.rules), body_sketch(who)
     pieces = [Piece(OPENS - 1, f'<div class="{card_classes(who, acted)}">')]
     pieces += svg.pieces(figure, "Hit points by location")
     text = ["<div>"] + [f"{line}<br>" for line in lines] + ["</div></div>"]

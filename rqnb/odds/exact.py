@@ -13,7 +13,7 @@ from rqnb.files.nodes import Answer
 from rqnb.model.blow import LEADS, Check
 from rqnb.model.dice import Dice, Key, dice
 from rqnb.model.drafts import Memory
-from rqnb.model.question import Among
+from rqnb.model.prompt import Among
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, Term
 from rqnb.model.unseen import Hidden, Sum, Unseen, parts_of

@@ -21,7 +21,7 @@ from rqnb.odds.exact import Inquiry, Lumping, per_cent
 from rqnb.odds.exchange import spread_of
 from rqnb.odds.strikes import Approach, Strike
 from rqnb.play.answers import asked_at
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.rules.rq3 import gm, steps
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.table import Table
@@ -149,14 +149,14 @@ def odds(
     if isinstance(fight, Fight):
         if rules or options or house_rules:
             raise InputError("a fight has its rules already. Give a scenario to try others.")
-        asked_at(moment_of(fight))
-        step = moment_of(fight).step
+        asked_at(node_of(fight))
+        step = node_of(fight).step
     else:
         fight = Fight(fight, rules=rules, options=options, house_rules=house_rules, seed=0)
-        step = moment_of(fight).root.step
+        step = node_of(fight).root.step
     if fight.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it has no odds for them.")
-    inquiry = Inquiry(fight.rules, moment_of(fight).game.tactics)
+    inquiry = Inquiry(fight.rules, node_of(fight).game.tactics)
     return before_and_after_luck(inquiry, lambda: list(_next_strikes(inquiry, step)))
 
 

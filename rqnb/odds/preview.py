@@ -23,7 +23,7 @@ from rqnb.odds.exact import Inquiry, per_cent
 from rqnb.odds.odds import Odds, Strikes, before_and_after_luck
 from rqnb.odds.strikes import Approach, OneBlow, Strike
 from rqnb.play.answers import asked_at, intent_at
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.phrases import Phrases, percent, point
 from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
@@ -61,10 +61,10 @@ class Preview:
 
 def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     """What would follow from giving this intent as the answer to the fight's question."""
-    stated: Intent = intent_at(moment_of(fight), value, intent)
-    rules, owner = fight.rules, str(asked_at(moment_of(fight)).owner)
+    stated: Intent = intent_at(node_of(fight), value, intent)
+    rules, owner = fight.rules, str(asked_at(node_of(fight)).owner)
     if route := route_of(fight, stated):
-        words = Phrases(moment_of(fight).state, rules)
+        words = Phrases(node_of(fight).state, rules)
         met = f", and stops next to {words.name(route.met)}" if route.met else ""
         text = f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
         text += " That takes an action." * route.takes_action
@@ -75,7 +75,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     if stated.do in MOVES:
         return Preview(*NO_FIGURES, "")
     strikes = in_force(rules).actions[stated.do].strikes
-    lowest, highest = _extremes(rules, moment_of(fight).state, owner, stated)
+    lowest, highest = _extremes(rules, node_of(fight).state, owner, stated)
     low, high = lowest.pending, highest.pending
     if not low:
         return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
@@ -84,7 +84,7 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
         text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
     called = nearby = wounds = disables = odds = None
     if low[0].blow and not rules.clock_only:
-        inquiry = Inquiry(rules, moment_of(fight).game.tactics)
+        inquiry = Inquiry(rules, node_of(fight).game.tactics)
         find = partial(_as_if_now, inquiry, lowest.state, low[0])
         with suppress(TooLarge):
             ways = inquiry.until_seen(find)
@@ -116,20 +116,20 @@ def odds_of_intent(fight: Fight, intent: Intent) -> Odds | None:
 
 def route_of(fight: Fight, move: Intent) -> movement.Route | None:
     """Where a move that has been accepted would go; None if it goes nowhere."""
-    question, state, rules = asked_at(moment_of(fight)), moment_of(fight).state, fight.rules
-    if not (question.menu and isinstance(rules, PhaseRounds)):
+    prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
+    if not (prompt.menu and isinstance(rules, PhaseRounds)):
         return None
-    most = question.menu.offer_for(move).metres
-    who = state.combatants[str(question.owner)]
+    most = prompt.menu.offer_for(move).metres
+    who = state.combatants[str(prompt.owner)]
     return movement.route(rules, state, who, move, most) if most else None
 
 
 def why_short(fight: Fight, move: Intent, route: movement.Route) -> str:
     """Why a move ends short of its aim, or of a full move. Empty if it does not."""
-    question, state, rules = asked_at(moment_of(fight)), moment_of(fight).state, fight.rules
-    assert question.menu
+    prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
+    assert prompt.menu
     assert isinstance(rules, PhaseRounds)
-    who, most = state.combatants[str(question.owner)], question.menu.offer_for(move).metres
+    who, most = state.combatants[str(prompt.owner)], prompt.menu.offer_for(move).metres
     aim = move.to or (state.combatants[move.targets[0]].position if move.do == "charge" else None)
     if aim and dist(route.end, aim) < SLACK:
         return ""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rqnb.engine.table import About
 from rqnb.model.blow import Blow
-from rqnb.model.question import Among
+from rqnb.model.prompt import Among
 from rqnb.model.state import Combatant, State
 from rqnb.odds.exact import Answers, Lumping
 from rqnb.rules.rq3.table import PLAYED_BY, Table

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Entries, Event, Moment
+from rqnb.files.nodes import Entries, Event, Node
 from rqnb.model.character import Character
 from rqnb.play.party import carried
 from rqnb.rules.osborn.advancement import skill_of, with_skill
@@ -30,10 +30,10 @@ def progress_of(rules: Rules, sheet: Character, entries: Entries) -> Progress:
     return progress
 
 
-def advanced(moment: Moment, id: str) -> Progress:
-    rules = moment.game.rules
-    sheet = carried(moment.state.combatants[id], rules)
-    return progress_of(rules, sheet, moment.advancement.get(id, ()))
+def advanced(node: Node, id: str) -> Progress:
+    rules = node.game.rules
+    sheet = carried(node.state.combatants[id], rules)
+    return progress_of(rules, sheet, node.advancement.get(id, ()))
 
 
 def _after(rules: Rules, progress: Progress, entry: dict[str, Any]) -> Progress:

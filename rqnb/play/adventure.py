@@ -120,7 +120,7 @@ class Adventure(Shown):
                 gained = self.rules.experience_roll(table, who, tick, flat)
                 break
             except Pause as pause:
-                asked, given = pause.question, typed.get(pause.question.purpose)
+                asked, given = pause.prompt, typed.get(pause.prompt.purpose)
                 rolled = autoplayer.unscripted(asked, table.state).value if given is None else given
                 answers[asked.key] = Answer(asked.accept(rolled, table.state), "user")
         rolls = [one for one in live.events if one["kind"] == "experience roll"]
@@ -166,9 +166,9 @@ class AdventureInFight(Adventure):
 
     def __init__(self, history: History, id: str) -> None:
         self._history, self._id = history, id
-        moment = history.at
-        self.rules = moment.game.rules
-        self.seed = moment.game.header.seed * 1_000 + moment.state.combatants[id].seat
+        node = history.at
+        self.rules = node.game.rules
+        self.seed = node.game.header.seed * 1_000 + node.state.combatants[id].seat
 
     @property
     def _progress(self) -> Progress:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Answer, Moment
+from rqnb.files.nodes import Answer, Node
 from rqnb.model.errors import InputError, at
 from rqnb.model.intent import Intent
-from rqnb.model.question import NO_WOUND, SET_UP, Question
+from rqnb.model.prompt import NO_WOUND, SET_UP, Prompt
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.pending import state_to_come
 from rqnb.play.text.changes import change_words
@@ -15,95 +15,95 @@ from rqnb.rules.newton.movement import Movement
 from rqnb.rules.rq3.table import PLAYED_BY
 
 
-def require_rules(moment: Moment) -> None:
-    if missing := moment.game.missing_rule:
+def require_rules(node: Node) -> None:
+    if missing := node.game.missing_rule:
         raise InputError(
             f"this fight was played under the house rule {missing}, which is not "
             "loaded, so it can only be read. To play on, pass its class to open_fight."
         )
 
 
-def require_playable(moment: Moment) -> None:
-    require_rules(moment)
-    if moment.question and moment.question.purpose == SET_UP:
-        raise InputError(moment.question.text)
+def require_playable(node: Node) -> None:
+    require_rules(node)
+    if node.prompt and node.prompt.purpose == SET_UP:
+        raise InputError(node.prompt.text)
 
 
-def asked_at(moment: Moment) -> Question:
-    require_playable(moment)
-    if not moment.question:
+def asked_at(node: Node) -> Prompt:
+    require_playable(node)
+    if not node.prompt:
         raise InputError("the fight is over. Undo, restart, or play on with gm(play_on=True).")
-    return moment.question
+    return node.prompt
 
 
-def free_move_at(moment: Moment) -> float:
+def free_move_at(node: Node) -> float:
     """Return how far the one who is asked to move can go without it taking an action."""
-    rules = moment.game.rules
+    rules = node.game.rules
     assert isinstance(rules, Movement)
-    return rules.free_move(moment.state.combatants[str(asked_at(moment).owner)])
+    return rules.free_move(node.state.combatants[str(asked_at(node).owner)])
 
 
-def autoplayer_at(moment: Moment) -> Autoplayer:
-    game = moment.game
+def autoplayer_at(node: Node) -> Autoplayer:
+    game = node.game
     return Autoplayer(game.rules, game.header.seed, game.header.number, game.tactics)
 
 
-def intent_at(moment: Moment, do: object, details: dict[str, object]) -> Intent:
-    question = asked_at(moment)
-    if not question.menu:
-        raise InputError(f"no intent is being asked for. {question.text}")
+def intent_at(node: Node, do: object, details: dict[str, object]) -> Intent:
+    prompt = asked_at(node)
+    if not prompt.menu:
+        raise InputError(f"no intent is being asked for. {prompt.text}")
     given = {"do": do, **details} if details and do else details or do
-    intent: Intent = autoplayer_at(moment).accept(question, given, moment.state)
+    intent: Intent = autoplayer_at(node).accept(prompt, given, node.state)
     return intent
 
 
-def users_answer(moment: Moment, value: object) -> Answer:
+def users_answer(node: Node, value: object) -> Answer:
     """One that agrees with the script leaves the fight on its script."""
-    question, state, autoplayer = asked_at(moment), moment.state, autoplayer_at(moment)
-    accepted = autoplayer.accept(question, value, state)
+    prompt, state, autoplayer = asked_at(node), node.state, autoplayer_at(node)
+    accepted = autoplayer.accept(prompt, value, state)
     try:
-        scripted = autoplayer.scripted(question, state)
+        scripted = autoplayer.scripted(prompt, state)
     except InputError:
         scripted = None
     return scripted if scripted and scripted.value == accepted else Answer(accepted, "user")
 
 
-def kits_answer(moment: Moment) -> Answer:
+def kits_answer(node: Node) -> Answer:
     """The script's, or else that of the dice or the tactics."""
-    question = asked_at(moment)
-    if question.purpose == PLAYED_BY:
-        return Answer(_kit_plays(moment, str(question.owner)), "tactics")
-    with at(moment.game.scenario.source):
-        return autoplayer_at(moment).answer(question, moment.state)
+    prompt = asked_at(node)
+    if prompt.purpose == PLAYED_BY:
+        return Answer(_kit_plays(node, str(prompt.owner)), "tactics")
+    with at(node.game.scenario.source):
+        return autoplayer_at(node).answer(prompt, node.state)
 
 
-def _kit_plays(moment: Moment, id: str) -> bool:
+def _kit_plays(node: Node, id: str) -> bool:
     """As `Table.kit_plays` promises. So a fight that is only run agrees with its simulation."""
-    if kits := [one for one in moment.state.combatants if moment.answers_for(one) == "kit"]:
+    if kits := [one for one in node.state.combatants if node.answers_for(one) == "kit"]:
         return id in kits
     return not any(
         (one.by, one.question.owner, one.question.purpose) == ("user", id, "intent")
-        for one in answers_back(moment)
+        for one in answers_back(node)
     )
 
 
-def is_unattended(moment: Moment) -> bool:
+def is_unattended(node: Node) -> bool:
     """Whether the kit answers the question without stopping for anyone."""
-    question = moment.question
-    if not (question and question.owner):
+    prompt = node.prompt
+    if not (prompt and prompt.owner):
         return False
-    answers = moment.answers_for(question.owner)
-    if question.purpose == "resolved":
+    answers = node.answers_for(prompt.owner)
+    if prompt.purpose == "resolved":
         # The table must get its pause. After a spell, a player's next intent is pause enough.
-        return question.routine and answers != "kit"
-    return question.routine or answers == "kit" or (answers == "kit rolls" and bool(question.dice))
+        return prompt.routine and answers != "kit"
+    return prompt.routine or answers == "kit" or (answers == "kit rolls" and bool(prompt.dice))
 
 
 class Answered(NamedTuple):
     """One answer in the history. `by` is "user", "script", "dice" or "tactics"."""
 
     number: int
-    question: Question
+    question: Prompt
     value: Any
     by: str
     said: str
@@ -112,33 +112,33 @@ class Answered(NamedTuple):
         return f"{self.number}. {self.question.text} → {self.said}"
 
 
-def answered(moment: Moment) -> Answered | None:
+def answered(node: Node) -> Answered | None:
     """The answer that led to this moment, if it was one."""
-    answer, before = moment.cause.answer, moment.parent
-    if not (answer and before and before.question):
+    answer, before = node.cause.answer, node.parent
+    if not (answer and before and before.prompt):
         return None
     said = str(answer.value)
-    if "locations" in before.question.about and answer.value == NO_WOUND:
+    if "locations" in before.prompt.about and answer.value == NO_WOUND:
         said = "no wound"
-    if before.question.purpose == PLAYED_BY:
+    if before.prompt.purpose == PLAYED_BY:
         said = "the kit" if answer.value else "a player"
     if isinstance(answer.value, Intent):
-        owner = before.state.combatants[str(before.question.owner)]
-        said = Phrases(before.state, moment.game.rules).intent(answer.value, owner)
-    return Answered(moment.answered, before.question, answer.value, answer.by, said)
+        owner = before.state.combatants[str(before.prompt.owner)]
+        said = Phrases(before.state, node.game.rules).intent(answer.value, owner)
+    return Answered(node.answered, before.prompt, answer.value, answer.by, said)
 
 
-def answers_back(moment: Moment) -> Iterator[Answered]:
-    return filter(None, map(answered, moment.back()))
+def answers_back(node: Node) -> Iterator[Answered]:
+    return filter(None, map(answered, node.back()))
 
 
-def told(moment: Moment) -> str:
+def told(node: Node) -> str:
     """What led to this moment, in a line."""
-    cause = moment.cause
-    if one := answered(moment):
+    cause = node.cause
+    if one := answered(node):
         return f"{one.question.text} → {one.said}"
     if cause.change:
-        return f"GM: {change_words(cause.change, state_to_come(moment))}"
+        return f"GM: {change_words(cause.change, state_to_come(node))}"
     if cause.game:
         return "With " + (", ".join(one.name for one in cause.game.scenario.characters) or "nobody")
     if cause.is_aside and not cause.waiting:

@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli_w
 
-from rqnb.files.nodes import Game, Moment
+from rqnb.files.nodes import Game, Node
 from rqnb.files.scenario import load_scenario, scenario_text
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError
@@ -20,10 +20,10 @@ NOT_ENTRIES = {"join", "edit", "remove", "spend_luck"}
 """Changes that the exported roster already shows, or that a scenario has no key for."""
 
 
-def as_scenario_text(moment: Moment) -> str:
+def as_scenario_text(node: Node) -> str:
     """Return the TOML for the present roster and rules, with the scripts and the GM's entries."""
-    game, kind = moment.game, type(moment.game.rules)
-    line = list(moment.back())[::-1]
+    game, kind = node.game, type(node.game.rules)
+    line = list(node.back())[::-1]
     cast, added = _cast(line), _prepared_changes(line)
     scenario = replace(
         game.scenario,
@@ -34,7 +34,7 @@ def as_scenario_text(moment: Moment) -> str:
         house_rules=shelf_names(kind),
         catalogue=own_catalogue(kind),
     )
-    sheets = tuple(who.sheet for who in moment.state.combatants.values())
+    sheets = tuple(who.sheet for who in node.state.combatants.values())
     is_recast = len(cast) != len(sheets) or sheets != tuple(
         who.sheet for who in line[0].state.combatants.values()
     )
@@ -45,19 +45,19 @@ def as_scenario_text(moment: Moment) -> str:
     return _with_misfits_as_comments(scenario, game.rules)
 
 
-def _cast(line: list[Moment]) -> tuple[Character, ...]:
+def _cast(line: list[Node]) -> tuple[Character, ...]:
     """Return everyone's sheet, except for those whom the user has removed."""
-    moment, game = line[-1], line[-1].game
+    node, game = line[-1], line[-1].game
     changes = [one.cause.change for one in line if one.cause.change]
     by_user = [change.get("who") for change in changes if "remove" in change]
     scenario_removes = any("remove" in entry for entry in game.scenario.gm)
     sheets = {
         id: replace(
             who.sheet,
-            answers=moment.answers_for(id),
+            answers=node.answers_for(id),
             tactics=game.header.tactics.get(id, who.sheet.tactics),
         )
-        for id, who in moment.state.combatants.items()
+        for id, who in node.state.combatants.items()
         if who.status != "removed" or (scenario_removes and id not in by_user)
     }
     if ids_for(list(sheets.values())) == list(sheets):
@@ -66,11 +66,11 @@ def _cast(line: list[Moment]) -> tuple[Character, ...]:
     return tuple(replace(sheet, id=id) for id, sheet in sheets.items())
 
 
-def _prepared_changes(line: list[Moment]) -> list[dict[str, Any]]:
+def _prepared_changes(line: list[Node]) -> list[dict[str, Any]]:
     """Return as entries the changes that the GM made before play began, or gave a time."""
     entries = []
-    for moment in line:
-        change, before = moment.cause.change, moment.parent
+    for node in line:
+        change, before = node.cause.change, node.parent
         if not change or not before or change.keys() & NOT_ENTRIES:
             continue
         if "at" in change:

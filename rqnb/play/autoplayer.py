@@ -12,7 +12,7 @@ from rqnb.model.errors import InputError, TracedError, at, unknown
 from rqnb.model.intent import Intent
 from rqnb.model.menu import accept_intent
 from rqnb.model.names import match, plain
-from rqnb.model.question import Among, Choosing, Question
+from rqnb.model.prompt import Among, Choosing, Prompt
 from rqnb.model.roster import stem_of
 from rqnb.model.state import Combatant, State
 from rqnb.play.start import next_scripted
@@ -54,7 +54,7 @@ def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
     return found
 
 
-def question_of(
+def prompt_of(
     state: State,
     owner: Combatant,
     key: Key,
@@ -62,11 +62,11 @@ def question_of(
     scripted: object,
     asked: Dice | Among,
     about: About,
-) -> Question:
+) -> Prompt:
     """A rule's call to the table, as data."""
     choices = asked.choices() if isinstance(asked, Choosing) else ()
     pointless = bool(choices) and not any(choice.helps for choice in choices)
-    return Question(
+    return Prompt(
         key[2],
         owner.id,
         key,
@@ -117,33 +117,33 @@ class Autoplayer:
         """Return a decision as tactics are given it."""
         return Turn(who, key, state, among, about, self.in_force, self.draw, self.memory)
 
-    def accept(self, question: Question, given: object, state: State) -> Any:
+    def accept(self, prompt: Prompt, given: object, state: State) -> Any:
         """Check an answer. An intent that names no target gets the one that tactics would pick."""
-        if not question.menu:
-            return question.accept(given, state)
-        who = state.combatants[str(question.owner)]
-        return self.turn(who, question.key, question.menu, question.about, state).accept(given)
+        if not prompt.menu:
+            return prompt.accept(given, state)
+        who = state.combatants[str(prompt.owner)]
+        return self.turn(who, prompt.key, prompt.menu, prompt.about, state).accept(given)
 
-    def scripted(self, question: Question, state: State) -> Answer | None:
-        if question.scripted is None:
+    def scripted(self, prompt: Prompt, state: State) -> Answer | None:
+        if prompt.scripted is None:
             return None
-        who = state.combatants[str(question.owner)]
-        nth = who.script_used[question.purpose]
+        who = state.combatants[str(prompt.owner)]
+        nth = who.script_used[prompt.purpose]
         try:
-            return Answer(self.accept(question, question.scripted, state), "script")
+            return Answer(self.accept(prompt, prompt.scripted, state), "script")
         except InputError as error:
             if state.off_script:
                 return None
-            place = f"{question.purpose} answer {nth} ({question.text.partition('. ')[0]})"
+            place = f"{prompt.purpose} answer {nth} ({prompt.text.partition('. ')[0]})"
             raise TracedError(f"{who.name}'s script, {place}: {error}") from None
 
-    def unscripted(self, question: Question, state: State) -> Answer:
+    def unscripted(self, prompt: Prompt, state: State) -> Answer:
         """Return the answer of the dice, or of his tactics."""
-        if question.dice:
-            return Answer(dice(question.dice).roll(self.number(question.key)), "dice")
-        who, among = state.combatants[str(question.owner)], question.among
-        about = question.about | {"routine": question.routine}
-        return Answer(self.decide(who, question.key, among, about, state), "tactics")
+        if prompt.dice:
+            return Answer(dice(prompt.dice).roll(self.number(prompt.key)), "dice")
+        who, among = state.combatants[str(prompt.owner)], prompt.among
+        about = prompt.about | {"routine": prompt.routine}
+        return Answer(self.decide(who, prompt.key, among, about, state), "tactics")
 
     def decide(self, who: Combatant, key: Key, among: Among, about: About, state: State) -> Any:
         """Return what his tactics choose. Where nobody would be asked, that is the first option."""
@@ -171,9 +171,9 @@ class Autoplayer:
             return among.options[0]
         return answer
 
-    def answer(self, question: Question, state: State) -> Answer:
+    def answer(self, prompt: Prompt, state: State) -> Answer:
         """Return the script's answer, or else that of the dice or the tactics."""
-        return self.scripted(question, state) or self.unscripted(question, state)
+        return self.scripted(prompt, state) or self.unscripted(prompt, state)
 
 
 class Seeded(Source):
@@ -206,5 +206,5 @@ class Seeded(Source):
         scripted = next_scripted(owner, key[2])
         if scripted is None:
             return None
-        question = question_of(state, owner, key, f"at {state.time}", scripted, asked, {})
-        return self.autoplayer.scripted(question, state)
+        prompt = prompt_of(state, owner, key, f"at {state.time}", scripted, asked, {})
+        return self.autoplayer.scripted(prompt, state)

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.terms import FAILURE, SUCCESS, Level
 
 
@@ -13,19 +13,19 @@ class Band(NamedTuple):
     level: Level
 
 
-def bands_at(moment: Moment) -> list[Band]:
+def bands_at(node: Node) -> list[Band]:
     """Empty for a roll that is not against a skill."""
-    question = moment.question
-    skill = question.about.get("skill") if question and question.dice == "1D100" else None
-    if not (question and isinstance(skill, int)):
+    prompt = node.prompt
+    skill = prompt.about.get("skill") if prompt and prompt.dice == "1D100" else None
+    if not (prompt and isinstance(skill, int)):
         return []
 
     def level_of(roll: int) -> Level:
-        if question.purpose == "resistance":
+        if prompt.purpose == "resistance":
             return SUCCESS if roll <= skill else FAILURE
-        level = Level(moment.game.rules.success_level(roll, skill))
+        level = Level(node.game.rules.success_level(roll, skill))
         # A CON roll only passes or fails.
-        return min(max(level, FAILURE), SUCCESS) if question.purpose == "con" else level
+        return min(max(level, FAILURE), SUCCESS) if prompt.purpose == "con" else level
 
     runs = ((level, list(rolls)) for level, rolls in groupby(range(1, 101), level_of))
     return [Band(rolls[0], rolls[-1], level) for level, rolls in runs]

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Cause, Moment, Waiting
+from rqnb.files.nodes import Cause, Node, Waiting
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import InputError
-from rqnb.model.question import Question
+from rqnb.model.prompt import Prompt
 from rqnb.play.answers import answered, is_unattended, kits_answer, told
 from rqnb.rules.rq3.in_force import in_force
 
@@ -37,9 +37,9 @@ def report_of(waiting: Waiting) -> Correction:
     return Correction(waiting.kept, waiting.dropped, sum(map(_matters, waiting.left)))
 
 
-def _matters(moment: Moment) -> bool:
+def _matters(node: Node) -> bool:
     """Whether the user would miss what led to it."""
-    return moment.cause.by_user or bool(moment.cause.change)
+    return node.cause.by_user or bool(node.cause.change)
 
 
 class _Asked(NamedTuple):
@@ -55,41 +55,41 @@ class _Asked(NamedTuple):
 class _Questions:
     """Tells which question each moment asks."""
 
-    def __init__(self, some: Moment) -> None:
+    def __init__(self, some: Node) -> None:
         self._axis, self._clock = some.game.rules.axis, in_force(some.game.rules).clock
-        self._done: dict[Moment, Done] = {}
+        self._done: dict[Node, Done] = {}
 
-    def asked(self, moment: Moment) -> _Asked:
-        question, state = moment.question, moment.state
-        if not question:
+    def asked(self, node: Node) -> _Asked:
+        prompt, state = node.prompt, node.state
+        if not prompt:
             return _Asked(None, "", None, ())
-        about = question.about
-        details: tuple[Any, ...] = question.owner, question.purpose, question.dice
-        if question.purpose == "luck":
+        about = prompt.about
+        details: tuple[Any, ...] = prompt.owner, prompt.purpose, prompt.dice
+        if prompt.purpose == "luck":
             details += about.get("on"), about.get("level")
         if not state.underway:
             return _Asked(None, "", None, (*details, state.time))
         item = state.underway[0]
         if item.owner and (item.is_action or item.stage == Stage.INTENT):
-            deed = self.deed(moment, item.owner, item.kind)
+            deed = self.deed(node, item.owner, item.kind)
             return _Asked(item.owner, item.kind, deed, (*details, item.details.get("using")))
         where = item.details.get("location"), item.details.get("name")
         return _Asked(item.owner, item.kind, None, (*details, *where))
 
-    def deed(self, moment: Moment, actor: str, kind: str) -> tuple[int, int]:
-        state = moment.state
+    def deed(self, node: Node, actor: str, kind: str) -> tuple[int, int]:
+        state = node.state
         key = self._key(actor, kind, state.time, self._clock.stamp(state))
-        return key[1], self._finished(moment)[key]
+        return key[1], self._finished(node)[key]
 
     def _key(self, actor: str, kind: str, time: int, stamp: dict[str, Any]) -> tuple[str, int, str]:
         return (
             (actor, stamp.get("round", time), kind) if self._axis.round_length else (actor, 0, "")
         )
 
-    def _finished(self, moment: Moment) -> Done:
-        line: list[Moment] = []
+    def _finished(self, node: Node) -> Done:
+        line: list[Node] = []
         done: Done = Counter()
-        for one in moment.back():
+        for one in node.back():
             if one in self._done:
                 done = self._done[one]
                 break
@@ -102,18 +102,18 @@ class _Questions:
         return done
 
 
-def _target_at(moment: Moment) -> object:
+def _target_at(node: Node) -> object:
     """Whom the blow under way is at. For a defence, that is the one who is asked."""
-    question, underway = moment.question, moment.state.underway
-    if not (question and underway and underway[0].owner == question.owner):
+    prompt, underway = node.prompt, node.state.underway
+    if not (prompt and underway and underway[0].owner == prompt.owner):
         return None
-    return question.about.get("target_id") or underway[0].details.get("target")
+    return prompt.about.get("target_id") or underway[0].details.get("target")
 
 
 class _Old(NamedTuple):
     asked: _Asked
-    before: Moment
-    after: Moment
+    before: Node
+    after: Node
 
 
 class Replay:
@@ -122,7 +122,7 @@ class Replay:
     def __init__(self, waiting: Waiting) -> None:
         self._questions, self._end = _Questions(waiting.end), waiting.end
         self._kept, self._dropped_before = waiting.kept, waiting.dropped
-        self._dropped: list[Moment] = []
+        self._dropped: list[Node] = []
         self._left = [
             _Old(self._questions.asked(one.parent), one.parent, one)
             for one in waiting.left
@@ -142,7 +142,7 @@ class Replay:
         stops = [old.before for old in self._left if old.after.cause.change] + [self._end]
         return next((one.state.time for one in stops if one.is_held), None)
 
-    def supersede(self, wrong: Moment, purposes: Iterable[str]) -> None:
+    def supersede(self, wrong: Node, purposes: Iterable[str]) -> None:
         """Forget the old dice of the blow that has been typed afresh."""
         assert wrong.parent
         asked = self._questions.asked(wrong.parent)
@@ -154,10 +154,10 @@ class Replay:
                     self._left.remove(old)
                     break
 
-    def cause_for(self, now: Moment) -> Cause | None:
+    def cause_for(self, now: Node) -> Cause | None:
         """What the old line did at this question, if that is still possible."""
         asked = self._questions.asked(now)
-        refused: list[Moment] = []
+        refused: list[Node] = []
         for old in list(self._left):
             if not old.after.cause.answer:
                 if not refused and (old.asked == asked or old.before.state.time < now.state.time):
@@ -179,7 +179,7 @@ class Replay:
         self._dropped += refused
         return None
 
-    def _is_for(self, old: _Old, asked: _Asked, now: Moment) -> bool:
+    def _is_for(self, old: _Old, asked: _Asked, now: Node) -> bool:
         if old.asked != asked:
             return False
         return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._round
@@ -191,27 +191,27 @@ class Replay:
         self._kept += 1
         return Cause(change=old.after.cause.change, until=old.after.cause.until)
 
-    def _again(self, old: _Old, now: Moment) -> Cause | None:
-        cause, question = old.after.cause, now.question
+    def _again(self, old: _Old, now: Node) -> Cause | None:
+        cause, prompt = old.after.cause, now.prompt
         assert cause.answer
-        assert question
+        assert prompt
         by_user = cause.answer.by == "user"
         if by_user and _target_at(old.before) != _target_at(now):
             return None
         # Nobody chose this answer, so it cannot stand for one that somebody now has to choose.
-        if not cause.by_user and question.is_decision and not is_unattended(now):
+        if not cause.by_user and prompt.is_decision and not is_unattended(now):
             return None
         try:
             if cause.answer.by == "tactics":
                 # The kit chose for a fight that is no more, so it chooses again for this one.
                 answer = kits_answer(now)._replace(automatic=cause.answer.automatic)
             else:
-                answer = cause.answer._replace(value=question.accept(cause.answer.value, now.state))
+                answer = cause.answer._replace(value=prompt.accept(cause.answer.value, now.state))
         except InputError:
             return None
         return Cause(answer, cause.change, self.hold, cause.ahead)
 
-    def _may_apply(self, old: _Old, now: Moment) -> bool:
+    def _may_apply(self, old: _Old, now: Node) -> bool:
         """Whether its question can still come up."""
         asked, state = old.asked, now.state
         if not (old.after.cause.answer and asked.deed and asked.actor):
@@ -223,30 +223,30 @@ class Replay:
         decided = asked.kind == "intent" and asked.deed == deed and state.actions_of(who)
         return who.status in ("in", "left") and asked.deed >= deed and not decided
 
-    def caught_up(self, now: Moment) -> bool:
+    def caught_up(self, now: Node) -> bool:
         """Whether the new line has come as far as the old, and no old answer can still apply."""
         time, end = now.state.time, self._end
-        if not now.question or not end.question:
-            return not now.question
+        if not now.prompt or not end.prompt:
+            return not now.prompt
         if time < end.state.time:
             return False
         if now.is_held or time > end.state.time + 2 * self._round:
             return True
         return not any(old.asked.deed and self._may_apply(old, now) for old in self._left)
 
-    def needs_user(self, question: Question) -> bool:
+    def needs_user(self, prompt: Prompt) -> bool:
         """At a table with real dice, nobody is rolled for unless he has always been."""
-        if (habit := (question.owner, question.is_decision)) in self._by_hand:
+        if (habit := (prompt.owner, prompt.is_decision)) in self._by_hand:
             return True
-        is_the_custom = any(decides == question.is_decision for _, decides in self._by_hand)
+        is_the_custom = any(decides == prompt.is_decision for _, decides in self._by_hand)
         return is_the_custom and habit not in self._left_to_the_kit
 
-    def stopped(self, now: Moment | None) -> Waiting:
+    def stopped(self, now: Node | None) -> Waiting:
         """How it stands, for going on from `now`; or with None, for good."""
         left = [old.after for old in self._left if now and self._may_apply(old, now)]
         staying = set(left)
         lost = self._dropped + [old.after for old in self._left if old.after not in staying]
-        lost = sorted(filter(_matters, lost), key=lambda moment: moment.answered)
+        lost = sorted(filter(_matters, lost), key=lambda node: node.answered)
         return Waiting(
             tuple(left), self._end, self._kept, (*self._dropped_before, *map(told, lost))
         )

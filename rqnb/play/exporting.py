@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rqnb.engine.sources import Fixed
 from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.text import PathLike
 from rqnb.model.agenda import TurnToMove
 from rqnb.model.errors import InputError, listed
@@ -40,19 +40,19 @@ def export(history: History, path: PathLike, overwrite: bool) -> None:
     history.store.export(exported(history.at, suffix), path, may_replace)
 
 
-def exported(moment: Moment, suffix: str) -> str:
-    game, state = moment.game, moment.state
+def exported(node: Node, suffix: str) -> str:
+    game, state = node.game, node.state
     if suffix == ".md":
-        return log_markdown(title_of(game), in_order(moment.events_back()))
+        return log_markdown(title_of(game), in_order(node.events_back()))
     if suffix == ".csv":
-        return log_csv(in_order(moment.events_back()))
+        return log_csv(in_order(node.events_back()))
     if suffix == ".toml":
-        return as_scenario_text(moment)
+        return as_scenario_text(node)
     present = [who for who in state.combatants.values() if who.status != "removed"]
     if suffix == ".txt":
         return stat_blocks(muster(game.rules, who.sheet, who.id, who.seat) for who in present)
     rows = [
-        SheetRow(opening(state.label(who.id)), who, _wind_ups(moment, who), _clocks(moment, who))
+        SheetRow(opening(state.label(who.id)), who, _wind_ups(node, who), _clocks(node, who))
         for who in present
     ]
     axis, title = game.rules.axis, title_of(game)
@@ -62,8 +62,8 @@ def exported(moment: Moment, suffix: str) -> str:
     return strike_rank_sheet(title, rows, now, every, in_rounds=axis.round_length > 1)
 
 
-def _clocks(moment: Moment, who: Combatant) -> list[Due]:
-    state, rules = moment.state, moment.game.rules
+def _clocks(node: Node, who: Combatant) -> list[Due]:
+    state, rules = node.state, node.game.rules
     words, found = Phrases(state, rules), []
     for item in (*state.underway, *state.agenda):
         if (
@@ -84,10 +84,10 @@ def _clocks(moment: Moment, who: Combatant) -> list[Due]:
     return found
 
 
-def _wind_ups(moment: Moment, who: Combatant) -> dict[str, list[Term]]:
+def _wind_ups(node: Node, who: Combatant) -> dict[str, list[Term]]:
     """What does not depend on a die, for each melee weapon."""
-    rules = moment.game.rules if isinstance(moment.game.rules, StrikeRanks) else Classic()
-    table = Table(rules, moment.state.copy(), Fixed(lambda purpose, dice: 0))
+    rules = node.game.rules if isinstance(node.game.rules, StrikeRanks) else Classic()
+    table = Table(rules, node.state.copy(), Fixed(lambda purpose, dice: 0))
     return {
         weapon.name: rules.attack_terms(table, table.state.combatants[who.id], weapon)
         for weapon in who.weapons

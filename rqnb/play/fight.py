@@ -9,7 +9,7 @@ from pathlib import Path
 from rqnb.files.autosave import FOLDER
 from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
-from rqnb.files.nodes import Cause, Moment, Place
+from rqnb.files.nodes import Cause, Node, Place
 from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import ScenarioLike
 from rqnb.files.text import PathLike, read_bytes
@@ -17,7 +17,7 @@ from rqnb.model.character import ANSWERING, Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match
-from rqnb.model.question import Question
+from rqnb.model.prompt import Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play import lines, roster_edits
@@ -125,9 +125,9 @@ class Fight(Shown):
         return self._history.at.game.header.number
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> Prompt | None:
         """What the table waits for; None once the fight is over."""
-        return self._history.at.question
+        return self._history.at.prompt
 
     @property
     def state(self) -> State:
@@ -192,8 +192,8 @@ class Fight(Shown):
         """Step on until the question has this purpose, for anyone or for `who`."""
         owner = who and self[who].id
 
-        def is_wanted(question: Question) -> bool:
-            return question.purpose == purpose and owner in (None, question.owner)
+        def is_wanted(prompt: Prompt) -> bool:
+            return prompt.purpose == purpose and owner in (None, prompt.owner)
 
         return self._play(lambda play: play.run_to(is_wanted))
 
@@ -344,7 +344,7 @@ def history_of(fight: Fight) -> History:
     return fight._history
 
 
-def moment_of(fight: Fight) -> Moment:
+def node_of(fight: Fight) -> Node:
     """All that is true of it now, for the kit's own charts and analysis. It is never changed."""
     return fight._history.at
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from rqnb.files.nodes import Cause, Game, Header, Moment, Step
+from rqnb.files.nodes import Cause, Game, Header, Node, Step
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import match
-from rqnb.model.question import SET_UP, Question
+from rqnb.model.prompt import SET_UP, Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.play.live import Typed
@@ -57,17 +57,17 @@ def with_another(game: Game, scenario: Scenario | None = None, rules: Rules | No
 
 def opening(
     game: Game,
-    parent: Moment | None = None,
-    like: Moment | None = None,
+    parent: Node | None = None,
+    like: Node | None = None,
     answering: dict[str, str] | None = None,
-) -> Moment:
+) -> Node:
     """Its first moment. Who answers is as at `like`; so is advancement, if that is its parent."""
-    state, question = starting_state(game.scenario, game.rules), None
+    state, prompt = starting_state(game.scenario, game.rules), None
     if has_two_sides(game.scenario):
         steps.begin(Typed(game.rules, state, {}).table, game.scenario.gm)
     else:
         text = "Add combatants on at least two sides, and the fight will begin."
-        question = Question(SET_UP, None, (0, 0, SET_UP, 0), text)
+        prompt = Prompt(SET_UP, None, (0, 0, SET_UP, 0), text)
     cause, start = Cause(game=game), Snapshot(state)
     if like:
         present = state.combatants
@@ -77,7 +77,7 @@ def opening(
             id: one for id, one in like.advancement.items() if id in present and like is parent
         }
         cause = Cause(game=game, answering=answering or None, advancement=advancement or None)
-    return Moment(parent, cause, (), start, question, Step(start, {}, 0, ()))
+    return Node(parent, cause, (), start, prompt, Step(start, {}, 0, ()))
 
 
 def title_of(game: Game) -> str:

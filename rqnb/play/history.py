@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from rqnb.files.nodes import Click, Moment, Place
+from rqnb.files.nodes import Click, Node, Place
 from rqnb.files.text import PathLike
 from rqnb.play import lines
 from rqnb.play.corrections import Correction, report_of
@@ -19,7 +19,7 @@ class _OtherFight(NamedTuple):
 
     place: Place
     store: Store
-    at: Moment
+    at: Node
 
 
 class History:
@@ -35,12 +35,12 @@ class History:
         self._clicking = False
         self._has_warned = False
         self._clicks_on_arrival = 0
-        self._corrected: tuple[Moment, Correction] | None = None
+        self._corrected: tuple[Node, Correction] | None = None
         self._replaced: _OtherFight | None = None
         self._put_away: _OtherFight | None = None
 
     @property
-    def at(self) -> Moment:
+    def at(self) -> Node:
         return self.place.at
 
     @property
@@ -67,7 +67,7 @@ class History:
         finally:
             self._clicking = False
 
-    def move(self, to: Moment) -> None:
+    def move(self, to: Node) -> None:
         at, clicks = self.at, self.place.clicks
         if to is at:
             return
@@ -153,7 +153,7 @@ class History:
         undone = self.place.undone
         return undone[-1] if undone and undone[-1].before is self.at else None
 
-    def _arrive(self, to: Moment, clicks: tuple[Click, ...], undone: tuple[Click, ...]) -> None:
+    def _arrive(self, to: Node, clicks: tuple[Click, ...], undone: tuple[Click, ...]) -> None:
         at, left = self.at, self.place.left
         if to.root is not at.root:
             left = (at, *(one for one in left if one.root is not to.root))

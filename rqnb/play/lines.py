@@ -1,49 +1,49 @@
 """Finding one's way in the tree of moments. Nothing here changes it."""
 
-from rqnb.files.nodes import Header, Moment, Place
+from rqnb.files.nodes import Header, Node, Place
 from rqnb.play.answers import told
 from rqnb.play.text.phrases import ending
 
 
-def settled(moment: Moment) -> Moment:
+def settled(node: Node) -> Node:
     """Where all that followed by itself led."""
     while True:
-        following = moment.children if moment.is_bare else moment.children[-1:]
+        following = node.children if node.is_bare else node.children[-1:]
         automatic = [child for child in following if child.is_automatic]
         if not automatic:
-            return moment
-        moment = automatic[-1]
+            return node
+        node = automatic[-1]
 
 
-def before(moment: Moment) -> Moment | None:
+def before(node: Node) -> Node | None:
     """Where he stood before his last answer or change."""
-    earlier = next(one for one in moment.back() if not one.is_automatic).parent
+    earlier = next(one for one in node.back() if not one.is_automatic).parent
     return settled(earlier) if earlier and earlier.is_bare else earlier
 
 
-def after(moment: Moment) -> Moment | None:
-    return settled(moment.children[-1]) if moment.children else None
+def after(node: Node) -> Node | None:
+    return settled(node.children[-1]) if node.children else None
 
 
-def start_of(moment: Moment) -> Moment:
-    return settled(moment.set_up)
+def start_of(node: Node) -> Node:
+    return settled(node.set_up)
 
 
-def other_lines(place: Place) -> list[tuple[Moment, str]]:
+def other_lines(place: Place) -> list[tuple[Node, str]]:
     """The end of each line under these rules but the present one, with how it parted from it."""
     here, lines, header = place.at.line_end(), [], place.at.game.header
-    on_line, moment = {here}, here
-    while moment.parent:
-        on_line.add(moment := moment.parent)
+    on_line, node = {here}, here
+    while node.parent:
+        on_line.add(node := node.parent)
     # A house rule whose cell has been run again is the same in name only.
     namesakes = [one.root for one in place.left if _rules_in(one.game.header) == _rules_in(header)]
     waiting = [(root, root) for root in (*namesakes, here.root)]
     while waiting:
-        moment, fork = waiting.pop()
-        waiting += [(one, one if moment in on_line else fork) for one in moment.children]
-        if not moment.children and moment is not here:
-            end = moment.question.text if moment.question else ending(moment.state.winner)
-            lines.append((moment, f"{told(fork)} … {end}"))
+        node, fork = waiting.pop()
+        waiting += [(one, one if node in on_line else fork) for one in node.children]
+        if not node.children and node is not here:
+            end = node.prompt.text if node.prompt else ending(node.state.winner)
+            lines.append((node, f"{told(fork)} … {end}"))
     return lines
 
 

@@ -6,17 +6,17 @@ from typing import Any
 
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About, Source
-from rqnb.files.nodes import Answer, Cause, Event, Moment, Step
+from rqnb.files.nodes import Answer, Cause, Event, Node, Step
 from rqnb.model.agenda import Stage
 from rqnb.model.blow import Blow, Check
 from rqnb.model.dice import Dice, Key
 from rqnb.model.names import opening
-from rqnb.model.question import GO_ON, Among, Question
+from rqnb.model.prompt import GO_ON, Among, Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS
-from rqnb.play.autoplayer import question_of
+from rqnb.play.autoplayer import prompt_of
 from rqnb.play.start import next_scripted
 from rqnb.play.story import depart, overrule
 from rqnb.play.text.events import flattened
@@ -29,8 +29,8 @@ from rqnb.rules.systems import Rules
 class Pause(BaseException):
     """No answer yet. Not an Exception, so that a house rule's `except` cannot swallow it."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, prompt: Prompt) -> None:
+        self.prompt = prompt
 
 
 class Typed(Source):
@@ -80,7 +80,7 @@ class Typed(Source):
         if purpose == "attack" and self.blow and not self.blow.attack:
             about = about | {"to_come": _dice_to_come(self.table, self.blow)}
         about = flattened(about, state, self.table.clock)
-        raise Pause(question_of(state, owner, key, text, scripted, asked, about))
+        raise Pause(prompt_of(state, owner, key, text, scripted, asked, about))
 
     def write_down(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
         """Add an event to `events`, in words and as JSON values."""
@@ -112,28 +112,28 @@ def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:
     return to_come
 
 
-def advance(moment: Moment, cause: Cause, starts: list[Snapshot] | None = None) -> Moment:
+def advance(node: Node, cause: Cause, starts: list[Snapshot] | None = None) -> Node:
     """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
 
-    `moment` is left as it was, whatever goes wrong. Each step's start is added to any `starts`.
+    `node` is left as it was, whatever goes wrong. Each step's start is added to any `starts`.
     """
-    rules, (start, answers, told, waiting) = moment.game.rules, moment.step
-    if cause.answer and moment.question:
-        answers = answers | {moment.question.key: cause.answer}
+    rules, (start, answers, told, waiting) = node.game.rules, node.step
+    if cause.answer and node.prompt:
+        answers = answers | {node.prompt.key: cause.answer}
     if cause.change:
         waiting += (cause.change,)
     events: list[Event] = []
-    question = None
+    prompt = None
     state = start.state.copy()
     while True:
-        typed = Typed(rules, state, answers, moment.game.scenario)
+        typed = Typed(rules, state, answers, node.game.scenario)
         table = typed.table
         if not (answers or told):
             # Between steps. A step that has only asked its first question has not begun.
-            if state.time < moment.state.time:
-                state.time, state.stage = moment.state.time, moment.state.stage
+            if state.time < node.state.time:
+                state.time, state.stage = node.state.time, node.state.stage
             for change in waiting:
-                overrule(table, change, moment.game.scenario)
+                overrule(table, change, node.game.scenario)
             waiting = ()
             if not (state.agenda and state.agenda[0].stage == Stage.AT_ONCE):
                 if state.over:
@@ -142,7 +142,7 @@ def advance(moment: Moment, cause: Cause, starts: list[Snapshot] | None = None) 
                     if cause.until >= state.time:
                         state.time, state.stage = cause.until, Stage.LIMIT
                     text = f"{table.clock.when(state)}. The fight is held here. Go on when ready."
-                    question = Question(GO_ON, None, (0, state.time, GO_ON, 0), text)
+                    prompt = Prompt(GO_ON, None, (0, state.time, GO_ON, 0), text)
                     break
             start = start.updated_to(state)
             if starts is not None:
@@ -152,10 +152,8 @@ def advance(moment: Moment, cause: Cause, starts: list[Snapshot] | None = None) 
         except Pause as pause:
             events += typed.events[told:]
             step = Step(start, answers, len(typed.events), waiting)
-            return Moment(
-                moment, cause, tuple(events), start.updated_to(state), pause.question, step
-            )
+            return Node(node, cause, tuple(events), start.updated_to(state), pause.prompt, step)
         events += typed.events[told:]
         answers, told = {}, 0
     start = start.updated_to(state)
-    return Moment(moment, cause, tuple(events), start, question, Step(start, {}, 0, ()))
+    return Node(node, cause, tuple(events), start, prompt, Step(start, {}, 0, ()))

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rqnb.files.nodes import Event, Moment
+from rqnb.files.nodes import Event, Node
 from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError
-from rqnb.model.question import Question
+from rqnb.model.prompt import Prompt
 from rqnb.model.terms import Term
 from rqnb.play.answers import Answered, answered
 from rqnb.play.lines import settled
 
 
-def is_roll(question: Question) -> bool:
+def is_roll(prompt: Prompt) -> bool:
     """In clock-only play, so is what came of a blow."""
-    return bool(question.dice) or "locations" in question.about
+    return bool(prompt.dice) or "locations" in prompt.about
 
 
-def moment_at(here: Moment, time: int) -> Moment:
+def node_at(here: Node, time: int) -> Node:
     """Where the table first waited at or after this time, on the line that Redo follows."""
     end = here.line_end()
     if time > end.state.time:
@@ -26,7 +26,7 @@ def moment_at(here: Moment, time: int) -> Moment:
     return settled(first)
 
 
-def rolls_of(here: Moment, who: str, action: str, terms: Sequence[Term]) -> list[Answered]:
+def rolls_of(here: Node, who: str, action: str, terms: Sequence[Term]) -> list[Answered]:
     """The dice that timed one action, and the dice and luck that settled it."""
     start, due = terms[0].value, sum(value for _, value in terms)
     wanted = [list(term) for term in terms]
@@ -54,6 +54,6 @@ def rolls_of(here: Moment, who: str, action: str, terms: Sequence[Term]) -> list
     return found[::-1]
 
 
-def _step_before(moment: Moment) -> Pending | None:
-    underway = moment.parent.state.underway if moment.parent else ()
+def _step_before(node: Node) -> Pending | None:
+    underway = node.parent.state.underway if node.parent else ()
     return underway[0] if underway else None

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import InputError
 from rqnb.model.state import State
@@ -11,51 +11,49 @@ from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm
 
 
-def pending_changes(moment: Moment) -> list[dict[str, Any]]:
+def pending_changes(node: Node) -> list[dict[str, Any]]:
     """Return those that wait only for the action under way, in the order they will be made."""
     queued = [
         dict(item.details)
-        for item in moment.state.agenda
+        for item in node.state.agenda
         if item.kind == "gm" and item.stage == Stage.AT_ONCE
     ]
-    return queued + [change for change in moment.step.waiting if "at" not in change]
+    return queued + [change for change in node.step.waiting if "at" not in change]
 
 
-def state_to_come(moment: Moment) -> State:
+def state_to_come(node: Node) -> State:
     """Return the present state with the pending changes made, as far as they need no dice.
 
     It may be the history's own, so never change it.
     """
-    changes = pending_changes(moment)
-    if not changes or moment.game.missing_rule:
-        return moment.state
-    draft = moment.state.copy()
+    changes = pending_changes(node)
+    if not changes or node.game.missing_rule:
+        return node.state
+    draft = node.state.copy()
     for change in changes:
-        _try_out(change, draft, moment)
+        _try_out(change, draft, node)
     return draft
 
 
-def answers_to_come(moment: Moment, state: State) -> dict[str, str]:
+def answers_to_come(node: Node, state: State) -> dict[str, str]:
     """Return who answers for each in `state`, which may hold some who have yet to join."""
-    return {
-        id: moment.answering.get(id) or who.sheet.answers for id, who in state.combatants.items()
-    }
+    return {id: node.answering.get(id) or who.sheet.answers for id, who in state.combatants.items()}
 
 
-def check_pending(change: dict[str, Any], moment: Moment) -> None:
-    """Refuse a change that cannot follow those that are pending at `moment`."""
-    reason = _try_out(change, state_to_come(moment).copy(), moment)
+def check_pending(change: dict[str, Any], node: Node) -> None:
+    """Refuse a change that cannot follow those that are pending at `node`."""
+    reason = _try_out(change, state_to_come(node).copy(), node)
     if not reason:
         return
     # What does not fit yet may do so after the blow, as stopping the bleeding that it starts.
-    blow_may_help = "edit" not in change and _try_out(change, moment.state.copy(), moment) == reason
+    blow_may_help = "edit" not in change and _try_out(change, node.state.copy(), node) == reason
     if not blow_may_help:
         raise InputError(reason)
 
 
-def _try_out(change: dict[str, Any], draft: State, moment: Moment) -> str | None:
+def _try_out(change: dict[str, Any], draft: State, node: Node) -> str | None:
     """Make the change on `draft`, and return the reason if the rules refuse it."""
-    typed = Typed(moment.game.rules, draft, {})
+    typed = Typed(node.game.rules, draft, {})
     table = typed.table
     gm.interject(table, change)
     item = [one for one in draft.agenda if one.kind == "gm" and one.details == change][-1]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
-from rqnb.files.nodes import Answer, Cause, Moment, Waiting
+from rqnb.files.nodes import Answer, Cause, Node, Waiting
 from rqnb.model.errors import InputError, at
-from rqnb.model.question import NO_WOUND, Question
+from rqnb.model.prompt import NO_WOUND, Prompt
 from rqnb.play.answers import (
     asked_at,
     autoplayer_at,
@@ -28,17 +28,17 @@ from rqnb.rules.rq3.in_force import in_force
 class Play:
     """One change in the making. `at` is how far it has come."""
 
-    def __init__(self, start: Moment) -> None:
+    def __init__(self, start: Node) -> None:
         self._start = self.at = start
         self.correction: Correction | None = None
 
     @property
     def log(self) -> Log:
         """The events that have followed."""
-        moments = takewhile(lambda moment: moment is not self._start, self.at.back())
-        return in_order(event for moment in moments for event in reversed(moment.events))
+        nodes = takewhile(lambda node: node is not self._start, self.at.back())
+        return in_order(event for node in nodes for event in reversed(node.events))
 
-    def begin(self, opening: Moment) -> None:
+    def begin(self, opening: Node) -> None:
         self.at = opening
         if opening.is_bare:
             self.go(Cause())
@@ -53,14 +53,14 @@ class Play:
                 users_answer(self.at, early)
 
     def _typed(self, value: object, more: dict[str, object]) -> Cause:
-        question = asked_at(self.at)
-        value, rolls = split_entry(question, value)
+        prompt = asked_at(self.at)
+        value, rolls = split_entry(prompt, value)
         rolls |= {key: typed for key, typed in more.items() if key in PURPOSES}
         details = {key: one for key, one in more.items() if key not in PURPOSES}
-        if question.purpose == "resolved" and "location" in rolls:
+        if prompt.purpose == "resolved" and "location" in rolls:
             value, rolls = f"{rolls['location']} {rolls.get('damage', '')}", {}
         answer = users_answer(self.at, intent_at(self.at, value, details) if details else value)
-        return Cause(answer, ahead=checked_ahead(question, rolls) or None)
+        return Cause(answer, ahead=checked_ahead(prompt, rolls) or None)
 
     def _skips_the_outcome(self, value: object, more: dict[str, object]) -> bool:
         """In clock-only play, to state his next intent is to say that his blow did nothing."""
@@ -70,11 +70,11 @@ class Play:
         return str(do or more.get("do")) in in_force(self.at.game.rules).actions
 
     def roll(self) -> None:
-        question = asked_at(self.at)
-        if question.scripted is None:
+        prompt = asked_at(self.at)
+        if prompt.scripted is None:
             self.step()
         else:
-            rolled = autoplayer_at(self.at).unscripted(question, self.at.state)
+            rolled = autoplayer_at(self.at).unscripted(prompt, self.at.state)
             self.go(Cause(users_answer(self.at, rolled.value)))
 
     def step(self, until: int | None = None) -> None:
@@ -86,17 +86,17 @@ class Play:
             # Nobody has been asked anything yet, so the fight can stop short of its start.
             *_, self.at = start.back()
             self.go(_carrying(Cause(until=last), self.at, start))
-        while self.at.question and (
+        while self.at.prompt and (
             last is None or self.at.state.time < last + (not self.at.is_held)
         ):
             self.step(last)
 
-    def run_to(self, wanted: Callable[[Question], bool]) -> None:
-        while self.at.question and not wanted(self.at.question):
+    def run_to(self, wanted: Callable[[Prompt], bool]) -> None:
+        while self.at.prompt and not wanted(self.at.prompt):
             self.step()
 
     def run_to_decision(self) -> None:
-        self.run_to(lambda question: question.is_decision)
+        self.run_to(lambda prompt: prompt.is_decision)
 
     def interject(self, change: dict[str, Any], answering: dict[str, str] | None = None) -> None:
         start = self.at
@@ -104,7 +104,7 @@ class Play:
             raise InputError(f"{change['at']} has passed. Undo to go back to it.")
         until = start.state.time if start.is_held else None
         self.go(Cause(change=change, until=until, answering=answering))
-        if _is_the_blow_s_wound(change, start) and self.at.question != start.question:
+        if _is_the_blow_s_wound(change, start) and self.at.prompt != start.prompt:
             # It has felled the target, and must not come before the blow that dealt it.
             self.at = start
             self.go(Cause(Answer(NO_WOUND, "user"), change))
@@ -164,7 +164,7 @@ class Play:
         if same := next((child for child in here.children if child.cause == cause), None):
             self.at = same
         elif cause.is_aside:
-            self.at = Moment(here, cause, (), here.snapshot, here.question, here.step)
+            self.at = Node(here, cause, (), here.snapshot, here.prompt, here.step)
         else:
             self.at = advance(here, cause)
 
@@ -188,20 +188,18 @@ class Play:
         here = self.at
         if cause := replay.cause_for(here):
             return cause
-        if not here.question or replay.caught_up(here):
+        if not here.prompt or replay.caught_up(here):
             return None
         if here.is_held:
             return Cause(until=replay.hold)
         if cause := self._automatic(replay.hold):
             return cause
         return (
-            None
-            if replay.needs_user(here.question)
-            else Cause(kits_answer(here), until=replay.hold)
+            None if replay.needs_user(here.prompt) else Cause(kits_answer(here), until=replay.hold)
         )
 
 
-def _carrying(cause: Cause, start: Moment, like: Moment) -> Cause:
+def _carrying(cause: Cause, start: Node, like: Node) -> Cause:
     """With who answers, and the advancement, as they are at `like`."""
     if like.answering != start.answering:
         cause = cause._replace(answering=like.answering)
@@ -210,8 +208,8 @@ def _carrying(cause: Cause, start: Moment, like: Moment) -> Cause:
     return cause
 
 
-def _is_the_blow_s_wound(change: dict[str, Any], moment: Moment) -> bool:
-    question = moment.question
-    if not (question and "locations" in question.about and "damage" in change):
+def _is_the_blow_s_wound(change: dict[str, Any], node: Node) -> bool:
+    prompt = node.prompt
+    if not (prompt and "locations" in prompt.about and "damage" in change):
         return False
-    return change["who"] == question.about["target_id"] and not {"at", "start"} & change.keys()
+    return change["who"] == prompt.about["target_id"] and not {"at", "start"} & change.keys()

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from rqnb.files.nodes import Answer, Moment
+from rqnb.files.nodes import Answer, Node
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.play.answers import asked_at, intent_at, kits_answer
@@ -33,44 +33,44 @@ def _means(intent: Intent) -> tuple[str, str | None]:
     return intent.do, intent.spell or intent.weapon
 
 
-def suggested(moment: Moment, otherwise: str) -> Answer:
+def suggested(node: Node, otherwise: str) -> Answer:
     """Return what the script or the tactics would say."""
     try:
-        return kits_answer(moment)
+        return kits_answer(node)
     except InputError:
         # A script that cannot be followed is reported when it is asked to answer.
         return Answer(Intent(otherwise), "tactics")
 
 
-def preset_at(moment: Moment) -> Preset:
+def preset_at(node: Node) -> Preset:
     """Return the script's intent, or else the blow that he last chose, or else the tactics'."""
-    kits, last = suggested(moment, "wait"), _last_intent(moment)
+    kits, last = suggested(node, "wait"), _last_intent(node)
     if kits.by == "script" or not last:
         return Preset(kits.value)
     before: Intent = last.value
-    if last.by == "user" and in_force(moment.game.rules).actions[before.do].strikes:
-        again = _again(before, kits.value, moment)
+    if last.by == "user" and in_force(node.game.rules).actions[before.do].strikes:
+        again = _again(before, kits.value, node)
         if again:
             return Preset(again, before, is_his_own=True)
     return Preset(kits.value, before)
 
 
-def _again(before: Intent, kits: Intent, moment: Moment) -> Intent | None:
+def _again(before: Intent, kits: Intent, node: Node) -> Intent | None:
     """Return the same blow if he can strike it: at the same foe, or failing that at another."""
     if _means(kits) == _means(before) and kits.targets == before.targets:
         return kits
     for targets in (before.targets, ()):
         try:
-            return intent_at(moment, Intent(before.do, targets, before.weapon), {})
+            return intent_at(node, Intent(before.do, targets, before.weapon), {})
         except InputError:
             continue
     return None
 
 
-def _last_intent(moment: Moment) -> Answer | None:
-    owner = asked_at(moment).owner
-    for one in moment.back():
-        asked = one.parent.question if one.parent and one.cause.answer else None
+def _last_intent(node: Node) -> Answer | None:
+    owner = asked_at(node).owner
+    for one in node.back():
+        asked = one.parent.prompt if one.parent and one.cause.answer else None
         if asked and (asked.owner, asked.purpose) == (owner, "intent"):
             return one.cause.answer
     return None

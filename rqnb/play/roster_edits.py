@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.nodes import Cause, Moment
+from rqnb.files.nodes import Cause, Node
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
@@ -48,11 +48,11 @@ def add(play: Play, recruits: Recruit | Reading | Iterable[Recruit], copies: int
         play.interject({"join": [plain_value(asdict(sheet)) for sheet in sheets]})
 
 
-def answers_by_side(moment: Moment) -> dict[str, str]:
+def answers_by_side(node: Node) -> dict[str, str]:
     """Return who answers for most of each side. A tie goes to the players."""
-    state = state_to_come(moment)
+    state = state_to_come(node)
     counts: dict[str, Counter[str]] = {}
-    for id, answers in answers_to_come(moment, state).items():
+    for id, answers in answers_to_come(node, state).items():
         counts.setdefault(state.combatants[id].side, Counter())[answers] += 1
     return {side: max(ANSWERING, key=found.__getitem__) for side, found in counts.items()}
 
@@ -120,19 +120,19 @@ def remove(play: Play, name: str) -> None:
         play.interject({"who": who.id, "remove": True})
 
 
-def is_setting_up(moment: Moment) -> bool:
+def is_setting_up(node: Node) -> bool:
     """No answer stands, and the roster is still the scenario's."""
-    if moment.game.missing_rule or moment.state.time != moment.set_up.state.time:
+    if node.game.missing_rule or node.state.time != node.set_up.state.time:
         return False
-    for one in moment.back():
-        if one is moment.set_up:
+    for one in node.back():
+        if one is node.set_up:
             return True
         if one.cause.by_user or one.is_held or "join" in (one.cause.change or ()):
             return False
     return True
 
 
-def left_out(before: Moment, after: Moment) -> list[Character]:
+def left_out(before: Node, after: Node) -> list[Character]:
     """Those who were in the fight, and are not in the one that he has gone to."""
     names = {who.name for who in after.state.combatants.values()}
     return [
@@ -144,7 +144,7 @@ def left_out(before: Moment, after: Moment) -> list[Character]:
     ]
 
 
-def _is_renamed(id: str, before: Moment, after: Moment) -> bool:
+def _is_renamed(id: str, before: Node, after: Node) -> bool:
     """Whether he began both fights, under whatever name."""
     return all(id in ids_for(one.game.scenario.characters) for one in (before, after))
 
@@ -164,5 +164,5 @@ def _recast(play: Play, cast: list[Character], answering: dict[str, str] | None 
     scenario = replace(scenario, characters=tuple(cast), gm=entries, edits=scenario.edits + 1)
     play.begin(opening(with_another(start.game, scenario), start, start, answering))
     for change in changes:
-        if change.get("who") in ids and play.at.question and play.at.question.owner:
+        if change.get("who") in ids and play.at.prompt and play.at.prompt.owner:
             play.go(Cause(change=change))

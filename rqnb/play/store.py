@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER, Journal
-from rqnb.files.nodes import Moment, Place
+from rqnb.files.nodes import Node, Place
 from rqnb.files.replacing import refuse_inputs, write_unless_taken
 from rqnb.files.saves import MOST_IN_A_SAVE, Ledger
 from rqnb.files.scenario import files_of
@@ -25,11 +25,11 @@ def stamp_of(path: PathLike) -> Stamp | None:
         return None
 
 
-def _label_of(moment: Moment) -> str:
+def _label_of(node: Node) -> str:
     """Enough to tell one autosave from another."""
-    game, names = moment.game, [who.name[:20] for who in moment.state.combatants.values()]
+    game, names = node.game, [who.name[:20] for who in node.state.combatants.values()]
     cast = listed(names[:3] + [f"{len(names) - 3} more"] * (len(names) > 3)) or "Nobody yet"
-    when = in_force(game.rules).clock.when(moment.state) + ", over" * (not moment.question)
+    when = in_force(game.rules).clock.when(node.state) + ", over" * (not node.prompt)
     rules = game.missing_rule or rules_title(game.rules)
     return f"{(game.scenario.title or cast)[:60]}; {when}; {rules}"
 
@@ -37,13 +37,13 @@ def _label_of(moment: Moment) -> str:
 class _Copy(NamedTuple):
     """What a download or a save holds."""
 
-    at: Moment
-    moments: frozenset[Moment]
+    at: Node
+    nodes: frozenset[Node]
     stamp: Stamp | None = None
 
 
 def _copy_of(place: Place, stamp: Stamp | None = None) -> _Copy:
-    return _Copy(place.at, frozenset(place.moments()), stamp)
+    return _Copy(place.at, frozenset(place.nodes()), stamp)
 
 
 class Store:
@@ -107,30 +107,30 @@ class Store:
         """Note that the user's own computer has the history as it stands."""
         self._downloaded = _copy_of(place)
 
-    def is_downloaded(self, at: Moment) -> bool:
+    def is_downloaded(self, at: Node) -> bool:
         """Return whether a download has the whole history, and opens at this moment."""
         return bool(self._downloaded and self._downloaded.at is at)
 
-    def saved_in(self, at: Moment) -> str | None:
+    def saved_in(self, at: Node) -> str | None:
         """Return the name of a file that still has the whole history, and opens at this moment."""
         stamp = self._saved.stamp if self._saved and self._saved.at is at else None
         return stamp[0].name if stamp and stamp_of(stamp[0]) == stamp else None
 
     def moved_to(self, place: Place) -> None:
         """Take note of a change, and autosave it. Moments are added only by moving to them."""
-        if self._downloaded and place.at not in self._downloaded.moments:
+        if self._downloaded and place.at not in self._downloaded.nodes:
             self._downloaded = None
-        if self._saved and place.at not in self._saved.moments:
+        if self._saved and place.at not in self._saved.nodes:
             self._saved = None
         if self.folder:
             self._write_journal(place, self.folder)
 
-    def has_copy(self, at: Moment) -> bool:
+    def has_copy(self, at: Node) -> bool:
         return self.is_downloaded(at) or bool(self.saved_in(at))
 
     def keep_before_leaving(self, place: Place) -> bool:
         """Autosave a fight that is about to be replaced. Return whether anything was done in it."""
-        if not (place.left or any(one.parent and not one.is_automatic for one in place.moments())):
+        if not (place.left or any(one.parent and not one.is_automatic for one in place.nodes())):
             return False
         # With autosave off, the journal has not been following the branches as they were made.
         self._ledger.add_all(place)

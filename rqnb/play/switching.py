@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from rqnb.files.nodes import Moment, Place
+from rqnb.files.nodes import Node, Place
 from rqnb.model.errors import listed
 from rqnb.model.names import plain
 from rqnb.model.roster import ids_for
@@ -63,7 +63,7 @@ def switch_to(play: Play, place: Place, rules: Rules) -> None:
     play.begin(opening(with_another(now.game, scenario, rules), left, now))
 
 
-def _with_modifiers(scenario: Scenario, now: Moment) -> Scenario:
+def _with_modifiers(scenario: Scenario, now: Node) -> Scenario:
     """Return it with `[[gm]]` entries that lay, at its start, what the GM has laid by `now`."""
     carried = [one for one in now.game.scenario.gm if one not in scenario.gm]
     entries = [*scenario.gm, *carried]
@@ -80,11 +80,11 @@ def _with_modifiers(scenario: Scenario, now: Moment) -> Scenario:
     return replace(scenario, gm=tuple(entries), edits=max(scenario.edits, int(is_scripted)))
 
 
-def _made_by_hand(now: Moment) -> Iterator[Change]:
+def _made_by_hand(now: Node) -> Iterator[Change]:
     """Yield the GM's modifiers and clearings so far, each as an entry for the start of a fight."""
     taken = {one.get("name") for one in now.game.scenario.gm}
-    for moment in reversed(list(now.back())):
-        change = moment.cause.change or {}
+    for node in reversed(list(now.back())):
+        change = node.cause.change or {}
         if change.get("at", 0) > now.state.time:
             continue
         if "clear" in change:

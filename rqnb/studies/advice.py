@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.play.answers import asked_at
@@ -14,7 +14,7 @@ from rqnb.play.fight import Fight
 from rqnb.studies import wording
 from rqnb.studies.batches import Playout, opening
 from rqnb.studies.candidates import candidates
-from rqnb.studies.forecasts import moment_in, setup_at
+from rqnb.studies.forecasts import node_in, setup_at
 from rqnb.studies.race import Race, Runner
 from rqnb.studies.setups import Setup
 from rqnb.studies.standing import with_later_rolls
@@ -45,21 +45,21 @@ class Ranked(NamedTuple):
 class Advice:
     """With `now`, the decision is one that play has gone past, and the rolls since are known."""
 
-    def __init__(self, moment: Moment, seed: int, fights: int, now: Moment | None = None) -> None:
-        setup, question = setup_at(moment), asked_at(moment)
-        if not question.is_decision:
+    def __init__(self, node: Node, seed: int, fights: int, now: Node | None = None) -> None:
+        setup, prompt = setup_at(node), asked_at(node)
+        if not prompt.is_decision:
             raise InputError(
-                f"there is nothing to decide just now. {question.text} "
+                f"there is nothing to decide just now. {prompt.text} "
                 "Answer that, or go on to the next decision."
             )
         assert setup.standing
-        standing = with_later_rolls(setup.standing, moment, now or moment)
-        self._who, self.seed = moment.state.combatants[str(question.owner)], seed
-        self._name, self._question = moment.state.label(self._who.id), question.text
-        self._answers = candidates(moment)
+        standing = with_later_rolls(setup.standing, node, now or node)
+        self._who, self.seed = node.state.combatants[str(prompt.owner)], seed
+        self._name, self._question = node.state.label(self._who.id), prompt.text
+        self._answers = candidates(node)
         runners = [
             Runner(
-                partial(self._play, replace(setup, standing=standing.answering(question.key, one)))
+                partial(self._play, replace(setup, standing=standing.answering(prompt.key, one)))
             )
             for one, _ in self._answers
         ]
@@ -147,7 +147,7 @@ def _sentence(text: str) -> str:
 def advise(fight: Fight, fights: int = BUDGET, *, seed: int | None = None) -> Advice:
     """Rank the answers to the present decision, with about so many fights at the most."""
     seed, fights, _ = counted({"fights": fights, "seed": seed})
-    advice = Advice(moment_in(fight), seed, fights)
+    advice = Advice(node_in(fight), seed, fights)
     with suppress(KeyboardInterrupt):
         for _ in advice._working():
             pass

@@ -11,7 +11,7 @@ from rqnb.engine.table import About
 from rqnb.model.agenda import Stage
 from rqnb.model.dice import Dice, Key
 from rqnb.model.errors import InputError, at
-from rqnb.model.question import Among
+from rqnb.model.prompt import Among
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer, Seeded

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
@@ -19,19 +19,19 @@ NEAREST = 8
 MOST_SPLITS = 6
 
 
-def candidates(moment: Moment) -> list[tuple[Any, str]]:
+def candidates(node: Node) -> list[tuple[Any, str]]:
     """Each answer with its words, starting with what the kit's tactics would do."""
-    question, state, autoplayer = asked_at(moment), moment.state, autoplayer_at(moment)
-    usual = autoplayer.unscripted(question, state).value
-    if not question.menu:
-        choices = sorted(question.choices, key=lambda choice: choice.value != usual)
+    prompt, state, autoplayer = asked_at(node), node.state, autoplayer_at(node)
+    usual = autoplayer.unscripted(prompt, state).value
+    if not prompt.menu:
+        choices = sorted(prompt.choices, key=lambda choice: choice.value != usual)
         return [(choice.value, choice.text) for choice in choices]
-    who, found = state.combatants[str(question.owner)], [usual]
-    for intent in _intents(question.menu, usual, state, who.id):
+    who, found = state.combatants[str(prompt.owner)], [usual]
+    for intent in _intents(prompt.menu, usual, state, who.id):
         with suppress(InputError):
-            if (whole := autoplayer.accept(question, intent, state)) not in found:
+            if (whole := autoplayer.accept(prompt, intent, state)) not in found:
                 found.append(whole)
-    words = Phrases(state, moment.game.rules)
+    words = Phrases(state, node.game.rules)
     worded = {words.intent(one, who): one for one in reversed(found[:MOST])}
     return [(intent, text) for text, intent in reversed(worded.items())]
 

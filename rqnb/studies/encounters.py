@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import listed
 from rqnb.model.names import plain
@@ -26,10 +26,10 @@ class Encounter(NamedTuple):
     note: str
 
 
-def changes_by_hand(moment: Moment) -> list[tuple[Moment, Change]]:
+def changes_by_hand(node: Node) -> list[tuple[Node, Change]]:
     """Return each change that the GM has made, oldest first, with the moment before it."""
     made = [
-        (one.parent, one.cause.change) for one in moment.back() if one.parent and one.cause.change
+        (one.parent, one.cause.change) for one in node.back() if one.parent and one.cause.change
     ]
     return [
         (before, change)
@@ -38,35 +38,35 @@ def changes_by_hand(moment: Moment) -> list[tuple[Moment, Change]]:
     ]
 
 
-def note_on_the_scenario(moment: Moment) -> str:
+def note_on_the_scenario(node: Node) -> str:
     """Say what a study misses when it plays this fight's scenario as that was first given."""
-    if moment.set_up is moment:
+    if node.set_up is node:
         return ""
     note = "These start from the beginning, not from here. A forecast plays on."
-    first = len(moment.game.scenario.characters)
-    if late := list(moment.state.combatants)[first:]:
-        note += f" Left out, as added since: {listed(map(moment.state.label, late))}."
-    changes = [change for _, change in changes_by_hand(moment) if "join" not in change]
+    first = len(node.game.scenario.characters)
+    if late := list(node.state.combatants)[first:]:
+        note += f" Left out, as added since: {listed(map(node.state.label, late))}."
+    changes = [change for _, change in changes_by_hand(node) if "join" not in change]
     if changes:
-        note += f" Left out, as changed since: {_changes_words(changes, moment)}."
+        note += f" Left out, as changed since: {_changes_words(changes, node)}."
     return note
 
 
-def encounter_at(moment: Moment) -> Encounter:
+def encounter_at(node: Node) -> Encounter:
     """Gather the scenario's entries, the GM's set-up and plans, and the standing modifiers."""
-    scenario, state = moment.game.scenario, moment.state
+    scenario, state = node.game.scenario, node.state
     gone = {id for id, who in state.combatants.items() if who.status == "removed"}
-    names = _modifier_names(moment)
+    names = _modifier_names(node)
     kept, left_out = [], []
     # A story's entries fit only its scripted dice.
     relaid = scenario.story
-    for before, change in changes_by_hand(moment):
+    for before, change in changes_by_hand(node):
         if change.get("who") in gone:
             continue
         if "at" in change:
             kept.append(change)
             continue
-        if _is_about_a_modifier(change, names) and change not in moment.step.waiting:
+        if _is_about_a_modifier(change, names) and change not in node.step.waiting:
             relaid, change = True, _without(change, OF_A_MODIFIER)
         change = _without(change, OF_THE_ROSTER + OF_NO_EFFECT)
         if not deeds_of(change):
@@ -78,7 +78,7 @@ def encounter_at(moment: Moment) -> Encounter:
 
     entries = [] if scenario.story else [one for one in scenario.gm if one.get("who") not in gone]
     entries += kept
-    held = [_changes_words(kept, moment)] if kept else []
+    held = [_changes_words(kept, node)] if kept else []
     if relaid:
         # Those that have come due give way to the modifiers that now stand.
         to_come = [item.details for item in state.agenda if item.kind == "gm"]
@@ -88,33 +88,33 @@ def encounter_at(moment: Moment) -> Encounter:
             else one
             for one in entries
         ]
-        standing, words = _standing_modifiers(moment, names)
+        standing, words = _standing_modifiers(node, names)
         entries, held = standing + [one for one in entries if deeds_of(one)], words + held
-    return Encounter(tuple(entries), _note(moment, held, left_out))
+    return Encounter(tuple(entries), _note(node, held, left_out))
 
 
-def _note(moment: Moment, held: list[str], left_out: list[Change]) -> str:
+def _note(node: Node, held: list[str], left_out: list[Change]) -> str:
     note = "All on the roster start afresh, and the kit's tactics play everyone."
     if held:
         note += f" With what the GM has set up: {'; '.join(held)}."
-    cast, omitted = _cast(moment), []
-    if moment.game.scenario.story:
+    cast, omitted = _cast(node), []
+    if node.game.scenario.story:
         omitted.append("the scenario's story")
-    elif len(cast) < len(moment.state.combatants) and any(who.sheet.script for who in cast):
+    elif len(cast) < len(node.state.combatants) and any(who.sheet.script for who in cast):
         omitted.append("the scripts, which were written for those removed too")
-    if not _is_before_play(moment):
+    if not _is_before_play(node):
         hurt = [who.label for who in cast if who.hit_points < who.max_hit_points]
         omitted.append("the play so far" + (f", and its harm to {listed(hurt)}" if hurt else ""))
     if left_out:
-        omitted.append(_changes_words(left_out, moment))
+        omitted.append(_changes_words(left_out, node))
     if omitted:
         note += f" Left out: {'; '.join(omitted)}. To play on from here, tick “who will win?”."
     return note
 
 
-def _changes_words(changes: list[Change], moment: Moment) -> str:
+def _changes_words(changes: list[Change], node: Node) -> str:
     words = [
-        change_words(one, moment.state) + (f" at {one['at']}" if one.get("at") else "")
+        change_words(one, node.state) + (f" at {one['at']}" if one.get("at") else "")
         for one in changes[:MOST_NAMED]
     ]
     if len(changes) > MOST_NAMED:
@@ -122,37 +122,37 @@ def _changes_words(changes: list[Change], moment: Moment) -> str:
     return "; ".join(words)
 
 
-def _cast(moment: Moment) -> list[Combatant]:
-    return [who for who in moment.state.combatants.values() if who.status != "removed"]
+def _cast(node: Node) -> list[Combatant]:
+    return [who for who in node.state.combatants.values() if who.status != "removed"]
 
 
 def _without(change: Change, keys: tuple[str, ...]) -> Change:
     return {key: value for key, value in change.items() if key not in keys}
 
 
-def _is_before_play(moment: Moment) -> bool:
+def _is_before_play(node: Node) -> bool:
     """Whether nobody has acted since the fight's first question."""
-    now, first = moment.state, moment.set_up.state
+    now, first = node.state, node.set_up.state
     return (now.time, now.stage) <= (first.time, max(first.stage, Stage.GM))
 
 
-def _last_entry(moment: Moment) -> int:
+def _last_entry(node: Node) -> int:
     """Return the time by which all who are in the fight had entered it."""
-    return max((who.sheet.enters for who in _cast(moment) if who.status != "coming"), default=0)
+    return max((who.sheet.enters for who in _cast(node) if who.status != "coming"), default=0)
 
 
-def _modifier_names(moment: Moment) -> set[str]:
+def _modifier_names(node: Node) -> set[str]:
     """Return the names of all the modifiers that the GM or the scenario has laid."""
-    return {event["name"] for event in moment.events_back() if event.get("did") == "modifier"}
+    return {event["name"] for event in node.events_back() if event.get("did") == "modifier"}
 
 
 def _is_about_a_modifier(change: Change, names: set[str]) -> bool:
     return "modifier" in change or plain(change.get("clear", "")) in map(plain, names)
 
 
-def _standing_modifiers(moment: Moment, names: set[str]) -> tuple[list[Change], list[str]]:
+def _standing_modifiers(node: Node, names: set[str]) -> tuple[list[Change], list[str]]:
     """Return the entries that lay them from the start, and each in words."""
-    state, cast = moment.state, _cast(moment)
+    state, cast = node.state, _cast(node)
     entries: list[Change] = []
     bearers: dict[str, list[str]] = defaultdict(list)
     for who in cast:

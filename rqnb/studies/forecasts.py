@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
-from rqnb.files.nodes import Answer, Cause, Moment, Place
+from rqnb.files.nodes import Answer, Cause, Node, Place
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, quoted, unknown
 from rqnb.play.answers import require_playable
-from rqnb.play.fight import Fight, fight_at, moment_of
+from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.live import advance
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.studies.batches import Measure, Playout, opening
@@ -18,36 +18,36 @@ from rqnb.studies.standing import standing_at
 from rqnb.studies.studies import How, counted, finished
 
 
-def moment_in(fight: object) -> Moment:
+def node_in(fight: object) -> Node:
     if not isinstance(fight, Fight):
         raise InputError(f"{quoted(fight)} is not a Fight. For a scenario, use simulate.")
-    return moment_of(fight)
+    return node_of(fight)
 
 
-def setup_at(moment: Moment) -> Setup:
-    require_playable(moment)
-    game = moment.game
+def setup_at(node: Node) -> Setup:
+    require_playable(node)
+    game = node.game
     if game.rules.clock_only:
         raise InputError("in clock-only play the kit rolls no blows, so it cannot look ahead.")
-    return Setup(game.scenario, game.rules, game.tactics, standing_at(moment))
+    return Setup(game.scenario, game.rules, game.tactics, standing_at(node))
 
 
 class Forecast(Simulation):
-    def __init__(self, moment: Moment, *how: Any) -> None:
-        super().__init__([setup_at(moment)], *how)
-        self._moment = moment
-        when = in_force(moment.game.rules).clock.when(moment.state)
+    def __init__(self, node: Node, *how: Any) -> None:
+        super().__init__([setup_at(node)], *how)
+        self._node = node
+        when = in_force(node.game.rules).clock.when(node.state)
         self._note = f"Played on from {when}, with fresh dice and the kit's tactics."
-        self._may_yet_die = any_wound_flows(moment.state)
-        if not moment.question and self._may_yet_die:
+        self._may_yet_die = any_wound_flows(node.state)
+        if not node.prompt and self._may_yet_die:
             self._note = "The fight is over. Only the fates of those who bleed are in doubt."
-        elif not moment.question:
+        elif not node.prompt:
             self._note = "The fight is over, so nothing is in doubt."
 
     def _record(self, setup: int, measure: Measure) -> Record:
         record = super()._record(setup, measure)
         is_a_fate = measure[0] in ("dead", "out", "maimed", ANY_DEAD, "deaths")
-        if self._moment.question or (is_a_fate and self._may_yet_die):
+        if self._node.prompt or (is_a_fate and self._may_yet_die):
             return record
         return record | {"low": record["value"], "high": record["value"]}
 
@@ -58,20 +58,20 @@ class Forecast(Simulation):
         fight.play_to_the_end()
         assert fight.taken_up
         answers = fight.taken_up.answers
-        moment = _line_to(self._moment)
-        while question := moment.question:
+        node = _line_to(self._node)
+        while prompt := node.prompt:
             # Like a user's dice, these are not the seed's, and leave a story behind.
-            by = "user" if question.dice else "tactics"
-            answer = None if moment.is_held else Answer(answers[question.key], by)
-            moment = advance(moment, Cause(answer))
-        moment.make_latest()
-        return fight_at(Place(moment))
+            by = "user" if prompt.dice else "tactics"
+            answer = None if node.is_held else Answer(answers[prompt.key], by)
+            node = advance(node, Cause(answer))
+        node.make_latest()
+        return fight_at(Place(node))
 
 
-def _line_to(moment: Moment) -> Moment:
+def _line_to(node: Node) -> Node:
     """A copy of its line alone, so that playing on adds nothing to the user's history."""
     copy = None
-    for one in reversed(list(moment.back())):
+    for one in reversed(list(node.back())):
         copy = replace(one, parent=copy, cause=one.cause._replace(waiting=None), children=[])
     assert copy
     return copy
@@ -81,7 +81,7 @@ def planned_forecast(fight: Fight, **how: Unpack[How]) -> Forecast:
     allowed = ("fights", "within", "seed", "jobs", "progress")
     for key in how.keys() - allowed:
         raise unknown("argument", key, allowed)
-    return Forecast(moment_in(fight), *counted(how))
+    return Forecast(node_in(fight), *counted(how))
 
 
 def forecast(fight: Fight, fights: int | None = None, **how: Any) -> Forecast:

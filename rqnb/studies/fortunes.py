@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rqnb.files.nodes import Event, Moment
+from rqnb.files.nodes import Event, Node
 from rqnb.studies.batches import Playout
 from rqnb.studies.forecasts import setup_at
 from rqnb.studies.intervals import of_share
@@ -28,7 +28,7 @@ SEED = 0
 class Stop(NamedTuple):
     """A moment between two actions, and the telling events since the one before."""
 
-    moment: Moment
+    node: Node
     events: tuple[Event, ...]
 
 
@@ -50,8 +50,8 @@ class Fortune(NamedTuple):
         return whole_share(self.chances[side]) if self.fights else f"{self.chances[side]:.0%}"
 
 
-def stops_before(moment: Moment) -> list[Stop]:
-    line = [one for one in reversed(list(moment.back())) if one.question or one.state.over]
+def stops_before(node: Node) -> list[Stop]:
+    line = [one for one in reversed(list(node.back())) if one.prompt or one.state.over]
     stops, since = [Stop(line[0], ())], []
     for one in line[1:]:
         if one.set_up is not one:
@@ -66,35 +66,35 @@ class Fortunes:
     """The wins so far from each moment that has been looked at. More can always be played."""
 
     def __init__(self) -> None:
-        self._wins: WeakKeyDictionary[Moment, Counter[str | None]] = WeakKeyDictionary()
+        self._wins: WeakKeyDictionary[Node, Counter[str | None]] = WeakKeyDictionary()
 
-    def wins_at(self, moment: Moment) -> Counter[str | None]:
+    def wins_at(self, node: Node) -> Counter[str | None]:
         """By side, with the draws under None."""
-        return self._wins.setdefault(moment, Counter())
+        return self._wins.setdefault(node, Counter())
 
-    def playing(self, moment: Moment, fights: int) -> Iterator[None]:
+    def playing(self, node: Node, fights: int) -> Iterator[None]:
         """Until it has so many. It pauses after every step, since one fight can take long."""
-        wins = self.wins_at(moment)
+        wins = self.wins_at(node)
         if wins.total() >= fights:
             return
-        setup = setup_at(moment)
+        setup = setup_at(node)
         assert setup.standing
         for number in range(wins.total(), fights):
             fight = Playout(setup, setup.standing.state, SEED, number)
             yield from fight.steps()
             wins[fight.state.winner] += 1
 
-    def line_to(self, moment: Moment) -> list[Fortune]:
+    def line_to(self, node: Node) -> list[Fortune]:
         """Those stops before this moment that have been played from."""
-        sides = dict.fromkeys(who.side for who in moment.state.combatants.values())
+        sides = dict.fromkeys(who.side for who in node.state.combatants.values())
         line = []
-        for stop in stops_before(moment):
-            wins = self.wins_at(stop.moment)
+        for stop in stops_before(node):
+            wins = self.wins_at(stop.node)
             if not wins.total():
                 continue
             last: Event = stop.events[-1] if stop.events else {"time": 0, "phase": "start"}
             chances = {side: wins[side] / wins.total() for side in sides}
-            fights = wins.total() if stop.moment.question else 0
+            fights = wins.total() if stop.node.prompt else 0
             when = last["time"], last.get("phase", "")
             line.append(Fortune(*when, chances, _cause(stop), fights))
         return line
@@ -103,8 +103,8 @@ class Fortunes:
 def _cause(stop: Stop) -> str:
     if not stop.events:
         return "the start"
-    first, state = stop.events[0], stop.moment.state
-    if first["kind"] == "gm" or stop.moment.cause.change:
+    first, state = stop.events[0], stop.node.state
+    if first["kind"] == "gm" or stop.node.cause.change:
         return f"the GM's change, {first['when']}"
     who = state.label(first["actor_id"])
     if first["kind"] == "attack":

@@ -10,7 +10,7 @@ from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character
@@ -23,7 +23,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.answers import require_playable
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
-from rqnb.play.fight import Fight, fight_at, moment_of
+from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import game_of
 from rqnb.play.opening import first_place
 from rqnb.play.start import has_two_sides, playable, starting_state
@@ -70,13 +70,13 @@ class Setup:
         lent: Mapping[str, Tactic] = {}
         is_file, note = not isinstance(source, Fight), ""
         if isinstance(source, Fight):
-            require_playable(moment_of(source))
+            require_playable(node_of(source))
             if rules is None:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
             elif names_a_system(rules) and house_rules is None:
                 house_rules = house_rules_of(source.rules)
-            note = note_on_the_scenario(moment_of(source))
-            lent, source = moment_of(source).game.tactics, source.scenario
+            note = note_on_the_scenario(node_of(source))
+            lent, source = node_of(source).game.tactics, source.scenario
         scenario = playable(source, known=catalogue_for(rules, house_rules))
         with at(scenario.source):
             chosen = rules_for(scenario, rules, options or {}, house_rules, with_its_own=is_file)
@@ -86,16 +86,16 @@ class Setup:
         return cls(scenario, chosen, {**lent, **named}, note=note)
 
     @classmethod
-    def of_roster(cls, moment: Moment, rules: Rules) -> "Setup":
+    def of_roster(cls, node: Node, rules: Rules) -> "Setup":
         """Return the present roster as the GM has set it up, with no story and its blows rolled."""
-        require_playable(moment)
-        scenario, present = moment.game.scenario, moment.state.combatants
+        require_playable(node)
+        scenario, present = node.game.scenario, node.state.combatants
         cast = {
-            id: replace(who.sheet, id=id, answers=moment.answers_for(id))
+            id: replace(who.sheet, id=id, answers=node.answers_for(id))
             for id, who in present.items()
             if who.status != "removed"
         }
-        changes, note = encounter_at(moment)
+        changes, note = encounter_at(node)
         if scenario.story or len(cast) < len(present):
             cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
         if changes != scenario.gm:
@@ -103,7 +103,7 @@ class Setup:
             scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
         scenario = replace(scenario, characters=tuple(cast.values()))
         rolled = type(rules)(**vars(rules) | {"clock_only": False})
-        return cls(playable(scenario), rolled, moment.game.tactics, note=note)
+        return cls(playable(scenario), rolled, node.game.tactics, note=note)
 
     @cached_property
     def memory(self) -> Memory:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from rqnb.files.nodes import Answer, Moment
+from rqnb.files.nodes import Answer, Node
 from rqnb.model.dice import Key, mix
 from rqnb.model.state import State
 
@@ -24,31 +24,31 @@ class Standing:
         return replace(self, given=self.given | {key: Answer(value, "user")})
 
 
-def standing_at(moment: Moment) -> Standing:
-    start, answers, _, waiting = moment.step
+def standing_at(node: Node) -> Standing:
+    start, answers, _, waiting = node.step
     state = start.state.copy()
     state.off_script = True
     for id, who in state.combatants.items():
-        who.sheet = replace(who.sheet, answers=moment.answers_for(id))
-    return Standing(state, answers, _typed_ahead(moment), waiting)
+        who.sheet = replace(who.sheet, answers=node.answers_for(id))
+    return Standing(state, answers, _typed_ahead(node), waiting)
 
 
-def _typed_ahead(moment: Moment) -> dict[tuple[str, str], Any]:
+def _typed_ahead(node: Node) -> dict[tuple[str, str], Any]:
     thrown: dict[tuple[str, str], Any] = {}
-    for one in reversed(list(takewhile(lambda one: one.step.answers, moment.back()))):
-        if one.cause.answer and one.parent and (asked := one.parent.question):
+    for one in reversed(list(takewhile(lambda one: one.step.answers, node.back()))):
+        if one.cause.answer and one.parent and (asked := one.parent.prompt):
             thrown.pop((str(asked.owner), asked.purpose), None)
             thrown |= {(str(asked.owner), key): die for key, die in (one.cause.ahead or {}).items()}
     return thrown
 
 
-def with_later_rolls(standing: Standing, since: Moment, now: Moment) -> Standing:
+def with_later_rolls(standing: Standing, since: Node, now: Node) -> Standing:
     """For a choice that play has gone past: the rolls that followed in its step are known."""
     rolls = {
         asked.key: one.cause.answer
         for one in takewhile(lambda one: one is not since, now.back())
         if one.cause.answer and one.parent and one.parent.step.start is since.step.start
-        if (asked := one.parent.question) and asked.dice
+        if (asked := one.parent.prompt) and asked.dice
     }
     return replace(standing, given=standing.given | rolls)
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from rqnb.model.errors import InputError
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.shown import Shown
 from rqnb.rules.stacking import House, HouseRulesLike
 from rqnb.rules.systems import Rules
@@ -82,7 +82,7 @@ def exercise(
 
 def find_puzzle(fight: Fight, ask: Ask, who: str | None = None) -> Puzzle | None:
     pose, actor = posing(ask), who and fight[who].id
-    for scene in coming(moment_of(fight)):
+    for scene in coming(node_of(fight)):
         id = scene.event["actor_id"]
         if id and actor in (None, id) and (puzzle := pose(scene)):
             return puzzle

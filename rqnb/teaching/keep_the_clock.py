@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from rqnb.files.house_rules import RulesLike
-from rqnb.files.nodes import Cause, Moment, Place
+from rqnb.files.nodes import Cause, Node, Place
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import opening
 from rqnb.model.snapshot import Snapshot
@@ -147,7 +147,7 @@ class KeepTheClock(Shown):
     def _so_far(self) -> Fight:
         """The fight as far as he has answered, with nothing pending, for the timeline."""
         known = self._scenes[: self._known(len(self._rights))]
-        last = self._scenes[-1].moment if self.over else self._stop.scene.moment
+        last = self._scenes[-1].node if self.over else self._stop.scene.node
         state = (last.state if self.over else self._stop.scene.before).copy()
         if not self.over:
             # A clock that has ticked since would tell him how late the next action is.
@@ -158,8 +158,8 @@ class KeepTheClock(Shown):
         events = tuple(scene.event for scene in known)
         *_, start = last.back()
         step = last.step._replace(events_told=0)
-        moment = Moment(start, Cause(), events, Snapshot(state), last.question, step)
-        return fight_at(Place(moment))
+        node = Node(start, Cause(), events, Snapshot(state), last.prompt, step)
+        return fight_at(Place(node))
 
 
 def _is_stated(scene: Scene) -> bool:

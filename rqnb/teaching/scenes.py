@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Answer, Event, Moment
+from rqnb.files.nodes import Answer, Event, Node
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Key
 from rqnb.model.state import Combatant, State
@@ -55,16 +55,16 @@ class _Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    moment: Moment
+    node: Node
     index: int
 
     @property
     def event(self) -> Event:
-        return self.moment.events[self.index]
+        return self.node.events[self.index]
 
     @property
     def rules(self) -> Rules:
-        return self.moment.game.rules
+        return self.node.game.rules
 
     @property
     def before(self) -> State:
@@ -74,29 +74,29 @@ class Scene:
     @property
     def who(self) -> Combatant:
         id = self.event["actor_id"]
-        return self.before.combatants.get(id) or self.moment.state.combatants[id]
+        return self.before.combatants.get(id) or self.node.state.combatants[id]
 
     @property
     def name(self) -> str:
-        return self.moment.state.label(self.event["actor_id"])
+        return self.node.state.label(self.event["actor_id"])
 
     def earlier(self) -> Iterator["Scene"]:
         """Latest first."""
-        for moment in self.moment.back():
-            end = self.index if moment is self.moment else len(moment.events)
-            yield from (Scene(moment, index) for index in reversed(range(end)))
+        for node in self.node.back():
+            end = self.index if node is self.node else len(node.events)
+            yield from (Scene(node, index) for index in reversed(range(end)))
 
     def later(self) -> Iterator["Scene"]:
-        yield from (Scene(self.moment, n) for n in range(self.index + 1, len(self.moment.events)))
-        yield from coming(self.moment)
+        yield from (Scene(self.node, n) for n in range(self.index + 1, len(self.node.events)))
+        yield from coming(self.node)
 
     @cached_property
     def step(self) -> _Step:
-        parent, cause = self.moment.parent, self.moment.cause
+        parent, cause = self.node.parent, self.node.cause
         assert parent
         start, answers, told, _ = parent.step
-        if cause.answer and parent.question:
-            answers = answers | {parent.question.key: cause.answer}
+        if cause.answer and parent.prompt:
+            answers = answers | {parent.prompt.key: cause.answer}
         starts = [start] if answers or told else []
         advance(parent, cause, starts)
         place = told + self.index
@@ -132,18 +132,18 @@ class Scene:
         return replay
 
 
-def coming(moment: Moment) -> Iterator[Scene]:
+def coming(node: Node) -> Iterator[Scene]:
     """What will happen if the kit answers everything. The fight itself does not move."""
     for _ in range(FURTHEST):
-        if not (moment.question and moment.has_begun):
+        if not (node.prompt and node.has_begun):
             return
-        ahead = Play(moment)
+        ahead = Play(node)
         ahead.step()
-        new = list(_since(moment, ahead.at))
+        new = list(_since(node, ahead.at))
         for one in reversed(new):
             yield from (Scene(one, index) for index in range(len(one.events)))
-        moment = ahead.at
+        node = ahead.at
 
 
-def _since(start: Moment, end: Moment) -> Iterator[Moment]:
+def _since(start: Node, end: Node) -> Iterator[Node]:
     return takewhile(lambda one: one is not start, end.back())

@@ -6,7 +6,7 @@ from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.scenario import Scenario
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.tactics.named import TACTICS
 from rqnb.rules.rq3.turn import Tactic, Turn
 from rqnb.rules.stacking import HouseRulesLike
@@ -32,7 +32,7 @@ def short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> l
         scenario = {"rules": system, "combatant": cast}
         tactics = _varied(rng, chosen.may_aim()) if system == "roundless" else None
         fight = Fight(scenario, rules=chosen, tactics=tactics, seed=rng.randrange(10**6))
-        start = moment_of(fight)
+        start = node_of(fight)
         scenes = [Scene(one, n) for one in [*start.back()][::-1] for n in range(len(one.events))]
         actions = 0
         for scene in coming(start):

@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.charts.cards import event_lines
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.scenario import scenario_text
 from rqnb.model.scenario import Scenario
 from rqnb.play.adventure import Adventure, AdventureInFight
@@ -101,7 +101,7 @@ class AdvancementDesk(W.VBox):  # type: ignore[misc]
         hint = "Save the sheet now to carry ticks and luck to the next fight, or end the adventure."
         super().__init__([self.who, html("rqnb-hint", hint), self.form])
 
-    def draw(self, moment: Moment) -> None:
-        self.who.fill([(moment.state.label(id), id) for id in moment.state.combatants])
+    def draw(self, node: Node) -> None:
+        self.who.fill([(node.state.label(id), id) for id in node.state.combatants])
         self.form.adventure = AdventureInFight(self.history, self.who.value)
         self.form.draw()

@@ -5,9 +5,9 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.late_luck import luck_on_offer
 from rqnb.studies.advice import BUDGET, Advice
 from rqnb.widgets.background import Background
@@ -29,7 +29,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
     ) -> None:
         self.fight, self.act, self._take, self._correct = fight, act, take, correct
         self._advice: Advice | None = None
-        self._given_at: Moment | None = None
+        self._given_at: Node | None = None
         self._luck_answer = 0
         """The number of the answer that it is about, if play has gone past that."""
         self._background = Background(self._progress, self._ended)
@@ -57,25 +57,25 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         return bool(self._advice and not self._background.is_busy and self._luck_answer)
 
     def advise(self) -> None:
-        now = moment_of(self.fight)
-        if luck_on_offer(now) and not (now.question and now.question.is_decision):
+        now = node_of(self.fight)
+        if luck_on_offer(now) and not (now.prompt and now.prompt.is_decision):
             self.advise_on_luck()
         else:
             self._start(now, 0)
 
     def advise_on_luck(self) -> None:
-        now = moment_of(self.fight)
+        now = node_of(self.fight)
         if not (offers := luck_on_offer(now)):
             raise InputError("no luck is on offer just now.")
         # Pressed again, it goes on to the next who has luck on offer.
         offer = next((one for one in offers if one.number < self._luck_answer), offers[0])
-        asked = next(one for one in now.back() if one.question is offer.question)
+        asked = next(one for one in now.back() if one.prompt is offer.prompt)
         self._start(asked, offer.number)
 
-    def _start(self, moment: Moment, luck_answer: int) -> None:
+    def _start(self, node: Node, luck_answer: int) -> None:
         self._clear()
-        now = moment_of(self.fight)
-        advice = Advice(moment, self.fight.seed, BUDGET, now)
+        now = node_of(self.fight)
+        advice = Advice(node, self.fight.seed, BUDGET, now)
         self._advice, self._given_at, self._luck_answer = advice, now, luck_answer
         try:
             self._background.start(advice._working())
@@ -111,13 +111,13 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         elif answer:
             self._correct(number, answer)
 
-    def draw(self, moment: Moment) -> None:
-        if moment is not self._given_at:
+    def draw(self, node: Node) -> None:
+        if node is not self._given_at:
             self._clear()
-        advice, game, question = self._advice, moment.game, moment.question
+        advice, game, prompt = self._advice, node.game, node.prompt
         can = not (game.missing_rule or game.rules.clock_only)
-        show(self.on_this, can and question and question.is_decision)
-        show(self.on_luck, can and luck_on_offer(moment))
+        show(self.on_this, can and prompt and prompt.is_decision)
+        show(self.on_luck, can and luck_on_offer(node))
         show(self, advice)
         show(self.enough, self._background.is_busy)
         ready = advice.options if advice and not self._background.is_busy else []

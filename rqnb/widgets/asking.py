@@ -6,10 +6,10 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
-from rqnb.model.question import GO_ON, Question
+from rqnb.model.prompt import GO_ON, Prompt
 from rqnb.play.answers import asked_at
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.late_luck import pass_over_luck
@@ -50,18 +50,18 @@ def _answer_buttons(widget: W.Widget) -> Iterator[Once]:
             yield from _answer_buttons(child)
 
 
-def _is_move(question: Question) -> bool:
-    return question.purpose in ("move", "retreat")
+def _is_move(prompt: Prompt) -> bool:
+    return prompt.purpose in ("move", "retreat")
 
 
-def _is_outcome(question: Question) -> bool:
-    return "locations" in question.about
+def _is_outcome(prompt: Prompt) -> bool:
+    return "locations" in prompt.about
 
 
 class Asking(W.HBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act, has_log: bool, looks_ahead: bool) -> None:
         self.fight, self.history = fight, history_of(fight)
-        self._drawn_for: Moment | None = None
+        self._drawn_for: Node | None = None
         self.question = html("rqnb-question")
         self.intent, self.move = IntentForm(fight, act), MoveForm(fight, act)
         self.location = Select("What came of it? Hit on the")
@@ -110,10 +110,10 @@ class Asking(W.HBox):  # type: ignore[misc]
         self._with_entry(going_on)
 
     def _is_drafted(self) -> bool:
-        question = asked_at(self.history.at)
-        if question.menu:
-            return (self.move if _is_move(question) else self.intent).is_changed
-        return _is_outcome(question) and bool(self.location.value)
+        prompt = asked_at(self.history.at)
+        if prompt.menu:
+            return (self.move if _is_move(prompt) else self.intent).is_changed
+        return _is_outcome(prompt) and bool(self.location.value)
 
     def _with_entry(self, use: Callable[[str], object]) -> object:
         typed, self.typed.value = self.typed.value.strip(), ""
@@ -129,8 +129,8 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     def _obey(self, typed: str) -> object:
         word, _, rest = typed.partition(" ")
-        question = self.fight.question
-        is_choice = question and any(str(one.value) == typed for one in question.choices)
+        prompt = self.fight.question
+        is_choice = prompt and any(str(one.value) == typed for one in prompt.choices)
         if (command := self.commands.get(word.casefold())) and not is_choice:
             return command(rest.strip())
         self._give(self._answer(typed))
@@ -138,32 +138,32 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     def _answer(self, typed: str, agreed: bool = False) -> Change:
         """What the entry means, with the form that is on show. Left empty, it takes the form."""
-        moment = self.history.at
-        question = asked_at(moment)
+        node = self.history.at
+        prompt = asked_at(node)
         value: object
         more: dict[str, object] = {}
-        if question.purpose == GO_ON and not typed:
+        if prompt.purpose == GO_ON and not typed:
             return Play.step
-        if question.menu:
-            form = self.move if _is_move(question) else self.intent
-            intent, more = typed_intent(typed, form.draft(), question.menu, moment.state)
-            named = kinds_named(typed, question.menu, moment.state)
+        if prompt.menu:
+            form = self.move if _is_move(prompt) else self.intent
+            intent, more = typed_intent(typed, form.draft(), prompt.menu, node.state)
+            named = kinds_named(typed, prompt.menu, node.state)
             if form is self.intent and not agreed and self.intent.preset.is_unchosen(intent, named):
                 raise InputError(f"nothing is declared yet, since this is a change. {TO_AGREE}")
             value = intent
-        elif _is_outcome(question) and (self.location.value or typed.isdecimal()):
+        elif _is_outcome(prompt) and (self.location.value or typed.isdecimal()):
             value = self._wound(typed)
-        elif question.dice and not typed:
+        elif prompt.dice and not typed:
             raise InputError("type the total that your dice show, or r to have them rolled.")
         else:
-            value = typed or question.choices[0].value
+            value = typed or prompt.choices[0].value
         return lambda play: play.answer(value, more)
 
     def _agree(self, typed: str) -> None:
-        question = asked_at(self.history.at)
-        if question.menu:
+        prompt = asked_at(self.history.at)
+        if prompt.menu:
             self._give(self._answer(typed, agreed=True))
-        elif question.dice or question.purpose == GO_ON or typed:
+        elif prompt.dice or prompt.purpose == GO_ON or typed:
             raise InputError("there is no intent to agree to.")
         else:
             self._choose("yes")
@@ -211,31 +211,31 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     # Drawing.
 
-    def draw(self, moment: Moment) -> None:
-        playable = moment.has_begun and not moment.game.missing_rule
-        question = moment.question if playable else None
+    def draw(self, node: Node) -> None:
+        playable = node.has_begun and not node.game.missing_rule
+        prompt = node.prompt if playable else None
         show(self.answers, playable)
-        show(self.intent, question and question.menu and not _is_move(question))
-        show(self.move, question and _is_move(question))
-        show(self.location, question and _is_outcome(question))
-        wounded = any(item.kind in ("bleed", "hazard") for item in moment.state.agenda)
-        show(self.play_on, not question and wounded)
+        show(self.intent, prompt and prompt.menu and not _is_move(prompt))
+        show(self.move, prompt and _is_move(prompt))
+        show(self.location, prompt and _is_outcome(prompt))
+        wounded = any(item.kind in ("bleed", "hazard") for item in node.state.agenda)
+        show(self.play_on, not prompt and wounded)
         # A point of luck that buys nothing over the one before is not worth a button.
-        choices = enumerate(question.choices if question else ())
+        choices = enumerate(prompt.choices if prompt else ())
         self.choices.fill([(one.text, one.value) for n, one in choices if one.helps or not n])
-        self.luck.draw(moment)
+        self.luck.draw(node)
         if self._looks_ahead:
-            self._look_ahead(moment)
-        self._draw_entry(moment, question)
+            self._look_ahead(node)
+        self._draw_entry(node, prompt)
         for control in _answer_buttons(self):
-            control.show_for(moment)
+            control.show_for(node)
         self.waiting.value = notice("\n".join(in_store(self.history)))
         show(self.waiting, self.waiting.value)
-        self.latest.value, self._drawn_for = latest_html(moment), moment
+        self.latest.value, self._drawn_for = latest_html(node), node
 
-    def _look_ahead(self, moment: Moment) -> None:
-        self.forecast.draw(moment)
-        self.advice.draw(moment)
+    def _look_ahead(self, node: Node) -> None:
+        self.forecast.draw(node)
+        self.advice.draw(node)
         show(self.advice.asks, True)
         # The advice's own buttons have the same answers, with their figures.
         if self.advice.stands_for_the_choices:
@@ -243,36 +243,36 @@ class Asking(W.HBox):  # type: ignore[misc]
         if self.advice.stands_for_luck:
             self.luck.offers.fill([])
 
-    def _draw_entry(self, moment: Moment, question: Question | None) -> None:
+    def _draw_entry(self, node: Node, prompt: Prompt | None) -> None:
         die, press, example, hint = None, "", "u undoes", ""
         unchosen = None
-        if question and question.dice:
-            die, press, hint = question.dice, "Enter", dice_hint(moment)
-        elif question and _is_move(question):
-            press, example, hint = "Confirm", "Enter, or x, y", escape(self.move.draw(moment))
-        elif question and question.menu:
-            die, text = self.intent.draw(moment)
+        if prompt and prompt.dice:
+            die, press, hint = prompt.dice, "Enter", dice_hint(node)
+        elif prompt and _is_move(prompt):
+            press, example, hint = "Confirm", "Enter, or x, y", escape(self.move.draw(node))
+        elif prompt and prompt.menu:
+            die, text = self.intent.draw(node)
             press, example, hint = "Declare", "Enter declares", escape(text)
             if self.intent.preset.is_unchosen(self.intent.draft()):
                 unchosen = self.intent.draft()
                 die, press, example = None, "", "y agrees"
                 hint = notice(self.intent.change_in_words(unchosen)) + hint
-        elif question and _is_outcome(question):
+        elif prompt and _is_outcome(prompt):
             press, example = "Wound", "left arm 4"
             hint = "The damage that got past parry and armour. Enter alone is no wound."
-            places = [(name, name) for name in reversed(question.about["locations"])]
-            chosen = self.location.value if moment is self._drawn_for else None
+            places = [(name, name) for name in reversed(prompt.about["locations"])]
+            chosen = self.location.value if node is self._drawn_for else None
             self.location.fill([("(location)", None), *places], chosen)
-        elif question and question.choices:
-            example = " or ".join(str(one.value) for one in question.choices)
-        elif question:
+        elif prompt and prompt.choices:
+            example = " or ".join(str(one.value) for one in prompt.choices)
+        elif prompt:
             press, example = "Go on", "Enter goes on"
         thrown = dice(die or "0")
         totals = range(thrown.lowest, thrown.highest + 1)
         few = totals if die and len(totals) <= MOST_FACE_BUTTONS else range(0)
         self.faces.fill([(str(total), total) for total in few])
         if die:
-            declares = question and question.menu
+            declares = prompt and prompt.menu
             example = f"{die_name(die)} declares" if declares else f"{totals[0]} to {totals[-1]}"
         self.typed.placeholder = f"{example}; ? for help"
         self.enter.set(description=press)
@@ -280,7 +280,7 @@ class Asking(W.HBox):  # type: ignore[misc]
         if unchosen:
             self.agree.set(description=f"Yes, {unchosen.do}")
         show(self.agree, unchosen)
-        show(self.roll, question and question.dice)
+        show(self.roll, prompt and prompt.dice)
         self.hint.value = hint
 
     def ask(self) -> None:

@@ -3,11 +3,11 @@
 from functools import partial
 
 from rqnb.charts.story import Bar, Row, rows_of
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.dice import die_name
 from rqnb.model.errors import InputError
 from rqnb.play.answers import Answered
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.looking_back import rolls_of
 from rqnb.widgets.browser import Entry
 from rqnb.widgets.controls import Once, row, show
@@ -16,20 +16,20 @@ from rqnb.widgets.layout import Drawer
 from rqnb.widgets.luck_form import Correct
 
 
-def _caption(roll: Answered, moment: Moment, actor: str) -> str:
-    question = roll.question
-    if not question.dice:
-        words = "luck" if question.purpose == "luck" else "came to"
+def _caption(roll: Answered, node: Node, actor: str) -> str:
+    prompt = roll.question
+    if not prompt.dice:
+        words = "luck" if prompt.purpose == "luck" else "came to"
     else:
-        words = f"{question.purpose.replace('_', ' ')} {die_name(question.dice)}"
-    owner = str(question.owner)
-    return words if owner == actor else f"{moment.state.label(owner)}'s {words}"
+        words = f"{prompt.purpose.replace('_', ' ')} {die_name(prompt.dice)}"
+    owner = str(prompt.owner)
+    return words if owner == actor else f"{node.state.label(owner)}'s {words}"
 
 
 class BarDesk(Drawer):
     def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
         self.fight, self.act, self._correct = fight, act.apart(), correct
-        self._seen: tuple[Moment, Row, Bar] | None = None
+        self._seen: tuple[Node, Row, Bar] | None = None
         self._rolls: list[Answered] = []
         self.dice = row()
         self.rolled = row(self.dice, Once("Change it", self.act, self._change, style="primary"))
@@ -41,7 +41,7 @@ class BarDesk(Drawer):
 
     def _bars(self, id: str, action: str, since: int) -> list[tuple[Row, Bar]]:
         rows = (
-            one for one in rows_of(moment_of(self.fight), self.fight.rules, since) if one.id == id
+            one for one in rows_of(node_of(self.fight), self.fight.rules, since) if one.id == id
         )
         return [(one, bar) for one in rows for bar in one.bars if bar.action == action]
 
@@ -52,16 +52,16 @@ class BarDesk(Drawer):
                 self.pull(f"{line.name}: {bar}")
 
     def _take_up(self, line: Row, bar: Bar) -> None:
-        moment = moment_of(self.fight)
-        self._seen = moment, line, bar
-        self._rolls = rolls_of(moment, line.id, bar.action, bar.terms)
+        node = node_of(self.fight)
+        self._seen = node, line, bar
+        self._rolls = rolls_of(node, line.id, bar.action, bar.terms)
         while len(self.dice.children) < len(self._rolls):
             entered = partial(self.act, self._change)
             self.dice.children += (Entry("", entered, "auto").add_class("rqnb-die"),)
         for number, box in enumerate(self.dice.children):
             show(box, number < len(self._rolls))
         for box, roll in zip(self.dice.children, self._rolls, strict=False):
-            box.description, box.value = _caption(roll, moment, line.id), str(roll.value)
+            box.description, box.value = _caption(roll, node, line.id), str(roll.value)
         show(self.rolled, self._rolls)
 
     def _change(self) -> None:
@@ -83,7 +83,7 @@ class BarDesk(Drawer):
             for box in self.dice.children:
                 box.value = ""
 
-    def draw(self, moment: Moment) -> None:
-        if self._seen and self._seen[0] is not moment:
+    def draw(self, node: Node) -> None:
+        if self._seen and self._seen[0] is not node:
             self._seen = None
             self.shut()

@@ -5,7 +5,7 @@ from itertools import islice
 from rqnb.charts.body import body_svg
 from rqnb.charts.cards import card_classes, card_lines, event_lines, next_up
 from rqnb.charts.story import by_side
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.state import Combatant, State
 from rqnb.rules.systems import Rules
 from rqnb.widgets.controls import pickable
@@ -14,9 +14,9 @@ LOG_LINES = 16
 """The panel shows this many, so that a click costs the same however long the fight."""
 
 
-def cards_html(moment: Moment, rules: Rules) -> str:
-    asked = moment.question and moment.question.owner
-    cards = (_card(who, moment.state, rules, who.id == asked) for who in by_side(moment.state))
+def cards_html(node: Node, rules: Rules) -> str:
+    asked = node.prompt and node.prompt.owner
+    cards = (_card(who, node.state, rules, who.id == asked) for who in by_side(node.state))
     return f'<div class="rqnb-hand">{"".join(cards)}</div>'
 
 
@@ -26,13 +26,13 @@ def _card(who: Combatant, state: State, rules: Rules, asked: bool) -> str:
     return f'<div class="{classes}"{pickable("who", who.id)}>{text}{body_svg(who)}</div>'
 
 
-def next_up_html(moment: Moment, rules: Rules) -> str:
-    if moment.state.over:
+def next_up_html(node: Node, rules: Rules) -> str:
+    if node.state.over:
         return "Click a bar for its dice, or a time to go back to it."
-    return next_up(moment, rules)
+    return next_up(node, rules)
 
 
-def log_html(moment: Moment, whole: bool) -> str:
+def log_html(node: Node, whole: bool) -> str:
     """Latest first in the page and last on the screen, which keeps the end scrolled into view."""
-    lines = event_lines(islice(moment.events_back(), None if whole else LOG_LINES))
+    lines = event_lines(islice(node.events_back(), None if whole else LOG_LINES))
     return f'<div class="rqnb-log" role="log" tabindex="0">{"".join(lines)}</div>'

@@ -75,10 +75,10 @@ class Once(W.Box):  # type: ignore[misc]
             for name, value in traits.items():
                 setattr(twin, name, value)
 
-    def show_for(self, question: object) -> None:
-        if question is not self._shown_for and not self._has_turned:
+    def show_for(self, prompt: object) -> None:
+        if prompt is not self._shown_for and not self._has_turned:
             self._turn()
-        self._shown_for, self._has_turned = question, False
+        self._shown_for, self._has_turned = prompt, False
 
     def _turn(self) -> None:
         self.children = [twin for twin in self._twins if twin is not self.button]

@@ -5,9 +5,9 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.roster import stem_of
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.studies.encounters import changes_by_hand
 from rqnb.studies.fairness import numbers_to_try
 from rqnb.studies.results import Simulation
@@ -31,7 +31,7 @@ class DeadlyDesk(W.VBox):  # type: ignore[misc]
         super().__init__([row(deadly, fair, self.whom, self.view.running), act.message, self.view])
 
     def _encounter(self) -> Setup:
-        return Setup.of_roster(moment_of(self.fight), self.fight.rules)
+        return Setup.of_roster(node_of(self.fight), self.fight.rules)
 
     def _deadly(self) -> Simulation:
         how = counted({"within": WITHIN, "seed": self.fight.seed})
@@ -43,14 +43,14 @@ class DeadlyDesk(W.VBox):  # type: ignore[misc]
         how = counted({"within": WITHIN_AT_EACH, "seed": seed})
         return Sweep(base, f"{whom}.count", numbers, *how)
 
-    def draw(self, moment: Moment) -> None:
-        cast = [who for who in moment.state.combatants.values() if who.status != "removed"]
-        changes = [change for _, change in changes_by_hand(moment)]
-        if (about := (moment.game.rules, [who.sheet for who in cast], changes)) != self._about:
+    def draw(self, node: Node) -> None:
+        cast = [who for who in node.state.combatants.values() if who.status != "removed"]
+        changes = [change for _, change in changes_by_hand(node)]
+        if (about := (node.game.rules, [who.sheet for who in cast], changes)) != self._about:
             # Figures for another roster, or another set-up, would mislead.
             self._about = about
             self.view.clear()
             kinds = dict.fromkeys(stem_of(who.name) for who in reversed(cast))
             self.whom.fill([(kind, kind) for kind in kinds], next(iter(kinds), None))
-        show(self, moment.has_begun and not moment.game.missing_rule)
+        show(self, node.has_begun and not node.game.missing_rule)
         self.view.draw()

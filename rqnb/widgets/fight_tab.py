@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.play.fight import Fight
 from rqnb.widgets.browser import Pick, Surface
 from rqnb.widgets.cards import cards_html, log_html
@@ -59,17 +59,17 @@ class FightTab(W.HBox):  # type: ignore[misc]
         self._history = self._history or HistoryDesk(self.fight, self.act, self._correct)
         self._bring_up(self._history, "Change a roll")
 
-    def draw(self, moment: Moment) -> None:
-        anyone = bool(moment.state.combatants)
+    def draw(self, node: Node) -> None:
+        anyone = bool(node.state.combatants)
         if self._gm and not anyone:
             self._gm.shut()
         desk = next((one for one in (self._gm, self._history) if one and one.is_open), None)
         show(self.to_gm, anyone and "gm" in self._parts)
         show(self.logged, not desk)
         if "cards" in self._parts:
-            asked = None if desk else moment.question and moment.question.owner
-            self.cards.put(cards_html(moment, self.fight.rules), ("who", asked))
+            asked = None if desk else node.prompt and node.prompt.owner
+            self.cards.put(cards_html(node, self.fight.rules), ("who", asked))
         if desk:
-            desk.draw(moment)
+            desk.draw(node)
         elif "log" in self._parts:
-            self.events.value = log_html(moment, self.whole.value)
+            self.events.value = log_html(node, self.whole.value)

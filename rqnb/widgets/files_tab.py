@@ -6,7 +6,7 @@ import ipywidgets as W
 
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.replacing import NameTaken
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import bundled
@@ -16,7 +16,7 @@ from rqnb.handouts.replay import replay
 from rqnb.model.errors import InputError, at
 from rqnb.play.answers import require_rules
 from rqnb.play.exporting import exported
-from rqnb.play.fight import Fight, history_of, moment_of
+from rqnb.play.fight import Fight, history_of, node_of
 from rqnb.play.games import title_of
 from rqnb.play.opening import open_in_place
 from rqnb.play.store import Store
@@ -87,9 +87,9 @@ class FilesTab(W.VBox):  # type: ignore[misc]
         )
 
     def _download(self) -> str:
-        moment, store = self.history.at, self.history.store
-        when = in_force(self.fight.rules).clock.when(moment.state)
-        name = file_name(f"{title_of(moment.game)} {when}", ".json")
+        node, store = self.history.at, self.history.store
+        when = in_force(self.fight.rules).clock.when(node.state)
+        name = file_name(f"{title_of(node.game)} {when}", ".json")
         said = self.act.download(name, store.document(self.history.place))
         store.note_download(self.history.place)
         return said
@@ -122,14 +122,14 @@ class FilesTab(W.VBox):  # type: ignore[misc]
     def _export(self) -> str:
         fight, ending = self.fight, self.kind.value
         if ending == "-rules.html":
-            require_rules(moment_of(fight))
+            require_rules(node_of(fight))
             text = rules_card(fight.rules).html
         elif ending == "-replay.html":
             text = replay(fight).html
         elif ending == ".svg":
             text = timeline(fight)._svg("rqnb")
         else:
-            text = exported(moment_of(fight), ending)
+            text = exported(node_of(fight), ending)
         return self.act.download(file_name(fight.scenario.title, ending), text)
 
     def _begin(self) -> str:
@@ -140,11 +140,11 @@ class FilesTab(W.VBox):  # type: ignore[misc]
             return f"Begun with {self.example.label}. The last fight could not be autosaved."
         return f"Begun with {self.example.label}. A fight that was under way is autosaved."
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         self.resuming.draw(self.history.store.folder or Path(FOLDER))
         show(self.replace, self._in_the_way == self.path.value)
-        show(self.advancing, moment.state.combatants)
-        if self.advancing.is_open and moment.state.combatants:
+        show(self.advancing, node.state.combatants)
+        if self.advancing.is_open and node.state.combatants:
             body = self.advancing.body
             body.children = body.children or [AdvancementDesk(self.fight, self.act)]
-            body.children[0].draw(moment)
+            body.children[0].draw(node)

@@ -6,7 +6,7 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.charts.report import colours_of
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.studies import intervals
 from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
 from rqnb.studies.wording import whole_share
@@ -26,7 +26,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
 
     def __init__(self, act: Act, sharpened: Callable[[], None]) -> None:
         self._sharpened, self._fortunes = sharpened, Fortunes()
-        self._moment: Moment | None = None
+        self._node: Node | None = None
         self._background = Background(self._show, self._ended)
         self.stage = 0
         """Counts the changes to the line."""
@@ -39,27 +39,27 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
         self._background.stop()
         super().close()
 
-    def line_to(self, moment: Moment) -> list[Fortune]:
-        return self._fortunes.line_to(moment) if self.switch.value else []
+    def line_to(self, node: Node) -> list[Fortune]:
+        return self._fortunes.line_to(node) if self.switch.value else []
 
-    def draw(self, moment: Moment) -> None:
-        game = moment.game
-        can = moment.has_begun and not (game.missing_rule or game.rules.clock_only)
+    def draw(self, node: Node) -> None:
+        game = node.game
+        can = node.has_begun and not (game.missing_rule or game.rules.clock_only)
         show(self, can)
-        wanted = moment if can and self.switch.value else None
-        if wanted is not self._moment:
-            self._moment = wanted
+        wanted = node if can and self.switch.value else None
+        if wanted is not self._node:
+            self._node = wanted
             self._background.stop()
             self._show()
             if wanted:
                 self._background.start(self._work(wanted), AFTER_A_CLICK)
 
-    def _work(self, moment: Moment) -> Work:
-        stops = stops_before(moment)
+    def _work(self, node: Node) -> Work:
+        stops = stops_before(node)
         for now, earlier in STAGES:
-            yield from self._fortunes.playing(moment, now)
+            yield from self._fortunes.playing(node, now)
             for stop in reversed(stops):
-                yield from self._fortunes.playing(stop.moment, earlier)
+                yield from self._fortunes.playing(stop.node, earlier)
             self.stage += 1
             self._sharpened()
 
@@ -69,15 +69,15 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
             self.chances.value = f'<span class="rqnb-bad">{escape(explained(failure))}</span>'
 
     def _show(self) -> None:
-        moment = self._moment
-        if not (moment and moment.question):
+        node = self._node
+        if not (node and node.prompt):
             self.chances.value = ""
             return
-        wins = self._fortunes.wins_at(moment)
+        wins = self._fortunes.wins_at(node)
         if (fights := wins.total()) < ENOUGH_TO_SHOW:
             self.chances.value = '<span class="rqnb-hint">playing on…</span>'
             return
-        sides = colours_of(list(dict.fromkeys(w.side for w in moment.state.combatants.values())))
+        sides = colours_of(list(dict.fromkeys(w.side for w in node.state.combatants.values())))
         reach = max(
             intervals.reach_of(wins[side] / fights, *intervals.of_share(wins[side], fights))
             for side in sides

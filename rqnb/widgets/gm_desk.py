@@ -6,12 +6,12 @@ from typing import Any
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import InputError
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant, State
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
@@ -192,9 +192,9 @@ class GmDesk(Drawer):
         ]
 
     def turn_to(self, id: str | None, place: str | None) -> None:
-        moment = moment_of(self.fight)
-        asked = moment.question.owner if moment.question else None
-        state = state_to_come(moment)
+        node = node_of(self.fight)
+        asked = node.prompt.owner if node.prompt else None
+        state = state_to_come(node)
         self._fill_who(state, id or self.who.value or asked)
         self.location.fill(_places(members_of(state, self.who.value)), place)
 
@@ -209,7 +209,7 @@ class GmDesk(Drawer):
     def _change(self, anyone: bool = False, **change: Any) -> str:
         log = self.fight.gm(None if anyone else self.who.value, **change)
         said = " ".join(event["text"] for event in log[:MOST_TOLD])
-        if moment_of(self.fight).step.waiting:
+        if node_of(self.fight).step.waiting:
             return "It waits until the action under way is settled."
         return said or "It waits for the answer to the question above."
 
@@ -237,14 +237,14 @@ class GmDesk(Drawer):
         self.breath.value, self.hazard_location.index = False, 0
         return said
 
-    def draw(self, moment: Moment) -> None:
-        state = state_to_come(moment)
+    def draw(self, node: Node) -> None:
+        state = state_to_come(node)
         self._fill_who(state, self.who.value)
         members, one = members_of(state, self.who.value), state.combatants.get(self.who.value)
         for control in self._for_one:
             show(control, one)
         if one:
-            self.answers.fill(ANSWERED_BY, answers_to_come(moment, state)[one.id])
+            self.answers.fill(ANSWERED_BY, answers_to_come(node, state)[one.id])
         self.location.fill(_places(members))
         self.hazard_location.fill(_places(members))
         place = self.location.value

@@ -1,6 +1,6 @@
 """The history: change an earlier roll, jump to any moment, or go back to an old line."""
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.play.answers import answers_back
 from rqnb.play.fight import Fight
@@ -21,15 +21,15 @@ class HistoryDesk(Drawer):
     def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
         self.fight, self._replay = fight, correct
         changing, going = act.apart(), act.apart()
-        self.rolls, self.moments, self.lines = (
+        self.rolls, self.nodes, self.lines = (
             Select(label).add_class("rqnb-wide") for label in ("Roll", "Moment", "Old line")
         )
         self.value = Entry("should be", lambda: changing(self._correct), "190px")
         self.correct = Once("Change it", changing, self._correct, style="primary")
-        jump = button("Jump there", going, lambda: fight.jump(self.moments.value))
+        jump = button("Jump there", going, lambda: fight.jump(self.nodes.value))
         switch = Once("Go back to it", going, lambda: fight.switch(self.lines.value))
         self.branching = row(self.lines, switch)
-        elsewhere = row(self.moments, jump), self.branching, going.message
+        elsewhere = row(self.nodes, jump), self.branching, going.message
         super().__init__(
             act,
             *(self.rolls, row(self.value, self.correct), changing.message),
@@ -43,12 +43,12 @@ class HistoryDesk(Drawer):
         self._replay(self.rolls.value, self.value.value)
         self.value.value = ""
 
-    def draw(self, moment: Moment) -> None:
-        end = moment.line_end()
+    def draw(self, node: Node) -> None:
+        end = node.line_end()
         line = list(answers_back(end))
-        past = [one for one in answers_back(moment) if is_roll(one.question)]
+        past = [one for one in answers_back(node) if is_roll(one.question)]
         self.rolls.fill([(repr(one), one.number) for one in past])
         self.correct.set(disabled=not past)
-        self.moments.fill([("the latest", end.answered + 1), *((repr(a), a.number) for a in line)])
+        self.nodes.fill([("the latest", end.answered + 1), *((repr(a), a.number) for a in line)])
         self.lines.fill([(text, number) for number, text in enumerate(self.fight.branches)])
         show(self.branching, self.lines.options)

@@ -2,12 +2,12 @@
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
 from rqnb.odds.preview import preview
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.presets import Preset, preset_at
 from rqnb.play.text.phrases import Phrases
 from rqnb.rules.rq3.in_force import in_force
@@ -26,7 +26,7 @@ def _named(offer: Offer, in_turn: str = "") -> str:
 class IntentForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
-        self._drawn_for: Moment | None = None
+        self._drawn_for: Node | None = None
         self.preset = Preset(Intent("wait"))
 
         def redraft() -> None:
@@ -43,7 +43,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
 
     @property
     def is_asked(self) -> bool:
-        return self._drawn_for is moment_of(self.fight)
+        return self._drawn_for is node_of(self.fight)
 
     @property
     def is_changed(self) -> bool:
@@ -53,11 +53,11 @@ class IntentForm(W.VBox):  # type: ignore[misc]
 
     def change_in_words(self, intent: Intent) -> str:
         """Say how this differs from his last intent."""
-        moment = moment_of(self.fight)
-        assert moment.question
+        node = node_of(self.fight)
+        assert node.prompt
         assert self.preset.before
-        who = moment.state.combatants[str(moment.question.owner)]
-        words = Phrases(moment.state, self.fight.rules).intent
+        who = node.state.combatants[str(node.prompt.owner)]
+        words = Phrases(node.state, self.fight.rules).intent
         return (
             f"A change for {who.label}: the kit suggests to {words(intent, who)}. "
             f"The last intent was to {words(self.preset.before, who)}."
@@ -79,27 +79,27 @@ class IntentForm(W.VBox):  # type: ignore[misc]
             until_foe=do == "wait" and self._nothing_to_do,
         )
 
-    def draw(self, moment: Moment) -> tuple[str | None, str]:
+    def draw(self, node: Node) -> tuple[str | None, str]:
         """Gives the delay die that the draft would call for, and what the draft would come to."""
-        question, state = moment.question, moment.state
-        assert question
-        assert question.menu
+        prompt, state = node.prompt, node.state
+        assert prompt
+        assert prompt.menu
         # A new question starts from a preset, so one click may do.
-        is_new, self._drawn_for = moment is not self._drawn_for, moment
+        is_new, self._drawn_for = node is not self._drawn_for, node
         if is_new:
-            self.preset = preset_at(moment)
+            self.preset = preset_at(node)
         wanted = self.preset.intent if is_new else self.draft()
-        self._fill(question.menu, wanted, state, str(question.owner))
+        self._fill(prompt.menu, wanted, state, str(prompt.owner))
         if is_new:
             self.preset = self.preset._replace(intent=self.draft())
-        barred = [one for one in question.menu.offers if one.why_not and one.do != "first aid"]
+        barred = [one for one in prompt.menu.offers if one.why_not and one.do != "first aid"]
         reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
         try:
             seen = preview(self.fight, self.draft())
         except Exception as error:
             # A fault in a house rule must not take the controls with it.
             return None, f"No odds for this. {explained(error)}"
-        asks_player = moment.answers_for(str(question.owner)) == "player"
+        asks_player = node.answers_for(str(prompt.owner)) == "player"
         return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
             barred
         )

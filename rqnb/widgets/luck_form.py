@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, listed
-from rqnb.play.fight import Fight, history_of, moment_of
+from rqnb.play.fight import Fight, history_of, node_of
 from rqnb.play.late_luck import luck_on_offer, pass_over_luck
 from rqnb.play.playing import Play
 from rqnb.widgets.controls import Buttons, checkbox, show
@@ -48,31 +48,31 @@ class LuckForm(W.VBox):  # type: ignore[misc]
 
     def take_typed(self, words: str) -> None:
         """From "", "2", "Harst" or "Harst 2"."""
-        moment = moment_of(self.fight)
-        state, offers = moment.state, luck_on_offer(moment)
+        node = node_of(self.fight)
+        state, offers = node.state, luck_on_offer(node)
         name, _, points = words.rpartition(" ")
         is_name = words.casefold() in (state.label(id).casefold() for id in state.combatants)
         if is_name or not points.isdecimal():
             name, points = words, "1"
         if name:
-            offers = [one for one in offers if one.question.owner == state.find(name).id]
-        names = list(dict.fromkeys(state.label(str(one.question.owner)) for one in offers))
+            offers = [one for one in offers if one.prompt.owner == state.find(name).id]
+        names = list(dict.fromkeys(state.label(str(one.prompt.owner)) for one in offers))
         if not offers:
             raise InputError(f"no luck is on offer{f' to {name}' * bool(name)} just now.")
         if len(names) > 1:
             raise InputError(f"say whose: {listed((f'luck {n} {points}' for n in names), 'or')}.")
         self.take(offers[0].number, whole_number(points))
 
-    def draw(self, moment: Moment) -> None:
-        state, rules = moment.state, self.fight.rules
+    def draw(self, node: Node) -> None:
+        state, rules = node.state, self.fight.rules
         self.offers.fill(
             [
                 (f"Luck for {state.label(str(asked.owner))}, {one.text}", (number, one.value))
-                for number, asked in reversed(luck_on_offer(moment))
+                for number, asked in reversed(luck_on_offer(node))
                 for one in asked.choices[1:]
                 if one.helps
             ]
         )
         lucky = (who for who in state.combatants.values() if who.luck)
-        is_asked = any(moment.answers_for(who.id) != "kit" for who in lucky)
+        is_asked = any(node.answers_for(who.id) != "kit" for who in lucky)
         show(self.stop, is_asked and rules.luck and not rules.clock_only)

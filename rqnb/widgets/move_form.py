@@ -4,14 +4,14 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu
 from rqnb.odds.preview import preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.presets import suggested
 from rqnb.play.typed_intent import way_to_a_point
 from rqnb.widgets.controls import Select, button, checkbox, row, show
@@ -27,7 +27,7 @@ AT_A_FOE, TO_A_POINT = ("charge", "keep distance"), ("go", "retreat", "run")
 class MoveForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
-        self._drawn_for: Moment | None = None
+        self._drawn_for: Node | None = None
         self._offered: Intent | None = None
         self._do = "hold"
         self._to: Point | None = None
@@ -40,7 +40,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
 
     @property
     def is_asked(self) -> bool:
-        return self._drawn_for is moment_of(self.fight)
+        return self._drawn_for is node_of(self.fight)
 
     @property
     def is_changed(self) -> bool:
@@ -48,7 +48,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
 
     @property
     def _menu(self) -> Menu:
-        menu = asked_at(moment_of(self.fight)).menu
+        menu = asked_at(node_of(self.fight)).menu
         assert menu
         return menu
 
@@ -74,22 +74,22 @@ class MoveForm(W.VBox):  # type: ignore[misc]
             do,
             (self.target.value,) if do in AT_A_FOE else (),
             to=self._to if do in TO_A_POINT else None,
-            metres=free_move_at(moment_of(self.fight)) if limited else None,
+            metres=free_move_at(node_of(self.fight)) if limited else None,
         )
 
     def proposal(self) -> Intent | None:
         """The move as drafted, if one is asked for and the draft makes sense."""
         try:
-            return intent_at(moment_of(self.fight), self.draft(), {}) if self.is_asked else None
+            return intent_at(node_of(self.fight), self.draft(), {}) if self.is_asked else None
         except InputError:
             return None
 
-    def draw(self, moment: Moment) -> str:
+    def draw(self, node: Node) -> str:
         """Gives what the draft would come to."""
         offers = {offer.do: offer for offer in self._menu.offers}
-        wanted, is_new = self.target.value, moment is not self._drawn_for
+        wanted, is_new = self.target.value, node is not self._drawn_for
         if is_new:
-            move, self._drawn_for, self._drawing = suggested(moment, "hold").value, moment, True
+            move, self._drawn_for, self._drawing = suggested(node, "hold").value, node, True
             self._do, self._to, wanted = move.do, move.to, next(iter(move.targets), None)
             self.free.value, self._drawing = move.metres is not None, False
         for do, control in self.ways.items():
@@ -97,9 +97,9 @@ class MoveForm(W.VBox):  # type: ignore[misc]
             control.description = "✓ " * (do == self._do) + NAMES[do]
             control.button_style = "info" if do == self._do else ""
         offer = offers[self._do]
-        self.target.fill([(moment.state.label(id), id) for id in offer.targets], wanted)
+        self.target.fill([(node.state.label(id), id) for id in offer.targets], wanted)
         show(self.target, offer.targets)
-        show(self.free, "go" in offers and offer.metres > free_move_at(moment))
+        show(self.free, "go" in offers and offer.metres > free_move_at(node))
         self._offered = self.draft() if is_new else self._offered
         try:
             text = repr(preview(self.fight, self.draft()))

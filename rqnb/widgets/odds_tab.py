@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.charts.odds_chart import odds_chart
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.odds.odds import odds
 from rqnb.odds.preview import odds_of_intent
@@ -27,12 +27,12 @@ class OddsTab(W.VBox):  # type: ignore[misc]
         self._drawn_for: object = None
         super().__init__([self.chart, self.hint])
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         draft = self.intent.draft() if self.intent.is_asked else None
         width = min(max(self.chart.width or WIDEST, NARROWEST), WIDEST)
-        if (moment, draft, width) == self._drawn_for:
+        if (node, draft, width) == self._drawn_for:
             return
-        self.chart.value, self._drawn_for = "", (moment, draft, width)
+        self.chart.value, self._drawn_for = "", (node, draft, width)
         try:
             drafted = odds_of_intent(self.fight, draft) if draft else None
             if draft and not drafted:

@@ -106,23 +106,23 @@ class Panel(Frame):
         return "You are back in your own fight."
 
     def draw(self) -> None:
-        moment = self.history.at
-        if self._recruiting and moment.set_up is not moment:
+        node = self.history.at
+        if self._recruiting and node.set_up is not node:
             self._recruiting = False
             self.tabs.turn_to(self.tabs.titles[0])
-        show(self.pictures, charted := moment.has_begun and "timeline" in self.parts)
+        show(self.pictures, charted := node.has_begun and "timeline" in self.parts)
         # The timeline goes first, so that the page need not paint the rest while it waits for it.
         if charted:
-            self.pictures.draw(moment)
-        self.safety.draw(moment)
-        self.stale.draw(moment)
-        self.toolbar.draw(moment)
-        self.asking.draw(moment)
+            self.pictures.draw(node)
+        self.safety.draw(node)
+        self.stale.draw(node)
+        self.toolbar.draw(node)
+        self.asking.draw(node)
         if charted:
-            self.pictures.draw_map(moment)
+            self.pictures.draw_map(node)
         if self.tabs.titles:
             # Only the tab in view is drawn, so that the others cost a click nothing.
-            self.tabs.shown().draw(moment)
+            self.tabs.shown().draw(node)
         self._make_room()
 
     def _make_room(self) -> None:
@@ -142,5 +142,5 @@ class Panel(Frame):
         self.asking.ask()
 
     def standing_notice(self) -> str:
-        moment = self.history.at
-        return " ".join(in_force(moment.game.rules).unused()) if moment.set_up is moment else ""
+        node = self.history.at
+        return " ".join(in_force(node.game.rules).unused()) if node.set_up is node else ""

@@ -8,13 +8,13 @@ from html import escape
 import ipywidgets as W
 
 from rqnb.files.characters import character_table, read_character
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import MOST_TEXT
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, listed
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.pending import state_to_come
 from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
 from rqnb.rosters import Reading, read_roster_with
@@ -31,21 +31,21 @@ UPLOADS = ".csv,.tsv,.txt,.md,.toml,.xlsx,.xls,.ods"
 
 def added(fight: Fight, recruits: Sequence[Recruit], copies: int) -> str:
     """Add them, and say who has come."""
-    before = state_to_come(moment_of(fight)).combatants
+    before = state_to_come(node_of(fight)).combatants
     fight.add(recruits, copies)
-    state = state_to_come(moment_of(fight))
+    state = state_to_come(node_of(fight))
     new = list(state.combatants.values())[len(before) :]
     lacks_luck = any(who.sheet.answers == "kit" and who.sheet.luck == 0 for who in new)
     luck = f" {NO_LUCK}" if fight.rules.luck and lacks_luck else ""
-    if any(who.id not in moment_of(fight).state.combatants for who in new):
+    if any(who.id not in node_of(fight).state.combatants for who in new):
         return f"They join when the action under way is settled.{luck}"
     sides = listed(dict.fromkeys(who.side for who in new))
     return f"Added {listed(state.label(who.id) for who in new)} to {sides}.{luck}"
 
 
-def _answering(sheets: Sequence[Character], moment: Moment) -> dict[str, str]:
+def _answering(sheets: Sequence[Character], node: Node) -> dict[str, str]:
     """A side goes on as it is. A new one is the kit's, unless the players have none yet."""
-    sides = answers_by_side(moment)
+    sides = answers_by_side(node)
     for sheet in sheets:
         is_foe = sheet.side == FOES or any(answers != "kit" for answers in sides.values())
         sides.setdefault(sheet.side, "kit" if is_foe else "player")
@@ -133,14 +133,14 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
             return [replace(one, answers=self.answers.value) for one in sheets]
         if self._file and self._file[0].lower().endswith(".toml"):
             # A file says "player" by saying nothing, and then his side has the word.
-            usual = answers_by_side(moment_of(self.fight))
+            usual = answers_by_side(node_of(self.fight))
             return [
                 replace(one, answers=usual.get(one.side, "player"))
                 if one.answers == "player"
                 else one
                 for one in sheets
             ]
-        sides = _answering(sheets, moment_of(self.fight))
+        sides = _answering(sheets, node_of(self.fight))
         return [replace(one, answers=sides[one.side]) for one in sheets]
 
     def _accept(self) -> str | None:
@@ -153,7 +153,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         self.text.value = self.copies.value = self.side.value = ""
         return said
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         show(self.accepting, self.is_reviewing)
         for part in (self.text, self.reading):
             show(part, not self.is_reviewing)

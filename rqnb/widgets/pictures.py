@@ -7,9 +7,9 @@ import ipywidgets as W
 from rqnb.charts.battle_map import Ground
 from rqnb.charts.picture import Picture
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.play.fight import Fight, history_of
-from rqnb.play.looking_back import moment_at
+from rqnb.play.looking_back import node_at
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.asking import Asking
 from rqnb.widgets.bar_desk import BarDesk
@@ -36,7 +36,7 @@ class Pictures(W.VBox):  # type: ignore[misc]
         self._forecast = asking.forecast
         self._back = 0.0
         """How far the timeline has been scrolled from the present, in its own steps."""
-        self._scrolled_at: Moment | None = None
+        self._scrolled_at: Node | None = None
         self._charted: object = None
         self._ground: Ground | None = None
         self._mapped: object = None
@@ -76,7 +76,7 @@ class Pictures(W.VBox):  # type: ignore[misc]
         if pick[0] == "bar":
             self.bar.look_at(*pick[1:])
         elif pick[0] == "time":
-            self.history.move(there := moment_at(self.history.at, pick[1]))
+            self.history.move(there := node_at(self.history.at, pick[1]))
             when = in_force(self.fight.rules).clock.when(there.state)
             later = ", when the table next waited" * (there.state.time > pick[1])
             return f"The fight now stands at {when}{later}. Undo comes back, and Redo steps on."
@@ -90,31 +90,31 @@ class Pictures(W.VBox):  # type: ignore[misc]
         elif not (pick and self.move.choose_foe(pick[1])) and self.map.clicked_at:
             self.move.choose_point(self._ground.point_at(*self.map.clicked_at))
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         fight, width = self.fight, self._width
-        self.bar.draw(moment)
-        if moment is not self._scrolled_at and not self.bar.is_open:
+        self.bar.draw(node)
+        if node is not self._scrolled_at and not self.bar.is_open:
             self._back = 0
-        self._scrolled_at, back = moment, round(self._back)
-        owner = self.bar.owner or (moment.question and moment.question.owner)
+        self._scrolled_at, back = node, round(self._back)
+        owner = self.bar.owner or (node.prompt and node.prompt.owner)
         wanted = (
-            moment,
+            node,
             width,
             back,
             owner,
             self._forecast.switch.value and self._forecast.stage + 1,
         )
         if wanted != self._charted:
-            line = self._forecast.line_to(moment)
+            line = self._forecast.line_to(node)
             self.chart.put(present(fight, width, back, line)._svg(), ("who", owner))
-            self.next_up.value = next_up_html(moment, fight.rules)
+            self.next_up.value = next_up_html(node, fight.rules)
             self.earlier.disabled = back >= furthest_back(fight, width)
             self.later.disabled, self._charted = not back, wanted
 
-    def draw_map(self, moment: Moment) -> None:
+    def draw_map(self, node: Node) -> None:
         """After the move's form, whose proposal it shows."""
         fight = self.fight
         show(self.map, fight.rules.axis.phases)
-        if fight.rules.axis.phases and (moment, move := self.move.proposal()) != self._mapped:
-            self._ground, self._mapped = Ground(fight, move, *MAP), (moment, move)
+        if fight.rules.axis.phases and (node, move := self.move.proposal()) != self._mapped:
+            self._ground, self._mapped = Ground(fight, move, *MAP), (node, move)
             self.map.value = Picture(self._ground.sketch)._svg()

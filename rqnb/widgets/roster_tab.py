@@ -7,11 +7,11 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.widgets.controls import Once, Select, column, html, show, text_box, told
 from rqnb.widgets.deadly_desk import DeadlyDesk
@@ -33,13 +33,13 @@ class RollCall(W.VBox):  # type: ignore[misc]
 
     def _hand_over(self, number: int) -> None:
         if answers := self._lines.children[number].children[1].value:
-            moment = moment_of(self.fight)
-            side = moment.state.combatants[self._sides[number][0]].side
+            node = node_of(self.fight)
+            side = node.state.combatants[self._sides[number][0]].side
             self.fight.answered_by(side, answers)
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         sides: dict[str, list[str]] = {}
-        for who in moment.state.combatants.values():
+        for who in node.state.combatants.values():
             sides.setdefault(who.side, []).append(who.id)
         self._sides = list(sides.values())
         for number in range(len(self._lines.children), len(sides)):
@@ -50,8 +50,8 @@ class RollCall(W.VBox):  # type: ignore[misc]
             show(one, number < len(sides))
         for one, (side, ids) in zip(self._lines.children, sides.items(), strict=False):
             names, answers = (
-                ", ".join(map(moment.state.label, ids)),
-                {*map(moment.answers_for, ids)},
+                ", ".join(map(node.state.label, ids)),
+                {*map(node.answers_for, ids)},
             )
             one.children[0].value = f"<b>{escape(side)}</b>: {escape(names)}"
             mixed = len(answers) > 1
@@ -78,22 +78,22 @@ class RosterTab(W.VBox):  # type: ignore[misc]
 
     def edit(self, id: str) -> None:
         self.pasting.unfold(self.pasting.is_open and not self.paste.is_reviewing)
-        self._offer(moment_of(self.fight), id)
+        self._offer(node_of(self.fight), id)
         self._load()
 
-    def _offer(self, moment: Moment, chosen: str | None) -> None:
-        state = state_to_come(moment)
+    def _offer(self, node: Node, chosen: str | None) -> None:
+        state = state_to_come(node)
         cast = [(state.label(id), id) for id in state.combatants]
         self.who.fill([("someone new", None), *cast], chosen)
 
     def _load(self) -> None:
-        self._loaded = self._sheet_in(moment_of(self.fight))
+        self._loaded = self._sheet_in(node_of(self.fight))
         self.form.fill(self._loaded)
 
-    def _sheet_in(self, moment: Moment) -> Character | None:
-        state = state_to_come(moment)
+    def _sheet_in(self, node: Node) -> Character | None:
+        state = state_to_come(node)
         who = state.combatants.get(self.who.value)
-        return replace(who.sheet, answers=answers_to_come(moment, state)[who.id]) if who else None
+        return replace(who.sheet, answers=answers_to_come(node, state)[who.id]) if who else None
 
     def _add(self) -> str:
         with at("How many"):
@@ -109,7 +109,7 @@ class RosterTab(W.VBox):  # type: ignore[misc]
     def _apply(self) -> str:
         self.fight.edit(self.who.value, self.form.table())
         self._load()
-        waits = moment_of(self.fight).step.waiting
+        waits = node_of(self.fight).step.waiting
         return "It waits until the action under way is settled." if waits else "Changed."
 
     def _remove(self) -> str:
@@ -119,17 +119,17 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         self._load()
         return said
 
-    def draw(self, moment: Moment) -> None:
-        self.present.draw(moment)
-        self.deadly.draw(moment)
-        self._offer(moment, self.who.value)
-        if self._sheet_in(moment) != self._loaded:
+    def draw(self, node: Node) -> None:
+        self.present.draw(node)
+        self.deadly.draw(node)
+        self._offer(node, self.who.value)
+        if self._sheet_in(node) != self._loaded:
             self._load()
         show(self.apply, self.who.value)
         show(self.remove, self.who.value)
         self.add.set(description="Add copies" if self.who.value else "Add")
         self.form.draw()
-        self.paste.draw(moment)
+        self.paste.draw(node)
         # Two sheets at once would leave it unclear which is being added.
         is_reviewing = self.paste.is_reviewing and self.pasting.is_open
         for part in (self.present, self.by_hand):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import ipywidgets as W
 
 from rqnb.files.house_rules import read_rules, rules_text
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.files.text import MOST_TEXT, decode, write_safely
 from rqnb.model.errors import at
 from rqnb.play.fight import Fight
@@ -90,10 +90,10 @@ class RulesTab(W.VBox):  # type: ignore[misc]
         self._filled_from = None
         return PLAYING
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         if self.fight.rules != self._filled_from:
             self._filled_from = self.fight.rules
             self._fill(self.fight.rules)
         self.shelf.offer(self.fight.rules)
         show(self.unplayed, set(self.shelf.chosen()) != set(ticked_in(self.fight.rules)))
-        self.study.draw(moment)
+        self.study.draw(node)

@@ -17,7 +17,7 @@ from rqnb.model.errors import InputError, listed
 from rqnb.model.intent import as_point
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.roster_edits import answers_by_side
 from rqnb.play.tactics.named import TACTICS
 from rqnb.rules.rq3.figures import muster
@@ -152,7 +152,7 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         """Return who answers for the side that is typed, unless the user has chosen otherwise."""
         if self._has_chosen_answers:
             return None
-        return answers_by_side(moment_of(self.fight)).get(told(self.boxes["side"]) or "")
+        return answers_by_side(node_of(self.fight)).get(told(self.boxes["side"]) or "")
 
     def _take_up_creature(self) -> None:
         """Its natural weapons take the place of the last one's. What was typed stays."""

@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as W
 from IPython.core.getipython import get_ipython
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.switching import renewed, stale_words
 from rqnb.widgets.controls import Once, html, notice, show
@@ -37,7 +37,7 @@ class StaleRules(W.HBox):  # type: ignore[misc]
         self.fight.use_rules(rules, vars(rules))
         return "Now playing the new version. Undo brings back the fight under the old one."
 
-    def draw(self, moment: Moment) -> None:
-        self._said = stale_words(moment.game.rules)
+    def draw(self, node: Node) -> None:
+        self._said = stale_words(node.game.rules)
         self.text.value = notice(self._said)
         show(self, self._said)

@@ -4,7 +4,7 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.play.fight import Fight, history_of
 from rqnb.play.opening import tactics_warning
 from rqnb.play.store import Store
@@ -26,12 +26,12 @@ def _in_force(rules: Rules) -> str:
     return f"<b>{SYSTEM_WORDS[rules.system]}</b>{chips or ', with no house rules'}"
 
 
-def _safety(store: Store, moment: Moment) -> tuple[str, str]:
-    if store.is_downloaded(moment):
+def _safety(store: Store, node: Node) -> tuple[str, str]:
+    if store.is_downloaded(node):
         return "safe", "Downloaded"
     if on_binder():
         return "unsafe", "Not downloaded"
-    if name := store.saved_in(moment):
+    if name := store.saved_in(node):
         return "safe", f"Saved in {name}"
     if store.folder and not store.trouble:
         return "safe", "Autosaved" if store.has_autosaved else "Autosave is on"
@@ -49,16 +49,16 @@ class StatusBar(W.VBox):  # type: ignore[misc]
         status = W.HBox([self.rules, self.saved], _dom_classes=("rqnb-status",))
         super().__init__([status, self.offer, self.warning])
 
-    def draw(self, moment: Moment) -> None:
-        store, missing = history_of(self.fight).store, moment.game.missing_rule
+    def draw(self, node: Node) -> None:
+        store, missing = history_of(self.fight).store, node.game.missing_rule
         self.rules.value = _in_force(self.fight.rules)
-        mark, words = _safety(store, moment)
+        mark, words = _safety(store, node)
         self.saved.value = f'<span class="rqnb-{mark}">{escape(words)}</span>'
         self.offer.draw(None if store.has_autosaved else store.folder)
         warnings = []
         if missing:
             warnings.append(f"For reading only: the house rule {missing} is not loaded.")
-        if lost := tactics_warning(moment.game):
+        if lost := tactics_warning(node.game):
             warnings.append(lost)
         if store.trouble:
             warnings.append(

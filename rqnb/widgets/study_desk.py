@@ -5,10 +5,10 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment
+from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.model.roster import stem_of
-from rqnb.play.fight import Fight, moment_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.options import option_words
 from rqnb.rules.stacking import holding, own_catalogue, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
@@ -44,8 +44,8 @@ class _Range:
             raise InputError("say over which values to vary it, as in 30, 60, 90 or -20, +20.")
         return f"{self.whose.value}.{self.what.value}".removeprefix("."), self.values.value
 
-    def draw(self, moment: Moment, rules: Rules) -> None:
-        state, cast = moment.state, moment.state.combatants.values()
+    def draw(self, node: Node, rules: Rules) -> None:
+        state, cast = node.state, node.state.combatants.values()
         each = [(state.label(who.id), who.id if who.namesake else who.name) for who in cast]
         stems = [stem_of(who.name) for who in cast]
         groups = [stem for stem in stems if stems.count(stem) > 1], [who.side for who in cast]
@@ -87,7 +87,7 @@ class StudyDesk(W.VBox):  # type: ignore[misc]
         return {"within": self.within.value, "seed": self.fight.seed}
 
     def _under(self, rules: Rules) -> Setup:
-        return Setup.of_roster(moment_of(self.fight), rules)
+        return Setup.of_roster(node_of(self.fight), rules)
 
     def _simulation(self) -> Simulation:
         return Simulation([self._under(self.rules())], *counted(self._how()))
@@ -107,12 +107,12 @@ class StudyDesk(W.VBox):  # type: ignore[misc]
         what, values = chosen[0] if len(chosen) == 1 else zip(*chosen, strict=True)
         return sweep_of(self._under(self.rules()), what, values, self._how())
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         rules = self.fight.rules
         if rules.system != self._system:
             self._system = rules.system
             usual = [(f"the usual {name} rules", name) for name in SYSTEMS]
             self.against.fill([*usual, (IN_PLAY, IN_PLAY)], rules.system)
         for one in self.ranges:
-            one.draw(moment, rules)
+            one.draw(node, rules)
         self.found.draw()

@@ -5,7 +5,7 @@ from functools import partial
 
 import ipywidgets as W
 
-from rqnb.files.nodes import Moment, Place
+from rqnb.files.nodes import Node, Place
 from rqnb.model.character import Character
 from rqnb.model.errors import listed
 from rqnb.play.fight import Fight, history_of
@@ -51,7 +51,7 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         self, fight: Fight, act: Act, asking: Asking, has_rules: bool, back: Once | None
     ) -> None:
         self.fight, self.history, self._back = fight, history_of(fight), back
-        self._left_out: tuple[Moment, list[Character]] | None = None
+        self._left_out: tuple[Node, list[Character]] | None = None
         to_decision = partial(asking.go_on, Play.run_to_decision)
         to_end = partial(asking.go_on, lambda play: play.run(None))
         self.playing = [
@@ -105,15 +105,15 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         self._leave(lambda: self.fight.use_rules(self.fight.rules, options))
         return KEPT_APART
 
-    def draw(self, moment: Moment) -> None:
+    def draw(self, node: Node) -> None:
         fight, history = self.fight, self.history
         for control in self.playing:
-            control.disabled = fight.over or not moment.has_begun or bool(moment.game.missing_rule)
+            control.disabled = fight.over or not node.has_begun or bool(node.game.missing_rule)
         self.undo.disabled, self.redo.disabled = not history.can_undo, not history.can_redo
-        self.again.disabled = moment is start_of(moment)
+        self.again.disabled = node is start_of(node)
         self.system.fill(list(_rules_on_offer(history.place).items()), fight.rules)
         self.clock_only.fill([("in full", False), ("clock only", True)], fight.rules.clock_only)
-        missing = self._left_out[1] if self._left_out and self._left_out[0] is moment else []
+        missing = self._left_out[1] if self._left_out and self._left_out[0] is node else []
         if missing:
             names = [sheet.name for sheet in missing]
             named = listed(names[:4] + [f"{len(names) - 4} more"] * (len(names) > 4))

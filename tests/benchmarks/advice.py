@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 import rqnb
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.studies import intervals
 from rqnb.studies.advice import BUDGET, Advice
 from rqnb.studies.race import Race, Runner
@@ -27,7 +27,7 @@ def positions():
 
 def stock_of(fight):
     """Each option's result in many fights on the same dice. Its mean is taken as the truth."""
-    runners = Advice(moment_of(fight), 1, 1)._race.runners
+    runners = Advice(node_of(fight), 1, 1)._race.runners
     return np.array([[runner.play(n)[0] for n in range(STOCK)] for runner in runners])
 
 
@@ -71,7 +71,7 @@ def thrift():
 
 def gain_by(fight, text, seed):
     """What this answer adds to the chance of winning, against the usual one, on other dice."""
-    advice = Advice(moment_of(fight), seed, 1)
+    advice = Advice(node_of(fight), seed, 1)
     chosen = [words for _, words in advice._answers].index(text)
     usual, other = advice._race.runners[0], advice._race.runners[chosen]
     return np.mean([other.play(n)[0] - usual.play(n)[0] for n in range(FIGHTS_A_CHECK)])

@@ -23,7 +23,7 @@ import rqnb
 from rqnb.charts.gantt import pieces_of
 from rqnb.charts.key import FILLS
 from rqnb.charts.story import rows_of
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 
 CLICKS = 41
 LABEL = "To next decision"  # Every such click changes the picture.
@@ -65,7 +65,7 @@ def usual_way(fight):
     def redraw(_):
         fight.run_to_decision()
         start = max(0, fight.time - 26)
-        rows = rows_of(moment_of(fight), fight.rules, start)
+        rows = rows_of(node_of(fight), fight.rules, start)
         with output:
             output.clear_output(wait=True)
             _, axes = plt.subplots(figsize=(9, 0.9 + 0.4 * len(rows)))

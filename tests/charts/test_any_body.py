@@ -17,7 +17,7 @@ from rqnb.charts.body import body_sketch, body_svg
 from rqnb.charts.odds_chart import odds_chart
 from rqnb.model.bodies import PARTS
 from rqnb.model.catalogue import body, catalogue
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.widgets.cards import cards_html
 
 WORDS = ["left ", "right ", "", "", "left hind ", "<b>$x$ & ", "W" * 150, "quarters"]
@@ -75,7 +75,7 @@ def test_the_card_and_the_odds_are_legible_and_each_location_can_be_clicked(shap
 
 def test_the_card_names_the_spells_that_are_the_gm_s():
     played = Fight({"combatant": [fighter("A", spells="heal, <i>glue 2"), dummy()]})
-    assert "for the GM: &lt;i&gt;glue 2<" in cards_html(moment_of(played), played.rules)
+    assert "for the GM: &lt;i&gt;glue 2<" in cards_html(node_of(played), played.rules)
 
 
 class Slugs(rqnb.HouseRule):

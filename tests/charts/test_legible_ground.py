@@ -15,7 +15,7 @@ from rqnb.charts.body import body_sketch
 from rqnb.charts.odds_chart import odds_chart
 from rqnb.odds.preview import odds_of_intent
 from rqnb.play.answers import intent_at
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 
 NAMES = ["Senna", "Harst", "Broo", "Þórgunna", "Jo", "Argrath Maniskisson of the White Bull"]
 SIDES = ["clan", "the Lunar garrison of Pavis", "broos", "trolls"]
@@ -57,7 +57,7 @@ def test_the_map(size):
         for question in moments(played, *stops, "attack"):
             moving = question and question.purpose in ("move", "retreat")
             move = question.menu.legal()[1].do if moving and question.menu.legal()[1:] else None
-            proposal = move and intent_at(moment_of(played), move, {})
+            proposal = move and intent_at(node_of(played), move, {})
             for width, height in ((430, 330), (620, 340)):
                 sketch = Ground(played, proposal, width, height).sketch
                 assert faults(sketch) == [], (seed, played.question)
@@ -83,7 +83,7 @@ def test_the_odds_and_the_bodies(size):
             for width in (420, 640, 900):
                 assert faults(odds_chart(odds, width)._sketch) == [], (seed, width, odds)
         played.run(until=played.time + (3 if played.rules.system == "phases" else 30))
-        for who in moment_of(played).state.combatants.values():
+        for who in node_of(played).state.combatants.values():
             assert faults(body_sketch(who)) == [], who
 
 

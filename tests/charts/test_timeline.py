@@ -15,7 +15,7 @@ from rqnb.charts.key import FILLS, HEALTH, MARKS
 from rqnb.charts.story import rows_of
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
 from rqnb.cli import main
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -24,7 +24,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_a_bar_is_made_of_its_terms():
     example = rqnb.Fight("demetriose")
     example.run(until=13)
-    delayed = rows_of(moment_of(example), example.rules)[0].bars[1]
+    delayed = rows_of(node_of(example), example.rules)[0].bars[1]
     assert [piece[:3] for piece in pieces_of(delayed)] == [
         *[("melee or DEX SR", 7, 10), ("weapon SR", 10, 12), ("die", 12, 15), ("penalty", 15, 19)]
     ]
@@ -33,7 +33,7 @@ def test_a_bar_is_made_of_its_terms():
 def test_mastery_shortens_the_bar():
     played = fight(fighter("A", weapons=[sword(300)], script={"delay": [2]}), dummy(), until=0)
     assert [
-        piece[1:4] for piece in pieces_of(rows_of(moment_of(played), played.rules)[0].bars[0])
+        piece[1:4] for piece in pieces_of(rows_of(node_of(played), played.rules)[0].bars[0])
     ] == [*[(0, 4, "5−1"), (4, 6, "2")]]
 
 
@@ -92,7 +92,7 @@ def test_luck_aiming_and_missiles_show():
     weapons = [sword(), {"name": "self bow", "attack": 60}]
     archer = fighter("A", script=script | {"attack": [MISS], "luck": [1]}, luck=1, weapons=weapons)
     played = fight(archer, dummy(armour=50), until=17)
-    row = rows_of(moment_of(played), played.rules)[0]
+    row = rows_of(node_of(played), played.rules)[0]
     assert [(bar.action, bar.due) for bar in row.bars] == [
         ("attack", 13),
         ("load", 17),

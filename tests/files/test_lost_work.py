@@ -26,7 +26,7 @@ def autosaved():
 
 
 def moments(fight):
-    return len(list(history_of(fight).place.moments()))
+    return len(list(history_of(fight).place.nodes()))
 
 
 def other_rules(fight):

@@ -15,7 +15,7 @@ from rqnb import HouseRule, Level, Term
 from rqnb.engine.cases import Forks
 from rqnb.odds.exact import TERMS, Inquiry, Lumping
 from rqnb.odds.strikes import OneBlow
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.rules.rq3 import stages, steps
 
 
@@ -54,7 +54,7 @@ def every_case(fight, spends_luck):
         source, found = EveryCase(inquiry, Forks(10**6)), [Counter() for _ in range(4)]
 
         def run():
-            table = source.table_on(moment_of(fight).root.step.start.state.copy())
+            table = source.table_on(node_of(fight).root.step.start.state.copy())
             try:
                 while not table.state.over:
                     steps.step(table)

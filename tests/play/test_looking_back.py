@@ -6,13 +6,13 @@ from arena import MISS, dummy, fight, fighter, shield, sword
 from rqnb import Fight, HouseRule, InputError, Level, open_fight
 from rqnb.charts.story import rows_of
 from rqnb.play.bands import bands_at
-from rqnb.play.fight import history_of, moment_of
+from rqnb.play.fight import history_of, node_of
 from rqnb.play.late_luck import luck_on_offer, pass_over_luck
-from rqnb.play.looking_back import moment_at, rolls_of
+from rqnb.play.looking_back import node_at, rolls_of
 
 
 def rolls_by_bar(played, name):
-    here = moment_of(played)
+    here = node_of(played)
     row = next(one for one in rows_of(here, played.rules) if one.name == name)
     found = {bar.due: rolls_of(here, row.id, bar.action, bar.terms) for bar in row.bars}
     return {due: [(one.question.purpose, one.value) for one in found[due]] for due in found}
@@ -45,12 +45,12 @@ def test_the_second_blow_of_a_split_has_the_die_between_the_blows():
 def test_a_time_leads_to_its_first_question_earlier_or_later():
     example = Fight("demetriose")
     example.run(until=19)
-    seventh = moment_at(moment_of(example), 7)
-    assert seventh.question.text.startswith("SR 7. Demetriose attacks")
-    assert moment_at(seventh, 8).question.text.startswith("SR 8. The bandit attacks")
-    assert moment_at(seventh, 0).question.purpose == "intent"
+    seventh = node_at(node_of(example), 7)
+    assert seventh.prompt.text.startswith("SR 7. Demetriose attacks")
+    assert node_at(seventh, 8).prompt.text.startswith("SR 8. The bandit attacks")
+    assert node_at(seventh, 0).prompt.purpose == "intent"
     with pytest.raises(InputError, match="not come that far"):
-        moment_at(seventh, 20)
+        node_at(seventh, 20)
 
 
 class Keen(HouseRule):
@@ -63,7 +63,7 @@ def test_the_bands_of_a_roll(house, best):
     played = fight(fighter("A", weapons=[sword(60)]), dummy())
     played.use_rules("roundless", house_rules=house)
     played.run_to("attack")
-    bands = bands_at(moment_of(played))
+    bands = bands_at(node_of(played))
     # A twentieth and a fifth of 60, and a twentieth of the 40 that miss.
     assert [band[:2] for band in bands] == [*best, (13, 60), (61, 98), (99, 100)]
     assert [band.level for band in bands] == sorted(Level, reverse=True)
@@ -77,10 +77,10 @@ def test_luck_that_was_passed_over_is_on_offer_until_the_next_answer():
     played.save("fight.json")
     for one in (played, open_fight("fight.json")):
         assert (one.question.purpose, one["A"].luck) == ("intent", 2)
-        (offer,) = luck_on_offer(moment_of(one))
-        assert (offer.question.owner, offer.question.about["on"]) == (one["A"].id, "attack")
+        (offer,) = luck_on_offer(node_of(one))
+        assert (offer.prompt.owner, offer.prompt.about["on"]) == (one["A"].id, "attack")
         one.answer("wait")
-        assert not luck_on_offer(moment_of(one))
+        assert not luck_on_offer(node_of(one))
 
 
 def test_the_gm_heals_by_dice():

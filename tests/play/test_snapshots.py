@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import rqnb
 from rqnb.model.agenda import Pending, PlannedBlow
 from rqnb.model.snapshot import LONGEST_RUN, agenda_changes
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 
 
 def crowd(size=2, **more):
@@ -118,7 +118,7 @@ def test_a_copy_of_a_fight_plays_on_as_the_fight_does(copied):
 def test_an_answer_keeps_no_more_combatants_in_a_crowd_than_the_few_it_concerns():
     fight = crowd(60)
     fight.run(until=20)
-    moments = list(moment_of(fight).back())
+    moments = list(node_of(fight).back())
     kept = {id(who) for moment in moments for who in moment.state.combatants.values()}
     assert len(moments) > 500
     assert len(kept) < 3 * len(moments)

@@ -9,7 +9,7 @@ from documented import CELLS, Feints, Frost, FurtherParries, Riposte
 import rqnb
 from rqnb import Action, Fight, HouseRule, InputError, Level, Term
 from rqnb.charts.story import rows_of
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 
 SYSTEMS = ("roundless", "phases", "classic")
 every_system = pytest.mark.parametrize("system", SYSTEMS)
@@ -49,7 +49,7 @@ def test_a_special_parry_earns_a_riposte(system, roll, strikers):
     fight = played(system, Riposte, striker(), parrier(roll, **answer))
     assert values(fight, "attack", "actor") == strikers
     assert fight["A"].hit_points == (9 if roll == 14 else 12)
-    ticks = rows_of(moment_of(fight), fight.rules)[1].ticks
+    ticks = rows_of(node_of(fight), fight.rules)[1].ticks
     assert any(tick.kind == "free blow" for tick in ticks) == (roll == 14)
 
 

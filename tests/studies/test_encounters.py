@@ -4,7 +4,7 @@ import pytest
 from arena import dummy, fighter
 
 import rqnb
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS
 from rqnb.studies.results import Simulation
 from rqnb.studies.setups import Setup
@@ -17,7 +17,7 @@ def duel(rules="roundless", gm=()):
 
 
 def set_up(fight):
-    return Setup.of_roster(moment_of(fight), fight.rules)
+    return Setup.of_roster(node_of(fight), fight.rules)
 
 
 def at_the_first_blow(setup):

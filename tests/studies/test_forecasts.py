@@ -12,7 +12,7 @@ from arena import dummy, fighter, random_scenario, sword
 import rqnb
 from rqnb import Fight, InputError, advise, forecast, simulate
 from rqnb.cli import main
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS
 from rqnb.studies.fortunes import Fortunes, stops_before, turning_point
 
@@ -103,7 +103,7 @@ def test_a_change_that_waits_for_the_blow_is_made():
     fight.run_to("attack", "B")
     fight.answer(40)
     fight.gm("B", damage=100)
-    assert moment_of(fight).step.waiting
+    assert node_of(fight).step.waiting
     assert forecast(fight, 20, seed=1).any_dead["B"]["mean"] == 1
 
 
@@ -189,9 +189,9 @@ def test_the_blow_that_turned_it():
     for roll in (90, 97, 9):
         fight.run_to("attack")
         fight.answer(roll)
-    fortunes, moment = Fortunes(), moment_of(fight)
+    fortunes, moment = Fortunes(), node_of(fight)
     for stop in stops_before(moment):
-        list(fortunes.playing(stop.moment, 200))
+        list(fortunes.playing(stop.node, 200))
     line = fortunes.line_to(moment)
     exact = first_wins(0.1, 0.9), 1 - first_wins(0.9, 0.1), first_wins(0.1, 0.9), 1
     assert [one.chances["A"] for one in line] == pytest.approx(exact, abs=0.07)

@@ -20,7 +20,7 @@ from arena import (
 )
 
 from rqnb import Drill, Fight, HouseRule, InputError, Term, exercise
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 from rqnb.rules.shelf import summary_of
 from rqnb.teaching.exercise import Exercise
 from rqnb.teaching.misconceptions import BY_TOPIC
@@ -402,7 +402,7 @@ def test_a_prompt_states_all_that_its_answer_depends_on(system):
                 "options": variant.get("options", {})
             }
             played = Fight(scenario, seed=seed, house_rules=variant.get("house_rules"))
-            for scene in islice(coming(moment_of(played)), 50):
+            for scene in islice(coming(node_of(played)), 50):
                 for pose in ASKS.values():
                     if scene.event["actor_id"] and (puzzle := pose(scene)):
                         prompt = re.sub(r"F\d", "X", repr(Exercise(puzzle, played.rules)))

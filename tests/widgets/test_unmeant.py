@@ -20,7 +20,7 @@ from clicking import (
 
 from rqnb import Fight
 from rqnb.files.scenario import scenario_text
-from rqnb.play.fight import moment_of
+from rqnb.play.fight import node_of
 
 
 def against_broos(**sheet):
@@ -90,7 +90,7 @@ def test_points_are_used_once(button):
 
 def newest(played):
     who = list(played.state.combatants.values())[-1]
-    return moment_of(played).answers_for(who.id), who.sheet.luck
+    return node_of(played).answers_for(who.id), who.sheet.luck
 
 
 @pytest.mark.parametrize("mid_fight", [False, True])
@@ -142,7 +142,7 @@ def test_a_saved_character_on_the_kit_s_side_is_the_kit_s():
     open_tab(panel, ROSTER)
     upload(panel, "Upload a file", "c.toml", text.encode())
     click(panel, "Add these")
-    assert [moment_of(played).answers_for(played[name].id) for name in "CD"] == ["kit", "kit"]
+    assert [node_of(played).answers_for(played[name].id) for name in "CD"] == ["kit", "kit"]
     assert played["C"].luck == 0
 
 

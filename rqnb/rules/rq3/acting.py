@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rqnb.engine.table import About
 from rqnb.model.agenda import Pending, TurnToMove
 from rqnb.model.blow import Blow
-from rqnb.model.question import NO_WOUND
+from rqnb.model.prompt import NO_WOUND
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import stages

@@ -12,7 +12,7 @@ from rqnb.model.drafts import Memory
 from rqnb.model.ground import REACH, SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer, accept_intent
-from rqnb.model.question import Among, Choice, Choosing, pick_option
+from rqnb.model.prompt import Among, Choice, Choosing, pick_option
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3.prospects import Prospect, prospect_of
 from rqnb.rules.rq3.table import Table

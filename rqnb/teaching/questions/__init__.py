@@ -9,7 +9,7 @@ from rqnb.teaching.questions import blows, moving, own, skills, timing, turns
 from rqnb.teaching.scenes import Scene
 
 Pose = Callable[[Scene], Puzzle | None]
-Ask = str | own.Question
+Ask = str | own.Prompt
 
 ASKS: dict[str, Pose] = {
     "melee SR": timing.melee_sr,

@@ -9,14 +9,14 @@ from rqnb.rules.systems import Rules
 from rqnb.teaching.puzzle import Puzzle, Value
 from rqnb.teaching.scenes import Scene
 
-Question = Callable[[Event], tuple[str, float | str] | None]
+Prompt = Callable[[Event], tuple[str, float | str] | None]
 
 
-def name_of(question: Question) -> str:
+def name_of(question: Prompt) -> str:
     return getattr(question, "__name__", "question").strip("<>_").replace("_", " ")
 
 
-def pose(question: Question, scene: Scene) -> Puzzle | None:
+def pose(question: Prompt, scene: Scene) -> Puzzle | None:
     if not (posed := _asked(question, scene.event)):
         return None
 
@@ -30,7 +30,7 @@ def pose(question: Question, scene: Scene) -> Puzzle | None:
     return Puzzle(prompt, answer, working, under, (name_of(question),))
 
 
-def _asked(question: Question, event: Event) -> tuple[str, float | str] | None:
+def _asked(question: Prompt, event: Event) -> tuple[str, float | str] | None:
     # The fight's history has the same event.
     given: object = question(deepcopy(event))
     match given:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rqnb.files.codec import read, written
-from rqnb.files.nodes import Answer, Cause, Entries, Event, Game, Header, Moment, Step, Waiting
+from rqnb.files.nodes import Answer, Cause, Entries, Event, Game, Header, Node, Step, Waiting
 from rqnb.files.snapshots import difference, patched
 from rqnb.model.agenda import Pending
 from rqnb.model.character import ANSWERING, Character
@@ -13,7 +13,7 @@ from rqnb.model.dice import Key, dice
 from rqnb.model.errors import quoted
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
-from rqnb.model.question import GO_ON, SET_UP, Question
+from rqnb.model.prompt import GO_ON, SET_UP, Prompt
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
 from rqnb.rules.rq3.in_force import in_force
@@ -28,8 +28,8 @@ def numbered(number: object, among: Sequence[T]) -> T:
     return among[number]
 
 
-def record_of(moment: Moment, numbers: dict[Moment, int]) -> dict[str, Any]:
-    parent, cause, (start, answers, told, changes) = moment.parent, moment.cause, moment.step
+def record_of(node: Node, numbers: dict[Node, int]) -> dict[str, Any]:
+    parent, cause, (start, answers, told, changes) = node.parent, node.cause, node.step
     afresh = not parent or not _only_adds(parent.step.start.state, start.state)
     waiting = cause.waiting
     record = {
@@ -43,11 +43,11 @@ def record_of(moment: Moment, numbers: dict[Moment, int]) -> dict[str, Any]:
         "advancement": cause.advancement,
         "waiting": waiting
         and [[numbers[one] for one in waiting.left], numbers[waiting.end], *waiting[2:]],
-        "events": moment.events or None,
+        "events": node.events or None,
         "afresh": True if parent and afresh else None,
         "start": difference(NOTHING if afresh or not parent else parent.step.start, start) or None,
-        "state": difference(start, moment.snapshot) or None,
-        "question": written(moment.question),
+        "state": difference(start, node.snapshot) or None,
+        "question": written(node.prompt),
         # A step's answers are the causes of the moments before it, so a count is enough.
         "step": [len(answers), told, changes],
     }
@@ -82,43 +82,43 @@ def header_in(record: dict[str, Any], earlier: Header | None) -> Header:
     return replace(header, scenario=replace(header.scenario, characters=tuple(cast)))
 
 
-def moment_from(record: dict[str, Any], earlier: list[Moment], game: Game | None) -> Moment:
+def node_from(record: dict[str, Any], earlier: list[Node], game: Game | None) -> Node:
     parent = numbered(record["parent"], earlier) if "parent" in record else None
     cause = _cause(record, parent, earlier, game)
     count, told, changes = read(tuple[int, int, tuple[dict[str, Any], ...]], record["step"])
     answers: dict[Key, Answer] = parent.step.answers if parent and count else {}
-    if cause.answer and count and parent and parent.question:
-        answers = answers | {parent.question.key: cause.answer}
+    if cause.answer and count and parent and parent.prompt:
+        answers = answers | {parent.prompt.key: cause.answer}
     if len(answers) != count:
         raise ValueError("a step's answers do not add up")
     base = parent.step.start if parent and not record.get("afresh") else NOTHING
     start = patched(base, record.get("start", {}))
     snapshot = patched(start, record.get("state", {}))
-    question = read(Question | None, record.get("question"))
-    if question:
-        _check_question(question, snapshot.state)
+    prompt = read(Prompt | None, record.get("question"))
+    if prompt:
+        _check_prompt(prompt, snapshot.state)
     events = tuple(map(_event, record.get("events", ())))
-    moment = Moment(parent, cause, events, snapshot, question, Step(start, answers, told, changes))
+    node = Node(parent, cause, events, snapshot, prompt, Step(start, answers, told, changes))
     for one in {start, snapshot} - {base}:
-        _check_kinds((*one.changes.agenda, *one.changes.underway), moment.game)
-    return moment
+        _check_kinds((*one.changes.agenda, *one.changes.underway), node.game)
+    return node
 
 
 def _cause(
-    record: dict[str, Any], parent: Moment | None, earlier: list[Moment], game: Game | None
+    record: dict[str, Any], parent: Node | None, earlier: list[Node], game: Game | None
 ) -> Cause:
     answer, waiting = read(Answer | None, record.get("answer")), None
     if answer:
-        if not (parent and parent.question):
+        if not (parent and parent.prompt):
             raise ValueError("it has an answer to no question")
-        if parent.question.menu:
+        if parent.prompt.menu:
             answer = answer._replace(value=read(Intent, answer.value))
     if "waiting" in record:
         left, end, kept, dropped = read(
             tuple[list[int], int, int, tuple[str, ...]], record["waiting"]
         )
-        moments = tuple(numbered(one, earlier) for one in left)
-        waiting = Waiting(moments, numbered(end, earlier), kept, dropped)
+        nodes = tuple(numbered(one, earlier) for one in left)
+        waiting = Waiting(nodes, numbered(end, earlier), kept, dropped)
     answering = read(dict[str, str] | None, record.get("answering"))
     advancement = read(dict[str, Entries] | None, record.get("advancement"))
     for entries in (advancement or {}).values():
@@ -147,15 +147,15 @@ def _check_entry(entry: dict[str, Any]) -> None:
             read(_ENTRY[key], value)
 
 
-def _check_question(question: Question, state: State) -> None:
-    if question.purpose in (GO_ON, SET_UP) and not question.owner:
+def _check_prompt(prompt: Prompt, state: State) -> None:
+    if prompt.purpose in (GO_ON, SET_UP) and not prompt.owner:
         return
-    if question.owner not in state.combatants:
+    if prompt.owner not in state.combatants:
         raise ValueError("it asks someone who is not in the fight")
-    if question.dice:
-        dice(question.dice)
-    elif not (question.choices or (question.menu and question.menu.offers)):
-        raise ValueError(f"the question {quoted(question.text)} has no dice and no choices")
+    if prompt.dice:
+        dice(prompt.dice)
+    elif not (prompt.choices or (prompt.menu and prompt.menu.offers)):
+        raise ValueError(f"the question {quoted(prompt.text)} has no dice and no choices")
 
 
 def _check_kinds(items: Iterable[Pending], game: Game) -> None:

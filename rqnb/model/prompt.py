@@ -72,7 +72,7 @@ Among = Choosing | Offering
 
 
 @dataclass(frozen=True, repr=False)
-class Question:
+class Prompt:
     """A roll (`dice`), an intent (`menu`) or some other choice (`choices`)."""
 
     purpose: str
