@@ -34,7 +34,7 @@ from rqnb.teaching.keep_the_clock import KeepTheClock
 
 if TYPE_CHECKING:
     from rqnb.charts.battle_map import battle_map
-    from rqnb.charts.sweep_chart import sweep_chart
+    from rqnb.charts.study_chart import sweep_chart
     from rqnb.charts.timeline import timeline
     from rqnb.handouts.card import rules_card
     from rqnb.handouts.replay import replay
@@ -89,7 +89,7 @@ __all__ = [
 
 # Loaded on first use, so that `import rqnb` loads no UI library.
 _LAZY = {
-    "sweep_chart": "rqnb.charts.sweep_chart",
+    "sweep_chart": "rqnb.charts.study_chart",
     "battle_map": "rqnb.charts.battle_map",
     "timeline": "rqnb.charts.timeline",
     "rules_card": "rqnb.handouts.card",

@@ -275,7 +275,7 @@ def _sweep(arguments: argparse.Namespace) -> None:
         what, values = what[0], values[0]
     if arguments.chart:
         from rqnb.charts.picture import chart_format
-        from rqnb.charts.sweep_chart import sweep_chart
+        from rqnb.charts.study_chart import sweep_chart
 
         chart_format(arguments.chart)
     swept = sweep(arguments.scenario, what, values, **_many(arguments))

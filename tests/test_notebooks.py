@@ -35,7 +35,7 @@ BREAKAGES = {
         FIRST,
     ),
     "phases swapped": ("rules/newton/phases.py", "= 41, 51, 61, 71", "= 51, 41, 61, 71", PHASES),
-    "a picture only": ("charts/story.py", '"cancelled")', '"miss")', FIRST),
+    "a picture only": ("charts/timeline/rows.py", '"cancelled")', '"miss")', FIRST),
     "a live picture": ("exploring/timing.py", "rules.siz_sr)", "rules.dex_sr)", FIRST),
     "a button raises": (
         *("widgets/asking.py", "self._choose(face)", "raise KeyError"),

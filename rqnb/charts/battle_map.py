@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations, dropwhile, pairwise, takewhile
 from math import ceil, cos, dist, floor, pi, sin
 
-from rqnb.charts.fans import Box, fanned
 from rqnb.charts.key import GREY
 from rqnb.charts.lettering import INK, Align, Label, fitted, width_of
-from rqnb.charts.name_tags import NameTags
+from rqnb.charts.map_spacing import Box, NameTags, fanned
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.files.nodes import Event, Node
@@ -41,10 +40,10 @@ CROWD = 24
 def battle_map(fight: Fight, move: object = None, /, **details: object) -> Picture:
     """The map now. Given a move, such as `"charge"`, it shows where that would stop."""
     proposal = intent_at(node_of(fight), move, details) if move or details else None
-    return Picture(Ground(fight, proposal, 620, 340).sketch)
+    return Picture(MapLayout(fight, proposal, 620, 340).sketch)
 
 
-class Ground:
+class MapLayout:
     """The map's layout. `scale` is pixels to the metre, and `origin` the pixel of (0, 0)."""
 
     def __init__(self, fight: Fight, proposal: Intent | None, width: int, height: int) -> None:

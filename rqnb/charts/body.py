@@ -1,15 +1,132 @@
-"""A small figure with the hit points of each location."""
+"""The figure of a body: where each location goes, and the hit points written on it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
-from rqnb.charts.anatomy import HEIGHT, WIDTH, boxes_of
 from rqnb.charts.key import RED
 from rqnb.charts.lettering import INK, Label, width_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Points, Sketch, Style, Tip
-from rqnb.model.bodies import Plan
+from rqnb.model.bodies import PARTS, Plan, side_of, words_in
 from rqnb.model.state import Combatant
 from rqnb.model.terms import signed
+
+WIDTH, HEIGHT = 70, 88
+TOP, BOTTOM = 1, 87
+GAP = 1.5
+LOWEST = 11
+"""The least height of a box that a number is legible in."""
+FLANKS = (1.5, 21), (49, 68.5)
+"""Where the limbs on the reader's left and on his right begin and end."""
+FRONT_TO_BACK = {"fore": 1, "front": 1, "mid": 3, "hind": 4, "rear": 4, "back": 5}
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+Boxes = dict[str, Box]
+
+
+@lru_cache(maxsize=256)
+def boxes_of(plan: Plan) -> Boxes:
+    """A figure, or a plain grid for a body too crowded to make one."""
+    boxes = _figure(plan)
+    if all(bottom - top >= LOWEST for _, top, _, bottom in boxes.values()):
+        return boxes
+    names = [name for name, _ in sorted(plan, key=lambda place: PARTS.index(place[1]))]
+    rows = [names[first : first + 3] for first in range(0, len(names), 3)]
+    boxes = {}
+    for row, (top, bottom) in zip(rows, _spans(TOP, BOTTOM, len(rows)), strict=True):
+        boxes |= _abreast(row, top, bottom)
+    return boxes
+
+
+def _figure(plan: Plan) -> Boxes:
+    """One with up to two legs faces the reader. One with more is seen from above, head up."""
+    parts = dict(plan)
+
+    def of(*wanted: str) -> list[str]:
+        names = [name for name in parts if parts[name] in wanted]
+        return sorted(names, key=lambda name: (wanted.index(parts[name]), _how_far_back(name)))
+
+    heads, trunk, legs = of("head"), of("chest", "body", "abdomen"), of("leg")
+    tails, stands = of("tail"), len(legs) <= 2
+    if stands:
+        limbs = of("wing", "arm")
+    else:
+        limbs = of("arm") + sorted(of("leg", "wing"), key=_how_far_back)
+    feet = _in_two(legs, stands) if stands and legs else None
+    between_feet = [tails.pop()] if feet and tails else []
+    sides = _in_two(limbs, stands)
+
+    # Several heads stand three abreast, above the limbs.
+    heads.sort(key=lambda name: ("right", "", "left").index(side_of(name)) * (1 if stands else -1))
+    rows = [heads[first : first + 3] for first in range(0, len(heads), 3)]
+    spine = [*rows, *([name] for name in (*trunk, *tails))]
+    floor = BOTTOM if not feet else 56 if len(spine) < 4 else 64
+    slight = 0.6 if not feet and len(spine) < 6 else 1
+    heights = [1 if row[0] in trunk else slight for row in spine]
+    spans = _spans(TOP, floor, len(spine), heights)
+    boxes: Boxes = {}
+    for row, (top, bottom) in zip(spine, spans, strict=True):
+        half = (12 if limbs or feet or tails else 20) * (1 if row[0] in trunk else 0.85)
+        boxes |= _abreast(row, top, bottom, half if len(row) == 1 else None)
+
+    crowded = len(heads) < 2 and max(map(len, sides)) > (1 if feet else 3)
+    shoulders = spans[len(rows) - 1][1] + GAP if rows else TOP
+    for names, (left, right) in zip(sides, FLANKS, strict=True):
+        column = _spans(TOP + 5 if crowded else shoulders, floor - 3 * bool(feet), len(names))
+        for number, (name, (top, bottom)) in enumerate(zip(names, column, strict=True)):
+            # What a limb does not need is left empty, towards the middle of the flank.
+            height = min(bottom - top, 32 if stands else 26)
+            top += (bottom - top - height) * number / max(1, len(names) - 1)
+            boxes[name] = left, top, right, top + height
+    if feet:
+        boxes |= _feet(feet, between_feet, floor + 2)
+    return boxes
+
+
+def _feet(feet: tuple[list[str], list[str]], tail: list[str], top: float) -> Boxes:
+    lefts = (5, 45) if tail else (15, 36)
+    legs = [*feet[0], *feet[1]]
+    if len(legs) == 1 and not tail:
+        return _abreast(legs, top, BOTTOM, 10)
+    boxes: Boxes = dict.fromkeys(tail, (26, top, 44, BOTTOM - 4))
+    for name, left in zip(legs, lefts, strict=False):
+        boxes[name] = left, top, left + 19.5, BOTTOM
+    return boxes
+
+
+def _how_far_back(name: str) -> int:
+    starts = (n for word in words_in(name) for k, n in FRONT_TO_BACK.items() if word.startswith(k))
+    return next(starts, 2)
+
+
+def _in_two(limbs: Sequence[str], faces_reader: bool) -> tuple[list[str], list[str]]:
+    """Those on the reader's left and on his right. One of neither side goes where there is room."""
+    sides: dict[str, list[str]] = {"right": [], "left": []}
+    for name in sorted(limbs, key=lambda name: not side_of(name)):
+        sides[side_of(name) or min(sides, key=lambda side: len(sides[side]))].append(name)
+    right, left = (sorted(names, key=limbs.index) for names in sides.values())
+    return (right, left) if faces_reader else (left, right)
+
+
+def _spans(
+    start: float, end: float, count: int, weights: Sequence[float] = ()
+) -> list[tuple[float, float]]:
+    """The stretch from `start` to `end`, in parts with gaps between them."""
+    weights, spans = weights or [1] * count, []
+    room = end - start - GAP * (count - 1)
+    for weight in weights:
+        spans.append((start, start + room * weight / sum(weights)))
+        start = spans[-1][1] + GAP
+    return spans
+
+
+def _abreast(names: Sequence[str], top: float, bottom: float, half: float | None = None) -> Boxes:
+    """Side by side about the middle, `half` to either side of it or else a third each."""
+    half = half or WIDTH / 6 * len(names) - GAP
+    spans = _spans(WIDTH / 2 - half, WIDTH / 2 + half, len(names))
+    return {name: (x0, top, x1, bottom) for name, (x0, x1) in zip(names, spans, strict=True)}
+
 
 Wounds = tuple[tuple[str, int, int, int, bool], ...]
 """Each location, with its hit points now and in full, its armour, and whether it is useless."""

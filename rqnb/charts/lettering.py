@@ -1,18 +1,81 @@
-"""Many short labels as one artist. A `Text` for each would take most of a click's time."""
+"""Text on a chart: its fonts, its direction, its width, and the artist that draws it."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from matplotlib import rcParams
+from matplotlib import ft2font, rcParams
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.ft2font import LoadFlags
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.transforms import Transform
 
-from rqnb.charts.direction import for_painting, in_order
-from rqnb.charts.fonts import USUAL, face, font_for
+USUAL = "DejaVu Sans"
+_NOT_FOR_NAMES = ("Last Resort", "LastResort", ".", "cm", "STIXNonUnicode")
+"""These fonts have a stand-in, or some other sign, in a letter's place."""
+
+
+def face(family: str, bold: bool = False) -> FT2Font:
+    return get_font(findfont(FontProperties(family=[family], weight="bold" if bold else "normal")))
+
+
+@cache
+def _families() -> list[str]:
+    names = {font.name for font in fontManager.ttflist if not font.name.startswith(_NOT_FOR_NAMES)}
+    return sorted(names, key=lambda name: (name != USUAL, "Sans" not in name, name))
+
+
+@lru_cache(maxsize=4096)
+def family_with(letter: str) -> str | None:
+    if letter.isascii() or unicodedata.category(letter) == "Cf":
+        return USUAL
+    for family in _families():
+        try:
+            if face(family).get_char_index(ord(letter)):
+                return family
+        except (OSError, RuntimeError, ValueError):
+            continue  # matplotlib's list of fonts can outlive a font's file.
+    return None
+
+
+@lru_cache(maxsize=1024)
+def font_for(letters: frozenset[str], points: float, bold: bool) -> FontProperties:
+    others = sorted({family_with(letter) or USUAL for letter in letters} - {USUAL})
+    # A bold face has fewer letters, and the other families may have no bold face.
+    bold = bold and all(face(USUAL, True).get_char_index(ord(letter)) for letter in letters)
+    return FontProperties(family=[USUAL, *others], size=points, weight="bold" if bold else "normal")
+
+
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_BETWEEN = "[ \\d.,'\"’…\u200c\u200d-]"
+_HIS_NUMBER = r" (?:\d+|\(\d+\))(?=$|[,:;)']| [(→]| on\b| for\b)"
+_NAME = re.compile(f"{_LETTER}(?:{_BETWEEN}*{_LETTER})*(?:{_HIS_NUMBER})?")
+_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_LEFT_TO_RIGHT = "\u200e"
+_MIRRORED = str.maketrans("()", ")(")
+
+
+def in_order(text: str) -> str:
+    """The text with marks that make it run left to right, but for each such name within it."""
+    if text.isascii():
+        return text
+    text, names = _NAME.subn(rf"\g<0>{_LEFT_TO_RIGHT}", _OVERRIDES.sub("", text))
+    return _LEFT_TO_RIGHT + text if names else text
+
+
+def for_painting(text: str) -> str:
+    """Before 3.11, matplotlib paints every letter left to right, so the names are turned for it."""
+    if hasattr(ft2font, "__libraqm_version__"):
+        return in_order(text)
+    return _NAME.sub(_turned, _OVERRIDES.sub("", text))
+
+
+def _turned(name: re.Match[str]) -> str:
+    return "".join(reversed(re.findall(r"\d+|.", name[0]))).translate(_MIRRORED)
+
 
 INK = "#1f2933"
 POINTS_PER_PIXEL = 0.75

@@ -4,8 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from math import ceil
 
-from rqnb.charts.anatomy import HEIGHT, WIDTH, boxes_of
-from rqnb.charts.body import outline
+from rqnb.charts.body import HEIGHT, WIDTH, boxes_of, outline
 from rqnb.charts.key import GREY, RED
 from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture

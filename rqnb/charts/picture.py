@@ -16,8 +16,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from PIL import Image
 
-from rqnb.charts.fonts import family_with
-from rqnb.charts.lettering import POINTS_PER_PIXEL, Label, wrapped
+from rqnb.charts.lettering import POINTS_PER_PIXEL, Label, family_with, wrapped
 from rqnb.charts.sketch import PIXELS_PER_INCH, Sketch, Tip
 from rqnb.files.text import PathLike, write_safely
 from rqnb.model.errors import InputError

@@ -1,19 +1,122 @@
-"""A simulation, a comparison or advice, as a picture."""
+"""The charts of a simulation, a comparison, a sweep and advice."""
 
-from rqnb.charts.battle_map import SIDES
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rqnb.charts.battle_map import FRAME, GRID, SIDES
 from rqnb.charts.key import GREY, RED
-from rqnb.charts.lettering import INK
+from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.report import EDGE, ROW, WIDTH, Figure, Report, colours_of
-from rqnb.charts.sweep_chart import sweep_chart
+from rqnb.charts.sketch import Sketch, Style, Tip, paler
+from rqnb.model.errors import InputError
 from rqnb.model.names import opening
 from rqnb.studies.advice import Advice
 from rqnb.studies.batches import COUNTS, DRAWS
 from rqnb.studies.comparison import Comparison, change_words
 from rqnb.studies.fates import ANY_DEAD, FATES
 from rqnb.studies.results import Record, Simulation, Study
-from rqnb.studies.sweeps import Sweep
-from rqnb.studies.wording import whole_share
+from rqnb.studies.sweeps import Sweep, value_words
+from rqnb.studies.wording import counted_share, varied_words, whole_share
+
+WIDTH, EDGE, ROW = 660, 8, 17
+TRACK = Style("#eef0f3", layer=0)
+WHISKER, ZERO = Style(edge=INK, width=1.2, layer=4), Style(edge=GREY, width=1, layer=1)
+
+
+class Figure(NamedTuple):
+    """A share or a difference, with its interval."""
+
+    name: str
+    value: float
+    low: float
+    high: float
+    text: str
+    colour: str = GREY
+
+
+def colours_of(sides: Sequence[str]) -> dict[str, str]:
+    return {side: SIDES[number % len(SIDES)][1] for number, side in enumerate(sides)}
+
+
+class Report:
+    def __init__(self, in_words: str) -> None:
+        self.sketch, self.top = Sketch(WIDTH), 4.0
+        self.sketch.lines = in_words.split("\n")
+
+    def say(self, text: str, size: float = 11, colour: str = GREY, bold: bool = False) -> None:
+        room = WIDTH - 2 * EDGE
+        for line in wrapped(text, room / (1.15 if bold else 1), size):
+            self.write(EDGE, fitted(line, room, size, bold), size, colour, bold)
+            self.top += size + 4
+
+    def write(
+        self, x: float, text: str, size: float = 11, colour: str = INK, bold: bool = False
+    ) -> None:
+        self.sketch.labels.append(Label(x, self.top + 8, text, size, "left", colour, bold))
+
+    def name(self, text: str, right: float) -> None:
+        name = fitted(text, right - EDGE - 8, 11)
+        self.sketch.labels.append(Label(right - 8, self.top + 8, name, 11, "right"))
+
+    def heading(self, text: str) -> None:
+        self.top += 7
+        self.say(text, 11, INK, bold=True)
+
+    def bar(self, left: float, right: float, share: float, colour: str) -> None:
+        top, bottom = self.top + 2, self.top + 14
+        self.sketch.box(TRACK, left, top, right, bottom)
+        if share:
+            end = left + max(1, share * (right - left))
+            self.sketch.box(Style(paler(colour, 0.4)), left, top, end, bottom)
+
+    def _span(self, figures: Sequence[Figure], most: float) -> tuple[float, float]:
+        """What the names and the figures leave for the scale."""
+        names, texts = ([width_of(one[n], 11) for one in figures] for n in (0, 4))
+        return EDGE + 9 + min(most, max(names)), WIDTH - EDGE - 10 - max(texts)
+
+    def shares(self, figures: Sequence[Figure], most_for_names: float = 190) -> None:
+        left, right = self._span(figures, most_for_names)
+        for one in figures:
+            self.name(one.name, left)
+            self.bar(left, right, one.value, one.colour)
+            self._whisker(*(left + end * (right - left) for end in (one.low, one.high)))
+            self.write(right + 8, one.text)
+            self.top += ROW
+
+    def differences(self, figures: Sequence[Figure]) -> None:
+        """About a line at 0. A hollow dot is one whose interval holds 0."""
+        left, right = self._span(figures, 190)
+        widest = max(max(-one.low, one.high) for one in figures) * 100
+        reach = next((n for n in (1, 2, 4, 6, 10, 20, 30, 40, 60) if n >= widest), 100)
+
+        def x(points: float) -> float:
+            return (left + right) / 2 + points / reach * (right - left - 24) / 2
+
+        bottom = self.top + ROW * len(figures)
+        for points in (-reach, -reach / 2, 0, reach / 2, reach):
+            self.sketch.line(GRID if points else ZERO, (x(points), self.top), (x(points), bottom))
+            text = f"{points:+g}".replace("-", "−") if points else "0"
+            self.sketch.labels.append(Label(x(points), bottom + 8, text, 10, "center", GREY))
+        for one in figures:
+            self.name(one.name, left)
+            self._whisker(x(100 * one.low), x(100 * one.high))
+            fill = "#ffffff" if one.low <= 0 <= one.high else one.colour
+            dot = Style(fill, one.colour, 1.5, 5)
+            self.sketch.mark(dot, "circle", x(100 * one.value), self.top + 8, 4.5)
+            self.write(right + 8, one.text)
+            self.top += ROW
+        self.top += ROW
+
+    def _whisker(self, left: float, right: float) -> None:
+        y = self.top + 8
+        self.sketch.line(WHISKER, (left, y), (right, y))
+        for x in (left, right):
+            self.sketch.line(WHISKER, (x, y - 3), (x, y + 3))
+
+    def finished(self) -> Picture:
+        self.sketch.height = round(self.top + 6)
+        return Picture(self.sketch)
+
 
 MOST_DEATHS = 12
 """In a comparison, only so many are shown: those whose chance changes most."""
@@ -112,3 +215,101 @@ def advice_chart(advice: Advice) -> Picture:
         report.shares(figures, most_for_names=330)
     report.say(f"{advice.fights:,} fights, seed {advice.seed}. Clear losers got fewer.", 10)
     return report.finished()
+
+
+LEFT, RIGHT, PLOT_HEIGHT = 46, WIDTH - 14, 170
+WINNING, LOSING = "#1f5c99", "#c2571a"
+
+
+def sweep_chart(sweep: Sweep) -> Picture:
+    if not (isinstance(sweep, Sweep) and sweep.fights):
+        raise InputError("sweep_chart draws the result of a sweep that has played some fights.")
+    report = Report(repr(sweep))
+    report.say(sweep.verdict, 12, INK, bold=True)
+    (_lines if isinstance(sweep.what, str) else _heat)(report, sweep)
+    for text in sweep._preamble():
+        report.say(text, 10)
+    return report.finished()
+
+
+def _along(values: Sequence[Any]) -> list[float]:
+    """Numbers stand at their distances, and anything else in its order."""
+    try:
+        along = [float(value) for value in values]
+    except (TypeError, ValueError):
+        along = list(map(float, range(len(values))))
+    span, room = max(along) - min(along), RIGHT - LEFT - 50
+    return [LEFT + 25 + room * ((one - min(along)) / span if span else 0.5) for one in along]
+
+
+def _ticks(report: Report, xs: Sequence[float], values: Sequence[Any], what: str) -> None:
+    written, labels = 0.0, report.sketch.labels
+    room = max(66, 2 * min(WIDTH - max(xs), (RIGHT - LEFT) / len(xs) / 2) - 8)
+    for x, value in sorted(zip(xs, map(value_words, values), strict=True)):
+        text = fitted(value, room, 10)
+        if x - width_of(text, 10) / 2 > written + 4:
+            labels.append(Label(x, report.top + 10, text, 10, "center", GREY))
+            written = x + width_of(text, 10) / 2
+    name = fitted(opening(varied_words(what)), 500, 11)
+    labels.append(Label((LEFT + RIGHT) / 2, report.top + 25, name, 11, "center"))
+    report.top += 35
+
+
+def _lines(report: Report, sweep: Sweep) -> None:
+    sketch, xs, first = report.sketch, _along(sweep.values), sweep._first_side
+    sides = sweep._sides
+    curves = [(("wins", side), *SIDES[n % len(SIDES)]) for n, side in enumerate(sides)]
+    curves.append(((ANY_DEAD, first), "cross", RED))
+    room, top = (RIGHT - LEFT) / len(curves), report.top + 26
+
+    def y(share: float) -> float:
+        return top + (1 - share) * PLOT_HEIGHT
+
+    for share in (0, 0.25, 0.5, 0.75, 1):
+        sketch.line(GRID, (LEFT, y(share)), (RIGHT, y(share)))
+        sketch.labels.append(Label(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY))
+    sketch.box(FRAME, LEFT, y(1), RIGHT, y(0))
+    for number, (measure, shape, colour) in enumerate(curves):
+        records = [sweep._record(index, measure) for index in range(len(xs))]
+        points = sorted(zip(xs, records, sweep.values, strict=True), key=lambda one: one[0])
+        ends = [[(x, y(one[end])) for x, one, _ in points] for end in ("high", "value", "low")]
+        sketch.shape(Style(colour + "30", layer=1.5), ends[0] + ends[2][::-1])
+        sketch.line(Style(edge=colour, width=1.6, dashed=measure[0] == ANY_DEAD), *ends[1])
+        marker, name = Style(colour, "#ffffff", 0.8, 5), opening(sweep._name(records[0]))
+        for x, record, value in points:
+            sketch.mark(marker, shape, x, y(record["value"]), 4)
+            text = f"{name}: {record['value']:.1%} at {value_words(value)}"
+            sketch.tips.append(Tip(x - 6, y(record["value"]) - 6, 12, 12, text))
+        x = LEFT + number * room
+        sketch.mark(marker, shape, x + 5, top - 14, 4.5)
+        sketch.labels.append(Label(x + 15, top - 14, fitted(name, room - 22, 11), 11))
+    report.top = y(0)
+    _ticks(report, xs, sweep.values, sweep._things[0])
+
+
+def _heat(report: Report, sweep: Sweep) -> None:
+    sketch, side, left = report.sketch, sweep._first_side, 110
+    across, down = (list(dict.fromkeys(each)) for each in zip(*sweep.values, strict=True))
+    width, height = (RIGHT - left) / len(across), 34
+    report.say(f"Wins for {side}, and under that the chance of a death among {side}.")
+    report.top += 4
+    report.write(EDGE, fitted(opening(varied_words(sweep._things[1])), 500, 11))
+    report.top += 19
+    for row in reversed(down):
+        top = report.top
+        name = fitted(value_words(row), left - 16, 10)
+        sketch.labels.append(Label(left - 8, top + height / 2, name, 10, "right", GREY))
+        for number, column in enumerate(across):
+            index, x = sweep.values.index((column, row)), left + number * width
+            wins, dead = (sweep._record(index, (one, side))["value"] for one in ("wins", ANY_DEAD))
+            lead = round(abs(wins - 0.5) * 2, 1)
+            shade = paler(WINNING if wins > 0.5 else LOSING, 1 - 0.62 * lead)
+            sketch.box(Style(shade, "#ffffff", layer=1), x, top, x + width, top + height)
+            texts = counted_share(wins, sweep.fights), f"† {counted_share(dead, sweep.fights)}"
+            sketch.tips.append(Tip(x, top, width, height, f"{column}, {row}: {', '.join(texts)}"))
+            for text, size, y in zip(texts, (12, 9), (top + 11, top + 25), strict=True):
+                if width_of(text, size) < width - 3:
+                    sketch.labels.append(Label(x + width / 2, y, text, size, "center"))
+        report.top += height
+    xs = [left + (number + 0.5) * width for number in range(len(across))]
+    _ticks(report, xs, across, sweep._things[0])

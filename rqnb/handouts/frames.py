@@ -9,8 +9,7 @@ from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from rqnb.charts.direction import in_order
-from rqnb.charts.lettering import Label
+from rqnb.charts.lettering import Label, in_order
 from rqnb.charts.sketch import Points, Sketch, Style
 
 UNITS_PER_PIXEL = 10

@@ -7,11 +7,11 @@ from functools import cached_property
 from html import escape
 from typing import NamedTuple
 
-from rqnb.charts.battle_map import Ground
+from rqnb.charts.battle_map import MapLayout
 from rqnb.charts.body import body_sketch
 from rqnb.charts.cards import CARD_STYLE, card_classes, card_lines, event_lines, next_up
-from rqnb.charts.story import by_side
 from rqnb.charts.timeline import present
+from rqnb.charts.timeline.rows import by_side
 from rqnb.files.nodes import Event, Node, Place
 from rqnb.files.templates import render
 from rqnb.handouts.frames import CLOSES, OPENS, Frames, Piece, SvgWriter
@@ -181,7 +181,7 @@ def _tracks(
     for name in WIDTHS if phone else ["wide"]:
         yield name, list(svg.pieces(present(fight, WIDTHS[name])._sketch, "Timeline"))
     if any(who.position for who in state.combatants.values()):
-        yield "map", list(svg.pieces(Ground(fight, None, *MAP_SIZE).sketch, "Map"))
+        yield "map", list(svg.pieces(MapLayout(fight, None, *MAP_SIZE).sketch, "Map"))
     coming = next_up(node, fight.rules) if node.prompt else escape(ending(state.winner))
     yield "next", [Piece(0, coming)]
     acted = {

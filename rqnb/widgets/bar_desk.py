@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rqnb.charts.story import Bar, Row, rows_of
+from rqnb.charts.timeline.rows import Bar, Row, rows_of
 from rqnb.files.nodes import Node
 from rqnb.model.dice import die_name
 from rqnb.model.errors import InputError

@@ -4,7 +4,7 @@ from itertools import islice
 
 from rqnb.charts.body import body_svg
 from rqnb.charts.cards import card_classes, card_lines, event_lines, next_up
-from rqnb.charts.story import by_side
+from rqnb.charts.timeline.rows import by_side
 from rqnb.files.nodes import Node
 from rqnb.model.state import Combatant, State
 from rqnb.rules.systems import Rules

@@ -5,7 +5,7 @@ from html import escape
 
 import ipywidgets as W
 
-from rqnb.charts.report import colours_of
+from rqnb.charts.study_chart import colours_of
 from rqnb.files.nodes import Node
 from rqnb.studies import intervals
 from rqnb.studies.fortunes import Fortune, Fortunes, stops_before

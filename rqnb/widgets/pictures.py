@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets as W
 
-from rqnb.charts.battle_map import Ground
+from rqnb.charts.battle_map import MapLayout
 from rqnb.charts.picture import Picture
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
 from rqnb.files.nodes import Node
@@ -38,7 +38,7 @@ class Pictures(W.VBox):  # type: ignore[misc]
         """How far the timeline has been scrolled from the present, in its own steps."""
         self._scrolled_at: Node | None = None
         self._charted: object = None
-        self._ground: Ground | None = None
+        self._ground: MapLayout | None = None
         self._mapped: object = None
         self.next_up = html("rqnb-next")
         self.earlier, self.later = self._arrow("◂ Earlier", PAGE), self._arrow("Later ▸", -PAGE)
@@ -116,5 +116,5 @@ class Pictures(W.VBox):  # type: ignore[misc]
         fight = self.fight
         show(self.map, fight.rules.axis.phases)
         if fight.rules.axis.phases and (node, move := self.move.proposal()) != self._mapped:
-            self._ground, self._mapped = Ground(fight, move, *MAP), (node, move)
+            self._ground, self._mapped = MapLayout(fight, move, *MAP), (node, move)
             self.map.value = Picture(self._ground.sketch)._svg()

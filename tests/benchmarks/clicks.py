@@ -20,9 +20,9 @@ from matplotlib.figure import Figure
 from releases import LAST_RELEASE, ROOT, checkout_of
 
 import rqnb
-from rqnb.charts.gantt import pieces_of
 from rqnb.charts.key import FILLS
-from rqnb.charts.story import rows_of
+from rqnb.charts.timeline.rows import rows_of
+from rqnb.charts.timeline.strike_ranks import pieces_of
 from rqnb.play.fight import node_of
 
 CLICKS = 41

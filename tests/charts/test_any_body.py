@@ -12,8 +12,7 @@ from legibility import faults
 
 import rqnb
 from rqnb import Fight
-from rqnb.charts.anatomy import HEIGHT, LOWEST, WIDTH, boxes_of
-from rqnb.charts.body import body_sketch, body_svg
+from rqnb.charts.body import HEIGHT, LOWEST, WIDTH, body_sketch, body_svg, boxes_of
 from rqnb.charts.odds_chart import odds_chart
 from rqnb.model.bodies import PARTS
 from rqnb.model.catalogue import body, catalogue

@@ -10,7 +10,7 @@ from legibility import faults
 
 import rqnb
 from rqnb import Fight, InputError, Intent
-from rqnb.charts.battle_map import Ground
+from rqnb.charts.battle_map import MapLayout
 from rqnb.charts.body import body_sketch
 from rqnb.charts.odds_chart import odds_chart
 from rqnb.odds.preview import odds_of_intent
@@ -59,7 +59,7 @@ def test_the_map(size):
             move = question.menu.legal()[1].do if moving and question.menu.legal()[1:] else None
             proposal = move and intent_at(node_of(played), move, {})
             for width, height in ((430, 330), (620, 340)):
-                sketch = Ground(played, proposal, width, height).sketch
+                sketch = MapLayout(played, proposal, width, height).sketch
                 assert faults(sketch) == [], (seed, played.question)
                 tokens = [tip for tip in sketch.tips if " at (" in tip.text]
                 assert len(sketch.tips) == 2 * len(tokens), "each has a name"

@@ -7,7 +7,7 @@ from arena import MISS, dummy, fight, fighter
 from matplotlib.colors import rgb_to_hsv, to_rgb
 
 import rqnb
-from rqnb.charts.battle_map import GOLD, SIDES, Ground
+from rqnb.charts.battle_map import GOLD, SIDES, MapLayout
 
 
 def field(*others, **options):
@@ -29,7 +29,7 @@ def test_a_melee_seen_from_afar_is_fanned_out_with_each_on_his_own_side():
         *(dummy("East", "foes", position=[1, 0]), dummy("Far", "foes", position=[200, 0])),
         rules="phases",
     )
-    spots = tokens(ground := Ground(played, None, 430, 330))
+    spots = tokens(ground := MapLayout(played, None, 430, 330))
     west, east, far = (spots["who", played[name].id] for name in ("West", "East", "Far"))
     assert east[0] - west[0] > 20
     assert ground.point_at(*far) == pytest.approx((200, 0))
@@ -37,7 +37,7 @@ def test_a_melee_seen_from_afar_is_fanned_out_with_each_on_his_own_side():
 
 def test_the_mover_s_token_stays_at_the_centre_of_his_ring():
     played = field(dummy("Friend", "A", position=[0.5, 0]))
-    spots = tokens(ground := Ground(played, None, 430, 330))
+    spots = tokens(ground := MapLayout(played, None, 430, 330))
     mover, friend = (spots["who", played[name].id] for name in ("A", "Friend"))
     assert dist(mover, friend) > 20
     assert ground.point_at(*mover) == pytest.approx((0, 0))

@@ -10,10 +10,10 @@ from documented import Riposte
 from PIL import Image
 
 import rqnb
-from rqnb.charts.gantt import pieces_of
 from rqnb.charts.key import FILLS, HEALTH, MARKS
-from rqnb.charts.story import rows_of
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
+from rqnb.charts.timeline.rows import rows_of
+from rqnb.charts.timeline.strike_ranks import pieces_of
 from rqnb.cli import main
 from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS

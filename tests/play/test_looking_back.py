@@ -4,7 +4,7 @@ import pytest
 from arena import MISS, dummy, fight, fighter, shield, sword
 
 from rqnb import Fight, HouseRule, InputError, Level, open_fight
-from rqnb.charts.story import rows_of
+from rqnb.charts.timeline.rows import rows_of
 from rqnb.play.bands import bands_at
 from rqnb.play.fight import history_of, node_of
 from rqnb.play.late_luck import luck_on_offer, pass_over_luck

@@ -8,7 +8,7 @@ from documented import CELLS, Feints, Frost, FurtherParries, Riposte
 
 import rqnb
 from rqnb import Action, Fight, HouseRule, InputError, Level, Term
-from rqnb.charts.story import rows_of
+from rqnb.charts.timeline.rows import rows_of
 from rqnb.play.fight import node_of
 
 SYSTEMS = ("roundless", "phases", "classic")

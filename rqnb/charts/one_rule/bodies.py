@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 
-from rqnb.charts.anatomy import HEIGHT, WIDTH, boxes_of
-from rqnb.charts.body import outline
+from rqnb.charts.body import HEIGHT, WIDTH, boxes_of, outline
 from rqnb.charts.key import GREY, RED
 from rqnb.charts.lettering import INK, Label
 from rqnb.charts.one_rule.parts import AMBER, BLUE, GOLD, LEFT, NAVY, PALE, SILVER, WHITE

@@ -1,13 +1,12 @@
-"""One strip of the timeline for phase rounds: each round cut in four, with the order in each."""
+"""A strip of the timeline in phase rounds: a column for each phase, with the order in it."""
 
 from collections import Counter
 
-from rqnb.charts.frame import HEAVY_RULE, RULE, Frame
 from rqnb.charts.key import BORDER, CANCELLED, GREY, RED, mark_of
-from rqnb.charts.lane import Lane
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Style, Tip, pale
-from rqnb.charts.story import Bar, Row, When
+from rqnb.charts.timeline.rows import Bar, Row, When
+from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Frame, Lane
 from rqnb.rules.rq3.clock import Axis
 
 CHIP = Style("#e9f0f7")

@@ -3,15 +3,22 @@
 from collections.abc import Sequence
 from math import ceil
 
-from rqnb.charts.fortune_line import draw_fortunes
-from rqnb.charts.frame import MARGIN, NAME_SIZE, ROOMY, TIGHT, Sizes, Stretch
-from rqnb.charts.gantt import Strip
 from rqnb.charts.key import draw_key
 from rqnb.charts.lettering import Label, fitted, width_of
-from rqnb.charts.phase_strip import PhaseStrip
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
-from rqnb.charts.story import Row, When, rows_of
+from rqnb.charts.timeline.phases import PhaseStrip
+from rqnb.charts.timeline.rows import Row, When, rows_of
+from rqnb.charts.timeline.strike_ranks import Strip
+from rqnb.charts.timeline.strip import (
+    MARGIN,
+    NAME_SIZE,
+    ROOMY,
+    TIGHT,
+    Sizes,
+    Stretch,
+    draw_fortunes,
+)
 from rqnb.files.nodes import Node
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at

@@ -1,4 +1,4 @@
-"""What a timeline shows, gathered from the history and the agenda."""
+"""What a timeline shows: a row for each combatant, gathered from the history and the agenda."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

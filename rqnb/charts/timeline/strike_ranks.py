@@ -1,14 +1,13 @@
-"""One strip of the Gantt timeline: rows of wind-ups along an axis of strike ranks."""
+"""A strip of the timeline in strike ranks: each action is a bar, made of its terms."""
 
 from itertools import groupby
 from typing import NamedTuple
 
-from rqnb.charts.frame import HEAVY_RULE, RULE, Frame
 from rqnb.charts.key import BORDER, CANCELLED, FILLS, GREY, MARKS, RED, fill_of, mark_of
-from rqnb.charts.lane import Lane
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import Style, Tip, pale, reach_of
-from rqnb.charts.story import Bar, Row, When
+from rqnb.charts.timeline.rows import Bar, Row, When
+from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Frame, Lane
 from rqnb.rules.rq3.clock import Axis
 
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=0.6)
