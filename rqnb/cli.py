@@ -13,9 +13,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from rqnb.files.replacing import NameTaken, refuse_inputs, write_unless_taken
 from rqnb.files.scenario import bundled, scenario_text
-from rqnb.files.text import MOST_TEXT, read_bytes
+from rqnb.files.text import MOST_TEXT, NameTaken, read_bytes, refuse_inputs, write_unless_taken
 from rqnb.lab import start_lab, start_table
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.scenario import Scenario

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rqnb.files.nodes import Place
-from rqnb.files.saves import KIND, MOST_IN_A_SAVE, Ledger, head_line
-from rqnb.files.text import too_large
+from rqnb.files.saves import MOST_IN_A_SAVE, Ledger, head_line
+from rqnb.files.text import autosave_head, too_large
 from rqnb.model.errors import listed
 
 FOLDER = "autosaves"
@@ -19,7 +19,7 @@ AT_TABLE = "RQNB_TABLE"
 """Set in the environment of each kernel that `rqnb table` starts."""
 BOOKMARK = "table.txt"
 """Names the journal last written there. Times would not tell: one click can write two."""
-LONGEST_HEAD, TAIL = 2_000_000, 200_000
+TAIL = 200_000
 
 
 class _Written(NamedTuple):
@@ -75,19 +75,6 @@ class Journal:
         return found.st_ino == self._written.inode and found.st_size >= self._written.size
 
 
-def _head_of(path: Path) -> dict[str, Any] | None:
-    """A journal's first line is whole by itself, and a save's is not."""
-    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
-        head = json.loads(file.readline(LONGEST_HEAD))
-        if isinstance(head, dict) and head.get("kind") == KIND and "moments" not in head:
-            return head
-    return None
-
-
-def is_journal(path: Path) -> bool:
-    return _head_of(path) is not None
-
-
 def journal_on_table(folder: Path) -> Path | None:
     """The one to which the table's page returns when it is loaded. None anywhere else."""
     with suppress(OSError, ValueError):
@@ -106,7 +93,7 @@ def recent_journals(folder: Path, most: int = 12) -> dict[Path, str]:
             if len(found) == most:
                 break
             with suppress(OSError, ValueError, LookupError, TypeError):
-                head, status = _head_of(path) or {}, path.stat()
+                head, status = autosave_head(path) or {}, path.stat()
                 continued.append(head.get("continues"))
                 if [path.name, status.st_size] not in continued:
                     when = time.strftime("%d %b %H:%M", time.localtime(status.st_mtime))

@@ -1,6 +1,7 @@
 """One `[[combatant]]` table, to a Character and back."""
 
 from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -20,15 +21,24 @@ from rqnb.files.forms import (
     stated,
     with_keys,
 )
-from rqnb.files.spells import mistaken_for, read_spells
-from rqnb.files.weapons import read_weapons, weapon_table
 from rqnb.model.bodies import Body, body_of, read_rows
-from rqnb.model.catalogue import Catalogue, average_of, body, catalogue, weapons_of
-from rqnb.model.character import ANSWERING, Character
+from rqnb.model.catalogue import (
+    ARMS,
+    USUAL_ARM,
+    WEAPON_KINDS,
+    Catalogue,
+    arm_by_name,
+    average_of,
+    body,
+    catalogue,
+    first_weapons,
+    weapons_of,
+)
+from rqnb.model.character import ANSWERING, Character, Weapon
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
 from rqnb.model.names import match, plain
-from rqnb.model.values import Rows
+from rqnb.model.values import Rows, name_of
 
 MOST_WEAPONS = 50
 ALIASES = {"weapon": "weapons", "hp": "hit_points"}
@@ -213,3 +223,169 @@ def character_table(character: Character) -> dict[str, Any]:
     if others := [name for name in character.spells if mistaken_for(name, catalogue)]:
         table["other_spells"] = {name: table["spells"].pop(name) for name in others}
     return table
+
+
+USUAL_WEAPON_SR = 2
+USUAL_AP = 10
+
+
+class WeaponForm(Form):
+    name: Name
+    like: Name | None = None
+    own: bool | None = None
+    attack: Signed | None = None
+    parry: Signed | None = None
+    damage: DiceText | None = None
+    kind: Name | None = None
+    sr: Count | None = None
+    ap: Count | None = None
+    enc: Amount | None = None
+    impales: bool | None = None
+    arm: Name | None = None
+    range: tuple[Count, Count] | None = None
+    rounds_per_shot: Annotated[Count, Field(le=100)] | None = None
+    thrown: bool | None = None
+    couched: bool | None = None
+    loaded: bool | None = None
+    tags: Tags = ()
+    limbs: Tags = ()
+
+
+def read_weapons(tables: list[Any], known: Catalogue, natural: Rows) -> tuple[Weapon, ...]:
+    weapons: dict[str, Weapon] = {}
+    for number, raw in enumerate(tables, 1):
+        with at(f"weapon {number}"):
+            figures = read_weapon(raw, known, natural)
+        name, repeat = figures["name"], 1
+        while figures["name"] in weapons:
+            repeat += 1
+            figures["name"] = f"{name} {repeat}"
+        weapons[figures["name"]] = Weapon(**figures)
+    return tuple(weapons.values())
+
+
+def read_weapon(
+    raw: object, known: Catalogue = catalogue, natural: Rows | None = None
+) -> dict[str, Any]:
+    """A weapon's figures: those given, over his creature's `natural` ones or the catalogue's."""
+    told = WeaponForm.read(raw).given()
+    listed = known("weapons") | (natural or {})
+    figures = _usual_figures(told, listed)
+    is_listed = figures is listed.get(told["name"])
+    weapon: dict[str, Any] = figures | told
+    if "kind" in told:
+        weapon["kind"] = match("kind", told["kind"], WEAPON_KINDS)
+    if "arm" in told:
+        weapon["arm"] = match("arm", told["arm"].casefold().removesuffix(" arm"), ARMS)
+    elif weapon.get("kind") not in ("natural", "shield") and not is_listed:
+        weapon["arm"] = arm_by_name(weapon["name"]) or weapon.get("arm", "right")
+    weapon.setdefault("arm", USUAL_ARM[weapon["kind"]] if "kind" in told else "right")
+    weapon["tags"] = dict.fromkeys((*figures.get("tags", ()), *told.get("tags", ())))
+    for key in weapon.keys() & {"range", "tags", "limbs"}:
+        weapon[key] = tuple(weapon[key])
+    return weapon
+
+
+def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
+    """What the weapon has unless told otherwise. This settles its name, `like` and `own`."""
+    is_own, as_new = told.pop("own", False), _new_weapon(told)
+    if "like" in told:
+        return listed[match("weapon", told.pop("like"), listed)]
+    if is_own:
+        if as_new is None:
+            raise InputError("a weapon of one's own needs `damage`.")
+        return as_new
+    try:
+        name = match("weapon", told["name"], listed)
+    except InputError as error:
+        if as_new is None:
+            raise InputError(f"{error} A new weapon needs `damage`.") from None
+        return as_new
+    # A file from before the catalogue had a rapier may describe its own.
+    if as_new is not None and listed[name] is catalogue("weapons").get(name) and _is_later(name):
+        return as_new
+    told["name"] = name
+    return listed[name]
+
+
+def _is_later(name: str) -> bool:
+    return plain(name) not in first_weapons()
+
+
+def _new_weapon(told: dict[str, Any]) -> dict[str, Any] | None:
+    """The figures that one not in the catalogue may leave out; None if too little is told."""
+    if "range" in told and "damage" in told:
+        return {"kind": "missile"}
+    usual: dict[str, Any] = {"sr": USUAL_WEAPON_SR, "ap": USUAL_AP if "parry" in told else 0}
+    if "damage" in told:
+        return usual
+    if "ap" not in told or "attack" in told:
+        return None
+    mistyped = get_close_matches(told["name"].casefold(), catalogue("first")["weapons"], 1, 0.8)
+    return None if mistyped else usual | {"damage": "0", "kind": "shield", "arm": "left"}
+
+
+def weapon_table(weapon: Weapon) -> dict[str, Any]:
+    """The keys that read back as this weapon, whatever else has been added to the catalogue."""
+    known = catalogue("weapons")
+    if like := next((name for name in known if plain(name) == plain(weapon.name)), None):
+        table = stated(weapon, {"arm": "right"} | known[like])
+        if like != weapon.name or _is_later(like):
+            # Without it, his spelling would be replaced, or a later name be taken for his own.
+            table["like"] = like
+        if "kind" in table or "range" in table:
+            table |= {"kind": weapon.kind, "arm": weapon.arm}
+        if Weapon(**read_weapon(table)) == weapon:
+            return table
+    table = stated(weapon, {"arm": "right"}) | {"sr": weapon.sr, "ap": weapon.ap, "own": True}
+    if "kind" in table or "range" in table:
+        table |= {"kind": weapon.kind, "arm": weapon.arm}
+    elif arm_by_name(weapon.name):
+        table["arm"] = weapon.arm
+    return table
+
+
+MOST_SPELLS = 100
+NOT_SLIPS = ("distraction",)
+"""Spells of the game that are spelt much like one in the catalogue."""
+
+
+def read_spells(given: object, known: Catalogue, as_spelt: bool = False) -> dict[str, int]:
+    """From a table of points, or a list such as ["heal 2", "disruption"]."""
+    if isinstance(given, str):
+        given = [spell for spell in given.split(",") if spell.strip()]
+    if isinstance(given, list | tuple):
+        words = [name_of(spell).rpartition(" ") for spell in given]
+        given = {(a if c.isdigit() else a + b + c): (c if c.isdigit() else 1) for a, b, c in words}
+    if not isinstance(given, Mapping):
+        raise InputError(f"{quoted(given)} is not a table of keys and values.")
+    if len(given) > MOST_SPELLS:
+        raise InputError(f"there are {len(given):,}; the limit is {MOST_SPELLS}.")
+    spells: dict[str, int] = {}
+    for word, points in given.items():
+        if points is None:
+            continue
+        with at("a spell's name"):
+            name = name_of(word)
+        if not as_spelt and (near := mistaken_for(name, known)):
+            raise InputError(
+                f"unknown spell {quoted(name)}. Did you mean {near!r}? If it is another spell, "
+                "put it in `other_spells`."
+            )
+        if plain(name) in map(plain, spells):
+            raise InputError(f"{quoted(name)} is given twice.")
+        if plain(name) in map(plain, known("spells")):
+            name = match("spell", name, known("spells"))
+        spells[name] = known("spells").get(name, {}).get("points") or whole_number(points)
+        if not 1 <= spells[name] <= 100:
+            raise InputError(f"{name} is known at 1 to 100 points, not {spells[name]}.")
+    return spells
+
+
+def mistaken_for(name: str, known: Catalogue) -> str | None:
+    """The catalogue's spell that this is likely to be a slip for."""
+    word, spells = plain(name), {plain(one): one for one in known("spells")}
+    if word in spells or word in NOT_SLIPS:
+        return None
+    near = get_close_matches(word, spells, n=1, cutoff=0.72)
+    return spells[near[0]] if near else None

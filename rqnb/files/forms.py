@@ -1,5 +1,7 @@
 """The kinds of value that files hold, checked by pydantic and reported in our own words."""
 
+import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields
 from typing import Annotated, Any, Self
@@ -8,9 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from rqnb.model.dice import dice, whole_number
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.names import match
+from rqnb.model.names import match, plain
 from rqnb.model.values import MOST_IN_A_NAME as MOST_IN_A_NAME
 from rqnb.model.values import line_of_text as line_of_text
+
+FORMAT = 1
 
 # What each of pydantic's kinds of fault wants, by its name or by the first word of that.
 WANTED = {
@@ -132,3 +136,37 @@ def _listed(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return [_listed(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    # Text copied from a web page or a chat brings these along. Line numbers stay as they were.
+    text = re.sub(r"(?m)^```\w*$", "", re.sub("[\u00a0\u2007\u202f]", " ", text))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("it is nested too deeply to be a scenario.") from None
+    except ValueError as error:
+        raise InputError(f"it is not valid TOML: {error}.{_toml_hint(text, str(error))}") from None
+
+
+def _toml_hint(text: str, error: str) -> str:
+    found = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    if re.search("[“”‘’]", line):
+        return ' Use straight quotes (") in place of curly ones.'
+    if re.search(r"[\[ ,=]0\d", line):
+        return ' TOML allows no leading zero: write 7 for 07, and 100 or "00" for 00.'
+    if re.search(r"=\s*(\d*[dD]\d|\d+\s*%|[A-Za-z])", line) and "true" not in line:
+        return (
+            f" Words, dice and 75% need quotes, and true and false are lower case: {quoted(line)}."
+        )
+    return f" The line is {quoted(line)}." if line else ""
+
+
+def check_format(raw: Mapping[str, Any]) -> None:
+    version = next((value for key, value in raw.items() if plain(key) == "format"), FORMAT)
+    if str(version) != str(FORMAT):
+        raise InputError(
+            f"it is in format {quoted(version)}, and this rqnb reads format {FORMAT}. "
+            "A later format needs a newer rqnb."
+        )

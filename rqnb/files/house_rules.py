@@ -3,20 +3,30 @@
 import os
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from rqnb.files.forms import line_of_text
-from rqnb.files.house_keys import ALIASES, FORMAT, RulesForm, head_text
-from rqnb.files.replacing import write_unless_taken
-from rqnb.files.scenario import check_format, parse_toml
-from rqnb.files.text import PathLike, read_text
+import tomli_w
+from pydantic import BeforeValidator, Field
+
+from rqnb.files.forms import (
+    FORMAT,
+    Form,
+    Name,
+    Title,
+    Whole,
+    check_format,
+    line_of_text,
+    parse_toml,
+)
+from rqnb.files.text import PathLike, read_text, write_unless_taken
+from rqnb.model.additions import KINDS, Extended
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.shelf import SHELF, from_shelf, options_of
+from rqnb.rules.shelf import SHELF, from_shelf, names_in, options_of
 from rqnb.rules.stacking import (
     HouseRulesLike,
     holding,
@@ -29,6 +39,52 @@ from rqnb.rules.stacking import (
     stacked,
 )
 from rqnb.rules.systems import SYSTEMS, Rules
+
+ALIASES = {
+    **{"house_rule": "house_rules", "house": "house_rules", "bodies": "body"},
+    **{kind + "s": kind for kind in ("spell", "weapon", "creature")},
+}
+
+
+class RulesForm(Form):
+    format: Whole = FORMAT
+    title: Title = None
+    rules: Name = "roundless"
+    house_rules: Annotated[
+        tuple[Name, ...],
+        BeforeValidator(lambda given: names_in(given) if isinstance(given, str) else given),
+        Field(max_length=100),
+    ] = ()
+    options: dict[str, Any] = {}
+    body: dict[Name, Any] = {}
+    spell: dict[Name, Any] = {}
+    weapon: dict[Name, Any] = {}
+    armour: dict[Name, Any] = {}
+    creature: dict[Name, Any] = {}
+
+    def shelf(self) -> tuple[str, ...]:
+        with at("house_rules"):
+            return tuple(dict.fromkeys(match("house rule", one, SHELF) for one in self.house_rules))
+
+    def additions(self) -> dict[str, Any]:
+        return {kind: getattr(self, kind) for kind in KINDS if getattr(self, kind)}
+
+    def known(self, already: Catalogue) -> Catalogue:
+        extended = Extended(already)
+        extended.add(self.additions())
+        return extended
+
+
+def head_text(table: Mapping[str, Any]) -> str:
+    """As TOML, with what is empty left out, and the house rules on one line."""
+    filled = {key: value for key, value in table.items() if value}
+    shelf = ", ".join(f'"{name}"' for name in filled.pop("house_rules", ()))
+    plain: dict[str, Any] = {
+        key: filled.pop(key) for key in ("format", "title", "rules", "story") if key in filled
+    }
+    text = tomli_w.dumps(plain) + f"house_rules = [{shelf}]\n" * bool(shelf)
+    return text + ("\n" + tomli_w.dumps(filled)) * bool(filled)
+
 
 RulesLike = PathLike | type[HouseRule] | HouseRule | None
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib.resources import files
@@ -14,10 +13,10 @@ from pydantic import Field
 
 from rqnb.files.changes import checked_intent, read_change
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.house_keys import ALIASES as HOUSE_ALIASES
-from rqnb.files.house_keys import FORMAT, RulesForm, head_text
-from rqnb.files.replacing import write_unless_taken
-from rqnb.files.text import PathLike, decode, read_text
+from rqnb.files.forms import FORMAT, check_format, parse_toml
+from rqnb.files.house_rules import ALIASES as HOUSE_ALIASES
+from rqnb.files.house_rules import RulesForm, head_text
+from rqnb.files.text import PathLike, decode, read_text, write_unless_taken
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
@@ -78,40 +77,6 @@ def files_of(path: Path) -> list[Path]:
         return []
     pairs = (pair for table in tables if isinstance(table, Mapping) for pair in table.items())
     return [path, *(path.parent / str(name) for key, name in pairs if plain(key) == "from")]
-
-
-def parse_toml(text: str) -> dict[str, Any]:
-    # Text copied from a web page or a chat brings these along. Line numbers stay as they were.
-    text = re.sub(r"(?m)^```\w*$", "", re.sub("[\u00a0\u2007\u202f]", " ", text))
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("it is nested too deeply to be a scenario.") from None
-    except ValueError as error:
-        raise InputError(f"it is not valid TOML: {error}.{_toml_hint(text, str(error))}") from None
-
-
-def _toml_hint(text: str, error: str) -> str:
-    found = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
-    if re.search("[“”‘’]", line):
-        return ' Use straight quotes (") in place of curly ones.'
-    if re.search(r"[\[ ,=]0\d", line):
-        return ' TOML allows no leading zero: write 7 for 07, and 100 or "00" for 00.'
-    if re.search(r"=\s*(\d*[dD]\d|\d+\s*%|[A-Za-z])", line) and "true" not in line:
-        return (
-            f" Words, dice and 75% need quotes, and true and false are lower case: {quoted(line)}."
-        )
-    return f" The line is {quoted(line)}." if line else ""
-
-
-def check_format(raw: Mapping[str, Any]) -> None:
-    version = next((value for key, value in raw.items() if plain(key) == "format"), FORMAT)
-    if str(version) != str(FORMAT):
-        raise InputError(
-            f"it is in format {quoted(version)}, and this rqnb reads format {FORMAT}. "
-            "A later format needs a newer rqnb."
-        )
 
 
 def _form_of(raw: Mapping[str, Any]) -> ScenarioForm:

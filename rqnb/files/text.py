@@ -1,18 +1,23 @@
 """Text files, however they were saved; and writing them without risk to what is there."""
 
+import json
 import os
 import re
 import secrets
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from rqnb.model.errors import InputError
 
 MOST_TEXT = 1_000_000
 """Bytes in a scenario, roster or stat block."""
 
+SAVE_KIND = "rqnb fight"
+LONGEST_HEAD = 2_000_000
 PIECE = 65_536
 WAITS = (0.02, 0.1, 0.3, 0.6)
 """Seconds between tries at replacing a file that another program has open."""
@@ -117,3 +122,56 @@ def _put_in_place(draft: Path, target: Path, data: bytes) -> None:
         if not is_only_whole_copy:
             with suppress(OSError):
                 draft.unlink()
+
+
+class NameTaken(InputError):
+    """A file is in the way, which the user may yet choose to replace."""
+
+    def __init__(self, path: PathLike, remedy: str = "pass overwrite=True") -> None:
+        super().__init__(
+            f"the file {path} already exists, and what it holds would be lost. "
+            f"Choose another name, or {remedy}."
+        )
+        self.path = path
+
+
+def refuse_inputs(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Raise if the path leads to one of the files that the work was read from."""
+    for one in inputs:
+        try:
+            is_same = Path(path).expanduser().samefile(Path(one).expanduser())
+        except (OSError, ValueError):
+            continue
+        if is_same:
+            raise InputError(
+                f"the file {path} is one that this was read from. Choose another name."
+            )
+
+
+def write_unless_taken(path: PathLike, text: str, overwrite: bool) -> None:
+    """Write a file. One that holds something else needs `overwrite`, and an autosave is refused."""
+    target = Path(path).expanduser()
+    # Unlike Path.is_file, this does not raise for a name that is too long.
+    if os.path.isfile(target):  # noqa: PTH113
+        if autosave_head(target):
+            raise InputError(
+                f"the file {path} is an autosave, which may still be in use. Choose another name."
+            )
+        if not overwrite and not _loses_nothing(target, text.encode()):
+            raise NameTaken(path)
+    write_safely(path, text)
+
+
+def _loses_nothing(path: Path, data: bytes) -> bool:
+    with suppress(InputError):
+        return read_bytes(path, len(data)) in (b"", data)
+    return False
+
+
+def autosave_head(path: Path) -> dict[str, Any] | None:
+    """A journal's first line is whole by itself, and a save's is not."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        head = json.loads(file.readline(LONGEST_HEAD))
+        if isinstance(head, dict) and head.get("kind") == SAVE_KIND and "moments" not in head:
+            return head
+    return None

@@ -1,26 +1,41 @@
 """A moment of a fight, for other programs and for paper."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
 
 from rqnb.engine.sources import Fixed
-from rqnb.files.exports import Due, SheetRow, is_log, log_csv, log_markdown, strike_rank_sheet
-from rqnb.files.nodes import Node
-from rqnb.files.text import PathLike
+from rqnb.files.nodes import Event, Game, Node
+from rqnb.files.scenario import load_scenario, scenario_text
+from rqnb.files.templates import render
+from rqnb.files.text import MOST_TEXT, PathLike
 from rqnb.model.agenda import TurnToMove
+from rqnb.model.character import Character
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import opening
+from rqnb.model.roster import ids_for
+from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
-from rqnb.model.terms import Term
-from rqnb.play.as_scenario import as_scenario_text
+from rqnb.model.terms import Term, total
 from rqnb.play.games import title_of
 from rqnb.play.history import History
 from rqnb.play.log import in_order
+from rqnb.play.start import starting_state
 from rqnb.play.text.phrases import Phrases
 from rqnb.rosters.printing import stat_blocks
 from rqnb.rules.rq3.figures import muster
 from rqnb.rules.rq3.strike_ranks import StrikeRanks
 from rqnb.rules.rq3.table import Table
-from rqnb.rules.systems import Classic
+from rqnb.rules.shelf import from_shelf
+from rqnb.rules.stacking import own_catalogue, shelf_names, stacked
+from rqnb.rules.systems import SYSTEMS, Classic, Rules
 
 EXPORTS = {
     ".md": "log",
@@ -62,7 +77,7 @@ def exported(node: Node, suffix: str) -> str:
     return strike_rank_sheet(title, rows, now, every, in_rounds=axis.round_length > 1)
 
 
-def _clocks(node: Node, who: Combatant) -> list[Due]:
+def _clocks(node: Node, who: Combatant) -> "list[Due]":
     state, rules = node.state, node.game.rules
     words, found = Phrases(state, rules), []
     for item in (*state.underway, *state.agenda):
@@ -93,3 +108,205 @@ def _wind_ups(node: Node, who: Combatant) -> dict[str, list[Term]]:
         for weapon in who.weapons
         if weapon.attack is not None and weapon.kind != "missile"
     }
+
+
+COLUMNS = (
+    "time",
+    "when",
+    "kind",
+    "actor",
+    "target",
+    "skill",
+    "roll",
+    "level",
+    "location",
+    "damage",
+    "hit_points",
+    "due",
+    "text",
+)
+MARKDOWN_HEAD = "| when | what happens |"
+RANKS_IN_A_GRID = 36
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|$~&#!@]|:(?=/))", r"\\\1", " ".join(text.split()))
+
+
+def log_markdown(title: str, events: Iterable[Event]) -> str:
+    """Return the log as a Markdown table under a heading."""
+    lines = [f"# {_markdown(title)}", "", MARKDOWN_HEAD, "|---|---|"]
+    lines += [f"| {_markdown(event['when'])} | {_markdown(event['text'])} |" for event in events]
+    return "\n".join(lines) + "\n"
+
+
+def _counted_once(event: Event) -> Event:
+    """Leave a location's damage in its wound's row alone, so that the column can be added up."""
+    is_repeated = event["kind"] != "wound" and event.get("location")
+    return event | {"damage": None} if is_repeated else event
+
+
+def log_csv(events: Iterable[Event]) -> str:
+    """Return the log as CSV, with the byte order mark that Excel needs for letters such as Þ."""
+
+    def cell(value: object) -> object:
+        formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{value}" if formula else value
+
+    text = io.StringIO()
+    rows = ([cell(event.get(column)) for column in COLUMNS] for event in map(_counted_once, events))
+    csv.writer(text).writerows([COLUMNS, *rows])
+    return "\ufeff" + text.getvalue()
+
+
+def is_log(path: PathLike) -> bool:
+    """Return whether a file starts as an exported log does."""
+    with suppress(OSError, ValueError), Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        lines = file.read(MOST_TEXT).split("\n", 3)
+        return lines[0] == ",".join(COLUMNS) or lines[1:3] == ["", MARKDOWN_HEAD]
+    return False
+
+
+class Due(NamedTuple):
+    """Something on a combatant's clock. `rank` is None where time is not in strike ranks."""
+
+    rank: int | None
+    letter: str
+    text: str
+
+
+class SheetRow(NamedTuple):
+    """One combatant on the strike-rank sheet, with the terms of each weapon's wind-up."""
+
+    name: str
+    who: Combatant
+    wind_ups: dict[str, list[Term]]
+    clocks: list[Due]
+
+
+def strike_rank_sheet(
+    title: str, roster: Sequence[SheetRow], now: int, every: int, in_rounds: bool
+) -> str:
+    """Return an HTML page of how each one stands, with grids to keep the clock on from `now`.
+
+    One rank in `every` is shaded. With `in_rounds`, that is a round, and ranks count within it.
+    """
+    first = max(1, now)
+    grids = [range(start, start + RANKS_IN_A_GRID) for start in (first, first + RANKS_IN_A_GRID)]
+    return render(
+        "strike_rank_sheet.html",
+        title=title,
+        roster=roster,
+        grids=grids,
+        every=every,
+        in_rounds=in_rounds,
+        total=total,
+    )
+
+
+NOT_ENTRIES = {"join", "edit", "remove", "spend_luck"}
+"""Changes that the exported roster already shows, or that a scenario has no key for."""
+
+
+def as_scenario_text(node: Node) -> str:
+    """Return the TOML for the present roster and rules, with the scripts and the GM's entries."""
+    game, kind = node.game, type(node.game.rules)
+    line = list(node.back())[::-1]
+    cast, added = _cast(line), _prepared_changes(line)
+    scenario = replace(
+        game.scenario,
+        characters=cast,
+        rules=kind.system,
+        options=_options(game),
+        gm=(*game.scenario.gm, *added),
+        house_rules=shelf_names(kind),
+        catalogue=own_catalogue(kind),
+    )
+    sheets = tuple(who.sheet for who in node.state.combatants.values())
+    is_recast = len(cast) != len(sheets) or sheets != tuple(
+        who.sheet for who in line[0].state.combatants.values()
+    )
+    has_departed = bool(line[0].state.off_script or is_recast or added)
+    scenario = replace(scenario, edits=int(has_departed and any(one.script for one in cast)))
+    if _fits(scenario, game.rules):
+        return scenario_text(scenario)
+    return _with_misfits_as_comments(scenario, game.rules)
+
+
+def _cast(line: list[Node]) -> tuple[Character, ...]:
+    """Return everyone's sheet, except for those whom the user has removed."""
+    node, game = line[-1], line[-1].game
+    changes = [one.cause.change for one in line if one.cause.change]
+    by_user = [change.get("who") for change in changes if "remove" in change]
+    scenario_removes = any("remove" in entry for entry in game.scenario.gm)
+    sheets = {
+        id: replace(
+            who.sheet,
+            answers=node.answers_for(id),
+            tactics=game.header.tactics.get(id, who.sheet.tactics),
+        )
+        for id, who in node.state.combatants.items()
+        if who.status != "removed" or (scenario_removes and id not in by_user)
+    }
+    if ids_for(list(sheets.values())) == list(sheets):
+        return tuple(sheets.values())
+    # The GM's entries know them by ids that would otherwise move up.
+    return tuple(replace(sheet, id=id) for id, sheet in sheets.items())
+
+
+def _prepared_changes(line: list[Node]) -> list[dict[str, Any]]:
+    """Return as entries the changes that the GM made before play began, or gave a time."""
+    entries = []
+    for node in line:
+        change, before = node.cause.change, node.parent
+        if not change or not before or change.keys() & NOT_ENTRIES:
+            continue
+        if "at" in change:
+            entries.append(change)
+        elif not any(one.cause.by_user or one.is_held for one in before.back()):
+            entries.append({"at": before.state.time, **change})
+    return entries
+
+
+def _options(game: Game) -> dict[str, Any]:
+    """Return the options that differ from the usual, and the scenario's for other systems."""
+    kind = type(game.rules)
+    usual = stacked(SYSTEMS[kind.system], tuple(map(from_shelf, shelf_names(kind)))).declared
+    foreign = {name for system in SYSTEMS.values() for name in system.declared} - usual.keys()
+    options = {name: value for name, value in game.scenario.options.items() if name in foreign}
+    for name, value in vars(game.rules).items():
+        if name in usual and value != usual[name].default:
+            options[name] = value
+    return options
+
+
+def _fits(scenario: Scenario, rules: Rules) -> bool:
+    try:
+        starting_state(load_scenario(scenario_text(scenario), rules.__known__), rules)
+    except InputError:
+        return False
+    return True
+
+
+def _with_misfits_as_comments(scenario: Scenario, rules: Rules) -> str:
+    """Keep as comments the scripts and entries that name someone or something now gone."""
+    cast = [replace(sheet, script={}) for sheet in scenario.characters]
+    bare = replace(scenario, characters=tuple(cast), gm=())
+    entries: list[dict[str, Any]] = []
+    misfits: list[dict[str, Any]] = []
+    for entry in scenario.gm:
+        if _fits(replace(bare, gm=(entry,)), rules):
+            entries.append(entry)
+        else:
+            misfits.append({"gm": [entry]})
+    for seat, sheet in enumerate(scenario.characters):
+        unscripted, cast[seat] = cast[seat], sheet
+        if sheet.script and not _fits(replace(bare, characters=tuple(cast)), rules):
+            cast[seat] = unscripted
+            misfits.append({"name": sheet.name, "script": sheet.script})
+    text = scenario_text(replace(scenario, characters=tuple(cast), gm=tuple(entries)))
+    if misfits:
+        text += "\n# These no longer fit the roster or the rules.\n"
+    for misfit in misfits:
+        text += "".join(f"# {row}\n" for row in tomli_w.dumps(misfit).split("\n") if row)
+    return text

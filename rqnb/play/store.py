@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER, Journal
 from rqnb.files.nodes import Node, Place
-from rqnb.files.replacing import refuse_inputs, write_unless_taken
 from rqnb.files.saves import MOST_IN_A_SAVE, Ledger
 from rqnb.files.scenario import files_of
-from rqnb.files.text import PathLike
+from rqnb.files.text import PathLike, refuse_inputs, write_unless_taken
 from rqnb.model.errors import InputError, listed
 from rqnb.play.games import rules_title
 from rqnb.rules.rq3.in_force import in_force

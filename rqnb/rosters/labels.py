@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
 
-from rqnb.files.spells import MOST_SPELLS, mistaken_for
+from rqnb.files.characters import MOST_SPELLS, mistaken_for
 from rqnb.model.dice import dice
 from rqnb.model.errors import at, listed, quoted
 from rqnb.model.names import plain

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from rqnb.files.weapons import read_weapon
+from rqnb.files.characters import read_weapon
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice

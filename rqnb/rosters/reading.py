@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rqnb.files.characters import MOST_WEAPONS, character_table
-from rqnb.files.weapons import weapon_table
+from rqnb.files.characters import MOST_WEAPONS, character_table, weapon_table
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import InputError, listed

@@ -11,9 +11,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rqnb.files.characters import read_character
+from rqnb.files.characters import USUAL_AP, USUAL_WEAPON_SR, read_character, read_weapon
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
-from rqnb.files.weapons import USUAL_AP, USUAL_WEAPON_SR, read_weapon
 from rqnb.model.catalogue import catalogue, weapons_of
 from rqnb.model.character import Character
 from rqnb.model.dice import Dice, dice, whole_number

@@ -6,9 +6,8 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
-from rqnb.files.characters import MOST_WEAPONS, read_character
+from rqnb.files.characters import MOST_WEAPONS, read_character, read_weapon
 from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
-from rqnb.files.weapons import read_weapon
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted

@@ -7,10 +7,9 @@ import ipywidgets as W
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
 from rqnb.files.nodes import Node
-from rqnb.files.replacing import NameTaken
 from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import bundled
-from rqnb.files.text import read_bytes
+from rqnb.files.text import NameTaken, read_bytes
 from rqnb.handouts.card import rules_card
 from rqnb.handouts.replay import replay
 from rqnb.model.errors import InputError, at

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as W
 
-from rqnb.files.weapons import USUAL_WEAPON_SR
+from rqnb.files.characters import USUAL_WEAPON_SR
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice, whole_number
