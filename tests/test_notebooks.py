@@ -38,7 +38,7 @@ BREAKAGES = {
     "a picture only": ("charts/timeline/rows.py", '"cancelled")', '"miss")', FIRST),
     "a live picture": ("exploring/timing.py", "rules.siz_sr)", "rules.dex_sr)", FIRST),
     "a button raises": (
-        *("widgets/asking.py", "self._choose(face)", "raise KeyError"),
+        *("widgets/panel/asking.py", "self._choose(face)", "raise KeyError"),
         "tests/widgets/clicks.ipynb",
     ),
 }

@@ -16,16 +16,16 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.advancement import Progress, advanced, progress_of
 from rqnb.play.autoplayer import Autoplayer
+from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight
 from rqnb.play.history import History
 from rqnb.play.live import Pause, Typed
 from rqnb.play.log import Log
-from rqnb.play.shown import Shown
 from rqnb.rules.osborn.advancement import skill_of
 from rqnb.rules.rq3.figures import muster
 
 
-class Adventure(Shown):
+class Adventure(Displayable):
     """Follows a character, or his file. As a cell's last value it shows its widget."""
 
     def __init__(

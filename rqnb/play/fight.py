@@ -25,6 +25,7 @@ from rqnb.play.advancement import advanced
 from rqnb.play.answers import Answered, answers_back, require_rules
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.corrections import Correction
+from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.exporting import export
 from rqnb.play.games import AtHand, game_of
 from rqnb.play.history import History
@@ -34,7 +35,6 @@ from rqnb.play.party import with_brought
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.roster_edits import Recruit
-from rqnb.play.shown import PartsOf, Shown
 from rqnb.play.start import playable, starting_state
 from rqnb.play.store import Store
 from rqnb.play.switching import stale_words, switch_to, with_options_kept
@@ -44,7 +44,7 @@ from rqnb.rules.stacking import HouseRulesLike, house_rules_of, is_house_rule, r
 from rqnb.rules.systems import Rules
 
 
-class Fight(Shown):
+class Fight(Displayable):
     """One fight and its history. As a cell's last value it shows its panel.
 
     `scenario` is a path, a bundled name, TOML text or a dict; without one, combatants are added
@@ -152,9 +152,9 @@ class Fight(Shown):
         """Every event so far."""
         return in_order(self._history.at.events_back())
 
-    def panel(self, *parts: str) -> PartsOf:
+    def panel(self, *parts: str) -> PartialPanel:
         """Its panel with only the question and these, as in `panel("timeline", "cards")`."""
-        return PartsOf(self, parts)
+        return PartialPanel(self, parts)
 
     # Playing.
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from rqnb.model.errors import InputError
 from rqnb.model.names import match
-from rqnb.play.shown import Shown
+from rqnb.play.display import Displayable
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.teaching.diagnosis import read_misconceptions
 from rqnb.teaching.exercise import Exercise, find_puzzle
@@ -21,7 +21,7 @@ HOPELESS = 8
 """After this many with nothing to ask, the house rules are taken to have done away with it."""
 
 
-class Drill(Shown):
+class Drill(Displayable):
     """As a cell's last value it shows its widget.
 
     `rule` is the name of a drill, or a kind of question of one's own, as `exercise` takes.

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from rqnb.model.errors import InputError
+from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.shown import Shown
 from rqnb.rules.stacking import House, HouseRulesLike
 from rqnb.rules.systems import Rules
 from rqnb.teaching.diagnosis import Mistake, mistakes, read_misconceptions
@@ -17,7 +17,7 @@ from rqnb.teaching.scenes import coming
 MOST_CAUSES = 3
 
 
-class Exercise(Shown):
+class Exercise(Displayable):
     """As a cell's last value it shows its widget. The answer stays hidden until asked for."""
 
     def __init__(self, puzzle: Puzzle, rules: Rules, misconceptions: House = ()) -> None:

@@ -9,8 +9,8 @@ from rqnb.files.nodes import Cause, Node, Place
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import opening
 from rqnb.model.snapshot import Snapshot
+from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight, fight_at
-from rqnb.play.shown import Shown
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.diagnosis import read_misconceptions
@@ -33,7 +33,7 @@ class Stop(NamedTuple):
     known: int
 
 
-class KeepTheClock(Shown):
+class KeepTheClock(Displayable):
     """A fresh short fight, in which you say who acts next and when. It shows as a widget.
 
     `rules` is "roundless" or "phases", or a set of rules that is built on one of them.

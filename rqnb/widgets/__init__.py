@@ -1,29 +1,44 @@
-"""ipywidgets controls. A click makes one change to the fight, and then all is drawn afresh."""
+"""The notebook's widgets: a base, then a folder for each screen.
+
+A click calls one method of `Fight`, and then all is drawn afresh. A widget keeps only drafts.
+
+ipywidgets keeps every widget, and all that it refers to, until it is closed. So a panel is closed
+when its subject goes. But `display(Fight())` must stay playable, so a cell keeps what it has shown
+until it is run again or deleted.
+"""
+
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.getipython import get_ipython
 
 from rqnb.play.adventure import Adventure
+from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.fight import Fight
-from rqnb.play.shown import PartsOf, Shown
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import Exercise
 from rqnb.teaching.exploring.explorer import Explorer
 from rqnb.teaching.keep_the_clock import KeepTheClock
-from rqnb.widgets.adventure import AdventurePanel
-from rqnb.widgets.exercise import ExercisePanel
-from rqnb.widgets.explorer import ExplorerPanel
-from rqnb.widgets.frame import Frame
-from rqnb.widgets.keep_the_clock import ClockPanel
-from rqnb.widgets.lifetime import panel_for
-from rqnb.widgets.panel import Panel
+from rqnb.widgets.base.controls import close_all
+from rqnb.widgets.base.frame import Frame
+from rqnb.widgets.files.adventure import AdventurePanel
+from rqnb.widgets.lessons.exercises import ClockPanel, ExercisePanel
+from rqnb.widgets.lessons.explorer import ExplorerPanel
+from rqnb.widgets.panel.panel import Panel
+
+_cells: dict[str | None, tuple[str, list[Displayable]]] = {}
+"""For each cell, which run of it is on the page, and what that showed. None is any unnamed one."""
 
 
-def widget_for(subject: Shown) -> Frame:
+def widget_for(subject: Displayable) -> Frame:
     return panel_for(subject, _made_for)
 
 
-def _made_for(subject: Shown) -> Frame:
+def _made_for(subject: Displayable) -> Frame:
     if isinstance(subject, Fight):
         return Panel(subject)
-    if isinstance(subject, PartsOf):
+    if isinstance(subject, PartialPanel):
         return Panel(subject.fight, subject.parts)
     if isinstance(subject, Explorer):
         return ExplorerPanel(subject)
@@ -33,3 +48,42 @@ def _made_for(subject: Shown) -> Frame:
         return ClockPanel(subject)
     assert isinstance(subject, Adventure)
     return AdventurePanel(subject)
+
+
+def panel_for(subject: Displayable, make: Callable[[Displayable], Frame]) -> Frame:
+    _keep_for_this_cell(subject)
+    if subject._widget is None or subject._widget.comm is None:
+        # The panel works on a twin with the same state, so that it does not keep the subject.
+        twin = object.__new__(type(subject))
+        twin.__dict__ = subject.__dict__
+        subject._widget = make(twin)
+        weakref.finalize(subject, _close, weakref.ref(subject._widget)).atexit = False
+    panel: Frame = subject._widget
+    return panel
+
+
+def _close(panel: Callable[[], Frame | None]) -> None:
+    if still_there := panel():
+        close_all(still_there)
+
+
+def _keep_for_this_cell(subject: Displayable) -> None:
+    shell: Any = get_ipython()
+    if not hasattr(shell, "kernel"):
+        return
+    request = shell.kernel.get_parent()
+    about, run = request.get("metadata", {}), request.get("msg_id", "")
+    cell = about.get("cellId")
+    gone = [*about.get("deletedCells", ())]
+    if cell and cell in _cells and _cells[cell][0] != run:
+        gone.append(cell)
+    dropped = [one for name in gone for one in _cells.pop(name, ("", []))[1]]
+    shown = _cells.setdefault(cell, (run, []))[1]
+    if not any(one is subject for one in shown):
+        shown.append(subject)
+    kept = {id(one) for _, each in _cells.values() for one in each}
+    for one in dropped:
+        # The notebook's `Out` still has it, so it would never be collected.
+        if id(one) not in kept and one._widget:
+            close_all(one._widget)
+            one._widget = None

@@ -17,7 +17,7 @@ from rqnb.charts.odds_chart import odds_chart
 from rqnb.model.bodies import PARTS
 from rqnb.model.catalogue import body, catalogue
 from rqnb.play.fight import node_of
-from rqnb.widgets.cards import cards_html
+from rqnb.widgets.fight.tab import cards_html
 
 WORDS = ["left ", "right ", "", "", "left hind ", "<b>$x$ & ", "W" * 150, "quarters"]
 

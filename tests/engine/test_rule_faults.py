@@ -10,7 +10,7 @@ from arena import FACE, HIT, attack, dummy, fighter, shield, sword
 
 import rqnb
 from rqnb import Fight, HouseRule, InputError, Phases, Roundless, Term
-from rqnb.widgets.frame import explained
+from rqnb.widgets.base.frame import explained
 
 
 def blow(rules, defender=None, **script):

@@ -14,7 +14,7 @@ from rqnb.files import autosave
 from rqnb.files.autosave import recent_journals
 from rqnb.play.fight import history_of
 from rqnb.play.opening import open_in_place
-from rqnb.widgets.transfer import file_name
+from rqnb.widgets.base.file_names import file_name
 
 FOLDER = Path("autosaves")
 FORMATS = Path(__file__).parent / "formats"

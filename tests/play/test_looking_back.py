@@ -8,7 +8,7 @@ from rqnb.charts.timeline.rows import rows_of
 from rqnb.play.bands import bands_at
 from rqnb.play.fight import history_of, node_of
 from rqnb.play.late_luck import luck_on_offer, pass_over_luck
-from rqnb.play.looking_back import node_at, rolls_of
+from rqnb.play.lines import node_at, rolls_of
 
 
 def rolls_by_bar(played, name):

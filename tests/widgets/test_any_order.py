@@ -36,8 +36,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from rqnb import Fight, InputError, open_fight
-from rqnb.widgets.browser import Entry
-from rqnb.widgets.controls import close_all, visible
+from rqnb.widgets.base.browser import Entry
+from rqnb.widgets.base.controls import close_all, visible
 
 CHECKS = ("undo", "reach", "autosave", "refusal", "rolls", "watch")
 SYSTEMS = ("roundless", "phases", "classic")

@@ -9,16 +9,17 @@ from legibility import faults
 import rqnb
 from rqnb.charts.study_chart import advice_chart, study_chart
 from rqnb.rules.systems import SYSTEMS
-from rqnb.widgets import advice_desk, deadly_desk, forecast_switch
-from rqnb.widgets.controls import visible
+from rqnb.widgets.base.controls import visible
+from rqnb.widgets.panel import looking_ahead
+from rqnb.widgets.roster import tab as roster_tab
 
 
 @pytest.fixture(autouse=True)
 def few_fights(monkeypatch):
-    monkeypatch.setattr(forecast_switch, "STAGES", ((20, 5),))
-    monkeypatch.setattr(advice_desk, "BUDGET", 100)
-    monkeypatch.setattr(deadly_desk, "WITHIN", 20)
-    monkeypatch.setattr(deadly_desk, "WITHIN_AT_EACH", 30)
+    monkeypatch.setattr(looking_ahead, "STAGES", ((20, 5),))
+    monkeypatch.setattr(looking_ahead, "BUDGET", 100)
+    monkeypatch.setattr(roster_tab, "WITHIN", 20)
+    monkeypatch.setattr(roster_tab, "WITHIN_AT_EACH", 30)
 
 
 def advised(panel):

@@ -21,8 +21,8 @@ from matplotlib.figure import Figure
 
 from rqnb import Adventure, Fight, Roundless
 from rqnb.rules.systems import SYSTEMS
-from rqnb.widgets.browser import Surface
-from rqnb.widgets.controls import visible
+from rqnb.widgets.base.browser import Surface
+from rqnb.widgets.base.controls import visible
 
 
 def test_clicking_through_gives_the_whole_example():

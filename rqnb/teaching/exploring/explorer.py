@@ -9,7 +9,7 @@ from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import match
 from rqnb.model.scenario import Scenario
-from rqnb.play.shown import Shown
+from rqnb.play.display import Displayable
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring import aiming, clocks, defence, movement, rolls, timing, wounds
@@ -30,7 +30,7 @@ TOPICS: dict[str, Topic] = {
 }
 
 
-class Explorer(Shown):
+class Explorer(Displayable):
     """As a cell's last value it shows its knobs and its picture."""
 
     figures: Figures

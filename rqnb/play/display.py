@@ -1,0 +1,41 @@
+"""How a thing that can be played shows itself in a notebook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from rqnb.model.names import match
+
+if TYPE_CHECKING:
+    from rqnb.play.fight import Fight
+
+PARTS = ("timeline", "cards", "log", "history", "gm", "roster", "odds", "rules", "files")
+"""What a fight's panel can have beside its question."""
+
+
+class Displayable:
+    """As a cell's last value it shows its widget, and every change to it redraws that."""
+
+    _widget: Any = None
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # Imported only now, so that `import rqnb` loads no UI library.
+        from rqnb import widgets
+
+        return widgets.widget_for(self)._repr_mimebundle_(**options)
+
+    def _redraw(self) -> None:
+        if self._widget is not None and self._widget.comm is not None:
+            self._widget.render()
+
+
+class PartialPanel(Displayable):
+    """A fight, shown with only some parts of its panel."""
+
+    def __init__(self, fight: Fight, parts: Iterable[str]) -> None:
+        self.fight = fight
+        self.parts = {match("part of the panel", part, PARTS) for part in parts}
+
+    def __repr__(self) -> str:
+        return repr(self.fight)

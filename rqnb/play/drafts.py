@@ -1,0 +1,201 @@
+"""A draft intent: what it starts from, and how typed words such as "Broo 2, head, 3" change it."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from rqnb.files.nodes import Answer, Node
+from rqnb.model.errors import InputError, listed, unknown
+from rqnb.model.intent import MOVES, Intent, as_point
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.names import plain
+from rqnb.model.state import State
+from rqnb.play.answers import asked_at, intent_at, kits_answer
+from rqnb.rules.rq3.in_force import in_force
+
+_NUMBER = re.compile(r"[-−+]?[\d.]+")
+FILLERS = (",", "at", "and", "with", "the", "to")
+MOST_WORDS = 30
+
+Meaning = tuple[str, str]
+"""What a word names: "do", "using", "target" or "aim", and which."""
+
+
+class Preset(NamedTuple):
+    intent: Intent
+    before: Intent | None = None
+    """His last intent, if this one is the kit's idea and must be held against it."""
+    is_his_own: bool = False
+
+    def is_unchosen(self, intent: Intent, named: Collection[str] = ()) -> bool:
+        """Return whether `intent` has an action, weapon or target that only the kit has changed.
+
+        `named` is what he has typed a word for: "do", "using" or "target".
+        """
+        if not self.before:
+            return False
+        if _means(intent) != _means(self.before):
+            return _means(intent) == _means(self.intent) and not {"do", "using"} & set(named)
+        is_new_target = set(intent.targets) != set(self.before.targets)
+        return is_new_target and intent.targets == self.intent.targets and "target" not in named
+
+
+def _means(intent: Intent) -> tuple[str, str | None]:
+    return intent.do, intent.spell or intent.weapon
+
+
+def suggested(node: Node, otherwise: str) -> Answer:
+    """Return what the script or the tactics would say."""
+    try:
+        return kits_answer(node)
+    except InputError:
+        # A script that cannot be followed is reported when it is asked to answer.
+        return Answer(Intent(otherwise), "tactics")
+
+
+def preset_at(node: Node) -> Preset:
+    """Return the script's intent, or else the blow that he last chose, or else the tactics'."""
+    kits, last = suggested(node, "wait"), _last_intent(node)
+    if kits.by == "script" or not last:
+        return Preset(kits.value)
+    before: Intent = last.value
+    if last.by == "user" and in_force(node.game.rules).actions[before.do].strikes:
+        again = _again(before, kits.value, node)
+        if again:
+            return Preset(again, before, is_his_own=True)
+    return Preset(kits.value, before)
+
+
+def _again(before: Intent, kits: Intent, node: Node) -> Intent | None:
+    """Return the same blow if he can strike it: at the same foe, or failing that at another."""
+    if _means(kits) == _means(before) and kits.targets == before.targets:
+        return kits
+    for targets in (before.targets, ()):
+        try:
+            return intent_at(node, Intent(before.do, targets, before.weapon), {})
+        except InputError:
+            continue
+    return None
+
+
+def _last_intent(node: Node) -> Answer | None:
+    owner = asked_at(node).owner
+    for one in node.back():
+        asked = one.parent.prompt if one.parent and one.cause.answer else None
+        if asked and (asked.owner, asked.purpose) == (owner, "intent"):
+            return one.cause.answer
+    return None
+
+
+def typed_intent(
+    text: str, draft: Intent, menu: Menu, state: State
+) -> tuple[Intent, dict[str, object]]:
+    """The draft as the words change it, and the dice that were typed with it."""
+    words = _words(text)
+    if len(words) > MOST_WORDS:
+        raise InputError(f"an intent takes at most {MOST_WORDS} words.")
+    if words and words[0].casefold() in MOVES and draft.do not in MOVES:
+        raise InputError("a move is asked for later, in its phase. First declare the intent.")
+    named, numbers = _read(words, _meanings(menu, state))
+    intent = _with_action(draft, dict(named), menu)
+    if targets := [value for kind, value in named if kind == "target"]:
+        intent = replace(intent, targets=tuple(targets))
+    if aim := dict(named).get("aim"):
+        intent = replace(intent, aim=aim)
+    if numbers and draft.do in MOVES:
+        point = as_point(" ".join(numbers))
+        return Intent(way_to_a_point(intent.do, menu), to=point, metres=intent.metres), {}
+    if len(numbers) > 1:
+        raise InputError("an intent takes one number: its die.")
+    return intent, {"delay": numbers[0]} if numbers else {}
+
+
+def kinds_named(text: str, menu: Menu, state: State) -> set[str]:
+    """Return which of "do", "using", "target" and "aim" the words name."""
+    named, _ = _read(_words(text), _meanings(menu, state))
+    return {kind for kind, _ in named}
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " , ").split()
+
+
+def way_to_a_point(do: str, menu: Menu) -> str:
+    """The move that naming a point stands for, when `do` had been chosen."""
+    legal = [offer.do for offer in menu.legal()]
+    return do if do == "run" else next((way for way in ("go", "retreat") if way in legal), do)
+
+
+def _meanings(menu: Menu, state: State) -> dict[str, Meaning]:
+    cast = state.combatants
+    return {
+        **{place: ("aim", place) for who in cast.values() for place in who.location_hp},
+        **{state.label(id).removeprefix("the "): ("target", id) for id in cast},
+        **{state.label(id): ("target", id) for id in cast},
+        **{one.using: ("using", one.using) for one in menu.offers if one.using},
+        **{one.do: ("do", one.do) for one in menu.offers},
+    }
+
+
+def _read(words: list[str], meanings: dict[str, Meaning]) -> tuple[list[Meaning], list[str]]:
+    """The longest name is taken first, so "broo 2" is one name, and "broo, 2" a name and a die."""
+    exact = {plain(name): meaning for name, meaning in meanings.items()}
+    named, numbers = [], []
+    while words:
+        spans = range(len(words), 0, -1)
+        taken = next((n for n in spans if plain("".join(words[:n])) in exact), 0)
+        if taken:
+            named.append(exact[plain("".join(words[:taken]))])
+        elif _NUMBER.fullmatch(words[0]):
+            numbers.append(words[0])
+        elif words[0] not in FILLERS:
+            taken = next((n for n in spans if _begun_by(words[:n], meanings)), 1)
+            named.append(_only_one(words[:taken], meanings))
+        words = words[taken or 1 :]
+    return named, numbers
+
+
+def _begun_by(words: list[str], meanings: dict[str, Meaning]) -> dict[Meaning, str]:
+    """Those whose words start so, as "Broos 2" does with "br 2". A number must be whole."""
+
+    def fits(word: str, own: str) -> bool:
+        return word == own if word.isdecimal() else plain(own).startswith(plain(word) or word)
+
+    return {
+        meaning: name
+        for name, meaning in meanings.items()
+        if len(words) <= len(name.split()) and all(map(fits, words, name.split()))
+    }
+
+
+def _only_one(words: list[str], meanings: dict[str, Meaning]) -> Meaning:
+    fitting, typed = _begun_by(words, meanings), " ".join(words)
+    if len(fitting) > 1:
+        raise InputError(f"{typed!r} could be {listed(fitting.values(), 'or')}.")
+    if not fitting:
+        raise unknown("action, weapon, name or location", typed, list(meanings))
+    return next(iter(fitting))
+
+
+def _with_action(draft: Intent, named: dict[str, str], menu: Menu) -> Intent:
+    do, using = named.get("do"), named.get("using")
+    if "target" in named and draft.do in MOVES and not (do or draft.targets):
+        do = "charge"
+    if do in (None, draft.do) and using in (None, draft.spell or draft.weapon):
+        return draft
+
+    def preference(offer: Offer) -> tuple[bool, bool]:
+        return bool(offer.why_not), offer.do != draft.do
+
+    offers = (one for one in menu.offers if do in (None, one.do) and using in (None, one.using))
+    if not (offer := min(offers, key=preference, default=None)):
+        raise InputError(f"{do!r} is not possible{f' with the {using}' * bool(using)} now.")
+    return Intent(
+        offer.do,
+        tuple(id for id in draft.targets if id in offer.targets)[: offer.most_targets],
+        weapon=None if offer.do == "cast" else offer.using,
+        spell=offer.using if offer.do == "cast" else None,
+        defend_with=draft.defend_with,
+        defend_against=draft.defend_against,
+    )

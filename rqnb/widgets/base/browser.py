@@ -1,0 +1,145 @@
+"""What ipywidgets lacks: the Enter key, clicks on a picture, focus, and files of any size."""
+
+import json
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Bool, Int, Unicode
+
+from rqnb.charts.cards import CARD_STYLE
+from rqnb.model.errors import InputError
+
+Message = dict[str, Any]
+Pick = Sequence[Any]
+"""What a part of a picture stands for, such as ("who", id). Empty for a click on nothing."""
+Click = Callable[[Callable[[], object]], None]
+"""Runs what a click asks for, shows any error, and redraws."""
+
+
+def _source(name: str) -> str:
+    return files("rqnb.widgets.base").joinpath(name).read_text("utf-8")
+
+
+class Page(AnyWidget):
+    """Unseen. It brings the style sheet, moves the focus, and hands files to the browser."""
+
+    _esm, _css = _source("js/page.js"), CARD_STYLE + _source("style.css")
+
+    def __init__(self) -> None:
+        super().__init__(layout={"display": "none"})
+
+    def download(self, name: str, content: str) -> None:
+        self.send({"name": name}, [content.encode()])
+
+
+class Entry(AnyWidget):
+    """A text box that acts on Enter. Enter empties it, and hands the cursor to the answer box.
+
+    If `entered` leaves `value` as it is, the text comes back selected, and the cursor with it.
+    """
+
+    _esm = _source("js/entry.js")
+    description = Unicode().tag(sync=True)
+    placeholder = Unicode().tag(sync=True)
+
+    def __init__(
+        self, label: str, entered: Callable[[], None], width: str = "130px", **traits: object
+    ) -> None:
+        super().__init__(description=label, layout={"width": width}, **traits)
+        self._entered = entered
+        self._text = self._on_page = ""
+        self.on_msg(self._heard)
+
+    @property
+    def value(self) -> str:
+        return self._text
+
+    @value.setter
+    def value(self, text: str) -> None:
+        if text != self._on_page:
+            self.send({"text": text, "was": self._on_page})
+        self._text = self._on_page = text
+
+    def _heard(self, _: object, message: Message, buffers: object) -> None:
+        if "typed" in message:
+            self._text = self._on_page = message["typed"]
+        elif "entered" in message:
+            self._text, self._on_page = message["entered"], ""
+            self._entered()
+            if self._text != self._on_page:
+                self._on_page = self._text
+                self.send({"text": self._text, "was": "", "unused": True})
+        elif self._text:
+            self.send({"text": self._text, "was": ""})
+
+
+class Surface(AnyWidget):
+    """HTML in which a part with `data-pick` can be clicked, or reached with the arrow keys."""
+
+    _esm = _source("js/surface.js")
+    value = Unicode().tag(sync=True)
+    description = Unicode().tag(sync=True)
+    scrolls = Bool().tag(sync=True)
+    follows = Unicode().tag(sync=True)
+
+    def __init__(
+        self,
+        label: str,
+        css_class: str,
+        picked: Callable[[Pick], None] = lambda pick: None,
+        resized: Callable[[], None] | None = None,
+        scrolled: Callable[[float], None] | None = None,
+    ) -> None:
+        super().__init__(description=label, scrolls=bool(scrolled), _dom_classes=(css_class,))
+        self.width: int | None = None
+        """In pixels, once a browser has said."""
+        self.clicked_at: Sequence[float] | None = None
+        """The picture's pixel that was last clicked; None for a pick by keyboard."""
+        self._picked, self._resized, self._scrolled = picked, resized, scrolled
+        self.on_msg(self._heard)
+
+    def put(self, markup: str, in_view: Pick) -> None:
+        """Show it, scrolled if need be to one of its parts."""
+        with self.hold_sync():
+            self.value, self.follows = markup, json.dumps(in_view)
+
+    def _heard(self, _: object, message: Message, buffers: object) -> None:
+        if "pick" in message:
+            self.clicked_at = message.get("at")
+            self._picked(message["pick"])
+        elif "scroll" in message and self._scrolled:
+            self._scrolled(message["scroll"])
+        elif "width" in message and self._resized:
+            self.width = message["width"]
+            self._resized()
+
+
+class Upload(AnyWidget):
+    """A button that takes a file of up to `most` bytes. A larger one is refused unread."""
+
+    _esm = _source("js/upload.js")
+    description = Unicode().tag(sync=True)
+    accept = Unicode().tag(sync=True)
+    most = Int().tag(sync=True)
+
+    def __init__(
+        self, label: str, act: Click, take: Callable[[str, bytes], object], accept: str, most: int
+    ) -> None:
+        super().__init__(description=label, accept=accept, most=most)
+        self._act, self._take = act, take
+        self._so_far = bytearray()
+        self.on_msg(self._heard)
+
+    def _heard(self, _: object, message: Message, buffers: list[memoryview]) -> None:
+        name, size = message["name"], message["size"]
+        self._so_far[message["start"] :] = b"".join(buffers)
+        if size > self.most:
+            self._act(lambda: self._refuse(name))
+        elif len(self._so_far) == size:
+            data, self._so_far = bytes(self._so_far), bytearray()
+            self._act(lambda: self._take(name, data))
+
+    def _refuse(self, name: str) -> None:
+        raise InputError(f"{name}: it is larger than the limit of {self.most / 1e6:g} MB.")

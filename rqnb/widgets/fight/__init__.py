@@ -1,0 +1,1 @@
+"""The tab "Run the fight"."""

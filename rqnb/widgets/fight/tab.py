@@ -1,0 +1,161 @@
+"""The tab that has the combatants beside the log. The GM's desk or the history opens there."""
+
+from collections.abc import Callable, Collection
+from itertools import islice
+
+import ipywidgets as W
+
+from rqnb.charts.body import body_svg
+from rqnb.charts.cards import card_classes, card_lines, event_lines, next_up
+from rqnb.charts.timeline.rows import by_side
+from rqnb.files.nodes import Node
+from rqnb.model.errors import InputError
+from rqnb.model.state import Combatant, State
+from rqnb.play.answers import answers_back
+from rqnb.play.fight import Fight
+from rqnb.play.lines import is_roll
+from rqnb.rules.systems import Rules
+from rqnb.widgets.base.browser import Entry, Pick, Surface
+from rqnb.widgets.base.controls import (
+    Once,
+    Select,
+    button,
+    checkbox,
+    column,
+    html,
+    pickable,
+    row,
+    show,
+)
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import Drawer, Fold
+from rqnb.widgets.fight.gm_desk import GmDesk
+from rqnb.widgets.panel.forms import Correct
+
+LOG_LINES = 16
+"""The panel shows this many, so that a click costs the same however long the fight."""
+
+HINT = (
+    "Later answers are kept where they still apply, and all is worked out again. "
+    "For an attack you may type the whole blow, as in 41 17 6 2."
+)
+
+
+def cards_html(node: Node, rules: Rules) -> str:
+    asked = node.prompt and node.prompt.owner
+    cards = (_card(who, node.state, rules, who.id == asked) for who in by_side(node.state))
+    return f'<div class="rqnb-hand">{"".join(cards)}</div>'
+
+
+def _card(who: Combatant, state: State, rules: Rules, asked: bool) -> str:
+    text = f"<div>{'<br>'.join(card_lines(who, state, rules))}</div>"
+    classes = card_classes(who, asked)
+    return f'<div class="{classes}"{pickable("who", who.id)}>{text}{body_svg(who)}</div>'
+
+
+def next_up_html(node: Node, rules: Rules) -> str:
+    if node.state.over:
+        return "Click a bar for its dice, or a time to go back to it."
+    return next_up(node, rules)
+
+
+def log_html(node: Node, whole: bool) -> str:
+    """Latest first in the page and last on the screen, which keeps the end scrolled into view."""
+    lines = event_lines(islice(node.events_back(), None if whole else LOG_LINES))
+    return f'<div class="rqnb-log" role="log" tabindex="0">{"".join(lines)}</div>'
+
+
+class HistoryDesk(Drawer):
+    def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
+        self.fight, self._replay = fight, correct
+        changing, going = act.apart(), act.apart()
+        self.rolls, self.nodes, self.lines = (
+            Select(label).add_class("rqnb-wide") for label in ("Roll", "Moment", "Old line")
+        )
+        self.value = Entry("should be", lambda: changing(self._correct), "190px")
+        self.correct = Once("Change it", changing, self._correct, style="primary")
+        jump = button("Jump there", going, lambda: fight.jump(self.nodes.value))
+        switch = Once("Go back to it", going, lambda: fight.switch(self.lines.value))
+        self.branching = row(self.lines, switch)
+        elsewhere = row(self.nodes, jump), self.branching, going.message
+        super().__init__(
+            act,
+            *(self.rolls, row(self.value, self.correct), changing.message),
+            html("rqnb-hint", HINT),
+            Fold("Go to another moment", act, *elsewhere),
+        )
+
+    def _correct(self) -> None:
+        if not self.value.value.strip():
+            raise InputError("type what the roll should be.")
+        self._replay(self.rolls.value, self.value.value)
+        self.value.value = ""
+
+    def draw(self, node: Node) -> None:
+        end = node.line_end()
+        line = list(answers_back(end))
+        past = [one for one in answers_back(node) if is_roll(one.question)]
+        self.rolls.fill([(repr(one), one.number) for one in past])
+        self.correct.set(disabled=not past)
+        self.nodes.fill([("the latest", end.answered + 1), *((repr(a), a.number) for a in line)])
+        self.lines.fill([(text, number) for number, text in enumerate(self.fight.branches)])
+        show(self.branching, self.lines.options)
+
+
+class FightTab(W.HBox):  # type: ignore[misc]
+    def __init__(
+        self,
+        fight: Fight,
+        act: Act,
+        parts: Collection[str],
+        picked: Callable[[Pick], None],
+        edit: Callable[[str], None],
+        correct: Correct,
+    ) -> None:
+        self.fight, self.act, self._parts, self._correct = fight, act, parts, correct
+        self._edit = edit if "roster" in parts else None
+        self._gm: GmDesk | None = None
+        self._history: HistoryDesk | None = None
+        self.cards = Surface("Combatants", "rqnb-cards", lambda pick: act(lambda: picked(pick)))
+        self.events, self.whole = html("rqnb-events"), checkbox("the whole log")
+        self.whole.observe(lambda _: act.redraw(), "value")
+        self.to_gm = button("Wound, heal, delay…", act, self.overrule, "Or click a combatant")
+        to_history = button("Change a roll…", act, self._look_back, "Or click a bar")
+        show(self.cards, "cards" in parts)
+        show(to_history, "history" in parts)
+        for widget in (self.events, self.whole):
+            show(widget, "log" in parts)
+        self.logged = column("rqnb-logged", row(self.to_gm, to_history, self.whole), self.events)
+        self.side = column("rqnb-side", self.logged)
+        super().__init__([self.cards, self.side], _dom_classes=("rqnb-fighting",))
+
+    def _bring_up(self, desk: Drawer, title: str) -> None:
+        if desk not in self.side.children:
+            self.side.children += (desk,)
+        for other in self.side.children[1:]:
+            show(other, other is desk)
+        desk.pull(title)
+
+    def overrule(self, id: str | None = None, place: str | None = None) -> None:
+        self._gm = self._gm or GmDesk(self.fight, self.act, self._edit)
+        self._gm.turn_to(id, place)
+        self._bring_up(self._gm, "The GM's changes")
+
+    def _look_back(self) -> None:
+        self._history = self._history or HistoryDesk(self.fight, self.act, self._correct)
+        self._bring_up(self._history, "Change a roll")
+
+    def draw(self, node: Node) -> None:
+        anyone = bool(node.state.combatants)
+        if self._gm and not anyone:
+            self._gm.shut()
+        desk = next((one for one in (self._gm, self._history) if one and one.is_open), None)
+        show(self.to_gm, anyone and "gm" in self._parts)
+        show(self.logged, not desk)
+        if "cards" in self._parts:
+            asked = None if desk else node.prompt and node.prompt.owner
+            self.cards.put(cards_html(node, self.fight.rules), ("who", asked))
+        if desk:
+            desk.draw(node)
+        elif "log" in self._parts:
+            self.events.value = log_html(node, self.whole.value)

@@ -1,0 +1,149 @@
+"""Saving, opening and exporting, by path and through the browser, and beginning afresh."""
+
+from pathlib import Path
+
+import ipywidgets as W
+
+from rqnb.charts.timeline import timeline
+from rqnb.files.autosave import FOLDER, recent_journals
+from rqnb.files.nodes import Node
+from rqnb.files.saves import MOST_IN_A_SAVE, is_save
+from rqnb.files.scenario import bundled
+from rqnb.files.text import NameTaken, read_bytes
+from rqnb.handouts.card import rules_card
+from rqnb.handouts.replay import replay
+from rqnb.model.errors import InputError, at
+from rqnb.play.answers import require_rules
+from rqnb.play.exporting import exported
+from rqnb.play.fight import Fight, history_of, node_of
+from rqnb.play.games import title_of
+from rqnb.play.opening import open_in_place
+from rqnb.play.store import Store
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.stacking import house_rules_of
+from rqnb.widgets.base.browser import Upload
+from rqnb.widgets.base.controls import Once, Select, button, show, text_box
+from rqnb.widgets.base.file_names import file_name, unused_path
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import Fold, line
+from rqnb.widgets.files.adventure import AdvancementDesk
+
+EXPORTS = {
+    **{"Log as Markdown": ".md", "Log as CSV": ".csv", "Roster as a scenario": ".toml"},
+    "Roster as stat blocks": ".txt",
+    **{"Strike-rank sheet to print": ".html", "Timeline as SVG": ".svg"},
+    **{"Rules card to print": "-rules.html", "Replay of this fight": "-replay.html"},
+}
+"""Each with the ending of its file's name."""
+
+
+def open_path(fight: Fight, path: str | Path) -> str:
+    with at(str(path)):
+        data = read_bytes(path, MOST_IN_A_SAVE)
+    open_in_place(history_of(fight), str(path), data, path)
+    return f"Opened {path}."
+
+
+class Resuming(W.HBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act, label: str) -> None:
+        self.journals = Select(label).add_class("rqnb-wide")
+        resume = Once("Resume it", act, lambda: open_path(fight, self.journals.value))
+        super().__init__([self.journals, resume], _dom_classes=("rqnb-row",))
+
+    def draw(self, folder: Path | None) -> None:
+        journals = recent_journals(folder) if folder else {}
+        self.journals.fill([(text, path) for path, text in journals.items()])
+        show(self, journals)
+
+
+class FilesTab(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight, self.history, self.act = fight, history_of(fight), act
+        self._in_the_way: str | None = None
+        carrying, keeping, exporting, beginning = (act.apart() for _ in range(4))
+        download = Once("Download this fight", carrying, self._download, style="primary")
+        upload = Upload("Upload one", carrying, self._upload, ".json,.jsonl,.toml", MOST_IN_A_SAVE)
+        self.path = text_box("File", width="300px")
+        self.path.value = str(unused_path(file_name(fight.scenario.title, ".json")))
+        self.replace = Once("Replace it", keeping, self._replace, style="danger")
+        opening = Once("Open", keeping, self._open, "A save or a scenario")
+        self.resuming = Resuming(fight, keeping, "Autosaves")
+        saving = self.path, button("Save", keeping, self._save), self.replace, opening
+        self.kind, self.example = Select("Export"), Select("Begin with")
+        self.kind.fill(list(EXPORTS.items()))
+        self.example.fill([("an empty table", None), *((name, name) for name in bundled())])
+        self.advancing = Fold("Carry a character on: ticks, experience and luck", act)
+        super().__init__(
+            [
+                *(line("Your computer", download, upload), carrying.message),
+                *(line("Beside the notebook", *saving, self.resuming), keeping.message),
+                line("To print or share", self.kind, Once("Download it", exporting, self._export)),
+                exporting.message,
+                line("Another fight", self.example, Once("Begin", beginning, self._begin)),
+                *(beginning.message, self.advancing),
+            ],
+            _dom_classes=("rqnb-files",),
+        )
+
+    def _download(self) -> str:
+        node, store = self.history.at, self.history.store
+        when = in_force(self.fight.rules).clock.when(node.state)
+        name = file_name(f"{title_of(node.game)} {when}", ".json")
+        said = self.act.download(name, store.document(self.history.place))
+        store.note_download(self.history.place)
+        return said
+
+    def _upload(self, name: str, data: bytes) -> str:
+        open_in_place(self.history, name, data)
+        if is_save(data):
+            self.history.store.note_download(self.history.place)
+        return f"Opened {name}."
+
+    def _open(self) -> str:
+        return open_path(self.fight, self.path.value.strip())
+
+    def _replace(self) -> str:
+        return self._save(overwrite=self.path.value == self._in_the_way)
+
+    def _save(self, overwrite: bool = False) -> str:
+        if not (path := self.path.value.strip()):
+            raise InputError("type a name for the file.")
+        if (suffix := Path(path).suffix.lower()) in (*EXPORTS.values(), ".jsonl"):
+            raise InputError(f"a save's name ends in .json, not {suffix}. For others, use Export.")
+        self._in_the_way = None
+        try:
+            self.fight.save(path, overwrite=overwrite)
+        except NameTaken:
+            self._in_the_way = self.path.value
+            raise NameTaken(path, "press Replace it") from None
+        return f"Saved as {path}."
+
+    def _export(self) -> str:
+        fight, ending = self.fight, self.kind.value
+        if ending == "-rules.html":
+            require_rules(node_of(fight))
+            text = rules_card(fight.rules).html
+        elif ending == "-replay.html":
+            text = replay(fight).html
+        elif ending == ".svg":
+            text = timeline(fight)._svg("rqnb")
+        else:
+            text = exported(node_of(fight), ending)
+        return self.act.download(file_name(fight.scenario.title, ending), text)
+
+    def _begin(self) -> str:
+        fresh = Fight(self.example.value, house_rules=house_rules_of(self.fight.rules))
+        left = self.history.store
+        self.history.replace_with(history_of(fresh).place, Store(left.folder))
+        if left.trouble:
+            return f"Begun with {self.example.label}. The last fight could not be autosaved."
+        return f"Begun with {self.example.label}. A fight that was under way is autosaved."
+
+    def draw(self, node: Node) -> None:
+        self.resuming.draw(self.history.store.folder or Path(FOLDER))
+        show(self.replace, self._in_the_way == self.path.value)
+        show(self.advancing, node.state.combatants)
+        if self.advancing.is_open and node.state.combatants:
+            body = self.advancing.body
+            body.children = body.children or [AdvancementDesk(self.fight, self.act)]
+            body.children[0].draw(node)

@@ -1,0 +1,176 @@
+"""The widgets of an exercise, of a drill, and of keeping the clock for a whole fight."""
+
+from html import escape
+
+from rqnb.charts.timeline import present
+from rqnb.handouts.worksheet import worksheet
+from rqnb.model.errors import InputError, listed
+from rqnb.model.names import opening
+from rqnb.teaching.drill import Drill
+from rqnb.teaching.exercise import Exercise
+from rqnb.teaching.guesses import PHASE_NAMES
+from rqnb.teaching.keep_the_clock import KeepTheClock
+from rqnb.teaching.preamble import house_rules_in_words
+from rqnb.teaching.puzzle import Puzzle
+from rqnb.widgets.base.browser import Entry
+from rqnb.widgets.base.controls import (
+    Buttons,
+    Once,
+    Select,
+    button,
+    close_all,
+    column,
+    html,
+    row,
+    show,
+)
+from rqnb.widgets.base.frame import Frame
+
+WIDTH = 860
+CELL = 'style="text-align:left;padding:1px 14px 1px 0;vertical-align:top"'
+
+
+class ExercisePanel(Frame):
+    def __init__(self, subject: Exercise | Drill) -> None:
+        super().__init__()
+        self.subject, act = subject, self.act
+        self.prompt, self.score = html("rqnb-prompt"), html("rqnb-hint")
+        self.guess = Entry("Your answer", lambda: act(self._check), "250px")
+        controls = [
+            self.guess.add_class("rqnb-typed"),
+            button("Check", act, self._check, style="primary"),
+            button("Show the working", act, lambda: self.exercise.reveal()),
+            *([button("Worksheet", act, self._worksheet)] if isinstance(subject, Drill) else []),
+        ]
+        self.rule = Select("Rule", lambda: act(self._next))
+        if isinstance(subject, Drill):
+            self.another = Once("Another", act, self._next, style="success")
+            controls += [self.another, self.rule]
+        self.lay_out(self.prompt, row(*controls), act.message, self.score)
+        self.render()
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.subject.exercise if isinstance(self.subject, Drill) else self.subject
+
+    def _check(self) -> None:
+        self.exercise.check(self.guess.value)
+
+    def _worksheet(self) -> str:
+        return self.act.download("worksheet.html", worksheet(self.subject).html)
+
+    def _next(self) -> None:
+        assert isinstance(self.subject, Drill)
+        self.subject.next(self.rule.value)
+        self.guess.value = ""
+
+    def standing_notice(self) -> str:
+        return self.exercise._said
+
+    def draw(self) -> None:
+        self.guess.placeholder = "who and when" * bool(self.exercise._puzzle.rows)
+        *facts, question = map(escape, repr(self.exercise).split("\n"))
+        lines = "".join(f"<div>{line}</div>" for line in facts)
+        self.prompt.value = f"{lines}<b>Predict.</b> {question}"
+        if isinstance(drill := self.subject, Drill):
+            self.another.show_for(self.exercise)
+            self.rule.fill([(rule, rule) for rule in drill._rules], drill.rule)
+            scores = [
+                f"{rule} {sum(rights)} of {len(rights)}" for rule, rights in drill.scores.items()
+            ]
+            text = f"Right at the first try: {', '.join(scores)}. "
+            text += f"Still missed: {listed(drill.still_missed)}."
+            self.score.value = escape(text) if scores else ""
+
+
+def _sheets(puzzle: Puzzle) -> str:
+    rows = "".join(
+        f"<tr><th {CELL}>{escape(opening(name)).replace(' ', '&nbsp;')}</th>"
+        f"<td {CELL}>{escape(sheet)}</td><td {CELL}>{escape(plan)}</td></tr>"
+        for name, sheet, plan in puzzle.rows
+    )
+    return f'<table style="overflow-wrap:normal">{rows}</table>' * bool(rows)
+
+
+class ClockPanel(Frame):
+    def __init__(self, clock: KeepTheClock) -> None:
+        super().__init__()
+        self.clock, act = clock, self.act
+        self._drawn_for: object = None
+        self.title, self.chart, self.news = html(), html(), html()
+        self.sheets, self.prompt = html(), html("rqnb-prompt")
+        self.who, self.phase = Select("Who"), Select("Phase")
+        self.rank = Entry("Strike rank", lambda: act(self._answer), "190px")
+        self.check = Once("Check", act, self._answer, style="primary")
+        self.asking = row(self.who, self.rank.add_class("rqnb-typed"), self.phase, self.check)
+        self.missed = Buttons(act, self._open_drill, "rqnb-missed", "warning")
+        self.another = Once("Another fight", act, clock.another)
+        # Well away from Check, since it gives up the present fight.
+        self.another.layout.margin = "0 0 0 auto"
+        self.drill = column("rqnb-drilling")
+        # What changes in height is below the controls, so that they stay under the hand.
+        self.lay_out(
+            *(self.title, self.chart, self.sheets, self.prompt),
+            row(self.asking, self.missed, self.another),
+            *(act.message, self.news, self.drill),
+        )
+        self.render()
+
+    def _answer(self) -> None:
+        if self.clock.over:
+            return
+        who, typed = self.who.value, self.rank.value
+        if not self.clock._stop.exercise._puzzle.rows:
+            self.clock.answer(typed)
+        elif self.clock._rules.axis.phases:
+            if not (who and self.phase.value):
+                raise InputError("choose who acts, and in which phase.")
+            self.clock.answer(who, self.phase.value)
+        elif len(typed.split()) > 1 and not who:
+            self.clock.answer(typed)
+        elif not who:
+            raise InputError("choose who acts, or type the name before the strike rank.")
+        else:
+            self.clock.answer(who, typed)
+
+    def _open_drill(self, rule: str) -> None:
+        self._show_drill(self.clock.drill(rule))
+
+    def _show_drill(self, drill: Drill | None) -> None:
+        old = self.drill.children
+        self.drill.children = [ExercisePanel(drill).add_class("rqnb-opening")] if drill else []
+        for panel in old:
+            close_all(panel)
+
+    def standing_notice(self) -> str:
+        return "" if self.drill.children else self.clock._said
+
+    def draw(self) -> None:
+        clock = self.clock
+        stop = clock._stops if clock.over else clock._stop
+        for control in (self.check, self.another):
+            control.show_for(stop)
+        if stop is self._drawn_for:
+            return
+        self._show_drill(None)
+        done, phased = len(clock._rights), bool(clock._rules.axis.phases)
+        count = f" Question {done + 1} of {len(clock._stops)}." * (not clock.over)
+        house = house_rules_in_words(clock._rules)
+        self.title.value = f"<b>Keep the clock yourself.</b>{count} {escape(house)}"
+        self.chart.value = present(clock._so_far(), WIDTH)._svg()
+        self.news.value = "".join(f"<div>{escape(line)}</div>" for line in clock._news())
+        self.missed.fill([(f"Drill: {rule}", rule) for rule in clock.missed if clock.over])
+        show(self.asking, not clock.over)
+        if clock.over:
+            self.sheets.value, self.prompt.value = "", escape(clock._result())
+        else:
+            puzzle = clock._stop.exercise._puzzle
+            self.sheets.value = _sheets(puzzle)
+            self.prompt.value = escape(puzzle.prompt.splitlines()[-1].removeprefix(house).strip())
+            self.who.fill([("choose…", None), *((opening(n), n) for n in puzzle.choices)], None)
+            self.phase.fill([("choose…", None), *((name, name) for name in PHASE_NAMES)], None)
+            show(self.who, puzzle.rows)
+        self.rank.value = ""
+        show(self.rank, not phased)
+        show(self.phase, phased)
+        self._drawn_for = stop

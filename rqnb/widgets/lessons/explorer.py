@@ -1,0 +1,50 @@
+"""The widget of `rqnb.explore`: a row of knobs over a picture."""
+
+from functools import partial
+from typing import Any
+
+import ipywidgets as W
+
+from rqnb.teaching.exploring.explorer import Explorer
+from rqnb.teaching.exploring.topic import Knob
+from rqnb.widgets.base.controls import html, row
+from rqnb.widgets.base.frame import Frame
+
+
+def _control(knob: Knob, value: int | str) -> W.Widget:
+    if not isinstance(values := knob.values, range):
+        return W.Dropdown(description=knob.label, options=values, value=value)
+    # A slider is as long as it needs to be for each of its values to be reached.
+    track = min(200, max(56, 5 * len(values)))
+    width = f"{track + 7 * len(knob.label) + 62}px"
+    return W.IntSlider(
+        value, values[0], values[-1], values.step, description=knob.label, layout={"width": width}
+    )
+
+
+class ExplorerPanel(Frame):
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__()
+        self.explorer, self.picture = explorer, html("rqnb-explored")
+        self.controls = {
+            knob.name: _control(knob, explorer.settings[knob.name]) for knob in explorer.knobs
+        }
+        for name, control in self.controls.items():
+            control.observe(partial(self._turned, name), "value")
+        knobs = row(*self.controls.values()).add_class("rqnb-knobs")
+        self.lay_out(knobs, self.picture, self.act.message)
+        self.render()
+
+    def _turned(self, name: str, change: Any) -> None:
+        if change.new != self.explorer.settings[name]:
+            self.act(lambda: self.explorer.set(**{name: change.new}))
+
+    def draw(self) -> None:
+        for name, control in self.controls.items():
+            control.value = self.explorer.settings[name]
+        self.picture.value = self.explorer.picture._svg()
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """With a still picture too, for a reader who has no kernel."""
+        still, about = self.explorer.picture._repr_mimebundle_()
+        return still | super()._repr_mimebundle_(**options), about

@@ -1,0 +1,344 @@
+"""The prompt, and the controls that answer it. All that a button does can be typed too."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from html import escape
+from itertools import islice
+
+import ipywidgets as W
+
+from rqnb.charts.cards import event_lines
+from rqnb.files.nodes import Node
+from rqnb.model.dice import dice, die_name
+from rqnb.model.errors import InputError
+from rqnb.model.prompt import GO_ON, Prompt
+from rqnb.play.answers import asked_at
+from rqnb.play.bands import bands_at
+from rqnb.play.drafts import kinds_named, typed_intent
+from rqnb.play.fight import Fight, history_of
+from rqnb.play.history import History
+from rqnb.play.late_luck import pass_over_luck
+from rqnb.play.pending import state_to_come
+from rqnb.play.playing import Play
+from rqnb.play.text.changes import change_words
+from rqnb.play.typed_ahead import still_ahead, whole_blow_hint
+from rqnb.widgets.base.browser import Entry
+from rqnb.widgets.base.controls import Buttons, Once, Select, column, html, notice, row, show
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.panel.forms import IntentForm, LuckForm, MoveForm
+from rqnb.widgets.panel.looking_ahead import AdviceDesk, ForecastSwitch
+
+KEYS = """\
+A roll: 41, or a whole blow: 41 17 6 2. An intent: Enter, or its D3, after any changes: flee, \
+or Broo 2, head, 3; y agrees to a change that the kit suggests. \
+A move: Enter, charge, or a point: 12, -3.
+n: Next · r: roll for me · u: undo · redo · luck 1 · advise · gm Harst: wound, heal or delay.
+Tab reaches the pictures, where the arrow keys and Enter pick. Esc comes back here."""
+
+MOST_LATEST = 30
+ROUTINE = ("fatigue", "enter", "starting luck", "location", "intent")
+"""Events that give way to others in the lines beside the question."""
+
+MOST_FACE_BUTTONS = 6
+TO_AGREE = "Type y to agree, or y and the D3, or else choose another."
+
+Change = Callable[[Play], None]
+Command = Callable[[str], object]
+"""What a typed word does. It is given the words after it."""
+
+
+def dice_hint(node: Node) -> str:
+    prompt = asked_at(node)
+    if prompt.scripted is not None:
+        hint = f"The script has {prompt.scripted}: Next uses it. Or give any other roll."
+    elif prompt.purpose == "attack":
+        hint = whole_blow_hint(prompt)
+    else:
+        added = dice(str(prompt.dice)).constant
+        with_added = f", with the {added:+}" if added else ""
+        hint = f"Type the total of {die_name(str(prompt.dice))} from real dice{with_added}."
+    bands = " ".join(
+        f'<span class="rqnb-band rqnb-{level}">{level} {low}{f"–{high}" * (high > low)}</span>'
+        for low, high, level in bands_at(node)
+    )
+    return f"<div>{bands}</div>{escape(hint)}"
+
+
+def in_store(history: History) -> Iterator[str]:
+    """All that the user has given and that has not taken effect, or no longer does."""
+    node = history.at
+    if history.correction:
+        yield repr(history.correction)
+    if rolls := still_ahead(node):
+        yield f"Typed ahead: {', '.join(f'{purpose} {roll}' for purpose, roll in rolls.items())}."
+    state = state_to_come(node)
+    if changes := [change_words(change, state) for change in node.step.waiting]:
+        yield f"Waiting until this action is settled: {'; '.join(changes)}."
+
+
+def latest_html(node: Node) -> str:
+    """All that has happened since someone was last asked, and at least two lines."""
+    fresh = 0
+    for earlier in islice(node.back(), MOST_LATEST):
+        fresh += sum(event["kind"] not in ROUTINE for event in earlier.events)
+        if not (earlier.cause.automatic or earlier.cause.is_aside):
+            break
+    recent = list(islice(node.events_back(), 3 * MOST_LATEST))
+    telling = [event for event in recent if event["kind"] not in ROUTINE] or recent
+    lines = "".join(event_lines(telling[: max(2, min(fresh, MOST_LATEST))]))
+    return f'<div class="rqnb-log" tabindex="-1" aria-label="Just now">{lines}</div>' * bool(lines)
+
+
+def alone(do: Callable[[], object]) -> Command:
+    def command(rest: str) -> object:
+        if rest:
+            raise InputError("that word takes nothing after it. Type ? to see what can be typed.")
+        return do()
+
+    return command
+
+
+def _answer_buttons(widget: W.Widget) -> Iterator[Once]:
+    if widget.layout.display != "none":
+        if isinstance(widget, Once):
+            yield widget
+        for child in getattr(widget, "children", ()):
+            yield from _answer_buttons(child)
+
+
+def _is_move(prompt: Prompt) -> bool:
+    return prompt.purpose in ("move", "retreat")
+
+
+def _is_outcome(prompt: Prompt) -> bool:
+    return "locations" in prompt.about
+
+
+class Asking(W.HBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act, has_log: bool, looks_ahead: bool) -> None:
+        self.fight, self.history = fight, history_of(fight)
+        self._drawn_for: Node | None = None
+        self.question = html("rqnb-question")
+        self.intent, self.move = IntentForm(fight, act), MoveForm(fight, act)
+        self.location = Select("What came of it? Hit on the")
+        self.choices = Buttons(act, self._choose, "rqnb-choice")
+        self.luck = LuckForm(fight, act)
+        self.typed = Entry("Your answer", lambda: act(self._enter), "270px")
+        self.faces = Buttons(act, self._face, "rqnb-face", "primary")
+        self.enter = Once("", act, self._enter, "The same as the Enter key", "primary")
+        self.agree = Once("", act, partial(self._agree, ""), "Or type y", "warning")
+        self.roll = Once("Roll for me", act, self._roll, "Roll these dice here")
+        self.play_on = Once("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
+        self.forecast = ForecastSwitch(act, act.redraw)
+        self.advice = AdviceDesk(fight, act, self._choose, self.luck.take)
+        self.hint, self.waiting = html("rqnb-hint"), html("rqnb-waiting")
+        self.commands: dict[str, Command] = {
+            **dict.fromkeys(("roll", "r"), alone(self._roll)),
+            **dict.fromkeys(("?", "help"), alone(lambda: KEYS)),
+            **dict.fromkeys(("yes", "y"), self._agree),
+            "luck": self._luck,
+        }
+        self._looks_ahead = looks_ahead
+        if looks_ahead:
+            self.commands["advise"] = alone(self.advice.advise)
+        forms = self.intent, self.move, self.location, self.choices
+        answering = self.enter, self.agree, self.faces, self.roll, self.play_on
+        aids = self.advice.asks, self.luck.stop
+        entry = row(self.typed.add_class("rqnb-typed"), *answering, *aids)
+        self.answers = column("rqnb-answers", *forms, entry, self.hint, self.luck, self.advice)
+        self.latest = html("rqnb-latest")
+        show(self.latest, has_log)
+        for part in (self.forecast, self.advice.asks, self.advice):
+            show(part, False)
+        heading = W.HBox([self.question, self.forecast], _dom_classes=("rqnb-put",))
+        asked = column("rqnb-putting", heading, self.answers, self.waiting, act.message)
+        super().__init__([asked, self.latest], _dom_classes=("rqnb-asking",))
+
+    # Answering.
+
+    def go_on(self, then: Change | None = None) -> None:
+        """Let the kit go on, from whatever has been typed or chosen and not yet given."""
+
+        def going_on(typed: str) -> None:
+            first: Change = self._answer(typed) if typed or self._is_drafted() else Play.step
+            self._play(first, then)
+
+        self._with_entry(going_on)
+
+    def _is_drafted(self) -> bool:
+        prompt = asked_at(self.history.at)
+        if prompt.menu:
+            return (self.move if _is_move(prompt) else self.intent).is_changed
+        return _is_outcome(prompt) and bool(self.location.value)
+
+    def _with_entry(self, use: Callable[[str], object]) -> object:
+        typed, self.typed.value = self.typed.value.strip(), ""
+        try:
+            return use(typed)
+        except InputError:
+            # Of several words or numbers, the good ones need not be typed again.
+            self.typed.value = typed if len(typed.split()) > 1 else ""
+            raise
+
+    def _enter(self) -> object:
+        return self._with_entry(self._obey)
+
+    def _obey(self, typed: str) -> object:
+        word, _, rest = typed.partition(" ")
+        prompt = self.fight.question
+        is_choice = prompt and any(str(one.value) == typed for one in prompt.choices)
+        if (command := self.commands.get(word.casefold())) and not is_choice:
+            return command(rest.strip())
+        self._give(self._answer(typed))
+        return None
+
+    def _answer(self, typed: str, agreed: bool = False) -> Change:
+        """What the entry means, with the form that is on show. Left empty, it takes the form."""
+        node = self.history.at
+        prompt = asked_at(node)
+        value: object
+        more: dict[str, object] = {}
+        if prompt.purpose == GO_ON and not typed:
+            return Play.step
+        if prompt.menu:
+            form = self.move if _is_move(prompt) else self.intent
+            intent, more = typed_intent(typed, form.draft(), prompt.menu, node.state)
+            named = kinds_named(typed, prompt.menu, node.state)
+            if form is self.intent and not agreed and self.intent.preset.is_unchosen(intent, named):
+                raise InputError(f"nothing is declared yet, since this is a change. {TO_AGREE}")
+            value = intent
+        elif _is_outcome(prompt) and (self.location.value or typed.isdecimal()):
+            value = self._wound(typed)
+        elif prompt.dice and not typed:
+            raise InputError("type the total that your dice show, or r to have them rolled.")
+        else:
+            value = typed or prompt.choices[0].value
+        return lambda play: play.answer(value, more)
+
+    def _agree(self, typed: str) -> None:
+        prompt = asked_at(self.history.at)
+        if prompt.menu:
+            self._give(self._answer(typed, agreed=True))
+        elif prompt.dice or prompt.purpose == GO_ON or typed:
+            raise InputError("there is no intent to agree to.")
+        else:
+            self._choose("yes")
+
+    def _wound(self, typed: str) -> str:
+        if typed and (typed == "0" or not typed.isdecimal()):
+            return typed
+        if not (self.location.value and typed):
+            raise InputError("give the location and the damage, as in left arm 4.")
+        return f"{self.location.value} {typed}"
+
+    def _play(self, first: Change, then: Change | None) -> None:
+        def change(play: Play) -> None:
+            first(play)
+            if then:
+                then(play)
+
+        self.history.play(change)
+
+    def _give(self, answer: Change) -> None:
+        self._play(answer, None if self.luck.stop.value else pass_over_luck)
+
+    def _face(self, face: int) -> None:
+        """Under an intent it is the D3, which goes with any words that have been typed."""
+        if asked_at(self.history.at).menu:
+            self._with_entry(lambda typed: self._give(self._answer(f"{typed}, {face}")))
+        else:
+            self._choose(face)
+
+    def _choose(self, value: object) -> None:
+        self.typed.value = ""
+        self._give(lambda play: play.answer(value, {}))
+
+    def _roll(self) -> None:
+        if not asked_at(self.history.at).dice:
+            raise InputError("no dice are being asked for.")
+        self.typed.value = ""
+        self._give(Play.roll)
+
+    def _luck(self, words: str) -> None:
+        if self.fight.question and self.fight.question.purpose == "luck":
+            self._choose(words.rpartition(" ")[2] or 1)
+        else:
+            self.luck.take_typed(words)
+
+    # Drawing.
+
+    def draw(self, node: Node) -> None:
+        playable = node.has_begun and not node.game.missing_rule
+        prompt = node.prompt if playable else None
+        show(self.answers, playable)
+        show(self.intent, prompt and prompt.menu and not _is_move(prompt))
+        show(self.move, prompt and _is_move(prompt))
+        show(self.location, prompt and _is_outcome(prompt))
+        wounded = any(item.kind in ("bleed", "hazard") for item in node.state.agenda)
+        show(self.play_on, not prompt and wounded)
+        # A point of luck that buys nothing over the one before is not worth a button.
+        choices = enumerate(prompt.choices if prompt else ())
+        self.choices.fill([(one.text, one.value) for n, one in choices if one.helps or not n])
+        self.luck.draw(node)
+        if self._looks_ahead:
+            self._look_ahead(node)
+        self._draw_entry(node, prompt)
+        for control in _answer_buttons(self):
+            control.show_for(node)
+        self.waiting.value = notice("\n".join(in_store(self.history)))
+        show(self.waiting, self.waiting.value)
+        self.latest.value, self._drawn_for = latest_html(node), node
+
+    def _look_ahead(self, node: Node) -> None:
+        self.forecast.draw(node)
+        self.advice.draw(node)
+        show(self.advice.asks, True)
+        # The advice's own buttons have the same answers, with their figures.
+        if self.advice.stands_for_the_choices:
+            self.choices.fill([])
+        if self.advice.stands_for_luck:
+            self.luck.offers.fill([])
+
+    def _draw_entry(self, node: Node, prompt: Prompt | None) -> None:
+        die, press, example, hint = None, "", "u undoes", ""
+        unchosen = None
+        if prompt and prompt.dice:
+            die, press, hint = prompt.dice, "Enter", dice_hint(node)
+        elif prompt and _is_move(prompt):
+            press, example, hint = "Confirm", "Enter, or x, y", escape(self.move.draw(node))
+        elif prompt and prompt.menu:
+            die, text = self.intent.draw(node)
+            press, example, hint = "Declare", "Enter declares", escape(text)
+            if self.intent.preset.is_unchosen(self.intent.draft()):
+                unchosen = self.intent.draft()
+                die, press, example = None, "", "y agrees"
+                hint = notice(self.intent.change_in_words(unchosen)) + hint
+        elif prompt and _is_outcome(prompt):
+            press, example = "Wound", "left arm 4"
+            hint = "The damage that got past parry and armour. Enter alone is no wound."
+            places = [(name, name) for name in reversed(prompt.about["locations"])]
+            chosen = self.location.value if node is self._drawn_for else None
+            self.location.fill([("(location)", None), *places], chosen)
+        elif prompt and prompt.choices:
+            example = " or ".join(str(one.value) for one in prompt.choices)
+        elif prompt:
+            press, example = "Go on", "Enter goes on"
+        thrown = dice(die or "0")
+        totals = range(thrown.lowest, thrown.highest + 1)
+        few = totals if die and len(totals) <= MOST_FACE_BUTTONS else range(0)
+        self.faces.fill([(str(total), total) for total in few])
+        if die:
+            declares = prompt and prompt.menu
+            example = f"{die_name(die)} declares" if declares else f"{totals[0]} to {totals[-1]}"
+        self.typed.placeholder = f"{example}; ? for help"
+        self.enter.set(description=press)
+        show(self.enter, press)
+        if unchosen:
+            self.agree.set(description=f"Yes, {unchosen.do}")
+        show(self.agree, unchosen)
+        show(self.roll, prompt and prompt.dice)
+        self.hint.value = hint
+
+    def ask(self) -> None:
+        """Last of all, so that whoever sees the new question sees all that goes with it."""
+        self.question.value = f'<div aria-live="polite">{escape(repr(self.fight))}</div>'

@@ -1,0 +1,310 @@
+"""The forms under a prompt: for an intent, for a move, and for luck that is still on offer."""
+
+from collections.abc import Callable
+from functools import partial
+
+import ipywidgets as W
+
+from rqnb.files.nodes import Node
+from rqnb.model.character import Point
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, listed
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.state import State
+from rqnb.odds.preview import preview
+from rqnb.play.answers import asked_at, free_move_at, intent_at
+from rqnb.play.drafts import Preset, preset_at, suggested, way_to_a_point
+from rqnb.play.fight import Fight, history_of, node_of
+from rqnb.play.late_luck import luck_on_offer, pass_over_luck
+from rqnb.play.playing import Play
+from rqnb.play.text.phrases import Phrases
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.several_attacks import usable
+from rqnb.widgets.base.controls import Buttons, Picks, Select, button, checkbox, row, show
+from rqnb.widgets.base.frame import Act, explained
+
+ANY, NOBODY = "any attacker", "nobody"
+
+NAMES = {
+    **{"charge": "Charge", "keep distance": "Keep my distance", "go": "Go to a point"},
+    **{"retreat": "Retreat", "run": "Run away", "hold": "Hold", "delay": "Delay"},
+}
+AT_A_FOE, TO_A_POINT = ("charge", "keep distance"), ("go", "retreat", "run")
+
+Correct = Callable[[int, object], None]
+
+
+def _named(offer: Offer, in_turn: str = "") -> str:
+    using = offer.using or (in_turn if offer.do == "attack" else "")
+    return f"{offer.do}: {using}" if using else offer.do
+
+
+class IntentForm(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self._drawn_for: Node | None = None
+        self.preset = Preset(Intent("wait"))
+
+        def redraft() -> None:
+            act(lambda: None)
+
+        self.action = Select("Action", redraft)
+        self.targets = Picks("at", "(no split)", redraft)
+        self.aim = Select("aim", redraft)
+        self.points = Select("points", redraft)
+        self.defend_with = Select("Defend with", redraft)
+        self.against = Picks("against", "(no other)", redraft)
+        choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
+        super().__init__([row(*choices)])
+
+    @property
+    def is_asked(self) -> bool:
+        return self._drawn_for is node_of(self.fight)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether the draft is the user's, and not only what the kit would say."""
+        is_as_before = self.preset.is_his_own and not self.preset.is_unchosen(self.draft())
+        return is_as_before or self.draft() != self.preset.intent
+
+    def change_in_words(self, intent: Intent) -> str:
+        """Say how this differs from his last intent."""
+        node = node_of(self.fight)
+        assert node.prompt
+        assert self.preset.before
+        who = node.state.combatants[str(node.prompt.owner)]
+        words = Phrases(node.state, self.fight.rules).intent
+        return (
+            f"A change for {who.label}: the kit suggests to {words(intent, who)}. "
+            f"The last intent was to {words(self.preset.before, who)}."
+        )
+
+    def draft(self) -> Intent:
+        """The intent as the controls now have it."""
+        do, using = self.action.value
+        against = [one for one in self.against.chosen if one != (NOBODY,)]
+        return Intent(
+            do,
+            tuple(self.targets.chosen),
+            weapon=None if do == "cast" else using,
+            aim=self.aim.value,
+            spell=using if do == "cast" else None,
+            points=self.points.value,
+            defend_with=self.defend_with.value,
+            defend_against=None if against == [(ANY,)] else tuple(against),
+            until_foe=do == "wait" and self._nothing_to_do,
+        )
+
+    def draw(self, node: Node) -> tuple[str | None, str]:
+        """Gives the delay die that the draft would call for, and what the draft would come to."""
+        prompt, state = node.prompt, node.state
+        assert prompt
+        assert prompt.menu
+        # A new question starts from a preset, so one click may do.
+        is_new, self._drawn_for = node is not self._drawn_for, node
+        if is_new:
+            self.preset = preset_at(node)
+        wanted = self.preset.intent if is_new else self.draft()
+        self._fill(prompt.menu, wanted, state, str(prompt.owner))
+        if is_new:
+            self.preset = self.preset._replace(intent=self.draft())
+        barred = [one for one in prompt.menu.offers if one.why_not and one.do != "first aid"]
+        reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
+        try:
+            seen = preview(self.fight, self.draft())
+        except Exception as error:
+            # A fault in a house rule must not take the controls with it.
+            return None, f"No odds for this. {explained(error)}"
+        asks_player = node.answers_for(str(prompt.owner)) == "player"
+        return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
+            barred
+        )
+
+    def _fill(self, menu: Menu, wanted: Intent, state: State, owner: str) -> None:
+        offers = {(offer.do, offer.using): offer for offer in menu.legal()}
+        actions = in_force(self.fight.rules).actions
+        self._nothing_to_do = not any(actions[do].strikes for do, _ in offers)
+        chosen = wanted.do, wanted.spell or wanted.weapon
+        attacks = usable(self.fight.rules, state.combatants[owner])
+        # With only one left, it must still read differently from that weapon's own line.
+        in_turn = ", then ".join(attacks) + " alone" * (len(attacks) == 1)
+        self.action.fill([(_named(offer, in_turn), key) for key, offer in offers.items()], chosen)
+        offer = offers[self.action.value]
+
+        targets = [(state.label(id), id) for id in offer.targets]
+        self.targets.fill(targets, wanted.targets, offer.most_targets)
+        show(self.targets, targets)
+        bodies = [state.combatants[id].location_hp for id in self.targets.chosen if offer.aims]
+        places = [name for name in (bodies[0] if bodies else ()) if all(name in b for b in bodies)]
+        unaimed = "anywhere" if actions[offer.do].at == "foe" else "worst wound"
+        self.aim.fill([(unaimed, None), *((name, name) for name in reversed(places))], wanted.aim)
+        show(self.aim, places)
+        self.points.fill([(str(n), n) for n in reversed(offer.points)], wanted.points)
+        show(self.points, len(offer.points) > 1)
+
+        means = [("the best", None), *((name, name) for name in menu.defences)]
+        self.defend_with.fill(means, wanted.defend_with)
+        me = state.combatants[owner]
+        foes = [(state.label(foe.id), foe.id) for foe in state.foes(me)]
+        named = wanted.defend_against
+        # These two are tuples so that no id can be mistaken for them.
+        alone = [(ANY, (ANY,)), (NOBODY, (NOBODY,))]
+        self.against.fill(
+            foes, [(ANY,)] if named is None else named or [(NOBODY,)], len(foes), alone
+        )
+        choosing = me.status == "in" and (
+            len(menu.defences) > 1 or (menu.defences and len(foes) > 1)
+        )
+        show(self.defend_with, choosing)
+        show(self.against, choosing and (len(foes) > 1 or named is not None))
+
+
+class MoveForm(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self._drawn_for: Node | None = None
+        self._offered: Intent | None = None
+        self._do = "hold"
+        self._to: Point | None = None
+        self._drawing = False
+        self.ways = {do: button(name, act, partial(self._pick, do)) for do, name in NAMES.items()}
+        self.target = Select("foe", lambda: act(lambda: None))
+        self.free = checkbox("free move only")
+        self.free.observe(lambda _: None if self._drawing else act(lambda: None), "value")
+        super().__init__([row(*self.ways.values(), self.target, self.free)])
+
+    @property
+    def is_asked(self) -> bool:
+        return self._drawn_for is node_of(self.fight)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.draft() != self._offered
+
+    @property
+    def _menu(self) -> Menu:
+        menu = asked_at(node_of(self.fight)).menu
+        assert menu
+        return menu
+
+    def _pick(self, do: str) -> None:
+        self._do = do
+
+    def choose_point(self, point: Point) -> None:
+        self._do = way_to_a_point(self._do, self._menu)
+        self._to = round(point[0], 1), round(point[1], 1)
+
+    def choose_foe(self, id: str) -> bool:
+        """Gives whether a move can have that one as its foe."""
+        do = self._do if self._do in AT_A_FOE else "charge"
+        if is_possible := any(id in offer.targets for offer in self._menu.legal(do)):
+            self._do = do
+            self.target.fill([(id, id)])
+        return is_possible
+
+    def draft(self) -> Intent:
+        do = self._do
+        limited = self.free.value and do in (*AT_A_FOE, "go")
+        return Intent(
+            do,
+            (self.target.value,) if do in AT_A_FOE else (),
+            to=self._to if do in TO_A_POINT else None,
+            metres=free_move_at(node_of(self.fight)) if limited else None,
+        )
+
+    def proposal(self) -> Intent | None:
+        """The move as drafted, if one is asked for and the draft makes sense."""
+        try:
+            return intent_at(node_of(self.fight), self.draft(), {}) if self.is_asked else None
+        except InputError:
+            return None
+
+    def draw(self, node: Node) -> str:
+        """Gives what the draft would come to."""
+        offers = {offer.do: offer for offer in self._menu.offers}
+        wanted, is_new = self.target.value, node is not self._drawn_for
+        if is_new:
+            move, self._drawn_for, self._drawing = suggested(node, "hold").value, node, True
+            self._do, self._to, wanted = move.do, move.to, next(iter(move.targets), None)
+            self.free.value, self._drawing = move.metres is not None, False
+        for do, control in self.ways.items():
+            show(control, do in offers and not offers[do].why_not)
+            control.description = "✓ " * (do == self._do) + NAMES[do]
+            control.button_style = "info" if do == self._do else ""
+        offer = offers[self._do]
+        self.target.fill([(node.state.label(id), id) for id in offer.targets], wanted)
+        show(self.target, offer.targets)
+        show(self.free, "go" in offers and offer.metres > free_move_at(node))
+        self._offered = self.draft() if is_new else self._offered
+        try:
+            text = repr(preview(self.fight, self.draft()))
+        except InputError as error:
+            text = str(error) if self._to else "Click a point on the map, or type it."
+        reasons: dict[str, list[str]] = {}
+        for barred in (one for one in offers.values() if one.why_not):
+            reasons.setdefault(barred.why_not, []).append(NAMES[barred.do].lower())
+        barring = (f" Not now ({why}): {', '.join(ways)}." for why, ways in reasons.items())
+        return text + "".join(barring)
+
+
+class LuckForm(W.VBox):  # type: ignore[misc]
+    """`stop` is to be placed beside the entry."""
+
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight = fight
+        self.stop = checkbox("stop for luck")
+        self.stop.tooltip = "Wait for luck to be spent or not, before the rest of a blow is known"
+        self.offers = Buttons(act, lambda chosen: self.take(*chosen), "rqnb-luck")
+        super().__init__([self.offers])
+
+    def correct(self, number: int, value: object) -> None:
+        """Change an earlier answer. Luck that this brings up is passed over, like any other."""
+
+        def change(play: Play) -> None:
+            play.correct(number, value, {})
+            if not self.stop.value:
+                pass_over_luck(play)
+
+        history_of(self.fight).play(change)
+
+    def take(self, number: int, points: object) -> None:
+        def change(play: Play) -> None:
+            play.correct(number, points, {})
+            # The offer said what would change, and the log says the rest.
+            play.correction = None
+            if not self.stop.value:
+                pass_over_luck(play)
+
+        history_of(self.fight).play(change)
+
+    def take_typed(self, words: str) -> None:
+        """From "", "2", "Harst" or "Harst 2"."""
+        node = node_of(self.fight)
+        state, offers = node.state, luck_on_offer(node)
+        name, _, points = words.rpartition(" ")
+        is_name = words.casefold() in (state.label(id).casefold() for id in state.combatants)
+        if is_name or not points.isdecimal():
+            name, points = words, "1"
+        if name:
+            offers = [one for one in offers if one.prompt.owner == state.find(name).id]
+        names = list(dict.fromkeys(state.label(str(one.prompt.owner)) for one in offers))
+        if not offers:
+            raise InputError(f"no luck is on offer{f' to {name}' * bool(name)} just now.")
+        if len(names) > 1:
+            raise InputError(f"say whose: {listed((f'luck {n} {points}' for n in names), 'or')}.")
+        self.take(offers[0].number, whole_number(points))
+
+    def draw(self, node: Node) -> None:
+        state, rules = node.state, self.fight.rules
+        self.offers.fill(
+            [
+                (f"Luck for {state.label(str(asked.owner))}, {one.text}", (number, one.value))
+                for number, asked in reversed(luck_on_offer(node))
+                for one in asked.choices[1:]
+                if one.helps
+            ]
+        )
+        lucky = (who for who in state.combatants.values() if who.luck)
+        is_asked = any(node.answers_for(who.id) != "kit" for who in lucky)
+        show(self.stop, is_asked and rules.luck and not rules.clock_only)

@@ -1,0 +1,144 @@
+"""The panel of a fight: what is always in view, over tabs for what the user came to do."""
+
+from collections.abc import Callable, Collection
+
+import ipywidgets as W
+
+from rqnb.model.errors import InputError
+from rqnb.play.display import PARTS
+from rqnb.play.fight import Fight, history_of
+from rqnb.play.pending import state_to_come
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.widgets.base.browser import Pick
+from rqnb.widgets.base.controls import Once, classes_shown, close_all, column, html, notice, show
+from rqnb.widgets.base.frame import Frame
+from rqnb.widgets.base.layout import Tabs
+from rqnb.widgets.fight.tab import FightTab
+from rqnb.widgets.files.tab import FilesTab
+from rqnb.widgets.panel.asking import Asking
+from rqnb.widgets.panel.looking_ahead import OddsTab
+from rqnb.widgets.panel.pictures import Pictures
+from rqnb.widgets.panel.top import StaleRules, StatusBar, Toolbar
+from rqnb.widgets.roster.tab import RosterTab
+from rqnb.widgets.rules.tab import RulesTab
+
+FIGHT, ROSTER, ODDS = "Run the fight", "Add and edit", "See the odds"
+RULES, FILES = "Try house rules", "Save or open"
+PARTS_IN = {
+    FIGHT: {"cards", "log", "history", "gm"},
+    **{ROSTER: {"roster"}, ODDS: {"odds"}, RULES: {"rules"}, FILES: {"files"}},
+}
+WHILE_WATCHING = ("timeline", "cards", "log", "history", "odds")
+
+
+class Panel(Frame):
+    """With `back`, it shows a fight that is only being watched, and has a button to return."""
+
+    def __init__(
+        self, fight: Fight, parts: Collection[str] = PARTS, back: Once | None = None
+    ) -> None:
+        super().__init__()
+        self.fight, self.history, self.parts, act = fight, history_of(fight), parts, self.act
+        self.safety = StatusBar(fight, act, keeps="files" in parts)
+        self.stale = StaleRules(fight, act)
+        self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
+        self.toolbar = Toolbar(fight, act, self.asking, "rules" in parts, back)
+        self.asking.commands |= self.toolbar.commands | {"gm": self._gm}
+        self.pictures = Pictures(fight, act, self.asking, self._picked)
+        correct = self.asking.luck.correct
+        makers: dict[str, Callable[[], W.Widget]] = {
+            FIGHT: lambda: FightTab(fight, act, parts, self._picked, self._edit, correct),
+            ROSTER: lambda: RosterTab(fight, act, self._watch),
+            ODDS: lambda: OddsTab(fight, act, self.asking.intent),
+            RULES: lambda: RulesTab(fight, act, self._watch),
+            FILES: lambda: FilesTab(fight, act),
+        }
+        self.tabs = Tabs(act, {name: makers[name] for name in makers if PARTS_IN[name] & {*parts}})
+        self._recruiting = "roster" in parts and not self.history.at.has_begun
+        if self._recruiting:
+            self.tabs.turn_to(ROSTER)
+        # The toolbar is on top so that Next stays under the pointer whatever is asked.
+        always = self.safety, self.stale, self.toolbar, self.asking, self.pictures
+        self.own, self.watched = column("rqnb-table", *always, self.tabs), W.VBox()
+        self.lay_out(self.own, self.watched)
+        self.history.watchers.append(self.render)
+        self.render()
+
+    def close(self) -> None:
+        if self.render in self.history.watchers:
+            self.history.watchers.remove(self.render)
+        super().close()
+
+    def carry_out(self, do: Callable[[], object], beside: W.HTML) -> None:
+        with self.history.clicking():
+            super().carry_out(do, beside)
+
+    def _picked(self, pick: Pick) -> None:
+        """A combatant, or a place on the body of one."""
+        if "gm" in self.parts and pick and pick[0] in ("who", "place"):
+            self.tabs.turn_to(FIGHT)
+            self.tabs.page(FIGHT).overrule(*pick[1:])
+
+    def _gm(self, name: str) -> None:
+        if "gm" not in self.parts:
+            raise InputError("this panel does not have the GM's changes.")
+        self._picked(("who", state_to_come(self.history.at).find(name).id if name else None))
+
+    def _edit(self, id: str) -> None:
+        self.tabs.turn_to(ROSTER)
+        self.tabs.page(ROSTER).edit(id)
+
+    def _watch(self, fight: Fight) -> None:
+        """It has a panel of its own, so that looking changes nothing of this fight."""
+        back = Once("Back to my fight", self.act, self._stop_watching, style="warning")
+        text = f"You are watching fight {fight.number} of the simulation; yours is as you left it."
+        heading = html(value=notice(f"{text} Start again, and Redo, to step through it."))
+        self.watched.children = [heading, Panel(fight, WHILE_WATCHING, back)]
+        show(self.own, False)
+
+    def _stop_watching(self) -> str:
+        shown, self.watched.children = self.watched.children, []
+        show(self.own, True)
+        for widget in shown:
+            close_all(widget)
+        return "You are back in your own fight."
+
+    def draw(self) -> None:
+        node = self.history.at
+        if self._recruiting and node.set_up is not node:
+            self._recruiting = False
+            self.tabs.turn_to(self.tabs.titles[0])
+        show(self.pictures, charted := node.has_begun and "timeline" in self.parts)
+        # The timeline goes first, so that the page need not paint the rest while it waits for it.
+        if charted:
+            self.pictures.draw(node)
+        self.safety.draw(node)
+        self.stale.draw(node)
+        self.toolbar.draw(node)
+        self.asking.draw(node)
+        if charted:
+            self.pictures.draw_map(node)
+        if self.tabs.titles:
+            # Only the tab in view is drawn, so that the others cost a click nothing.
+            self.tabs.shown().draw(node)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """The style sheet could ask this with `:has`, but that slows every click by a tenth."""
+        in_tabs = classes_shown(self.tabs)
+        needs = {
+            "drawer": "rqnb-drawer" in in_tabs,
+            "gm": "rqnb-gm" in in_tabs,
+            "forms": "rqnb-fighting" not in in_tabs,
+            "review": "rqnb-reviewing" in in_tabs,
+            "bar": self.pictures.bar.is_open,
+        }
+        rooms = (f"rqnb-room-for-{what}" for what, is_needed in needs.items() if is_needed)
+        self.own._dom_classes = ("rqnb-table", *rooms)
+
+    def drawn(self) -> None:
+        self.asking.ask()
+
+    def standing_notice(self) -> str:
+        node = self.history.at
+        return " ".join(in_force(node.game.rules).unused()) if node.set_up is node else ""

@@ -1,0 +1,199 @@
+"""The timeline and the map, which can be clicked, and the desk that opens under a clicked bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+import ipywidgets as W
+
+from rqnb.charts.battle_map import MapLayout
+from rqnb.charts.picture import Picture
+from rqnb.charts.timeline import furthest_back, pixels_per_step, present
+from rqnb.charts.timeline.rows import Bar, Row, rows_of
+from rqnb.files.nodes import Node
+from rqnb.model.dice import die_name
+from rqnb.model.errors import InputError
+from rqnb.play.answers import Answered
+from rqnb.play.fight import Fight, history_of, node_of
+from rqnb.play.lines import node_at, rolls_of
+from rqnb.rules.rq3.in_force import in_force
+from rqnb.widgets.base.browser import Entry, Pick, Surface
+from rqnb.widgets.base.controls import Once, html, row, show
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import Drawer
+from rqnb.widgets.fight.tab import next_up_html
+from rqnb.widgets.panel.asking import Asking
+from rqnb.widgets.panel.forms import Correct
+
+NARROWEST, WIDEST, SCROLL_BAR = 480, 1100, 16
+USUAL, BESIDE_A_MAP = 900, 520
+MAP = 380, 230
+PAGE = 300
+"""Pixels that one press of an arrow scrolls by."""
+
+
+def _caption(roll: Answered, node: Node, actor: str) -> str:
+    prompt = roll.question
+    if not prompt.dice:
+        words = "luck" if prompt.purpose == "luck" else "came to"
+    else:
+        words = f"{prompt.purpose.replace('_', ' ')} {die_name(prompt.dice)}"
+    owner = str(prompt.owner)
+    return words if owner == actor else f"{node.state.label(owner)}'s {words}"
+
+
+class BarDesk(Drawer):
+    def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
+        self.fight, self.act, self._correct = fight, act.apart(), correct
+        self._seen: tuple[Node, Row, Bar] | None = None
+        self._rolls: list[Answered] = []
+        self.dice = row()
+        self.rolled = row(self.dice, Once("Change it", self.act, self._change, style="primary"))
+        super().__init__(act, self.rolled, self.act.message)
+
+    @property
+    def owner(self) -> str | None:
+        return self._seen[1].id if self._seen and self.is_open else None
+
+    def _bars(self, id: str, action: str, since: int) -> list[tuple[Row, Bar]]:
+        rows = (
+            one for one in rows_of(node_of(self.fight), self.fight.rules, since) if one.id == id
+        )
+        return [(one, bar) for one in rows for bar in one.bars if bar.action == action]
+
+    def look_at(self, id: str, action: str, due: int, outcome: str) -> None:
+        for line, bar in self._bars(id, action, due):
+            if (bar.due, bar.outcome) == (due, outcome):
+                self._take_up(line, bar)
+                self.pull(f"{line.name}: {bar}")
+
+    def _take_up(self, line: Row, bar: Bar) -> None:
+        node = node_of(self.fight)
+        self._seen = node, line, bar
+        self._rolls = rolls_of(node, line.id, bar.action, bar.terms)
+        while len(self.dice.children) < len(self._rolls):
+            entered = partial(self.act, self._change)
+            self.dice.children += (Entry("", entered, "auto").add_class("rqnb-die"),)
+        for number, box in enumerate(self.dice.children):
+            show(box, number < len(self._rolls))
+        for box, roll in zip(self.dice.children, self._rolls, strict=False):
+            box.description, box.value = _caption(roll, node, line.id), str(roll.value)
+        show(self.rolled, self._rolls)
+
+    def _change(self) -> None:
+        assert self._seen
+        boxes = zip(self.dice.children, self._rolls, strict=False)
+        changed = [(roll, box.value) for box, roll in boxes if box.value.strip() != str(roll.value)]
+        if len(changed) != 1:
+            raise InputError("change one of these at a time: each can decide which others follow.")
+        self._correct(changed[0][0].number, changed[0][1])
+        # The same action may now fall at another time.
+        _, line, old = self._seen
+        start = old.terms[0].value
+        bars = self._bars(line.id, old.action, start)
+        if alike := [one for one in bars if one[1].terms[0].value == start]:
+            line, bar = min(alike, key=lambda one: abs(one[1].due - old.due))
+            self._take_up(line, bar)
+            self.retitle(f"{line.name}: {bar}")
+        else:
+            for box in self.dice.children:
+                box.value = ""
+
+    def draw(self, node: Node) -> None:
+        if self._seen and self._seen[0] is not node:
+            self._seen = None
+            self.shut()
+
+
+class Pictures(W.VBox):  # type: ignore[misc]
+    """`picked` is told of a combatant who was clicked."""
+
+    def __init__(
+        self, fight: Fight, act: Act, asking: Asking, picked: Callable[[Pick], None]
+    ) -> None:
+        self.fight, self.history, self.act = fight, history_of(fight), act.apart()
+        self.move, self._pass_on = asking.move, picked
+        self._forecast = asking.forecast
+        self._back = 0.0
+        """How far the timeline has been scrolled from the present, in its own steps."""
+        self._scrolled_at: Node | None = None
+        self._charted: object = None
+        self._ground: MapLayout | None = None
+        self._mapped: object = None
+        self.next_up = html("rqnb-next")
+        self.earlier, self.later = self._arrow("◂ Earlier", PAGE), self._arrow("Later ▸", -PAGE)
+        self.chart = Surface(
+            "Timeline",
+            "rqnb-chart",
+            lambda pick: self.act(lambda: self._on_chart(pick)) if pick else None,
+            act.redraw,
+            self._scroll,
+        )
+        self.map = Surface("Map", "rqnb-map", lambda pick: act(lambda: self._on_map(pick)))
+        self.bar = BarDesk(fight, act, asking.luck.correct)
+        heading = W.HBox([self.next_up, self.earlier, self.later], _dom_classes=("rqnb-heading",))
+        both = W.HBox([self.map, self.chart], _dom_classes=("rqnb-both",))
+        super().__init__([heading, both, self.act.message, self.bar])
+        self.add_class("rqnb-pictures")
+
+    def _arrow(self, text: str, pixels: int) -> W.Button:
+        arrow = W.Button(description=text, _dom_classes=("rqnb-small",))
+        arrow.on_click(lambda _: self._scroll(pixels))
+        return arrow
+
+    @property
+    def _width(self) -> int:
+        if not self.chart.width:
+            return BESIDE_A_MAP if self.fight.rules.axis.phases else USUAL
+        return min(max(self.chart.width - SCROLL_BAR, NARROWEST), WIDEST)
+
+    def _scroll(self, pixels: float) -> None:
+        step = pixels_per_step(self.fight, self._width)
+        self._back = min(max(self._back + pixels / step, 0), furthest_back(self.fight, self._width))
+        self.act.redraw()
+
+    def _on_chart(self, pick: Pick) -> str:
+        if pick[0] == "bar":
+            self.bar.look_at(*pick[1:])
+        elif pick[0] == "time":
+            self.history.move(there := node_at(self.history.at, pick[1]))
+            when = in_force(self.fight.rules).clock.when(there.state)
+            later = ", when the table next waited" * (there.state.time > pick[1])
+            return f"The fight now stands at {when}{later}. Undo comes back, and Redo steps on."
+        else:
+            self._pass_on(pick)
+        return ""
+
+    def _on_map(self, pick: Pick) -> None:
+        if not (self._ground and self.move.is_asked):
+            self._pass_on(pick)
+        elif not (pick and self.move.choose_foe(pick[1])) and self.map.clicked_at:
+            self.move.choose_point(self._ground.point_at(*self.map.clicked_at))
+
+    def draw(self, node: Node) -> None:
+        fight, width = self.fight, self._width
+        self.bar.draw(node)
+        if node is not self._scrolled_at and not self.bar.is_open:
+            self._back = 0
+        self._scrolled_at, back = node, round(self._back)
+        owner = self.bar.owner or (node.prompt and node.prompt.owner)
+        wanted = (
+            node,
+            width,
+            back,
+            owner,
+            self._forecast.switch.value and self._forecast.stage + 1,
+        )
+        if wanted != self._charted:
+            line = self._forecast.line_to(node)
+            self.chart.put(present(fight, width, back, line)._svg(), ("who", owner))
+            self.next_up.value = next_up_html(node, fight.rules)
+            self.earlier.disabled = back >= furthest_back(fight, width)
+            self.later.disabled, self._charted = not back, wanted
+
+    def draw_map(self, node: Node) -> None:
+        """After the move's form, whose proposal it shows."""
+        fight = self.fight
+        show(self.map, fight.rules.axis.phases)
+        if fight.rules.axis.phases and (node, move := self.move.proposal()) != self._mapped:
+            self._ground, self._mapped = MapLayout(fight, move, *MAP), (node, move)
+            self.map.value = Picture(self._ground.sketch)._svg()

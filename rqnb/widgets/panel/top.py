@@ -1,0 +1,216 @@
+"""The top of the panel: the rules in force, whether the fight is saved, and the toolbar."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import Any
+
+import ipywidgets as W
+from IPython.core.getipython import get_ipython
+
+from rqnb.files.nodes import Node, Place
+from rqnb.model.character import Character
+from rqnb.model.errors import listed
+from rqnb.play.fight import Fight, history_of
+from rqnb.play.games import rules_title
+from rqnb.play.lines import start_of
+from rqnb.play.opening import tactics_warning
+from rqnb.play.playing import Play
+from rqnb.play.roster_edits import as_stated, left_out
+from rqnb.play.store import Store
+from rqnb.play.switching import renewed, stale_words, with_options_kept
+from rqnb.play.text.options import SYSTEM_WORDS, setting_words
+from rqnb.rules.shelf import name_of
+from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
+from rqnb.rules.systems import SYSTEMS, Rules
+from rqnb.studies.workers import on_binder
+from rqnb.widgets.base.controls import Once, Select, button, html, notice, row, show
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.files.tab import Resuming
+from rqnb.widgets.panel.asking import Asking, Command, alone
+
+KEPT_APART = "Each set of rules keeps its own fight. Switch back to find the other as you left it."
+
+
+def _in_force(rules: Rules) -> str:
+    base, house = parts_of(type(rules))
+    own = [name_of(one) for one in (base, *house) if one not in SYSTEMS.values()]
+    changes = [*own, *(setting_words(name, value) for name, value in rules.changed.items())]
+    chips = "".join(f' <span class="rqnb-chip">{escape(change)}</span>' for change in changes)
+    return f"<b>{SYSTEM_WORDS[rules.system]}</b>{chips or ', with no house rules'}"
+
+
+def _safety(store: Store, node: Node) -> tuple[str, str]:
+    if store.is_downloaded(node):
+        return "safe", "Downloaded"
+    if on_binder():
+        return "unsafe", "Not downloaded"
+    if name := store.saved_in(node):
+        return "safe", f"Saved in {name}"
+    if store.folder and not store.trouble:
+        return "safe", "Autosaved" if store.has_autosaved else "Autosave is on"
+    return "unsafe", "Not saved"
+
+
+class StatusBar(W.VBox):  # type: ignore[misc]
+    """A panel that `keeps` has the tab for saving."""
+
+    def __init__(self, fight: Fight, act: Act, keeps: bool) -> None:
+        self.fight, self._keeps = fight, keeps
+        self.rules, self.saved = html(flex="1 1 auto"), html("rqnb-local", flex="none")
+        self.offer = Resuming(fight, act, "An earlier fight was autosaved:").add_class("rqnb-local")
+        self.warning = html("rqnb-local")
+        status = W.HBox([self.rules, self.saved], _dom_classes=("rqnb-status",))
+        super().__init__([status, self.offer, self.warning])
+
+    def draw(self, node: Node) -> None:
+        store, missing = history_of(self.fight).store, node.game.missing_rule
+        self.rules.value = _in_force(self.fight.rules)
+        mark, words = _safety(store, node)
+        self.saved.value = f'<span class="rqnb-{mark}">{escape(words)}</span>'
+        self.offer.draw(None if store.has_autosaved else store.folder)
+        warnings = []
+        if missing:
+            warnings.append(f"For reading only: the house rule {missing} is not loaded.")
+        if lost := tactics_warning(node.game):
+            warnings.append(lost)
+        if store.trouble:
+            warnings.append(
+                f"Autosave has failed ({store.trouble}). Play goes on; "
+                "to keep the fight, download it under Save or open."
+            )
+        if on_binder() and self._keeps:
+            warnings.append(
+                "Binder shuts down after ten idle minutes, and its files go with it. "
+                "To keep the fight, download it under Save or open."
+            )
+        self.warning.value = notice("\n".join(warnings))
+        show(self.warning, warnings)
+
+
+class StaleRules(W.HBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight, self.act, self._said = fight, act, ""
+        self.text = html(flex="1 1 auto")
+        renew = Once("Start under the new version", act, self._renew, style="warning")
+        super().__init__([self.text, renew])
+        self._shell: Any = get_ipython()
+        if self._shell:
+            self._shell.events.register("post_run_cell", self._after_a_cell)
+
+    def close(self) -> None:
+        if self._shell:
+            self._shell.events.unregister("post_run_cell", self._after_a_cell)
+        self._shell = None
+        super().close()
+
+    def _after_a_cell(self, result: object) -> None:
+        if stale_words(self.fight.rules) != self._said:
+            self.act.redraw()
+
+    def _renew(self) -> str:
+        rules = renewed(history_of(self.fight).place)
+        self.fight.use_rules(rules, vars(rules))
+        return "Now playing the new version. Undo brings back the fight under the old one."
+
+    def draw(self, node: Node) -> None:
+        self._said = stale_words(node.game.rules)
+        self.text.value = notice(self._said)
+        show(self, self._said)
+
+
+def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
+    """Each system, alone and with the house rules in force, and all that have a fight."""
+    kind = type(place.at.game.rules)
+    bare, house = holding(own_catalogue(kind)), parts_of(kind)[1]
+    kinds = [stacked(system, added) for added in (bare, house) for system in SYSTEMS.values()]
+    offered: dict[str, Rules | type[Rules]] = {rules_title(kind()): kind for kind in kinds}
+    games = [one.game for one in (*reversed(place.left), place.at)]
+    played: dict[str, list[Rules]] = {}
+    for game in (one for one in games if not one.missing_rule or one is place.at.game):
+        played.setdefault(rules_title(game.rules), []).append(game.rules)
+    for title, earlier in played.items():
+        # The plain title has the options now in force. Fights under others are listed after it.
+        latest = offered[title] = with_options_kept(earlier[-1], place)
+        for rules in earlier:
+            # The Play drop-down tells apart those that differ only in that.
+            differing = {k: v for k, v in vars(rules).items() if v != vars(latest).get(k)}
+            if differing.keys() - {"clock_only"}:
+                settings = ", ".join(setting_words(*one) for one in differing.items())
+                offered[f"{title} ({settings})"] = rules
+    return offered
+
+
+class Toolbar(W.VBox):  # type: ignore[misc]
+    def __init__(
+        self, fight: Fight, act: Act, asking: Asking, has_rules: bool, back: Once | None
+    ) -> None:
+        self.fight, self.history, self._back = fight, history_of(fight), back
+        self._left_out: tuple[Node, list[Character]] | None = None
+        to_decision = partial(asking.go_on, Play.run_to_decision)
+        to_end = partial(asking.go_on, lambda play: play.run(None))
+        self.playing = [
+            button("Next", act, asking.go_on, "The script, dice or tactics answer", "success"),
+            button("To next decision", act, to_decision, "Roll until someone must decide"),
+            button("To the end", act, to_end, "Let dice and tactics finish the fight"),
+        ]
+        self.undo = button("Undo", act, self._undo, "Take back the last click")
+        self.redo = button("Redo", act, self.history.redo_click)
+        self.again = button(
+            "Start again", act, lambda: self._leave(fight.restart), "Undo comes back"
+        )
+        self.commands: dict[str, Command] = {
+            **dict.fromkeys(("next", "n"), alone(asking.go_on)),
+            **dict.fromkeys(("undo", "u"), alone(self._undo)),
+            "redo": alone(self.history.redo_click),
+        }
+        self.system = Select("Rules", lambda: act(self._use_system))
+        self.clock_only = Select("Play", lambda: act(self._use_clock))
+        self.bring = Once("", act, self._bring, style="warning")
+        choosing = row(self.system, self.clock_only)
+        show(choosing, has_rules)
+        groups = row(*self.playing), row(self.undo, self.redo, self.again, *[back] * bool(back))
+        super().__init__([row(*groups, choosing).add_class("rqnb-toolbar"), self.bring])
+
+    def _undo(self) -> None:
+        """In a fight that is being watched, the first click of all was Watch it."""
+        if self._back and not self.history.place.clicks:
+            self._back.button.click()
+        else:
+            self.history.undo_click()
+
+    def _leave(self, move: Callable[[], None]) -> None:
+        """Go to a fight's start, or to another's, and note who does not come along."""
+        before = self.history.at
+        move()
+        self._left_out = self.history.at, left_out(before, self.history.at)
+
+    def _bring(self) -> None:
+        assert self._left_out
+        self.fight.add(map(as_stated, self._left_out[1]))
+
+    def _use_system(self) -> str:
+        chosen = self.system.value
+        options = vars(chosen) if isinstance(chosen, Rules) else {}
+        self._leave(lambda: self.fight.use_rules(chosen, options))
+        return KEPT_APART
+
+    def _use_clock(self) -> str:
+        options = vars(self.fight.rules) | {"clock_only": self.clock_only.value}
+        self._leave(lambda: self.fight.use_rules(self.fight.rules, options))
+        return KEPT_APART
+
+    def draw(self, node: Node) -> None:
+        fight, history = self.fight, self.history
+        for control in self.playing:
+            control.disabled = fight.over or not node.has_begun or bool(node.game.missing_rule)
+        self.undo.disabled, self.redo.disabled = not history.can_undo, not history.can_redo
+        self.again.disabled = node is start_of(node)
+        self.system.fill(list(_rules_on_offer(history.place).items()), fight.rules)
+        self.clock_only.fill([("in full", False), ("clock only", True)], fight.rules.clock_only)
+        missing = self._left_out[1] if self._left_out and self._left_out[0] is node else []
+        if missing:
+            names = [sheet.name for sheet in missing]
+            named = listed(names[:4] + [f"{len(names) - 4} more"] * (len(names) > 4))
+            self.bring.set(description=f"Bring {named} into this fight too")
+        show(self.bring, missing)

@@ -1,0 +1,1 @@
+"""The tab "Add and edit"."""

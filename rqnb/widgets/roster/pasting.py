@@ -1,0 +1,317 @@
+"""Stat blocks, a spreadsheet or a saved character: shown as they were read, and then added."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from html import escape
+from itertools import groupby
+from typing import Any
+
+import ipywidgets as W
+
+from rqnb.files.characters import character_table, read_character
+from rqnb.files.nodes import Node
+from rqnb.files.scenario import scenario_in
+from rqnb.files.text import MOST_TEXT
+from rqnb.model.character import Character
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import InputError, at, listed
+from rqnb.play.fight import Fight, node_of
+from rqnb.play.pending import state_to_come
+from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
+from rqnb.rosters import Passage, Reading, doubts, read_roster_with
+from rqnb.widgets.base.browser import Upload
+from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
+from rqnb.widgets.base.frame import Act, failure
+from rqnb.widgets.fight.gm_desk import ANSWERED_BY
+from rqnb.widgets.roster.sheet_form import SheetForm
+
+MOST_SHOWN = 20_000
+"""Characters of one combatant's text."""
+
+FOES = "foes"
+NO_LUCK = "Those whom the kit plays have no luck, unless their sheet gives some."
+UPLOADS = ".csv,.tsv,.txt,.md,.toml,.xlsx,.xls,.ods"
+
+
+def _marked(passage: Passage) -> str:
+    parts, room = [], MOST_SHOWN
+    for text, is_read in passage:
+        shown = escape(text[:room])
+        parts.append(f"<mark>{shown}</mark>" if is_read else shown)
+        if (room := room - len(text)) <= 0:
+            break
+    # JupyterLab typesets what stands between dollar signs, but not inside <pre>.
+    return f"<pre>{''.join(parts).rstrip().replace('</mark> <mark>', ' ')}</pre>"
+
+
+def _items(notes: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li><code>{escape(note)}</code></li>' for note in notes)}</ul>"
+
+
+def _folded(title: str, notes: Sequence[str]) -> str:
+    summary = f"<summary>{title} ({len(notes):,})</summary>"
+    return f"<details>{summary}{_items(notes)}</details>" * bool(notes)
+
+
+def _alike(reading: Reading) -> list[list[Character]]:
+    """Those who came from one block or row, as "3 Broos" do, are mended together."""
+    if not reading.passages:
+        return [[one] for one in reading.characters]
+    pairs = zip(reading.characters, reading.passages, strict=True)
+    return [[one for one, _ in run] for _, run in groupby(pairs, key=lambda pair: id(pair[1]))]
+
+
+class Review(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act, reading: Reading) -> None:
+        self.fight = fight
+        self.doubts, self.notes = html("rqnb-reading"), html("rqnb-notes")
+        self.who, self.text = Select("Look at", lambda: act(self._turn)), html("rqnb-passage")
+        self.form = SheetForm(fight, act, is_new=True)
+        show(self.form.answers, False)
+        source = column("rqnb-source", row(self.who), self.text, self.notes)
+        beside = W.HBox([source, self.form], _dom_classes=("rqnb-beside",))
+        super().__init__([self.doubts, beside], _dom_classes=("rqnb-review",))
+        self.take_up(reading)
+
+    def take_up(self, reading: Reading) -> None:
+        """Start afresh, with nothing mended."""
+        self._reading, self._groups = reading, _alike(reading)
+        self._as_read = list(self._groups)
+        self._load(0)
+
+    def change_sides(self, reading: Reading) -> None:
+        """The same text, read for another side. What was mended stays so."""
+        groups, box = _alike(reading), self.form.boxes["side"]
+        old_side, new_side = self._as_read[self._at][0].side, groups[self._at][0].side
+        for number, (old, new) in enumerate(zip(self._as_read, groups, strict=True)):
+            if self._groups[number] is old:
+                self._groups[number] = new
+            elif self._groups[number][0].side == old[0].side:
+                self._groups[number] = [
+                    replace(one, side=new[0].side) for one in self._groups[number]
+                ]
+        self._reading, self._as_read = reading, groups
+        # The form is not filled afresh, since what is typed there may not be ready.
+        if box.value == old_side:
+            box.value = self._loaded["side"] = new_side
+
+    def _load(self, number: int) -> None:
+        self._at, group = number, self._groups[number]
+        self.form.fill(group[0])
+        self._loaded = self._table()
+        self._offer(self._groups)
+        self.seat = sum(map(len, self._groups[:number]))
+        passages = self._reading.passages
+        self.text.value = _marked(passages[self.seat]) if passages else ""
+
+    def _offer(self, groups: Sequence[Sequence[Character]]) -> None:
+        labels = [group[0].name + f" to {len(group)}" * (len(group) > 1) for group in groups]
+        self.who.fill([(label, n) for n, label in enumerate(labels)], self._at)
+
+    def _table(self) -> dict[str, Any]:
+        """Who answers is the desk's to say, for all of them at once."""
+        return self.form.table() | {"answers": self._groups[self._at][0].answers}
+
+    def _mended(self) -> list[Character]:
+        group = self._groups[self._at]
+        with at(group[0].name):
+            if (table := self._table()) == self._loaded:
+                return group
+            sheet = read_character(table, self.fight.rules.__known__)
+        if len(group) == 1:
+            return [sheet]
+        stem = sheet.name.removesuffix(" 1")
+        return [replace(sheet, name=f"{stem} {n}", id=one.id) for n, one in enumerate(group, 1)]
+
+    def _keep(self) -> None:
+        self._groups[self._at] = self._mended()
+
+    def _turn(self) -> None:
+        """A sheet that is not ready stays in view, with the reason."""
+        try:
+            self._keep()
+        except InputError:
+            self.who.fill(self.who.options, self._at)
+            raise
+        self._load(self.who.value)
+
+    def _with_mended(self) -> list[list[Character]]:
+        return [self._mended() if n == self._at else one for n, one in enumerate(self._groups)]
+
+    def sheets(self) -> list[Character]:
+        return [sheet for group in self._with_mended() for sheet in group]
+
+    def _standing_doubts(self) -> list[str]:
+        """A sheet that has been mended is checked again."""
+        standing = list(self._reading.doubts)
+        with suppress(InputError):
+            for (was, *alike), (now, *_) in zip(self._as_read, self._with_mended(), strict=True):
+                name = was.name.removesuffix(" 1") if alike else was.name
+                if now is not was:
+                    old, new = (
+                        [f"{name}: {said}" for said in doubts(one, False)] for one in (was, now)
+                    )
+                    standing = [said for said in standing if said in new or said not in old]
+                    standing += [said for said in new if said not in old]
+        return standing
+
+    def draw(self) -> None:
+        reading, count = self._reading, len(self._reading.characters)
+        standing = self._standing_doubts()
+        wrong = ""
+        try:
+            self._offer(self._with_mended())
+        except InputError as error:
+            wrong = failure(error)
+        verdict = "Check:" if standing or wrong else "Nothing is in doubt."
+        head = f"<p><b>Read {count} combatant{'s' * (count != 1)}.</b> {verdict}</p>"
+        doubtful = ' class="rqnb-doubts"' * bool(standing)
+        self.doubts.value = f"<div{doubtful}>{head}{_items(standing)}</div>{wrong}"
+        routine = reading.guesses[len(reading.doubts) :]
+        self.notes.value = _folded("Routine notes", routine) + _folded("Skipped", reading.skipped)
+        show(self.who, count > 1)
+        self.form.draw()
+
+
+def added(fight: Fight, recruits: Sequence[Recruit], copies: int) -> str:
+    """Add them, and say who has come."""
+    before = state_to_come(node_of(fight)).combatants
+    fight.add(recruits, copies)
+    state = state_to_come(node_of(fight))
+    new = list(state.combatants.values())[len(before) :]
+    lacks_luck = any(who.sheet.answers == "kit" and who.sheet.luck == 0 for who in new)
+    luck = f" {NO_LUCK}" if fight.rules.luck and lacks_luck else ""
+    if any(who.id not in node_of(fight).state.combatants for who in new):
+        return f"They join when the action under way is settled.{luck}"
+    sides = listed(dict.fromkeys(who.side for who in new))
+    return f"Added {listed(state.label(who.id) for who in new)} to {sides}.{luck}"
+
+
+def _answering(sheets: Sequence[Character], node: Node) -> dict[str, str]:
+    """A side goes on as it is. A new one is the kit's, unless the players have none yet."""
+    sides = answers_by_side(node)
+    for sheet in sheets:
+        is_foe = sheet.side == FOES or any(answers != "kit" for answers in sides.values())
+        sides.setdefault(sheet.side, "kit" if is_foe else "player")
+    return sides
+
+
+class PasteDesk(W.VBox):  # type: ignore[misc]
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight, act = fight, act.apart()
+        self._act = act
+        self._review: Review | None = None
+        """Built at the first reading, since a sheet's form is many widgets."""
+        self.is_reviewing = False
+        self._file: tuple[str, bytes] | None = None
+        self._reviewed: object = None
+        """What the review was read from. Reading the same again keeps what was mended."""
+        self.text = W.Textarea(
+            description="Paste",
+            placeholder="Stat blocks, one or several, or cells copied from a spreadsheet",
+            continuous_update=False,
+            rows=4,
+            layout={"width": "98%"},
+        )
+        self.text.observe(lambda _: act(self._paste) if self.is_reviewing else None, "value")
+        self.side = text_box("Side", FOES, "150px")
+        self.side.observe(lambda _: act(self._change_sides) if self.is_reviewing else None, "value")
+        self.answers = Select("Answered by", act.redraw)
+        self.answers.fill([("the kit, if they are foes", None), *ANSWERED_BY])
+        self.copies = text_box("How many of each", "1", "165px")
+        upload = Upload("Upload a file", act, self._upload, UPLOADS, MOST_TEXT)
+        hint = html("rqnb-hint", "text, CSV, .xlsx, .ods or a saved character, up to 1 MB")
+        self.joining = html("rqnb-hint")
+        accept = Once("Add these", act, self._accept, style="primary")
+        back = button(
+            "Back to the text", act, self._go_back, "Mends are kept unless the text changes"
+        )
+        self.accepting = row(accept, back, self.side, self.answers, self.copies, self.joining)
+        self.reading = row(button("Read it", act, self._paste), upload, hint)
+        super().__init__([self.text, self.reading, self.accepting, act.message])
+
+    def _paste(self) -> None:
+        self._file = None
+        self._start()
+
+    def _upload(self, name: str, data: bytes) -> None:
+        self._file = name, data
+        self._start()
+
+    def _start(self) -> None:
+        self.is_reviewing = False
+        reading = self._read()
+        source = self._file or self.text.value, self.fight.rules.__known__
+        if not self._review:
+            self._review = Review(self.fight, self._act, reading)
+            self.children += (self._review,)
+        elif source != self._reviewed:
+            self._review.take_up(reading)
+        self.is_reviewing, self._reviewed = True, source
+
+    def _go_back(self) -> None:
+        self.is_reviewing = False
+
+    def _change_sides(self) -> None:
+        assert self._review
+        self._review.change_sides(self._read())
+
+    def _read(self) -> Reading:
+        name, data = self._file or ("the pasted text", self.text.value)
+        known = self.fight.rules.__known__
+        with at(name):
+            if not name.lower().endswith(".toml"):
+                return read_roster_with(known, data, told(self.side))
+            # A saved character, or a whole scenario's cast, joins as it is but for its side.
+            changes = {"script": None} | ({"side": told(self.side)} if told(self.side) else {})
+            cast = scenario_in(data, name, known).characters
+            if not cast:
+                raise InputError("there is no combatant in it.")
+            sheets = (read_character(character_table(one) | changes, known) for one in cast)
+            return Reading(tuple(sheets), (), ())
+
+    def _sheets(self) -> list[Character]:
+        assert self._review
+        sheets = self._review.sheets()
+        if self.answers.value:
+            return [replace(one, answers=self.answers.value) for one in sheets]
+        if self._file and self._file[0].lower().endswith(".toml"):
+            # A file says "player" by saying nothing, and then his side has the word.
+            usual = answers_by_side(node_of(self.fight))
+            return [
+                replace(one, answers=usual.get(one.side, "player"))
+                if one.answers == "player"
+                else one
+                for one in sheets
+            ]
+        sides = _answering(sheets, node_of(self.fight))
+        return [replace(one, answers=sides[one.side]) for one in sheets]
+
+    def _accept(self) -> str | None:
+        if not self.is_reviewing:
+            return None
+        with at("How many of each"):
+            copies = whole_number(told(self.copies) or 1)
+        said = added(self.fight, [as_stated(one) for one in self._sheets()], copies)
+        self.is_reviewing, self._reviewed = False, None
+        self.text.value = self.copies.value = self.side.value = ""
+        return said
+
+    def draw(self, node: Node) -> None:
+        show(self.accepting, self.is_reviewing)
+        for part in (self.text, self.reading):
+            show(part, not self.is_reviewing)
+        if self._review:
+            show(self._review, self.is_reviewing)
+        if not (self._review and self.is_reviewing):
+            return
+        # The sheet itself says what is wrong with it.
+        with suppress(InputError):
+            sheets, words = self._sheets(), {answers: text for text, answers in ANSWERED_BY}
+            sides = dict.fromkeys(f"{one.side}: {words[one.answers]}" for one in sheets)
+            luck = f" {NO_LUCK}" * (self.fight.rules.luck and any(map(is_luckless, sheets)))
+            self.joining.value = escape(f"Who will answer for {'; for '.join(sides)}.{luck}")
+            shown = sheets[self._review.seat].answers
+            self._review.form.answers.fill(ANSWERED_BY, shown)
+        self._review.draw()

@@ -1,0 +1,1 @@
+"""The tab "Try house rules"."""
