@@ -11,12 +11,9 @@ from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.model.errors import InputError
 from rqnb.model.names import opening
 from rqnb.studies.advice import Advice
-from rqnb.studies.batches import COUNTS, DRAWS
-from rqnb.studies.comparison import Comparison, change_words
-from rqnb.studies.fates import ANY_DEAD, FATES
-from rqnb.studies.results import Record, Simulation, Study
-from rqnb.studies.sweeps import Sweep, value_words
-from rqnb.studies.wording import counted_share, varied_words, whole_share
+from rqnb.studies.batches import ANY_DEAD, COUNTS, DRAWS, FATES
+from rqnb.studies.comparisons import Comparison, Sweep, change_words, value_words
+from rqnb.studies.results import Record, Simulation, Study, counted_share, varied_words, whole_share
 
 WIDTH, EDGE, ROW = 660, 8, 17
 TRACK = Style("#eef0f3", layer=0)
@@ -131,27 +128,27 @@ def study_chart(study: Study) -> Picture:
     elif isinstance(study, Simulation):
         _fates(report, study)
     report.top += 4
-    for text in (*study._preamble(), study._worth_watching()):
+    for text in (*study.preamble(), study.worth_watching()):
         report.say(text, 10)
     return report.finished()
 
 
 def _shares(study: Simulation | Comparison) -> list[Record]:
     """Draws are left out if there were none."""
-    drawn = any(study._tally.sums[setup, (DRAWS, "")] for setup in (0, 1))
+    drawn = any(study.tally.sums[setup, (DRAWS, "")] for setup in (0, 1))
     return [one for one in study.records if one["side"] or (one["measure"] == DRAWS and drawn)]
 
 
 def _fates(report: Report, study: Simulation) -> None:
-    colours = colours_of(study._sides)
-    deaths = [study._record(0, (ANY_DEAD, side)) for side in colours]
+    colours = colours_of(study.sides)
+    deaths = [study.record(0, (ANY_DEAD, side)) for side in colours]
     report.say("Who wins, and who dies", 12, INK, bold=True)
     report.shares(
         [
             Figure(
-                study._name(one),
+                study.label(one),
                 *(one[key] for key in ("value", "low", "high")),
-                text="{} ({} to {})".format(*study._figures(one)),
+                text="{} ({} to {})".format(*study.figures(one)),
                 colour=RED if one in deaths else colours.get(one["side"], GREY),
             )  # type: ignore[misc]
             for one in (*_shares(study), *deaths)
@@ -171,14 +168,14 @@ def _fates(report: Report, study: Simulation) -> None:
             report.write(x + step - 44, whole_share(share) if share else "none", 10)
     report.top += ROW + 4
     means = (one for one in study.records if one["measure"] in COUNTS)
-    told = ", ".join(f"{study._name(one)} {one['value']:.1f}" for one in means)
+    told = ", ".join(f"{study.label(one)} {one['value']:.1f}" for one in means)
     report.say(f"On average: {told}.", 10)
 
 
 def _differences(report: Report, study: Comparison) -> None:
-    colours = colours_of(study._sides)
-    named = [(study._name(one), one) for one in (*_shares(study), *study._deaths())]
-    each = [(f"{name} dead", study._paired(("dead", id))) for id, name in study._in_both().items()]
+    colours = colours_of(study.sides)
+    named = [(study.label(one), one) for one in (*_shares(study), *study.deaths())]
+    each = [(f"{name} dead", study.paired(("dead", id))) for id, name in study.in_both().items()]
     if len(each) > len(colours):
         named += sorted(each, key=lambda pair: -abs(pair[1]["difference"]))[:MOST_DEATHS]
     report.say(study.verdict, 12, INK, bold=True)
@@ -195,7 +192,7 @@ def _differences(report: Report, study: Comparison) -> None:
         ]
     )
     told = ", ".join(
-        f"{study._name(one)} {one['base']:.1f} ({change_words(one['difference'], one['measure'])})"
+        f"{study.label(one)} {one['base']:.1f} ({change_words(one['difference'], one['measure'])})"
         for one in study.records
         if one["measure"] in COUNTS
     )
@@ -204,7 +201,7 @@ def _differences(report: Report, study: Comparison) -> None:
 
 def advice_chart(advice: Advice) -> Picture:
     report = Report(repr(advice))
-    report.say(advice._question, 12, INK, bold=True)
+    report.say(advice.question, 12, INK, bold=True)
     report.say(advice.verdict, 11, INK)
     report.top += 6
     figures = [
@@ -227,7 +224,7 @@ def sweep_chart(sweep: Sweep) -> Picture:
     report = Report(repr(sweep))
     report.say(sweep.verdict, 12, INK, bold=True)
     (_lines if isinstance(sweep.what, str) else _heat)(report, sweep)
-    for text in sweep._preamble():
+    for text in sweep.preamble():
         report.say(text, 10)
     return report.finished()
 
@@ -256,8 +253,8 @@ def _ticks(report: Report, xs: Sequence[float], values: Sequence[Any], what: str
 
 
 def _lines(report: Report, sweep: Sweep) -> None:
-    sketch, xs, first = report.sketch, _along(sweep.values), sweep._first_side
-    sides = sweep._sides
+    sketch, xs, first = report.sketch, _along(sweep.values), sweep.first_side
+    sides = sweep.sides
     curves = [(("wins", side), *SIDES[n % len(SIDES)]) for n, side in enumerate(sides)]
     curves.append(((ANY_DEAD, first), "cross", RED))
     room, top = (RIGHT - LEFT) / len(curves), report.top + 26
@@ -270,12 +267,12 @@ def _lines(report: Report, sweep: Sweep) -> None:
         sketch.labels.append(Label(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY))
     sketch.box(FRAME, LEFT, y(1), RIGHT, y(0))
     for number, (measure, shape, colour) in enumerate(curves):
-        records = [sweep._record(index, measure) for index in range(len(xs))]
+        records = [sweep.record(index, measure) for index in range(len(xs))]
         points = sorted(zip(xs, records, sweep.values, strict=True), key=lambda one: one[0])
         ends = [[(x, y(one[end])) for x, one, _ in points] for end in ("high", "value", "low")]
         sketch.shape(Style(colour + "30", layer=1.5), ends[0] + ends[2][::-1])
         sketch.line(Style(edge=colour, width=1.6, dashed=measure[0] == ANY_DEAD), *ends[1])
-        marker, name = Style(colour, "#ffffff", 0.8, 5), opening(sweep._name(records[0]))
+        marker, name = Style(colour, "#ffffff", 0.8, 5), opening(sweep.label(records[0]))
         for x, record, value in points:
             sketch.mark(marker, shape, x, y(record["value"]), 4)
             text = f"{name}: {record['value']:.1%} at {value_words(value)}"
@@ -284,16 +281,16 @@ def _lines(report: Report, sweep: Sweep) -> None:
         sketch.mark(marker, shape, x + 5, top - 14, 4.5)
         sketch.labels.append(Label(x + 15, top - 14, fitted(name, room - 22, 11), 11))
     report.top = y(0)
-    _ticks(report, xs, sweep.values, sweep._things[0])
+    _ticks(report, xs, sweep.values, sweep.things[0])
 
 
 def _heat(report: Report, sweep: Sweep) -> None:
-    sketch, side, left = report.sketch, sweep._first_side, 110
+    sketch, side, left = report.sketch, sweep.first_side, 110
     across, down = (list(dict.fromkeys(each)) for each in zip(*sweep.values, strict=True))
     width, height = (RIGHT - left) / len(across), 34
     report.say(f"Wins for {side}, and under that the chance of a death among {side}.")
     report.top += 4
-    report.write(EDGE, fitted(opening(varied_words(sweep._things[1])), 500, 11))
+    report.write(EDGE, fitted(opening(varied_words(sweep.things[1])), 500, 11))
     report.top += 19
     for row in reversed(down):
         top = report.top
@@ -301,7 +298,7 @@ def _heat(report: Report, sweep: Sweep) -> None:
         sketch.labels.append(Label(left - 8, top + height / 2, name, 10, "right", GREY))
         for number, column in enumerate(across):
             index, x = sweep.values.index((column, row)), left + number * width
-            wins, dead = (sweep._record(index, (one, side))["value"] for one in ("wins", ANY_DEAD))
+            wins, dead = (sweep.record(index, (one, side))["value"] for one in ("wins", ANY_DEAD))
             lead = round(abs(wins - 0.5) * 2, 1)
             shade = paler(WINNING if wins > 0.5 else LOSING, 1 - 0.62 * lead)
             sketch.box(Style(shade, "#ffffff", layer=1), x, top, x + width, top + height)
@@ -312,4 +309,4 @@ def _heat(report: Report, sweep: Sweep) -> None:
                     sketch.labels.append(Label(x + width / 2, y, text, size, "center"))
         report.top += height
     xs = [left + (number + 0.5) * width for number in range(len(across))]
-    _ticks(report, xs, across, sweep._things[0])
+    _ticks(report, xs, across, sweep.things[0])

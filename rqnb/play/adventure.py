@@ -14,13 +14,13 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
-from rqnb.play.advancement import Progress, advanced, progress_of
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight
 from rqnb.play.history import History
 from rqnb.play.live import Pause, Typed
-from rqnb.play.log import Log
+from rqnb.play.party import Progress, advanced, progress_of
+from rqnb.play.playing import Log
 from rqnb.rules.osborn.advancement import skill_of
 from rqnb.rules.rq3.figures import muster
 

@@ -26,7 +26,7 @@ from rqnb.model.state import Combatant
 from rqnb.model.terms import Term, total
 from rqnb.play.games import title_of
 from rqnb.play.history import History
-from rqnb.play.log import in_order
+from rqnb.play.playing import in_order
 from rqnb.play.start import starting_state
 from rqnb.play.text.phrases import Phrases
 from rqnb.rosters.printing import stat_blocks

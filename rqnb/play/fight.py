@@ -21,19 +21,17 @@ from rqnb.model.prompt import Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play import lines, roster_edits
-from rqnb.play.advancement import advanced
 from rqnb.play.answers import Answered, answers_back, require_rules
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.corrections import Correction
 from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.exporting import export
-from rqnb.play.games import AtHand, game_of
+from rqnb.play.games import OwnRules, game_of
 from rqnb.play.history import History
-from rqnb.play.log import Log, in_order
 from rqnb.play.opening import first_place, return_to_table, saved_place
-from rqnb.play.party import with_brought
+from rqnb.play.party import advanced, with_brought
 from rqnb.play.pending import answers_to_come, state_to_come
-from rqnb.play.playing import Play
+from rqnb.play.playing import Log, Play, in_order
 from rqnb.play.roster_edits import Recruit
 from rqnb.play.start import playable, starting_state
 from rqnb.play.store import Store
@@ -363,7 +361,7 @@ def open_fight(
     kind = type(rules) if isinstance(rules, Rules) else rules
     if kind and not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise InputError(f"{quoted(rules)} is not the class of a house rule.")
-    name, at_hand = os.fspath(path), AtHand(kind, house, insisted=bool(kind or house))
+    name, at_hand = os.fspath(path), OwnRules(kind, house, insisted=bool(kind or house))
     with at(name):
         place = saved_place(read_bytes(path, MOST_IN_A_SAVE), name, at_hand)
     fight = Fight.__new__(Fight)

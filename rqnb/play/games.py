@@ -91,7 +91,7 @@ def rules_title(rules: Rules) -> str:
     return JOINT.join([first, *(name_of(one) for one in house if one.__name__ != OWN_CATALOGUE)])
 
 
-class AtHand(NamedTuple):
+class OwnRules(NamedTuple):
     """The user's own classes. If `insisted`, the present game must be played under them."""
 
     base: type[Rules] | None = None

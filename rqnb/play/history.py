@@ -9,8 +9,7 @@ from rqnb.files.nodes import Click, Node, Place
 from rqnb.files.text import PathLike
 from rqnb.play import lines
 from rqnb.play.corrections import Correction, report_of
-from rqnb.play.log import Log
-from rqnb.play.playing import Play
+from rqnb.play.playing import Log, Play
 from rqnb.play.store import Store
 
 

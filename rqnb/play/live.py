@@ -1,4 +1,4 @@
-"""The live table, and the one function by which a fight moves from moment to moment."""
+"""The live table, and the one function by which a fight moves from node to node."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,10 +18,8 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS
 from rqnb.play.autoplayer import prompt_of
 from rqnb.play.start import next_scripted
-from rqnb.play.story import depart, overrule
-from rqnb.play.text.events import flattened
-from rqnb.play.text.words import Words
-from rqnb.rules.rq3 import stages, steps
+from rqnb.play.text.events import Words, flattened
+from rqnb.rules.rq3 import gm, stages, steps
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
@@ -157,3 +155,27 @@ def advance(node: Node, cause: Cause, starts: list[Snapshot] | None = None) -> N
         answers, told = {}, 0
     start = start.updated_to(state)
     return Node(node, cause, tuple(events), start, prompt, Step(start, {}, 0, ()))
+
+
+DECISIONS = ("intent", "luck", "move", "retreat", "target")
+
+
+def depart(state: State, scenario: Scenario | None) -> None:
+    """Pass over the decisions and the GM's entries that it still holds. Its dice stay on offer."""
+    if not (scenario and scenario.story):
+        return
+    state.agenda[:] = [
+        item for item in state.agenda if item.kind != "gm" or item.details not in scenario.gm
+    ]
+    for who in state.combatants.values():
+        for purpose, queue in who.sheet.script.items():
+            if purpose in DECISIONS and who.script_used.get(purpose, 0) < len(queue):
+                who.script_used[purpose] = len(queue)
+
+
+def overrule(table: Table, change: dict[str, Any], scenario: Scenario) -> None:
+    """A change by the GM, after which no script can be held to."""
+    if "note" not in change:
+        depart(table.state, scenario)
+    gm.interject(table, change)
+    table.state.off_script = True

@@ -10,7 +10,7 @@ from rqnb.files.saves import MOST_IN_A_SAVE, is_save, read_save
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import PathLike, read_bytes
 from rqnb.model.errors import InputError, at, listed
-from rqnb.play.games import AtHand, game_of, opening
+from rqnb.play.games import OwnRules, game_of, opening
 from rqnb.play.history import History
 from rqnb.play.playing import Play
 from rqnb.play.store import Store
@@ -36,7 +36,7 @@ def tactics_warning(game: Game) -> str | None:
     )
 
 
-def saved_place(data: bytes, name: str, at_hand: AtHand) -> Place:
+def saved_place(data: bytes, name: str, at_hand: OwnRules) -> Place:
     """Read a save for a caller who has no panel on which to be warned."""
     place = _read_place(data, name, at_hand)
     if warning := tactics_warning(place.at.game):
@@ -44,7 +44,7 @@ def saved_place(data: bytes, name: str, at_hand: AtHand) -> Place:
     return place
 
 
-def _read_place(data: bytes, name: str, at_hand: AtHand) -> Place:
+def _read_place(data: bytes, name: str, at_hand: OwnRules) -> Place:
     def game_for(header: Header, present: Header) -> Game:
         named = replace(header, scenario=replace(header.scenario, source=name))
         game = at_hand.game_for(named, present)
@@ -67,7 +67,7 @@ def open_in_place(history: History, name: str, data: bytes, path: PathLike | Non
             seen = [parts_of(type(one.game.rules)) for one in (history.at, *history.place.left)]
             base = next((base for base, _ in seen if base not in SYSTEMS.values()), None)
             classes = {one.__name__: one for _, each in reversed(seen) for one in each}
-            place = _read_place(data, name, AtHand(base, tuple(classes.values())))
+            place = _read_place(data, name, OwnRules(base, tuple(classes.values())))
             store = Store(folder, path)
     history.replace_with(place, store)
 

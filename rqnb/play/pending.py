@@ -9,6 +9,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm
+from rqnb.rules.rq3.gm import Change, deeds_of
 
 
 def pending_changes(node: Node) -> list[dict[str, Any]]:
@@ -61,3 +62,18 @@ def _try_out(change: dict[str, Any], draft: State, node: Node) -> str | None:
     with suppress(Pause):
         gm.apply(table, None, item)
     return next((event["reason"] for event in typed.events if event["kind"] == "refused"), None)
+
+
+OF_NO_EFFECT = ("note", "stop", "play_on")
+
+
+def changes_by_hand(node: Node) -> list[tuple[Node, Change]]:
+    """Return each change that the GM has made, oldest first, with the moment before it."""
+    made = [
+        (one.parent, one.cause.change) for one in node.back() if one.parent and one.cause.change
+    ]
+    return [
+        (before, change)
+        for before, change in reversed(made)
+        if not set(deeds_of(change)) <= set(OF_NO_EFFECT)
+    ]

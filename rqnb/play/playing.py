@@ -1,28 +1,47 @@
-"""Playing forwards from a moment. Nothing counts until the history takes the result."""
+"""Playing forwards from a node. Nothing counts until the history takes the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import Any
 
-from rqnb.files.nodes import Answer, Cause, Node, Waiting
+from rqnb.files.nodes import Answer, Cause, Event, Node, Waiting
 from rqnb.model.errors import InputError, at
 from rqnb.model.prompt import NO_WOUND, Prompt
 from rqnb.play.answers import (
     asked_at,
     autoplayer_at,
+    checked_ahead,
+    entry_for,
     intent_at,
     is_unattended,
     kits_answer,
     require_playable,
+    split_entry,
+    typed_for,
     users_answer,
 )
 from rqnb.play.corrections import Correction, Replay, report_of
 from rqnb.play.live import advance
-from rqnb.play.log import Log, in_order
 from rqnb.play.pending import check_pending, pending_changes
 from rqnb.play.start import PURPOSES
-from rqnb.play.typed_ahead import checked_ahead, entry_for, split_entry, typed_for
 from rqnb.rules.rq3.in_force import in_force
+
+
+class Log(list[Event]):
+    """A list of events. As a cell's value, or printed, it is a line for each."""
+
+    def __repr__(self) -> str:
+        width = max((len(event["when"]) for event in self), default=0)
+        return "\n".join(f"{event['when']:<{width}}  {event['text']}" for event in self)
+
+    def only(self, *kinds: str) -> "Log":
+        """The events of these kinds, such as "schedule" or "wound"."""
+        return Log(event for event in self if event["kind"] in kinds)
+
+
+def in_order(latest_first: Iterable[Event]) -> Log:
+    """Copies, so that nothing a user does to them reaches the history."""
+    return Log(dict(event) for event in reversed(list(latest_first)))
 
 
 class Play:

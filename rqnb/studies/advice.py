@@ -1,25 +1,174 @@
 """What should he do? Each answer to the present decision, by the chance that his side wins."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
-from rqnb.play.answers import asked_at
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.state import State
+from rqnb.play.answers import asked_at, autoplayer_at
 from rqnb.play.fight import Fight
-from rqnb.studies import wording
+from rqnb.play.text.phrases import Phrases
+from rqnb.studies import intervals
 from rqnb.studies.batches import Playout, opening
-from rqnb.studies.candidates import candidates
 from rqnb.studies.forecasts import node_in, setup_at
-from rqnb.studies.race import Race, Runner
-from rqnb.studies.setups import Setup
-from rqnb.studies.standing import with_later_rolls
+from rqnb.studies.results import counted_share, text_table, whole_share
+from rqnb.studies.setups import Setup, with_later_rolls
 from rqnb.studies.studies import counted
-from rqnb.studies.wording import counted_share, whole_share
+
+MOST = 60
+NEAREST = 8
+"""In a crowd, so many targets are tried."""
+MOST_SPLITS = 6
+
+
+def candidates(node: Node) -> list[tuple[Any, str]]:
+    """Each answer with its words, starting with what the kit's tactics would do."""
+    prompt, state, autoplayer = asked_at(node), node.state, autoplayer_at(node)
+    usual = autoplayer.unscripted(prompt, state).value
+    if not prompt.menu:
+        choices = sorted(prompt.choices, key=lambda choice: choice.value != usual)
+        return [(choice.value, choice.text) for choice in choices]
+    who, found = state.combatants[str(prompt.owner)], [usual]
+    for intent in _intents(prompt.menu, usual, state, who.id):
+        with suppress(InputError):
+            if (whole := autoplayer.accept(prompt, intent, state)) not in found:
+                found.append(whole)
+    words = Phrases(state, node.game.rules)
+    worded = {words.intent(one, who): one for one in reversed(found[:MOST])}
+    return [(intent, text) for text, intent in reversed(worded.items())]
+
+
+def _intents(menu: Menu, usual: Intent, state: State, me: str) -> Iterator[Intent]:
+    """The plain ones come first, since a crowd has more than can be tried."""
+    who, offers = state.combatants[me], [one for one in menu.legal() if one.do != "go"]
+
+    def targets_of(offer: Offer) -> list[str]:
+        def remoteness(id: str) -> tuple[bool, float]:
+            return id not in usual.targets, who.distance_to(state.combatants[id])
+
+        return sorted(offer.targets, key=remoteness)[:NEAREST]
+
+    # A second weapon is tried on the likeliest target alone.
+    best = [offer for offer in offers if offer.do == "cast" or offer is menu.legal(offer.do)[0]]
+    for offer in offers:
+        if not offer.most_targets:
+            yield _taking(offer, ())
+        for target in targets_of(offer)[: NEAREST if offer in best else 1]:
+            yield _taking(offer, (target,))
+    for offer in best:
+        for points in offer.points[:-1]:
+            yield _taking(offer, tuple(targets_of(offer)[:1]), points=points)
+        for many in range(2, offer.most_targets + 1):
+            for among in islice(combinations(targets_of(offer), many), MOST_SPLITS):
+                yield _taking(offer, among)
+    for offer in (one for one in best if one.aims):
+        for target in targets_of(offer):
+            for location in state.combatants[target].location_hp:
+                yield _taking(offer, (target,), aim=location)
+
+
+def _taking(offer: Offer, targets: tuple[str, ...], **more: Any) -> Intent:
+    means: dict[str, Any] = {"spell" if offer.do == "cast" else "weapon": offer.using}
+    return Intent(offer.do, targets, **means, **more)
+
+
+FIRST = 24
+"""The fights that every option gets."""
+LEAST_FOR_THE_BEST = 200
+NOT_WORTH_KNOWING = 0.01
+CHALLENGE = intervals.Caution(2.2)
+"""A little past 95%, since an option is looked at many times."""
+
+
+@dataclass
+class Runner:
+    """Bit `n` of `won` and of `died` is how fight `n` came out."""
+
+    play: Callable[[int], tuple[bool, bool]]
+    fights: int = 0
+    won: int = 0
+    died: int = 0
+
+    def run_to(self, fights: int) -> Iterator[None]:
+        while self.fights < fights:
+            won, died = self.play(self.fights)
+            self.won |= won << self.fights
+            self.died |= died << self.fights
+            self.fights += 1
+            yield
+
+
+class Race:
+    """Fights go to whichever option could most plausibly beat the leader, so losers get few."""
+
+    def __init__(self, runners: list[Runner], budget: int) -> None:
+        self.runners, self.leader, self.budget = runners, runners[0], budget
+
+    @property
+    def fights(self) -> int:
+        return sum(runner.fights for runner in self.runners)
+
+    def running(self) -> Generator[None, None, None]:
+        """Pauses after each fight."""
+        first = max(2, min(FIRST, self.budget // (2 * len(self.runners))))
+        for runner in self.runners:
+            yield from runner.run_to(first)
+        self.leader = max(self.runners, key=lambda runner: runner.won.bit_count())
+        while challenger := self._challenger():
+            goal = challenger.fights + max(first, challenger.fights // 4)
+            if challenger.fights < self.leader.fights:
+                goal = min(goal, self.leader.fights)
+            yield from self.leader.run_to(goal)
+            yield from challenger.run_to(goal)
+            if goal == self.leader.fights and self._is_ahead(challenger):
+                self.leader = challenger
+
+    def _challenger(self) -> Runner | None:
+        """The leader himself, if only his own chance is still too rough."""
+        rivals = [runner for runner in self.runners if runner is not self.leader]
+        if self.fights < self.budget:
+            hopes = [self.gap(runner, "won", CHALLENGE)[2] for runner in rivals]
+            if max(hopes, default=0) > NOT_WORTH_KNOWING:
+                return rivals[hopes.index(max(hopes))]
+            if self.leader.fights < LEAST_FOR_THE_BEST:
+                return self.leader
+        # One who is ahead on fewer fights must catch up, or the order would be a guess.
+        return next(filter(self._is_ahead, rivals), None)
+
+    def _is_ahead(self, runner: Runner) -> bool:
+        return self.share(runner, "won")[0] > self.share(self.leader, "won")[0] + 1e-9
+
+    def gap(
+        self, runner: Runner, what: str, caution: intervals.Caution = intervals.USUAL
+    ) -> tuple[float, float, float]:
+        """His share less the leader's, with its interval, in the fights that both have played."""
+        fights = min(runner.fights, self.leader.fights)
+        his, leader_s = (getattr(one, what) % (1 << fights) for one in (runner, self.leader))
+        gained, lost = (his & ~leader_s).bit_count(), (leader_s & ~his).bit_count()
+        return (gained - lost) / fights, *intervals.of_paired_shares(gained, lost, fights, caution)
+
+    def share(self, runner: Runner, what: str) -> tuple[float, float, float]:
+        """With its interval. One who has had few fights may have had easy ones, or hard.
+
+        So his results where the leader's went each way are weighed by how often those do.
+        """
+        his, leader_s, fights = getattr(runner, what), getattr(self.leader, what), runner.fights
+        value, (low, high) = his.bit_count() / fights, intervals.of_share(his.bit_count(), fights)
+        shared = (leader_s % (1 << fights)).bit_count()
+        if fights < self.leader.fights and 0 < shared < fights:
+            often, both = leader_s.bit_count() / self.leader.fights, (his & leader_s).bit_count()
+            value = often * both / shared + (1 - often) * (his.bit_count() - both) / (
+                fights - shared
+            )
+        return value, min(low, value), max(high, value)
+
 
 BUDGET = 6_000
 CAVEAT = "The kit's tactics play the rest of the fight, for everyone."
@@ -55,15 +204,15 @@ class Advice:
         assert setup.standing
         standing = with_later_rolls(setup.standing, node, now or node)
         self._who, self.seed = node.state.combatants[str(prompt.owner)], seed
-        self._name, self._question = node.state.label(self._who.id), prompt.text
-        self._answers = candidates(node)
+        self.name, self.question = node.state.label(self._who.id), prompt.text
+        self.answers = candidates(node)
         runners = [
             Runner(
                 partial(self._play, replace(setup, standing=standing.answering(prompt.key, one)))
             )
-            for one, _ in self._answers
+            for one, _ in self.answers
         ]
-        self._race = Race(runners, fights)
+        self.race = Race(runners, fights)
 
     def _play(self, setup: Setup, number: int) -> tuple[bool, bool]:
         fight = Playout(setup, opening(setup), self.seed, number)
@@ -72,17 +221,17 @@ class Advice:
         state = fight.state
         return state.winner == self._who.side, state.combatants[self._who.id].status == "dead"
 
-    def _working(self) -> Generator[None, None, None]:
-        return self._race.running()
+    def playing(self) -> Generator[None, None, None]:
+        return self.race.running()
 
     @property
     def fights(self) -> int:
         """How many were played, over all the options."""
-        return self._race.fights
+        return self.race.fights
 
     def _ranking(self) -> list[tuple[Runner, Ranked]]:
-        race, ranked = self._race, []
-        for runner, (answer, text) in zip(race.runners, self._answers, strict=True):
+        race, ranked = self.race, []
+        for runner, (answer, text) in zip(race.runners, self.answers, strict=True):
             if runner.fights:
                 given = answer.stated() if isinstance(answer, Intent) else answer
                 wins, dies = race.share(runner, "won"), race.share(runner, "died")[0]
@@ -96,14 +245,14 @@ class Advice:
 
     @property
     def verdict(self) -> str:
-        race, ranking = self._race, self._ranking()
-        if len(ranking) < len(self._answers):
+        race, ranking = self.race, self._ranking()
+        if len(ranking) < len(self.answers):
             return f"Stopped before every answer was tried. The wins are for {self._who.side}."
         best, *others = (option for _, option in ranking)
         figures = (
             f"the chance of a win for {self._who.side} is {counted_share(best.win, best.fights)}"
         )
-        figures += f", and that {self._name} dies {counted_share(best.dies, best.fights)}"
+        figures += f", and that {self.name} dies {counted_share(best.dies, best.fights)}"
         if not others:
             return f"There is only one answer. {_sentence(best.text)} Then {figures}. {CAVEAT}"
         level = [pair for pair in ranking if race.gap(pair[0], "won")[2] >= 0]
@@ -125,12 +274,12 @@ class Advice:
             )
             for one in self.options
         ]
-        table = wording.table([("", "wins", "95% from", "to", "dies", "fights"), *rows])
-        return "\n".join([self._question, self.verdict, *table])
+        table = text_table([("", "wins", "95% from", "to", "dies", "fights"), *rows])
+        return "\n".join([self.question, self.verdict, *table])
 
     def as_json(self) -> dict[str, Any]:
         options = [one._asdict() for one in self.options]
-        about = {"question": self._question, "fights": self.fights, "seed": self.seed}
+        about = {"question": self.question, "fights": self.fights, "seed": self.seed}
         return {"verdict": self.verdict, "options": options} | about
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
@@ -149,6 +298,6 @@ def advise(fight: Fight, fights: int = BUDGET, *, seed: int | None = None) -> Ad
     seed, fights, _ = counted({"fights": fights, "seed": seed})
     advice = Advice(node_in(fight), seed, fights)
     with suppress(KeyboardInterrupt):
-        for _ in advice._working():
+        for _ in advice.playing():
             pass
     return advice

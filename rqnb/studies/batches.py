@@ -1,4 +1,4 @@
-"""Playing many fights. Only sums are kept."""
+"""Playing many fights with nobody at the table, and counting how they end."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,13 +15,48 @@ from rqnb.model.prompt import Among
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer, Seeded
+from rqnb.play.live import depart, overrule
 from rqnb.play.start import next_scripted, starting_state
-from rqnb.play.story import depart, overrule
 from rqnb.rules.rq3.steps import begin, step
 from rqnb.rules.rq3.table import Table
-from rqnb.studies.fates import any_wound_flows, fates_at_the_last_blow, fates_in_the_end
-from rqnb.studies.setups import Setup
-from rqnb.studies.standing import Standing, fresh_seed
+from rqnb.rules.rq3.wounds import FELLED, LIMBS, is_maimed
+from rqnb.studies.setups import ResumePoint, Setup, fresh_seed
+
+FATES = ("dead", "out", "maimed", "bleeding")
+ANY_DEAD = "any_dead"
+
+
+def any_wound_flows(state: State) -> bool:
+    """Return whether anyone is still losing blood."""
+    return any(item.kind == "bleed" for item in state.agenda)
+
+
+def fates_at_the_last_blow(state: State) -> list[tuple[str, str]]:
+    """Return who is `out` and who is `bleeding` as the fight ends, each with his id."""
+    # A fight that is taken up in its aftermath has been left by everyone.
+    standing = ("in", "coming", "left") if state.playing_on else ("in", "coming")
+    found = []
+    for id, who in state.combatants.items():
+        if who.status not in standing:
+            found.append(("out", id))
+        if "flowing" in who.bleeding.values():
+            found.append(("bleeding", id))
+    return found
+
+
+def fates_in_the_end(state: State) -> list[tuple[str, str]]:
+    """Return the fates after the aftermath, each with an id, or for `ANY_DEAD` a side."""
+    found = []
+    for id, who in state.combatants.items():
+        if who.status in FELLED:
+            found.append(("out", id))
+        if who.status == "dead":
+            found += [("dead", id), (ANY_DEAD, who.side)]
+        for place in who.crippled:
+            if who.body.locations[place].part in LIMBS and is_maimed(who, place):
+                found.append(("maimed", id))
+    return found
+
 
 COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
 DRAWS = "draws"
@@ -33,7 +68,7 @@ Measure = tuple[str, str]
 class _TakenUp(Seeded):
     """Takes up a live fight in mid-step. What has been rolled stands, and no script rolls."""
 
-    def __init__(self, autoplayer: Autoplayer, standing: Standing, scenario: Scenario) -> None:
+    def __init__(self, autoplayer: Autoplayer, standing: ResumePoint, scenario: Scenario) -> None:
         super().__init__(autoplayer)
         self.given, self.thrown, self._scenario = standing.given, dict(standing.thrown), scenario
         self.answers: dict[Key, Any] = {}

@@ -1,22 +1,28 @@
-"""Which of the GM's changes set a fight up, and which a study leaves out."""
+"""How deadly is the fight that the GM has set up, and how many foes make it fair?"""
 
 from collections import defaultdict
+from collections.abc import Generator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import listed
 from rqnb.model.names import plain
+from rqnb.model.roster import MOST_COMBATANTS
 from rqnb.model.state import Combatant
-from rqnb.play.text.changes import change_words
+from rqnb.play.answers import require_playable
+from rqnb.play.autoplayer import members
+from rqnb.play.pending import OF_NO_EFFECT, changes_by_hand
+from rqnb.play.start import playable, starting_state
 from rqnb.play.text.phrases import effect_words
 from rqnb.rules.rq3 import modifiers
 from rqnb.rules.rq3.gm import Change, deeds_of
+from rqnb.rules.systems import Rules
+from rqnb.studies.batches import opening, play
+from rqnb.studies.setups import OF_A_MODIFIER, Setup, changes_words
 
-MOST_NAMED = 8
-OF_A_MODIFIER = ("modifier", "on", "name", "clear")
 OF_THE_ROSTER = ("join", "edit", "remove")
-OF_NO_EFFECT = ("note", "stop", "play_on")
 
 
 class Encounter(NamedTuple):
@@ -26,33 +32,27 @@ class Encounter(NamedTuple):
     note: str
 
 
-def changes_by_hand(node: Node) -> list[tuple[Node, Change]]:
-    """Return each change that the GM has made, oldest first, with the moment before it."""
-    made = [
-        (one.parent, one.cause.change) for one in node.back() if one.parent and one.cause.change
-    ]
-    return [
-        (before, change)
-        for before, change in reversed(made)
-        if not set(deeds_of(change)) <= set(OF_NO_EFFECT)
-    ]
+def encounter_at(node: Node, rules: Rules) -> Setup:
+    """Return the present roster as the GM has set it up, with no story and its blows rolled."""
+    require_playable(node)
+    scenario, present = node.game.scenario, node.state.combatants
+    cast = {
+        id: replace(who.sheet, id=id, answers=node.answers_for(id))
+        for id, who in present.items()
+        if who.status != "removed"
+    }
+    changes, note = _entries_at(node)
+    if scenario.story or len(cast) < len(present):
+        cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
+    if changes != scenario.gm:
+        # As in live play, a script then gives way wherever it no longer fits.
+        scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
+    scenario = replace(scenario, characters=tuple(cast.values()))
+    rolled = type(rules)(**vars(rules) | {"clock_only": False})
+    return Setup(playable(scenario), rolled, node.game.tactics, note=note)
 
 
-def note_on_the_scenario(node: Node) -> str:
-    """Say what a study misses when it plays this fight's scenario as that was first given."""
-    if node.set_up is node:
-        return ""
-    note = "These start from the beginning, not from here. A forecast plays on."
-    first = len(node.game.scenario.characters)
-    if late := list(node.state.combatants)[first:]:
-        note += f" Left out, as added since: {listed(map(node.state.label, late))}."
-    changes = [change for _, change in changes_by_hand(node) if "join" not in change]
-    if changes:
-        note += f" Left out, as changed since: {_changes_words(changes, node)}."
-    return note
-
-
-def encounter_at(node: Node) -> Encounter:
+def _entries_at(node: Node) -> Encounter:
     """Gather the scenario's entries, the GM's set-up and plans, and the standing modifiers."""
     scenario, state = node.game.scenario, node.state
     gone = {id for id, who in state.combatants.items() if who.status == "removed"}
@@ -78,7 +78,7 @@ def encounter_at(node: Node) -> Encounter:
 
     entries = [] if scenario.story else [one for one in scenario.gm if one.get("who") not in gone]
     entries += kept
-    held = [_changes_words(kept, node)] if kept else []
+    held = [changes_words(kept, node)] if kept else []
     if relaid:
         # Those that have come due give way to the modifiers that now stand.
         to_come = [item.details for item in state.agenda if item.kind == "gm"]
@@ -106,20 +106,10 @@ def _note(node: Node, held: list[str], left_out: list[Change]) -> str:
         hurt = [who.label for who in cast if who.hit_points < who.max_hit_points]
         omitted.append("the play so far" + (f", and its harm to {listed(hurt)}" if hurt else ""))
     if left_out:
-        omitted.append(_changes_words(left_out, node))
+        omitted.append(changes_words(left_out, node))
     if omitted:
         note += f" Left out: {'; '.join(omitted)}. To play on from here, tick “who will win?”."
     return note
-
-
-def _changes_words(changes: list[Change], node: Node) -> str:
-    words = [
-        change_words(one, node.state) + (f" at {one['at']}" if one.get("at") else "")
-        for one in changes[:MOST_NAMED]
-    ]
-    if len(changes) > MOST_NAMED:
-        words.append(f"{len(changes) - MOST_NAMED} more")
-    return "; ".join(words)
 
 
 def _cast(node: Node) -> list[Combatant]:
@@ -173,3 +163,27 @@ def _standing_modifiers(node: Node, names: set[str]) -> tuple[list[Change], list
         for effect, labels in bearers.items()
     ]
     return entries, words
+
+
+TRIAL, MOST_TRIED, STEPS = 16, 32, 7
+
+
+def numbers_to_try(base: Setup, whom: str, seed: int) -> Generator[None, None, list[int]]:
+    """From one up to as many as mostly win, found by doubling. It pauses after each fight."""
+    state = starting_state(base.scenario, base.rules)
+    ids = members(whom, state)
+    side, room = state.combatants[ids[0]].side, MOST_COMBATANTS - len(state.combatants) + len(ids)
+    most = 2
+    while most < MOST_TRIED:
+        setup, wins = base.changed({f"{whom}.count": min(most, room)}), 0
+        start = opening(setup)
+        for number in range(TRIAL):
+            wins += ("wins", side) in play(setup, start, seed, number)
+            yield
+        if wins >= TRIAL * 0.7:
+            break
+        most *= 2
+    most = min(max(most, 3), room)
+    # Half as many mostly lost, so the answer is seldom far below that.
+    least = max(1, min(most // 2 - most // 8, most - STEPS + 1))
+    return sorted({round(least + (most - least) * n / (STEPS - 1)) for n in range(STEPS)})

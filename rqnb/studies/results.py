@@ -5,12 +5,15 @@ from math import ceil, inf
 from typing import Any
 
 from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError
+from rqnb.model.errors import InputError, listed
+from rqnb.model.names import plain
+from rqnb.odds.exact import per_cent
 from rqnb.play.fight import Fight
+from rqnb.play.games import rules_title
+from rqnb.play.text.options import option_words, setting_words
 from rqnb.rules.systems import Rules
-from rqnb.studies import intervals, wording
-from rqnb.studies.batches import COUNTS, DRAWS, Measure, Tally, opening, play
-from rqnb.studies.fates import ANY_DEAD, FATES
+from rqnb.studies import intervals
+from rqnb.studies.batches import ANY_DEAD, COUNTS, DRAWS, FATES, Measure, Tally, opening, play
 from rqnb.studies.setups import Setup
 
 Record = dict[str, Any]
@@ -21,7 +24,7 @@ def is_share(measure: str) -> bool:
 
 
 def _shown(value: float, measure: str) -> str:
-    return wording.share(value) if is_share(measure) else f"{value:.2f}"
+    return share_words(value) if is_share(measure) else f"{value:.2f}"
 
 
 class Study:
@@ -32,26 +35,26 @@ class Study:
     def __init__(
         self, setups: Sequence[Setup], seed: int, asked: int, within: float | None = None
     ) -> None:
-        self._setups, self._tally = setups, Tally()
+        self.setups, self.tally = setups, Tally()
         self.seed, self.asked, self.within = seed, asked, within
         self._caution = self._stopping if within else intervals.USUAL
-        self._remarks: list[str] = []
+        self.remarks: list[str] = []
         self._note = setups[0].note
         """What its reader might otherwise take it for."""
 
     @property
     def fights(self) -> int:
-        return self._tally.fights
+        return self.tally.fights
 
     @property
     def examples(self) -> dict[str, int]:
         """The numbers of some fights worth watching."""
-        return {kind: number for kind, (_, number) in sorted(self._tally.examples.items())}
+        return {kind: number for kind, (_, number) in sorted(self.tally.examples.items())}
 
     def rows(self) -> list[Record]:
         """A row for each fight, for pandas. They are played again, since only sums are kept."""
         found = []
-        for index, setup in enumerate(self._setups):
+        for index, setup in enumerate(self.setups):
             start, labels = opening(setup), setup.labels
             for number in range(self.fights):
                 result = play(setup, start, self.seed, number)
@@ -72,8 +75,8 @@ class Study:
     def _wins(self) -> list[tuple[float, float, float]]:
         """What `within` is about, each with its interval."""
         records = (
-            self._record(index, ("wins", side))
-            for index, setup in enumerate(self._setups)
+            self.record(index, ("wins", side))
+            for index, setup in enumerate(self.setups)
             for side in setup.sides
         )
         return [(one["value"], one["low"], one["high"]) for one in records]
@@ -81,10 +84,10 @@ class Study:
     def _reach(self) -> float:
         return max(intervals.reach_of(*one) for one in self._wins()) if self.fights else 1
 
-    def _is_sure(self) -> bool:
+    def is_sure(self) -> bool:
         return bool(self.within and self._reach() <= self.within / 100)
 
-    def _expected(self) -> int:
+    def expected_fights(self) -> int:
         """About how many fights it will come to."""
         if not self.within:
             return self.asked
@@ -95,27 +98,27 @@ class Study:
 
     # Figures.
 
-    def _watch(self, number: int, setup: int) -> Fight:
+    def watch_under(self, number: int, setup: int) -> Fight:
         if not 0 <= whole_number(number) < self.fights:
             raise InputError(f"the fights are numbered 0 to {self.fights - 1}, so not {number}.")
-        fight = self._setups[setup].fight(self.seed, number)
+        fight = self.setups[setup].fight(self.seed, number)
         fight.run()
         return fight
 
     @property
-    def _sides(self) -> list[str]:
-        return list(dict.fromkeys(side for setup in self._setups for side in setup.sides))
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(side for setup in self.setups for side in setup.sides))
 
     def _measures(self) -> list[Measure]:
-        found = [*(("wins", side) for side in self._sides), *((n, "") for n in (DRAWS, *COUNTS))]
+        found = [*(("wins", side) for side in self.sides), *((n, "") for n in (DRAWS, *COUNTS))]
         return found if self.fights else []
 
-    def _record(self, setup: int, measure: Measure) -> Record:
-        total, scale = self._tally.sums[setup, measure], self._scale(setup, measure)
+    def record(self, setup: int, measure: Measure) -> Record:
+        total, scale = self.tally.sums[setup, measure], self._scale(setup, measure)
         if is_share(measure[0]):
             low, high = intervals.of_share(total, self.fights, self._caution)
         else:
-            low, high = intervals.of_mean(total, self._tally.squares[setup, measure], self.fights)
+            low, high = intervals.of_mean(total, self.tally.squares[setup, measure], self.fights)
             least, most = self._possible(setup, measure)
             low, high = max(low, least), min(high, most)
         figures = {"value": total / self.fights * scale, "low": low * scale, "high": high * scale}
@@ -123,7 +126,7 @@ class Study:
 
     def _possible(self, setup: int, measure: Measure) -> intervals.Interval:
         """Return the least and the most that a count can come to in one fight."""
-        cast, standing = self._setups[setup].cast, self._setups[setup].standing
+        cast, standing = self.setups[setup].cast, self.setups[setup].standing
         if measure[0] == "deaths":
             waiting = standing.waiting if standing else ()
             joining = sum(len(change.get("join", ())) for change in waiting)
@@ -133,36 +136,36 @@ class Study:
         return 0.0, inf
 
     def _share(self, setup: int, measure: Measure) -> Record:
-        record = self._record(setup, measure)
+        record = self.record(setup, measure)
         return {"mean": record["value"], "interval": [record["low"], record["high"]]}
 
     def _fates(self, setup: int) -> list[Record]:
-        labels = self._setups[setup].labels
+        labels = self.setups[setup].labels
         return [
             {"id": who.id, "name": labels[who.id], "side": who.side}
             | {fate: self._share(setup, (fate, who.id)) for fate in FATES}
-            for who in self._setups[setup].cast
+            for who in self.setups[setup].cast
             if self.fights
         ]
 
     def _any_dead(self, setup: int) -> dict[str, Record]:
-        return {side: self._share(setup, (ANY_DEAD, side)) for side in self._sides if self.fights}
+        return {side: self._share(setup, (ANY_DEAD, side)) for side in self.sides if self.fights}
 
     @property
     def _unit(self) -> str:
         """Systems count time differently, so between them length is in rounds."""
-        axes = {setup.rules.axis for setup in self._setups}
+        axes = {setup.rules.axis for setup in self.setups}
         return "rounds" if len(axes) > 1 or axes.pop().unit == "round" else "SR"
 
     def _scale(self, setup: int, measure: Measure) -> float:
-        rules: Rules = self._setups[setup].rules
+        rules: Rules = self.setups[setup].rules
         if measure[0] != "length" or self._unit == "SR":
             return 1
         return 1 / (rules.axis.round_length or vars(rules)["round_length"])
 
     # Words.
 
-    def _name(self, record: Record) -> str:
+    def label(self, record: Record) -> str:
         name = {
             "wins": f"wins for {record['side']}",
             ANY_DEAD: f"a death among {record['side']}",
@@ -176,7 +179,7 @@ class Study:
             return f"{round(value * self.fights):,} of {self.fights:,}"
         return _shown(value, measure)
 
-    def _figures(self, record: Record) -> tuple[str, str, str]:
+    def figures(self, record: Record) -> tuple[str, str, str]:
         if record["low"] == record["high"] and is_share(record["measure"]):
             return f"{record['value']:.0%}", "-", "-"
         low, high = (_shown(record[end], record["measure"]) for end in ("low", "high"))
@@ -184,20 +187,20 @@ class Study:
 
     def _heading(self) -> str:
         if self.within:
-            how = f" ({'stopped before it was ' * (not self._is_sure())}sure to within "
+            how = f" ({'stopped before it was ' * (not self.is_sure())}sure to within "
             how += f"{self.within:g} point{'s' * (self.within != 1)})"
         else:
             how = f" (stopped early, of {self.asked:,})" * (self.fights < self.asked)
         return f"{self.fights:,} fights{how}, seed {self.seed}"
 
     def _played_under(self) -> list[str]:
-        setup = self._setups[0]
-        return [f"Rules: {wording.rules_words(setup)}. {wording.luck_words(setup)}"]
+        setup = self.setups[0]
+        return [f"Rules: {rules_words(setup)}. {luck_words(setup)}"]
 
-    def _preamble(self) -> list[str]:
+    def preamble(self) -> list[str]:
         return [self._heading(), *self._played_under(), *[self._note] * bool(self._note)]
 
-    def _worth_watching(self) -> str:
+    def worth_watching(self) -> str:
         return "To watch: " + ", ".join(f"{kind} (no. {n})" for kind, n in self.examples.items())
 
     def _common_json(self) -> dict[str, Any]:
@@ -206,8 +209,8 @@ class Study:
             "seed": self.seed,
             "unit": self._unit,
             "examples": self.examples,
-            "rules": wording.rules_words(self._setups[0]),
-            "lucky": wording.lucky_in(self._setups[0]),
+            "rules": rules_words(self.setups[0]),
+            "lucky": lucky_in(self.setups[0]),
             "note": self._note,
         }
 
@@ -221,16 +224,16 @@ class Study:
 class Simulation(Study):
     @property
     def wins(self) -> dict[str, int]:
-        return {side: self._tally.sums[0, ("wins", side)] for side in self._sides}
+        return {side: self.tally.sums[0, ("wins", side)] for side in self.sides}
 
     @property
     def draws(self) -> int:
-        return self._tally.sums[0, (DRAWS, "")]
+        return self.tally.sums[0, (DRAWS, "")]
 
     @property
     def records(self) -> list[Record]:
         """A row for each measure: its `value`, and the `low` and `high` of its 95% interval."""
-        return [self._record(0, measure) for measure in self._measures()]
+        return [self.record(0, measure) for measure in self._measures()]
 
     @property
     def combatants(self) -> list[Record]:
@@ -244,23 +247,23 @@ class Simulation(Study):
 
     def watch(self, number: int) -> Fight:
         """That very fight, played out, to be looked at in the panel."""
-        return self._watch(number, 0)
+        return self.watch_under(number, 0)
 
     def __repr__(self) -> str:
         if not self.fights:
             return self._heading()
-        deaths = [self._record(0, (ANY_DEAD, side)) for side in self._sides]
-        rows = [(self._name(one), *self._figures(one)) for one in (*self.records, *deaths)]
+        deaths = [self.record(0, (ANY_DEAD, side)) for side in self.sides]
+        rows = [(self.label(one), *self.figures(one)) for one in (*self.records, *deaths)]
         fates = [
             (one["name"], *(self._seen(one[fate]["mean"], fate) for fate in FATES))
             for one in self.combatants
         ]
         return "\n".join(
             [
-                *self._preamble(),
-                *wording.table([("", "average", "95% from", "to"), *rows]),
-                *wording.table([("at the end", *FATES), *fates]),
-                self._worth_watching(),
+                *self.preamble(),
+                *text_table([("", "average", "95% from", "to"), *rows]),
+                *text_table([("at the end", *FATES), *fates]),
+                self.worth_watching(),
             ]
         )
 
@@ -278,3 +281,76 @@ def file_under(found: dict[str, Any], measure: Measure, figures: Record) -> None
         found["win_rate"][side] = figures
     else:
         found["draw_rate" if name == DRAWS else name] = figures
+
+
+MOST_NAMED = 6
+
+
+def share_words(value: float) -> str:
+    return per_cent(value, estimated=True)
+
+
+def whole_share(value: float) -> str:
+    """No count of fights makes a thing impossible, or certain."""
+    return "<1%" if value < 0.005 else ">99%" if value > 0.995 else f"{value:.0%}"
+
+
+def counted_share(value: float, fights: int) -> str:
+    """Never in a few fights is far from never."""
+    return f"{round(value * fights)} of {fights}" if value in (0, 1) else whole_share(value)
+
+
+def points(gap: float) -> str:
+    """The size of a difference between two shares, in points in 100."""
+    return share_words(abs(gap)).removesuffix("%") if gap else "0.0"
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.rjust(w) if n else cell.ljust(w)
+            for n, (cell, w) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    ]
+
+
+def rules_words(setup: Setup) -> str:
+    """Such as "roundless + riposte (Luck: off), Harst's attack: +20"."""
+    settings = ", ".join(setting_words(*one) for one in setup.rules.changed.items())
+    changes = [f"{varied_words(what)}: {value}" for what, value in setup.changes]
+    return ", ".join([rules_title(setup.rules) + f" ({settings})" * bool(settings), *changes])
+
+
+def varied_words(what: str) -> str:
+    """From "broos.count", "Harst.attack" or an option."""
+    who, dot, figure = what.rpartition(".")
+    if not dot:
+        return option_words(what)
+    if plain(figure) in ("count", "number", "numbers"):
+        return f"number of {who}"
+    name = figure.upper() if figure.upper() in ("STR", "CON", "SIZ", "DEX", "POW") else figure
+    return f"{name.replace('_', ' ')} of {who}"
+
+
+def lucky_in(setup: Setup) -> list[str]:
+    """The names of those who have luck to spend, or will roll for some."""
+    if not setup.rules.luck:
+        return []
+    return [
+        who.name
+        for who in setup.cast
+        if who.luck or (who.sheet.luck is None and who.status == "coming")
+    ]
+
+
+def luck_words(setup: Setup) -> str:
+    lucky, told = lucky_in(setup), []
+    for side in setup.sides:
+        names = [who.name for who in setup.cast if who.side == side]
+        have = [name for name in names if name in lucky]
+        told += [f"all of {side}"] if have == names and len(have) > 1 else have
+    if len(told) > MOST_NAMED:
+        told[MOST_NAMED - 1 :] = [f"{len(told) - MOST_NAMED + 1} more"]
+    return f"Luck: {listed(told) if told else 'nobody'}."

@@ -1,4 +1,4 @@
-"""What a simulation plays, and the changes that a comparison or sweep makes to it."""
+"""What a study plays, and the changes that a comparison or sweep makes to it."""
 
 import re
 import warnings
@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
-from rqnb.files.nodes import Node
+from rqnb.files.nodes import Answer, Node
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character
-from rqnb.model.dice import whole_number
+from rqnb.model.dice import Key, mix, whole_number
 from rqnb.model.drafts import Memory
-from rqnb.model.errors import InputError, at, unknown
+from rqnb.model.errors import InputError, at, listed, unknown
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, ids_for, stem_of
 from rqnb.model.scenario import Scenario
@@ -26,7 +27,9 @@ from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import game_of
 from rqnb.play.opening import first_place
+from rqnb.play.pending import changes_by_hand
 from rqnb.play.start import has_two_sides, playable, starting_state
+from rqnb.play.text.phrases import change_words
 from rqnb.rules.rq3.gm import Change
 from rqnb.rules.rq3.turn import Tactic
 from rqnb.rules.stacking import (
@@ -37,9 +40,59 @@ from rqnb.rules.stacking import (
     parts_of,
 )
 from rqnb.rules.systems import Rules
-from rqnb.studies.encounters import OF_A_MODIFIER, encounter_at, note_on_the_scenario
-from rqnb.studies.standing import Standing
 
+
+@dataclass(frozen=True)
+class ResumePoint:
+    """The step under way is run again from its `state`, with the answers already `given`."""
+
+    state: State
+    given: dict[Key, Answer]
+    thrown: dict[tuple[str, str], Any] = field(default_factory=dict)
+    """Dice that lie on the table and have not been asked for yet, by owner and purpose."""
+    waiting: tuple[dict[str, Any], ...] = ()
+    """The GM's changes that wait for the step's end."""
+
+    def answering(self, key: Key, value: object) -> "ResumePoint":
+        return replace(self, given=self.given | {key: Answer(value, "user")})
+
+
+def resume_point_at(node: Node) -> ResumePoint:
+    start, answers, _, waiting = node.step
+    state = start.state.copy()
+    state.off_script = True
+    for id, who in state.combatants.items():
+        who.sheet = replace(who.sheet, answers=node.answers_for(id))
+    return ResumePoint(state, answers, _typed_ahead(node), waiting)
+
+
+def _typed_ahead(node: Node) -> dict[tuple[str, str], Any]:
+    thrown: dict[tuple[str, str], Any] = {}
+    for one in reversed(list(takewhile(lambda one: one.step.answers, node.back()))):
+        if one.cause.answer and one.parent and (asked := one.parent.prompt):
+            thrown.pop((str(asked.owner), asked.purpose), None)
+            thrown |= {(str(asked.owner), key): die for key, die in (one.cause.ahead or {}).items()}
+    return thrown
+
+
+def with_later_rolls(standing: ResumePoint, since: Node, now: Node) -> ResumePoint:
+    """For a choice that play has gone past: the rolls that followed in its step are known."""
+    rolls = {
+        asked.key: one.cause.answer
+        for one in takewhile(lambda one: one is not since, now.back())
+        if one.cause.answer and one.parent and one.parent.step.start is since.step.start
+        if (asked := one.parent.prompt) and asked.dice
+    }
+    return replace(standing, given=standing.given | rolls)
+
+
+def fresh_seed(seed: int) -> int:
+    """Even given the fight's own seed, a forecast does not roll the dice that it has in store."""
+    return mix(seed) | 1 << 63
+
+
+MOST_NAMED = 8
+OF_A_MODIFIER = ("modifier", "on", "name", "clear")
 HOUSE = plain("house_rules")
 
 
@@ -50,7 +103,7 @@ class Setup:
     scenario: Scenario
     rules: Rules
     tactics: Mapping[str, Tactic]
-    standing: Standing | None = None
+    standing: ResumePoint | None = None
     """Where it is taken up, if not from its start."""
     changes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """Those to figures and tactics, which the rules' names do not tell."""
@@ -84,26 +137,6 @@ class Setup:
             raise InputError("in clock-only play the kit rolls no blows, so it cannot simulate.")
         named = tactics_by_id(tactics, starting_state(scenario, chosen))
         return cls(scenario, chosen, {**lent, **named}, note=note)
-
-    @classmethod
-    def of_roster(cls, node: Node, rules: Rules) -> "Setup":
-        """Return the present roster as the GM has set it up, with no story and its blows rolled."""
-        require_playable(node)
-        scenario, present = node.game.scenario, node.state.combatants
-        cast = {
-            id: replace(who.sheet, id=id, answers=node.answers_for(id))
-            for id, who in present.items()
-            if who.status != "removed"
-        }
-        changes, note = encounter_at(node)
-        if scenario.story or len(cast) < len(present):
-            cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
-        if changes != scenario.gm:
-            # As in live play, a script then gives way wherever it no longer fits.
-            scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
-        scenario = replace(scenario, characters=tuple(cast.values()))
-        rolled = type(rules)(**vars(rules) | {"clock_only": False})
-        return cls(playable(scenario), rolled, node.game.tactics, note=note)
 
     @cached_property
     def memory(self) -> Memory:
@@ -269,3 +302,27 @@ def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> 
         now = sheet.luck if key == "luck" else getattr(who, key, getattr(sheet, key, None))
         told = {key: _moved(sheet.skills.get(key.replace("_", " "), now), value)}
     return read_character(table | told, known)
+
+
+def note_on_the_scenario(node: Node) -> str:
+    """Say what a study misses when it plays this fight's scenario as that was first given."""
+    if node.set_up is node:
+        return ""
+    note = "These start from the beginning, not from here. A forecast plays on."
+    first = len(node.game.scenario.characters)
+    if late := list(node.state.combatants)[first:]:
+        note += f" Left out, as added since: {listed(map(node.state.label, late))}."
+    changes = [change for _, change in changes_by_hand(node) if "join" not in change]
+    if changes:
+        note += f" Left out, as changed since: {changes_words(changes, node)}."
+    return note
+
+
+def changes_words(changes: list[Change], node: Node) -> str:
+    words = [
+        change_words(one, node.state) + (f" at {one['at']}" if one.get("at") else "")
+        for one in changes[:MOST_NAMED]
+    ]
+    if len(changes) > MOST_NAMED:
+        words.append(f"{len(changes) - MOST_NAMED} more")
+    return "; ".join(words)

@@ -16,10 +16,9 @@ from rqnb.play.autoplayer import TacticsLike
 from rqnb.play.fight import Fight
 from rqnb.rules.shelf import is_shelf_name
 from rqnb.rules.stacking import HouseRulesLike, is_house_rule
-from rqnb.studies.comparison import Comparison
+from rqnb.studies.comparisons import Comparison, Sweep
 from rqnb.studies.results import Simulation, Study
 from rqnb.studies.setups import Setup
-from rqnb.studies.sweeps import Sweep
 from rqnb.studies.workers import BATCH, WORTH_WORKERS, how_many, tallies
 
 USUAL_FIGHTS = 1_000
@@ -167,27 +166,27 @@ def _points(given: object) -> float:
 
 def working_on(study: Study, jobs: int | None, size: int = BATCH) -> Generator[None, None, None]:
     """Play the study's fights, with a pause after each batch."""
-    setups, say = study._setups, study._remarks.append
-    workers = how_many(jobs, study._expected() * len(setups))
+    setups, say = study.setups, study.remarks.append
+    workers = how_many(jobs, study.expected_fights() * len(setups))
     with closing(tallies(setups, study.seed, study.asked, workers, size, say)) as batches:
         for tally in batches:
-            study._tally.add(tally)
+            study.tally.add(tally)
             yield
-            if study._is_sure():
+            if study.is_sure():
                 return
 
 
 def finished(study: S, how: Mapping[str, Any]) -> S:
     from tqdm.auto import tqdm
 
-    shown = how.get("progress", study._expected() * len(study._setups) >= WORTH_WORKERS)
+    shown = how.get("progress", study.expected_fights() * len(study.setups) >= WORTH_WORKERS)
     with (
         suppress(KeyboardInterrupt),
-        tqdm(total=study._expected(), unit="fight", disable=not shown) as bar,
+        tqdm(total=study.expected_fights(), unit="fight", disable=not shown) as bar,
     ):
         for _ in working_on(study, how.get("jobs")):
-            bar.total = study.fights if study._is_sure() else study._expected()
+            bar.total = study.fights if study.is_sure() else study.expected_fights()
             bar.update(study.fights - bar.n)
-    for remark in study._remarks:
+    for remark in study.remarks:
         warnings.warn(remark, stacklevel=3)
     return study

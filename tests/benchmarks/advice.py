@@ -9,8 +9,7 @@ import numpy as np
 import rqnb
 from rqnb.play.fight import node_of
 from rqnb.studies import intervals
-from rqnb.studies.advice import BUDGET, Advice
-from rqnb.studies.race import Race, Runner
+from rqnb.studies.advice import BUDGET, Advice, Race, Runner
 
 STOCK, RACES = 3_000, 300
 DUELS, FIGHTS_A_DECISION, FIGHTS_A_CHECK = 40, 2_000, 400
@@ -72,8 +71,8 @@ def thrift():
 def gain_by(fight, text, seed):
     """What this answer adds to the chance of winning, against the usual one, on other dice."""
     advice = Advice(node_of(fight), seed, 1)
-    chosen = [words for _, words in advice._answers].index(text)
-    usual, other = advice._race.runners[0], advice._race.runners[chosen]
+    chosen = [words for _, words in advice.answers].index(text)
+    usual, other = advice.race.runners[0], advice.race.runners[chosen]
     return np.mean([other.play(n)[0] - usual.play(n)[0] for n in range(FIGHTS_A_CHECK)])
 
 
@@ -94,7 +93,7 @@ def worth():
                 advised, FIGHTS_A_DECISION, seed=len(advised.answers) + 1000 * seed
             )
             best = advice.options[0]
-            if best.text != advice._answers[0][1]:
+            if best.text != advice.answers[0][1]:
                 gain = gain_by(advised, best.text, advice.seed + 10**6)
                 gains[seed] += gain
                 taken[best.text] += gain / DUELS

@@ -136,7 +136,7 @@ def test_a_save_plays_on_under_its_house_rules_and_a_switch_keeps_them(system):
 def test_a_comparison_adds_a_class_and_replaces_with_the_key():
     def rules_of(change):
         study = rqnb.compare("duel", change, 1, seed=1, house_rules=[Riposte])
-        return type(study._setups[1].rules).__name__
+        return type(study.setups[1].rules).__name__
 
     assert rules_of(Feints) == "Feints + Riposte"
     assert rules_of({"house_rules": [Feints]}) == "Feints"

@@ -6,8 +6,8 @@ from arena import dummy, fighter
 import rqnb
 from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS
+from rqnb.studies.encounters import encounter_at
 from rqnb.studies.results import Simulation
-from rqnb.studies.setups import Setup
 from rqnb.studies.studies import finished
 
 
@@ -17,7 +17,7 @@ def duel(rules="roundless", gm=()):
 
 
 def set_up(fight):
-    return Setup.of_roster(node_of(fight), fight.rules)
+    return encounter_at(node_of(fight), fight.rules)
 
 
 def at_the_first_blow(setup):

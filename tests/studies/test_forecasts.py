@@ -14,7 +14,7 @@ from rqnb import Fight, InputError, advise, forecast, simulate
 from rqnb.cli import main
 from rqnb.play.fight import node_of
 from rqnb.rules.systems import SYSTEMS
-from rqnb.studies.fortunes import Fortunes, stops_before, turning_point
+from rqnb.studies.forecasts import WinCounts, checkpoints_before, turning_point
 
 PLAIN = {"delay_die": "1", "fumble_table": False}
 
@@ -189,8 +189,8 @@ def test_the_blow_that_turned_it():
     for roll in (90, 97, 9):
         fight.run_to("attack")
         fight.answer(roll)
-    fortunes, moment = Fortunes(), node_of(fight)
-    for stop in stops_before(moment):
+    fortunes, moment = WinCounts(), node_of(fight)
+    for stop in checkpoints_before(moment):
         list(fortunes.playing(stop.node, 200))
     line = fortunes.line_to(moment)
     exact = first_wins(0.1, 0.9), 1 - first_wins(0.9, 0.1), first_wins(0.1, 0.9), 1

@@ -7,7 +7,7 @@ from arena import dummy, fighter, sword
 
 from rqnb import InputError, compare, simulate
 from rqnb.studies import intervals
-from rqnb.studies.fairness import numbers_to_try
+from rqnb.studies.encounters import numbers_to_try
 from rqnb.studies.setups import Setup
 
 RUNS, BATCH = 300, 50

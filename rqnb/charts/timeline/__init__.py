@@ -25,7 +25,7 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.names import opening
 from rqnb.play.fight import Fight, node_of
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
+from rqnb.studies.forecasts import WinChances, WinCounts, checkpoints_before
 
 WIDTH = 820
 SPAN, SHORTEST_SPAN = 40, 20
@@ -65,13 +65,13 @@ def timeline(
     return sheet.finished()
 
 
-def _fortunes_of(fight: Fight, forecast: object) -> list[Fortune]:
+def _fortunes_of(fight: Fight, forecast: object) -> list[WinChances]:
     with at("forecast"):
         fights = USUAL_FORECAST if forecast is True else whole_number(forecast or 0)
         if not 0 <= fights <= MOST_FORECAST:
             raise InputError(f"it is 0 to {MOST_FORECAST:,} fights from each blow, not {fights}.")
-    fortunes, node = Fortunes(), node_of(fight)
-    for stop in stops_before(node) if fights else ():
+    fortunes, node = WinCounts(), node_of(fight)
+    for stop in checkpoints_before(node) if fights else ():
         for _ in fortunes.playing(stop.node, fights):
             pass
     return fortunes.line_to(node) if fights else []
@@ -114,7 +114,7 @@ def _stretches(fight: Fight, first: int, last: int, sheet: "_Sheet", alone: bool
 
 
 def present(
-    fight: Fight, width: int = WIDTH, back: int = 0, line: Sequence[Fortune] = ()
+    fight: Fight, width: int = WIDTH, back: int = 0, line: Sequence[WinChances] = ()
 ) -> Picture:
     """The time around now, or `back` before it. Its cost does not depend on the fight's length."""
     sheet = _Sheet(width, [fight])
@@ -191,7 +191,7 @@ class _Sheet:
         rows: Sequence[Row],
         stretch: Stretch,
         sizes: Sizes,
-        line: Sequence[Fortune],
+        line: Sequence[WinChances],
     ) -> None:
         node, axis, clock = node_of(fight), fight.rules.axis, in_force(fight.rules).clock
         state = node.state if node.prompt else None

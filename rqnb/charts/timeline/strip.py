@@ -12,7 +12,7 @@ from rqnb.charts.sketch import Sketch, Style, Tip, paler
 from rqnb.charts.study_chart import colours_of
 from rqnb.charts.timeline.rows import Row, Tick, When, hp
 from rqnb.model.names import opening
-from rqnb.studies.fortunes import Fortune, turning_point
+from rqnb.studies.forecasts import WinChances, turning_point
 
 
 class Lane:
@@ -207,7 +207,7 @@ FORECAST_HEIGHT, CAPTION = 46, 15
 TURN = Style("#ffd24d", "#1f2933", 1, 7)
 
 
-def draw_fortunes(strip: Frame, line: Sequence[Fortune], winner: str | None, now: When) -> float:
+def draw_fortunes(strip: Frame, line: Sequence[WinChances], winner: str | None, now: When) -> float:
     """Gives where it ends. Of two sides only the first is drawn, since the other mirrors it."""
     sketch, top = strip.sketch, strip.bottom + 6
     colours = colours_of(list(line[-1].chances))
@@ -248,7 +248,7 @@ def draw_fortunes(strip: Frame, line: Sequence[Fortune], winner: str | None, now
 
 def _mark_the_turn(
     strip: Frame,
-    line: Sequence[Fortune],
+    line: Sequence[WinChances],
     winner: str | None,
     sides: list[str],
     y: Callable[[float], float],

@@ -1,16 +1,321 @@
-"""Turning what a rule records into an event of JSON values."""
+"""An event as the log holds it: its sentence, found by its kind, and its fields as JSON."""
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
+from math import dist
 from typing import Any
 
-from rqnb.model.agenda import Pending, PlannedAction
+from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import Pending, PlannedAction, TurnToMove
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
+from rqnb.model.dice import dice
+from rqnb.model.errors import listed
 from rqnb.model.intent import Intent
+from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import Chance, Level
+from rqnb.model.terms import Chance, Level, Term, signed, total, working
+from rqnb.play.text.phrases import (
+    Fields,
+    effect_words,
+    ending,
+    fumble_table,
+    method_name,
+    percent,
+    point,
+    sum_of,
+)
+from rqnb.play.text.prompts import PromptWords
+from rqnb.rules.rq3.bleeding import LOOKED_AHEAD, later_ticks
 from rqnb.rules.rq3.clock import Clock
+from rqnb.rules.rq3.table import Table
+
+OUT = {
+    "dead": "is dead",
+    "unconscious": "falls unconscious",
+    "disabled": "falls, and can fight no more",
+    "shock": "collapses in shock",
+    "fled": "has fled",
+    "surrendered": "surrenders",
+    "left": "has left the fight",
+    "removed": "is taken out of the fight by the GM",
+}
+
+
+OUTCOMES = {
+    "fumble": "is fumbled",
+    "miss": "misses",
+    "dodged": "is dodged",
+    "parried": "is parried",
+    "hit": "hits",
+    "special": "is a special hit",
+    "critical": "is a critical hit",
+    "lost": "is lost",
+    "at the table": "falls now",
+}
+
+
+def _change(after: int, lost: int) -> str:
+    return f"{signed(after + lost)} to {signed(after)}"
+
+
+class Words(PromptWords):
+    def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
+        if "text" in fields:
+            return str(fields["text"])
+        who = self.name(actor)
+        # A house rule may record one of our kinds without the fields that we give it.
+        with suppress(KeyError):
+            if isinstance(fields.get("chance"), Chance) and "roll" in fields:
+                return opening(self._rolled(kind, who, fields | {"actor": actor}))
+            if tell := getattr(self, "tell_" + method_name(kind), None):
+                return opening(tell(who, fields | {"actor": actor}))
+        details = "".join(f", {key} {plain_value(value)}" for key, value in fields.items())
+        return opening(f"{who}: {kind}{details}.".removeprefix(": "))
+
+    def tell_delay(self, who: str, f: Fields) -> str:
+        return f"{who} delays, and lets the others move first."
+
+    def tell_too_late(self, who: str, f: Fields) -> str:
+        due = sum_of(f["item"].terms)
+        return f"{who}'s {self.action(f['item'])} is lost: {due} is past the round."
+
+    def _rolled(self, purpose: str, who: str, f: Fields) -> str:
+        attempt = self.asked(purpose, who, f, percent(f["chance"]))[:-1]
+        result = f["level"] if "level" in f else "success" if f["passed"] else "failure"
+        return f"{attempt}: rolls {f['roll']}, a {result}."
+
+    def _due(self, terms: list[Term]) -> str:
+        if self.clock.rules.axis.phases:
+            return f"at the end of round {total(terms)}"
+        return f"on {sum_of(terms)}"
+
+    def tell_resistance(self, who: str, f: Fields) -> str:
+        result = "a success" if f["passed"] else "a failure"
+        return f"{self.ask_resistance(who, f)[:-1]}: rolls {f['roll']}, {result}."
+
+    def tell_enter(self, who: str, f: Fields) -> str:
+        how = "rejoins" if f["again"] else "springs an ambush" if f["ambush"] else "enters"
+        return f"{who} {how}, and will tire {self._due(f['next_terms'])}."
+
+    def tell_starting_luck(self, who: str, f: Fields) -> str:
+        return f"{who} has {f['luck']} luck ({f['dice']})."
+
+    def tell_intent(self, who: str, f: Fields) -> str:
+        return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
+
+    def tell_schedule(self, who: str, f: Fields) -> str:
+        item = f["item"]
+        due = f"on {sum_of(item.terms)}"
+        if place := self.clock.place_words(self.state, item):
+            later = " of the next round" if item.due > self.state.time else ""
+            phase, why = place["in_phase"].capitalize(), ", ".join(place["why"])
+            due = f"in the {phase} phase{later}, at {why}"
+        return f"{who}'s {self.action(item)} is due {due}."
+
+    def tell_cancel(self, who: str, f: Fields) -> str:
+        due = "" if self.clock.rules.axis.phases else f" on {f['item'].due}"
+        return f"{who}'s {self.action(f['item'])}{due} is cancelled."
+
+    def tell_tie(self, who: str, f: Fields) -> str:
+        return f"{self.names(f['rivals'])} are tied; {who} wins the roll-off."
+
+    def tell_outcome(self, who: str, f: Fields) -> str:
+        item, outcome = f["item"], f["outcome"]
+        if "blow" in f and item.blow and item.blow.in_turn:
+            return self._struck(who, item.blow.using, f)
+        if "blow" in f:
+            what = {"attack": "blow", "fire": "shot"}.get(item.kind) or self.action(item)
+            return self._struck(who, what, f)
+        if isinstance(item.task, TurnToMove):
+            why = self.clock.place_words(self.state, item)["why"]
+            return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(why)})."
+        if outcome in ("away", "loaded"):
+            return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
+        result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}
+        cost = f", for {f['spent']} MP ({f['magic_points']} left)" if "spent" in f else ""
+        return f"{who}'s {self.action(item)} {result.get(outcome, outcome)}{cost}."
+
+    def _struck(self, who: str, what: str, f: Fields) -> str:
+        outcome, harm = f["outcome"], f["blow"].harm
+        if f["blow"].harmless and f["blow"].lands:
+            return f"{who}'s {what} gets through."
+        stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
+        return f"{who}'s {what} {OUTCOMES[outcome]}{stopped}."
+
+    tell_free_action = tell_outcome
+
+    def tell_free_blow(self, who: str, f: Fields) -> str:
+        why = f["why"] and f" ({f['why']})"
+        return f"{who} has a free blow at {self.name(f['target'])} with the {f['using']}{why}."
+
+    def tell_free_outcome(self, who: str, f: Fields) -> str:
+        return self._struck(who, f["why"] or "free blow", f)
+
+    def tell_delayed(self, who: str, f: Fields) -> str:
+        way = "put back" if f["ranks"] > 0 else "brought forward"
+        return f"{who}'s next action is {way} by {abs(f['ranks'])} ({f['why']})."
+
+    def tell_pushed(self, who: str, f: Fields) -> str:
+        return (
+            f"{who} is pushed back {f['metres']:g} m{' to ' + point(f['to']) if f['to'] else ''}."
+        )
+
+    def tell_due(self, who: str, f: Fields) -> str:
+        return f"{who and who + ': '}{f['name']} is due {self._due(f['next_terms'])}."
+
+    def tell_location(self, who: str, f: Fields) -> str:
+        return f"{who} rolls {f['roll']} for location: {self.name(f['target'])}'s {f['location']}."
+
+    def tell_chart(self, who: str, f: Fields) -> str:
+        result = {None: "a miss", "anywhere": "a hit"}.get(f["location"], f"the {f['location']}")
+        return f"{who} rolls {f['roll']} on the chart for the {f['aim']}: {result}."
+
+    def tell_luck(self, who: str, f: Fields) -> str:
+        on = f["on"].replace("_", " ")
+        return f"{who} spends {f['spent']} luck ({f['left']} left): the {on} is a {f['level']}."
+
+    def tell_wound(self, who: str, f: Fields) -> str:
+        terms: list[Term] = f["damage_terms"]
+        damage = sum_of(terms) if total(terms) >= 0 else f"0, as {working(terms)} leaves nothing"
+        if not f["damage"]:
+            return f"{who}'s {f['location']} takes {damage}."
+        return (
+            f"{who}'s {f['location']} takes {damage}, and goes from "
+            f"{_change(f['location_hp'], f['damage'])}; "
+            f"hit points {_change(f['hit_points'], f['damage'])}."
+        )
+
+    def tell_crippled(self, who: str, f: Fields) -> str:
+        is_down = f["part"] in ("leg", "abdomen") and "stands" not in f
+        falls = "; the fight goes on from the ground" * is_down
+        return f"{who}'s {f['location']} is useless{falls}."
+
+    def tell_wear(self, who: str, f: Fields) -> str:
+        lost = f.get("lost", 1)
+        points = "an armour point" if lost == 1 else f"{lost} armour points"
+        return f"{who}'s {f['weapon'].name} loses {points}: {_change(f['ap'], lost)}."
+
+    def tell_heal(self, who: str, f: Fields) -> str:
+        place = f" in the {f['location']}, now {signed(f['location_hp'])}" if f["location"] else ""
+        return f"{who} is healed {f['healed']}{place}; hit points {signed(f['hit_points'])}."
+
+    def tell_recover(self, who: str, f: Fields) -> str:
+        return f"{who} comes round."
+
+    def tell_bleeding(self, who: str, f: Fields) -> str:
+        terms = f["next_terms"]
+        if not f["fresh"]:
+            return f"{who}'s {f['location']} bleeds again {self._due(terms)}."
+        text = f"{who}'s {f['location']} starts to bleed, {self._due(terms)}"
+        if self.clock.rules.axis.round_length:
+            return text + "."
+        table = Table(self.clock.rules, self.state, Fixed())
+        times = [total(terms), *later_ticks(table, f["actor"], f["location"], total(terms))]
+        if len(times) > LOOKED_AHEAD and len({b - a for a, b in pairwise(times)}) == 1:
+            return f"{text}, then {times[1]}, {times[2]} and so on."
+        return f"{text}, then {listed(times[1:])} if it flows on." if times[1:] else text + "."
+
+    def tell_bleed(self, who: str, f: Fields) -> str:
+        left = _change(f["hit_points"], f.get("lost", 1))
+        return f"{who} bleeds from the {f['location']}: hit points {left}."
+
+    def tell_staunched(self, who: str, f: Fields) -> str:
+        return f"{who}'s {f['location']} stops bleeding{' for good' * f['for_good']}."
+
+    def tell_fatigue(self, who: str, f: Fields) -> str:
+        if change := f.get("change"):
+            points = f"{abs(change)} fatigue point{'s' * (abs(change) > 1)}"
+            return (
+                f"{who} {'gains' if change > 0 else 'loses'} {points} from {f['why']}: "
+                f"{_change(f['fatigue_points'], -change)}."
+            )
+        return (
+            f"{who} loses a fatigue point, {_change(f['fatigue_points'], 1)}; "
+            f"the next goes {self._due(f['next_terms'])}."
+        )
+
+    def tell_hazard(self, who: str, f: Fields) -> str:
+        return f"{who} is due {dice(f['dice'])} from {f['name']} {self._due(f['next_terms'])}."
+
+    def tell_regeneration(self, who: str, f: Fields) -> str:
+        return f"{who} is due to heal {f['dice']} from {f['name']} {self._due(f['next_terms'])}."
+
+    def tell_harm(self, who: str, f: Fields) -> str:
+        left = "" if f["location"] else f": hit points {_change(f['hit_points'], f['damage'])}"
+        return f"{who} takes {f['damage']} from {f['name']}{left}."
+
+    def tell_fumble(self, who: str, f: Fields) -> str:
+        by_hand = f" For the GM: {f['gm']}." if f["gm"] else ""
+        return f"{who} rolls {f['roll']} on the {fumble_table(f)}, and {f['result']}.{by_hand}"
+
+    def tell_mishap(self, who: str, f: Fields) -> str:
+        return f"{who} rolls {f['roll']} on the {f['dice']}."
+
+    def tell_forfeit(self, who: str, f: Fields) -> str:
+        return f"{who} pays for the fumble with this {f['deed']}."
+
+    def tell_effect(self, who: str, f: Fields) -> str:
+        what = effect_words(f["effect"], f["traits"])
+        if not (terms := f["next_terms"]):
+            return f"{who}: {what} from now on."
+        if self.clock.rules.axis.round_length > 1:
+            # The clock counts on through the rounds, as nobody at the table does.
+            return f"{who}: {what} for {terms[-1].label}, until {self.when(total(terms))}."
+        if self.clock.rules.axis.phases:
+            return f"{who}: {what} until the end of round {total(terms)}."
+        return f"{who}: {what} until {sum_of(terms)}."
+
+    def tell_wear_off(self, who: str, f: Fields) -> str:
+        return f"{who}: “{f['effect']}” ends."
+
+    def tell_move(self, who: str, f: Fields) -> str:
+        verb = {"charge": "moves", "retreat": "retreats", "run": "runs", "overrun": "rides on"}
+        met = f", and meets {self.name(f['target'])}" if f.get("target") else ""
+        metres = round(dist(f["from"], f["to"]), 1)
+        return f"{who} {verb[f['manner']]} {metres:g} m to {point(f['to'])}{met}."
+
+    def tell_out(self, who: str, f: Fields) -> str:
+        return f"{who} {OUT.get(f['reason'], 'is out: ' + f['reason'])}."
+
+    def tell_gm(self, who: str, f: Fields) -> str:
+        who = f.get("group", who)
+        modifier = effect_words(f.get("name", ""), f.get("traits", {}))
+        return {
+            "modifier": f"The GM sets a modifier for {who}: {modifier}.",
+            "clear": f"The GM clears “{f.get('name')}” for {who}.",
+            "knock down": f"The GM puts {who} on the ground.",
+            "stand up": f"The GM lets {who} get up.",
+            "disarm": f"The GM disarms {who}.",
+            "rearm": f"The GM gives {who} back what was dropped.",
+            "knockback": f"The GM knocks {who} away from {self.name(f.get('away_from'))}.",
+            "penalty": f"The GM gives {who} a penalty of {signed(f.get('penalty', 0))}.",
+            "play on": "The GM plays on, to see to the wounded.",
+            "bring back": f"The GM brings {who} into the fight.",
+            "first": f"The GM lets {who} go first on {f.get('due')}.",
+            "end": f"The GM ends the {f.get('name')} for {who}.",
+            "join": f"The GM adds {who}.",
+            "edit": f"The GM changes {who}'s sheet.",
+        }[f["did"]]
+
+    def tell_refused(self, who: str, f: Fields) -> str:
+        return f"The GM's change does not apply: {f['reason']}"
+
+    def tell_end(self, who: str, f: Fields) -> str:
+        if f["reason"] == "tended":
+            return "Nobody is left to see to."
+        why = {"time limit": "Time is up. ", "stopped": "The GM stops it. "}.get(f["reason"], "")
+        return why + ending(f["winner"])
+
+    def tell_experience(self, who: str, f: Fields) -> str:
+        skill, gain = f["skill"], f["gain"]
+        result = f"{skill} + {gain} = {skill + gain}%" if gain else "no gain"
+        if "roll" not in f:
+            return f"{who}'s {f['tick']} {skill}%: {result}."
+        modified = f" {f['modifier']:+} = {f['roll'] + f['modifier']}" * bool(f["modifier"])
+        return f"{who} rolls {f['roll']}{modified} against {f['tick']} {skill}%: {result}."
 
 
 def flattened(fields: Mapping[str, Any], state: State, clock: Clock) -> dict[str, Any]:

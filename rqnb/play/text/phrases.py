@@ -1,4 +1,4 @@
-"""The phrases that questions and events share: names, sums, actions and intents."""
+"""The phrases that prompts and events share: names, sums, actions, intents and the GM's changes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +10,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Chance, signed, total, working
 from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.gm import regenerates
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
 
@@ -118,3 +119,44 @@ class Phrases:
     def _in_turn(self, who: Combatant) -> str:
         names = [f"the {name}" for name in usable(self.clock.rules, who)]
         return f" with {', then '.join(names)}" if names else ""
+
+
+_WORDS = {
+    "edit": "a new sheet",
+    "ask": "a new intent",
+    "intent": "a new intent",
+    "first": "goes first",
+    "remove": "is removed",
+    "bring_back": "is brought back",
+    "penalty": "a penalty of {}",
+    "start": "{} starts",
+    "end": "{} ends",
+    "clear": "{} ends",
+    "damage": "{} damage",
+    "heal": "{} healed",
+    "knockback": "is knocked back {:g} m",
+    "spend_luck": "{} luck spent",
+    "note": "the note “{}”",
+    "stop": "the fight stops",
+    "play_on": "the fight goes on",
+}
+_EITHER = {
+    "bleed": ("bleeding starts", "bleeding stops"),
+    "prone": ("is knocked down", "gets up"),
+    "disarm": ("is disarmed", "gets back what was dropped"),
+}
+
+
+def change_words(change: dict[str, Any], state: State) -> str:
+    if "join" in change:
+        return f"{listed(sheet['name'] for sheet in change['join'])} to join"
+    words = _WORDS | {"heal": "heals {} each time"} if regenerates(change) else _WORDS
+    parts = [text.format(change[key]) for key, text in words.items() if key in change]
+    parts += [texts[not change[key]] for key, texts in _EITHER.items() if key in change]
+    if "fatigue" in change:
+        parts.append(f"fatigue {plus(change['fatigue'])}")
+    if "modifier" in change:
+        parts.append(f"{change.get('name', 'a modifier of')} {plus(change['modifier'])}")
+    whom = change.get("who")
+    who = f"{state.label(whom) if whom in state.combatants else whom}, " if whom else ""
+    return who + listed(parts) + (f" ({change['location']})" if "location" in change else "")

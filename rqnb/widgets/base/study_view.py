@@ -8,10 +8,9 @@ from rqnb.charts.study_chart import study_chart
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
 from rqnb.play.fight import Fight
-from rqnb.studies.comparison import Comparison
+from rqnb.studies.comparisons import Comparison, Sweep, value_words
 from rqnb.studies.results import Study
 from rqnb.studies.studies import working_on
-from rqnb.studies.sweeps import Sweep, value_words
 from rqnb.widgets.base.background import Background, Work
 from rqnb.widgets.base.controls import Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.base.frame import Act
@@ -70,7 +69,7 @@ class StudyView(W.VBox):  # type: ignore[misc]
 
     def _advance(self) -> None:
         if self._study:
-            self.progress.value = self._study.fights / self._study._expected()
+            self.progress.value = self._study.fights / self._study.expected_fights()
 
     def _ended(self, failure: BaseException | None) -> None:
         self.act(lambda: self._stop(failure))
@@ -86,7 +85,7 @@ class StudyView(W.VBox):  # type: ignore[misc]
         assert self._study
         with at("Fight no."):
             number = whole_number(told(self.number) or 0)
-        self._watch_in_panel(self._study._watch(number, self.variant.value))
+        self._watch_in_panel(self._study.watch_under(number, self.variant.value))
 
     def draw(self) -> None:
         study = self._study

@@ -12,7 +12,7 @@ from rqnb.files.nodes import Node
 from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
 from rqnb.model.prompt import GO_ON, Prompt
-from rqnb.play.answers import asked_at
+from rqnb.play.answers import asked_at, still_ahead, whole_blow_hint
 from rqnb.play.bands import bands_at
 from rqnb.play.drafts import kinds_named, typed_intent
 from rqnb.play.fight import Fight, history_of
@@ -20,8 +20,7 @@ from rqnb.play.history import History
 from rqnb.play.late_luck import pass_over_luck
 from rqnb.play.pending import state_to_come
 from rqnb.play.playing import Play
-from rqnb.play.text.changes import change_words
-from rqnb.play.typed_ahead import still_ahead, whole_blow_hint
+from rqnb.play.text.phrases import change_words
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import Buttons, Once, Select, column, html, notice, row, show
 from rqnb.widgets.base.frame import Act

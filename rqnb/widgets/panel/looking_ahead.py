@@ -15,8 +15,8 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.late_luck import luck_on_offer
 from rqnb.studies import intervals
 from rqnb.studies.advice import BUDGET, Advice
-from rqnb.studies.fortunes import Fortune, Fortunes, stops_before
-from rqnb.studies.wording import whole_share
+from rqnb.studies.forecasts import WinChances, WinCounts, checkpoints_before
+from rqnb.studies.results import whole_share
 from rqnb.widgets.base.background import Background, Work
 from rqnb.widgets.base.browser import Surface
 from rqnb.widgets.base.controls import Buttons, button, checkbox, html, row, show
@@ -40,7 +40,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
     """`sharpened` is called when the line under the timeline has changed."""
 
     def __init__(self, act: Act, sharpened: Callable[[], None]) -> None:
-        self._sharpened, self._fortunes = sharpened, Fortunes()
+        self._sharpened, self._fortunes = sharpened, WinCounts()
         self._node: Node | None = None
         self._background = Background(self._show, self._ended)
         self.stage = 0
@@ -54,7 +54,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
         self._background.stop()
         super().close()
 
-    def line_to(self, node: Node) -> list[Fortune]:
+    def line_to(self, node: Node) -> list[WinChances]:
         return self._fortunes.line_to(node) if self.switch.value else []
 
     def draw(self, node: Node) -> None:
@@ -70,7 +70,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
                 self._background.start(self._work(wanted), AFTER_A_CLICK)
 
     def _work(self, node: Node) -> Work:
-        stops = stops_before(node)
+        stops = checkpoints_before(node)
         for now, earlier in STAGES:
             yield from self._fortunes.playing(node, now)
             for stop in reversed(stops):
@@ -167,7 +167,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         advice = Advice(node, self.fight.seed, BUDGET, now)
         self._advice, self._given_at, self._luck_answer = advice, now, luck_answer
         try:
-            self._background.start(advice._working())
+            self._background.start(advice.playing())
         except Exception:
             self._clear()
             raise
@@ -175,8 +175,8 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
 
     def _progress(self) -> None:
         if self._advice and self._background.is_busy:
-            count, fights = len(self._advice._answers), self._advice.fights
-            self.enough.disabled = not all(one.fights for one in self._advice._race.runners)
+            count, fights = len(self._advice.answers), self._advice.fights
+            self.enough.disabled = not all(one.fights for one in self._advice.race.runners)
             self.verdict.value = f"Trying {count} answers: {fights:,} fights so far…"
 
     def _ended(self, failure: BaseException | None) -> None:
@@ -213,7 +213,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         self.options.fill([(f"{one.figures()}: {one.text}", one.answer) for one in ready])
         if advice and not self._background.is_busy:
             more = f" <i>Scroll for all {len(ready)}.</i>" * (len(ready) > IN_VIEW)
-            whose = f"<b>Luck for {escape(advice._name)}.</b> " * bool(self._luck_answer)
+            whose = f"<b>Luck for {escape(advice.name)}.</b> " * bool(self._luck_answer)
             self.verdict.value = whose + escape(advice.verdict) + more
 
 

@@ -13,13 +13,12 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
 from rqnb.model.roster import stem_of
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import answers_to_come, state_to_come
-from rqnb.studies.encounters import changes_by_hand
-from rqnb.studies.fairness import numbers_to_try
+from rqnb.play.pending import answers_to_come, changes_by_hand, state_to_come
+from rqnb.studies.comparisons import Sweep
+from rqnb.studies.encounters import encounter_at, numbers_to_try
 from rqnb.studies.results import Simulation
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import counted
-from rqnb.studies.sweeps import Sweep
 from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
 from rqnb.widgets.base.frame import Act
 from rqnb.widgets.base.layout import Fold, line
@@ -43,7 +42,7 @@ class DeadlyDesk(W.VBox):  # type: ignore[misc]
         super().__init__([row(deadly, fair, self.whom, self.view.running), act.message, self.view])
 
     def _encounter(self) -> Setup:
-        return Setup.of_roster(node_of(self.fight), self.fight.rules)
+        return encounter_at(node_of(self.fight), self.fight.rules)
 
     def _deadly(self) -> Simulation:
         how = counted({"within": WITHIN, "seed": self.fight.seed})

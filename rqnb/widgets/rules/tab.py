@@ -14,11 +14,11 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.options import option_words
 from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
-from rqnb.studies.comparison import Comparison
+from rqnb.studies.comparisons import Comparison, Sweep
+from rqnb.studies.encounters import encounter_at
 from rqnb.studies.results import Simulation, Study
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import How, counted, sweep_of
-from rqnb.studies.sweeps import Sweep
 from rqnb.widgets.base.browser import Upload
 from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
 from rqnb.widgets.base.file_names import file_name, unused_path
@@ -94,7 +94,7 @@ class StudyDesk(W.VBox):  # type: ignore[misc]
         return {"within": self.within.value, "seed": self.fight.seed}
 
     def _under(self, rules: Rules) -> Setup:
-        return Setup.of_roster(node_of(self.fight), rules)
+        return encounter_at(node_of(self.fight), rules)
 
     def _simulation(self) -> Simulation:
         return Simulation([self._under(self.rules())], *counted(self._how()))

@@ -1,4 +1,4 @@
-"""The sentence for each question, found by its purpose. No rule is applied here."""
+"""The sentence for each prompt, found by its purpose."""
 
 from contextlib import suppress
 
@@ -30,7 +30,7 @@ def _has_several_attacks(f: Fields) -> bool:
     return bool(f.get("actor")) and len(f["actor"].sheet.attacks) > 1
 
 
-class QuestionWords(Phrases):
+class PromptWords(Phrases):
     def question(self, purpose: str, owner: Combatant, roll: str | None, about: Fields) -> str:
         about = about | {"actor": owner}
         text = (

@@ -1,0 +1,273 @@
+"""The same fights with a change and without it, or at each value of one or two things."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any
+
+from rqnb.model.errors import InputError, listed
+from rqnb.play.fight import Fight
+from rqnb.studies import intervals
+from rqnb.studies.batches import ANY_DEAD, DRAWS, FATES, Measure
+from rqnb.studies.results import (
+    Record,
+    Study,
+    counted_share,
+    file_under,
+    is_share,
+    luck_words,
+    points,
+    rules_words,
+    text_table,
+    varied_words,
+)
+from rqnb.studies.setups import Setup
+
+
+def change_words(gap: float, measure: str) -> str:
+    if is_share(measure):
+        return f"{'-' if gap < 0 else '+'}{points(gap)}%"
+    return f"{round(gap, 2) + 0.0:+.2f}"
+
+
+class Comparison(Study):
+    _stopping = intervals.STOPPING_ON_A_VERDICT
+
+    @property
+    def records(self) -> list[Record]:
+        """A row for each measure: `base`, `changed`, and their paired `difference`'s interval."""
+        return [self.paired(measure) for measure in self._measures()]
+
+    @property
+    def verdict(self) -> str:
+        """What the change does to who wins, in a sentence."""
+        if self._is_no_change:
+            return (
+                "Nothing is changed, so no difference can be seen at this number of fights or any."
+            )
+        wins = [record for record in self.records if record["side"]]
+        clear = [record for record in wins if record["low"] > 0 or record["high"] < 0]
+        if not clear and self.is_sure():
+            unit = "point" if self.within == 1 else "points"
+            return f"In who wins, the change matters by less than {self.within:g} {unit} in 100."
+        if not clear:
+            bound = max((max(-r["low"], r["high"]) for r in wins), default=1)
+            return (
+                "In who wins, no difference can be seen at this number of fights. "
+                f"It is probably under {ceil(bound * 1000) / 10} points in 100."
+            )
+        most = max(clear, key=lambda one: (round(abs(one["difference"]), 9), one["difference"]))
+        way = "rise" if most["difference"] > 0 else "fall"
+        low, high = map(points, sorted(abs(most[end]) for end in ("low", "high")))
+        draws = next(one for one in self.records if one["measure"] == DRAWS)
+        before, after = (self._seen(draws[key], DRAWS) for key in ("base", "changed"))
+        drawn = f" Draws go from {before} to {after}."
+        return (
+            f"With the change, wins for {most['side']} {way} "
+            f"by {points(most['difference'])} points in 100 (95%: {low} to {high})."
+        ) + drawn * bool(abs(draws["difference"]) >= 0.05)
+
+    def watch(self, number: int, changed: bool = True) -> Fight:
+        """That very fight, with the change or without it."""
+        return self.watch_under(number, int(changed))
+
+    def _which(self, setup: int) -> Record:
+        return {"changed": bool(setup)}
+
+    @property
+    def _is_no_change(self) -> bool:
+        return self.setups[0] == self.setups[1]
+
+    def _wins(self) -> list[tuple[float, float, float]]:
+        records = (self.paired(("wins", side)) for side in self.sides)
+        return [(one["difference"], one["low"], one["high"]) for one in records]
+
+    def is_sure(self) -> bool:
+        within = self.fights and (self.within or 0) / 100
+        return bool(within) and all(intervals.is_settled(*one, within) for one in self._wins())
+
+    def paired(self, measure: Measure) -> Record:
+        tally, fights = self.tally, self.fights
+        base, changed = (self.record(setup, measure) for setup in (0, 1))
+        a, b, both = tally.sums[0, measure], tally.sums[1, measure], tally.products[measure]
+        j, k = self._scale(0, measure), self._scale(1, measure)
+        if self._is_no_change:
+            low = high = 0.0
+        elif is_share(measure[0]):
+            low, high = intervals.of_paired_shares(b - both, a - both, fights, self._caution)
+        else:
+            squares = j * j * tally.squares[0, measure] + k * k * tally.squares[1, measure]
+            low, high = intervals.of_mean(k * b - j * a, squares - 2 * j * k * both, fights)
+            most_before, most_after = (self._possible(setup, measure)[1] for setup in (0, 1))
+            low, high = max(low, -most_before), min(high, most_after)
+        return {
+            **{"measure": measure[0], "side": base["side"]},
+            **{"base": base["value"], "changed": changed["value"]},
+            **{"difference": (k * b - j * a) / fights, "low": low, "high": high},
+        }
+
+    def deaths(self) -> list[Record]:
+        return [self.paired((ANY_DEAD, side)) for side in self.sides if self.fights]
+
+    def in_both(self) -> dict[str, str]:
+        """The name of each who is in both fights, by id."""
+        base, changed = (setup.labels for setup in self.setups)
+        return {id: name for id, name in base.items() if id in changed and self.fights}
+
+    def _heading(self) -> str:
+        return f"{super()._heading()}, each played both ways with the same dice"
+
+    def _played_under(self) -> list[str]:
+        return [
+            f"{which}: {rules_words(setup)}. {luck_words(setup)}"
+            for which, setup in zip(("Base", "Changed"), self.setups, strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        rows = [
+            (
+                self.label(r),
+                *(self._seen(r[key], r["measure"]) for key in ("base", "changed")),
+                *(change_words(r[key], r["measure"]) for key in ("difference", "low", "high")),
+            )
+            for r in (*self.records, *self.deaths())
+        ]
+        table = text_table([("", "base", "changed", "difference", "95% from", "to"), *rows])
+        return "\n".join([self.verdict, *self.preamble(), *table, self.worth_watching()])
+
+    def _difference(self, measure: Measure) -> Record:
+        record = self.paired(measure)
+        figures = {key: record[key] for key in ("base", "changed", "difference")}
+        return figures | {"interval": [record["low"], record["high"]]}
+
+    def as_json(self) -> dict[str, Any]:
+        found: dict[str, Any] = {"verdict": self.verdict, "win_rate": {}}
+        for measure in self._measures():
+            file_under(found, measure, self._difference(measure))
+        sides, names = self.sides if self.fights else (), self.in_both()
+        found[ANY_DEAD] = {side: self._difference((ANY_DEAD, side)) for side in sides}
+        found["combatants"] = [
+            {"id": who.id, "name": names[who.id], "side": who.side}
+            | {fate: self._difference((fate, who.id)) for fate in FATES}
+            for who in self.setups[0].cast
+            if who.id in names
+        ]
+        found["changed_rules"] = rules_words(self.setups[1])
+        return self._common_json() | found
+
+
+class Sweep(Study):
+    """Over two things, `what` is a pair, and so is each of the `values`."""
+
+    def __init__(
+        self,
+        base: Setup,
+        what: str | tuple[str, str],
+        values: Sequence[Any],
+        *how: Any,
+    ) -> None:
+        self._base, self.what, self.values = base, what, list(values)
+        super().__init__([base.changed(self._change(value)) for value in values], *how)
+
+    @property
+    def things(self) -> tuple[str, ...]:
+        return (self.what,) if isinstance(self.what, str) else self.what
+
+    def _change(self, value: Any) -> dict[str, Any]:
+        each = (value,) if isinstance(self.what, str) else value
+        return dict(zip(self.things, each, strict=True))
+
+    @property
+    def records(self) -> list[Record]:
+        """A simulation's rows for each value, which is under `at`, or for two also by name."""
+        return [
+            {**self._which(setup), **self.record(setup, measure)}
+            for setup in range(len(self.values))
+            for measure in self._measures()
+        ]
+
+    @property
+    def verdict(self) -> str:
+        """Where the fight is nearest to even, and what that costs the first side."""
+        if not self.fights:
+            return ""
+
+        def share(index: int, *measure: str) -> float:
+            return self.tally.sums[index, (measure[0], measure[1])] / self.fights
+
+        def lead(index: int) -> float:
+            wins = [share(index, "wins", side) for side in self.setups[index].sides]
+            return max(wins) - min(wins) + share(index, DRAWS, "")
+
+        def told(*measure: str) -> str:
+            return counted_share(share(best, *measure), self.fights)
+
+        best, side = min(range(len(self.values)), key=lead), self.first_side
+        there = " and ".join(
+            f"{varied_words(what)} = {value_words(value)}"
+            for what, value in self._change(self.values[best]).items()
+        )
+        wins = [f"{told('wins', one)} for {one}" for one in self.setups[best].sides]
+        drawn = f" Draws: {told(DRAWS, '')}." * (share(best, DRAWS, "") >= 0.1)
+        return (
+            f"The nearest to an even fight is {there}. Wins: {listed(wins)}.{drawn} "
+            f"A death among {side}: {told(ANY_DEAD, side)}."
+        )
+
+    @property
+    def first_side(self) -> str:
+        """The one that is followed: the first whose numbers are not what is varied."""
+        first, last = (
+            [who.side for who in setup.cast] for setup in (self.setups[0], self.setups[-1])
+        )
+        return min(self.sides, key=lambda side: first.count(side) != last.count(side))
+
+    def watch(self, number: int, at: Any = None) -> Fight:
+        """That very fight, at one of the values."""
+        if at not in self.values:
+            raise InputError(f"give `at` one of the values swept, such as {self.values[0]!r}.")
+        return self.watch_under(number, self.values.index(at))
+
+    def _which(self, setup: int) -> Record:
+        value = self.values[setup]
+        return {"at": value} | ({} if isinstance(self.what, str) else self._change(value))
+
+    def _heading(self) -> str:
+        return f"{super()._heading()}, at each value"
+
+    def _played_under(self) -> list[str]:
+        rules = rules_words(self._base)
+        return [f"Rules: {rules}. {luck_words(self.setups[-1])}"]
+
+    def __repr__(self) -> str:
+        if not self.fights:
+            return self._heading()
+        measures = [(name, side) for name in ("wins", ANY_DEAD) for side in self.sides]
+        names = (self.label(self.record(0, measure)) for measure in measures)
+        rows = [[", ".join(map(varied_words, self.things)), *names]]
+        for index, value in enumerate(self.values):
+            figures = (self.figures(self.record(index, measure)) for measure in measures)
+            cells = [
+                one[0] if name == ANY_DEAD else "{} ({} to {})".format(*one)
+                for one, (name, _) in zip(figures, measures, strict=True)
+            ]
+            rows.append([", ".join(map(value_words, self._change(value).values())), *cells])
+        return "\n".join([self.verdict, *self.preamble(), *text_table(rows)])
+
+    def as_json(self) -> dict[str, Any]:
+        results = [
+            {
+                "at": value,
+                "win_rate": {side: self._share(index, ("wins", side)) for side in self.sides},
+                ANY_DEAD: self._any_dead(index),
+                "combatants": self._fates(index),
+            }
+            for index, value in enumerate(self.values if self.fights else ())
+        ]
+        found = {"verdict": self.verdict, "what": self.what, "results": results}
+        return self._common_json() | found | {"rules": rules_words(self._base)}
+
+
+def value_words(value: object) -> str:
+    if isinstance(value, tuple):
+        return " + ".join(map(value_words, value)) or "none"
+    return str(getattr(value, "__name__", value))
