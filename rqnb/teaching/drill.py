@@ -7,10 +7,9 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import match
 from rqnb.play.display import Displayable
 from rqnb.rules.stacking import HouseRulesLike
-from rqnb.teaching.diagnosis import read_misconceptions
-from rqnb.teaching.exercise import Exercise, find_puzzle
-from rqnb.teaching.guesses import is_same
-from rqnb.teaching.questions import Ask, name_of_ask
+from rqnb.teaching.asks import Ask, name_of_ask
+from rqnb.teaching.exercise import Exercise, find_puzzle, read_misconceptions
+from rqnb.teaching.puzzle import is_same
 from rqnb.teaching.situations import SITUATIONS, Deal, Dealer, any_melee
 
 STREAK = 3

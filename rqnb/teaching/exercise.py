@@ -1,17 +1,27 @@
-"""Predict, then see: a question about what a fight will do next."""
+"""An exercise on what a fight will do next, and the diagnosis of a wrong answer."""
 
-from functools import cached_property
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError
 from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight, node_of
-from rqnb.rules.stacking import House, HouseRulesLike
-from rqnb.rules.systems import Rules
-from rqnb.teaching.diagnosis import Mistake, mistakes, read_misconceptions
-from rqnb.teaching.guesses import is_same, read_guess
-from rqnb.teaching.preamble import preamble
-from rqnb.teaching.puzzle import Puzzle, Value
-from rqnb.teaching.questions import Ask, name_of_ask, posing
+from rqnb.rules.shelf import name_of, summary_of
+from rqnb.rules.stacking import (
+    OWN_CATALOGUE,
+    House,
+    HouseRulesLike,
+    laid_on,
+    parts_of,
+    read_house_rules,
+)
+from rqnb.rules.systems import SYSTEMS, Rules
+from rqnb.teaching.asks import Ask, name_of_ask, posing
+from rqnb.teaching.misconceptions import BY_TOPIC
+from rqnb.teaching.puzzle import Puzzle, Value, is_same, read_guess
 from rqnb.teaching.scenes import coming
 
 MOST_CAUSES = 3
@@ -87,3 +97,86 @@ def find_puzzle(fight: Fight, ask: Ask, who: str | None = None) -> Puzzle | None
         if id and actor in (None, id) and (puzzle := pose(scene)):
             return puzzle
     return None
+
+
+SYSTEM = {"phases": "Under phase rounds.", "classic": "Under classic rounds."}
+
+
+def house_rules_in_words(rules: Rules) -> str:
+    """Each house rule and changed option, with what it does."""
+    base, house = parts_of(type(rules))
+    printed = SYSTEMS[rules.system]
+    kinds = [base] * (base is not printed) + [one for one in house if rules.system in one.systems]
+    said = [(name_of(one), summary_of(one)) for one in kinds if one.__name__ != OWN_CATALOGUE]
+    for name, value in vars(rules).items():
+        # A house rule's own figure is stated even at its default, since nobody can know it.
+        if name not in printed.declared or value != printed.declared[name].default:
+            said.append((f"{name} = {value}", rules.declared[name].help))
+    parts = [name + f" ({what.rstrip('.')})" * bool(what) for name, what in said]
+    return f"House rules: {'; '.join(parts)}." if parts else ""
+
+
+def preamble(rules: Rules) -> str:
+    parts = SYSTEM.get(rules.system), house_rules_in_words(rules)
+    return " ".join(filter(None, parts))
+
+
+PRINTED = "That is the answer under the printed rules, and a house rule changes it."
+
+
+class Mistake(NamedTuple):
+    """A wrong answer, what a teacher would say to it, and the drill that practises the rule."""
+
+    value: Value
+    sentence: str
+    topic: str
+
+
+def read_misconceptions(given: HouseRulesLike) -> House:
+    kinds = read_house_rules(given)[0]
+    for kind in kinds:
+        if not summary_of(kind):
+            raise InputError(
+                f"{name_of(kind)} needs a docstring: what to say to one who makes this mistake."
+            )
+    return kinds
+
+
+def mistakes(puzzle: Puzzle, rules: Rules, own: House) -> list[Mistake]:
+    """Each misconception that changes the answer. A teacher's `own` come first."""
+    found = []
+    for mistaken, sentence, topic in _believed(puzzle, rules, own):
+        try:
+            given = puzzle.under(mistaken)
+        except (KeyError, InputError):
+            # The printed rules cannot play a house rule's own action, or what it has scheduled.
+            if sentence != PRINTED:
+                raise
+            continue
+        for value in dict.fromkeys(given if isinstance(given, list) else [given]):
+            if value is not None and not is_same(value, puzzle.answer):
+                found.append(Mistake(value, sentence, topic))
+    return found
+
+
+def _believed(puzzle: Puzzle, rules: Rules, own: House) -> Iterator[tuple[Rules, str, str]]:
+    # One that two topics share goes under the first.
+    ours: dict[Any, str] = {}
+    for topic in puzzle.topics:
+        ours |= {kind: topic for kind in BY_TOPIC.get(topic, ()) if kind not in ours}
+    theirs: list[tuple[Any, str]] = [(kind, puzzle.topics[0]) for kind in own]
+    for kind, topic in (*theirs, *ours.items()):
+        if rules.system in kind.systems:
+            yield *_believing(rules, kind), topic
+    if rules != (printed := SYSTEMS[rules.system]()):
+        yield printed, PRINTED, puzzle.topics[0]
+
+
+@lru_cache(maxsize=1024)
+def _believing(rules: Rules, mistake: type) -> tuple[Rules, str]:
+    """The mistake goes on top of all house rules, where stacking would place it by its name."""
+    kind = type(rules)
+    if not issubclass(kind, mistake):
+        kind = laid_on(kind, [mistake], mistake.__name__, {"__module__": __name__})
+    options = {name: value for name, value in vars(rules).items() if name not in vars(mistake)}
+    return kind(**options), summary_of(mistake)

@@ -1,8 +1,12 @@
-"""A question that has been posed, with its answer."""
+"""A puzzle with its answer, and the reading of what a learner types in reply."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rqnb.model.errors import InputError, listed, quoted
+from rqnb.model.names import match, plain
+from rqnb.rules.newton.phases import PHASES
 from rqnb.rules.systems import Rules
 
 
@@ -41,3 +45,89 @@ class Puzzle(NamedTuple):
     note: Callable[[Value], str] = lambda guess: ""
     """What is true of a wrong answer, whatever led to it."""
     rows: tuple[Row, ...] = ()
+
+
+PHASE_NAMES = tuple(name.capitalize() for name, _ in PHASES)
+NEAR = 0.051
+"""Metres are right to one decimal place."""
+_NUMBER = re.compile(
+    r"(?:on\s*)?(?:sr|strike rank)?\s*([-+]?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20}))\s*"
+    r"(?:%|m|metres?|meters?|(?:hit |luck )?points?|hp|sr)?\.?"
+)
+_FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?([1-9]\d{0,8})")
+_ALSO = {
+    "failure": "miss|fail",
+    "success": "hit",
+    "critical": "crit",
+    "working": "(still)?works|fine",
+    "useless": "ground",
+    "uselessandbleeding": "((useless|ground),?(and)?)?bleed(s|ing)",
+    "out": "(out\\W?)?(in)?shock(,?(and)?bleed(s|ing))?|outofthefight",
+}
+"""Other words for an answer, such as the lessons' and the card's, as `_bare` leaves them."""
+
+
+def read_guess(puzzle: Puzzle, guess: object) -> Value:
+    if isinstance(puzzle.answer, Turn):
+        return _turn(guess, puzzle.choices, isinstance(puzzle.answer.when, str))
+    if isinstance(puzzle.answer, str):
+        return _word("answer", guess, puzzle.choices) if puzzle.choices else str(guess)
+    return _number(guess)
+
+
+def is_same(guess: Value, value: Value) -> bool:
+    if isinstance(guess, Turn) or isinstance(value, Turn):
+        return guess == value
+    if isinstance(guess, str) or isinstance(value, str):
+        return guess == value or _bare(guess) == _bare(value)
+    return abs(guess - value) < (1e-6 if abs(value - round(value)) < 1e-6 else NEAR)
+
+
+def _number(guess: object) -> float:
+    text = re.sub("[−–]", "-", str(guess)).replace(",", ".").strip().casefold()
+    text = _FRACTION.sub(lambda m: f"{int(m[1] or 0) + int(m[2]) / int(m[3]):.9f}", text, count=1)
+    if not (found := _NUMBER.fullmatch(text)):
+        raise InputError(
+            f"the answer is a number, not {quoted(guess)}." if text else "type a number."
+        )
+    return float(found[1])
+
+
+def _bare(text: object) -> str:
+    return plain(re.sub(r"(?i)^\s*(it is |it's )?(in |on )?(an? |the )?", "", str(text)))
+
+
+def _word(what: str, guess: object, choices: tuple[str, ...]) -> str:
+    """One of the choices, with or without its article, or the start of only one."""
+    typed = _bare(guess)
+    if not typed:
+        raise InputError(f"choose from {listed(choices, 'or')}.")
+    bare = {_bare(choice): choice for choice in choices}
+    if guess in choices:
+        return str(guess)
+    meant = (word for word, others in _ALSO.items() if re.fullmatch(others, typed))
+    for one in (typed, *meant, re.sub("(success|hit|phase)$", "", typed)):
+        if one in bare:
+            return bare[one]
+    begun = [choice for one, choice in bare.items() if one.startswith(typed)]
+    return begun[0] if len(begun) == 1 else match(what, guess, choices)
+
+
+def _turn(guess: object, names: tuple[str, ...], by_phase: bool) -> Turn:
+    if isinstance(guess, tuple | list) and len(guess) == 2:
+        who, when = guess
+    else:
+        last = (
+            r"(?:in\s+)?(?:the\s+)?(\w+)(?:\s+phase)?" if by_phase else r"(?:on\s+)?(?:SR\s*)?(\S+)"
+        )
+        parts = re.fullmatch(rf"(?i)(.+?)[\s,]+{last}\.?", " ".join(str(guess).split())[:200])
+        if not parts:
+            example = f"{names[0]} {PHASE_NAMES[2] if by_phase else 9}"
+            raise InputError(f"say who and when, as in {quoted(example)}.")
+        who, when = parts.groups()
+    name = _word("combatant", who, names)
+    if by_phase:
+        return Turn(name, _word("phase", when, PHASE_NAMES))
+    if (rank := _number(when)) != int(rank):
+        raise InputError(f"a strike rank is a whole number, not {quoted(when)}.")
+    return Turn(name, int(rank))

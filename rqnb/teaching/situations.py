@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rqnb.model.catalogue import catalogue
 from rqnb.play.fight import Fight
 from rqnb.rules.stacking import HouseRulesLike
-from rqnb.teaching.questions import Ask
+from rqnb.teaching.asks import Ask
 
 Sheet = dict[str, Any]
 HERO, FOES = "Harst", ("the broo", "the troll", "the bandit")

@@ -22,9 +22,9 @@ from arena import (
 from rqnb import Drill, Fight, HouseRule, InputError, Term, exercise
 from rqnb.play.fight import node_of
 from rqnb.rules.shelf import summary_of
+from rqnb.teaching.asks import ASKS
 from rqnb.teaching.exercise import Exercise
 from rqnb.teaching.misconceptions import BY_TOPIC
-from rqnb.teaching.questions import ASKS
 from rqnb.teaching.scenes import coming
 from rqnb.teaching.situations import SITUATIONS
 

@@ -8,14 +8,9 @@ from rqnb.charts.one_rule import bodies, exchange, ground, strips, time_lines
 from rqnb.charts.one_rule.parts import LEFT, RIGHT, WIDTH
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
-from rqnb.teaching.exploring.aiming import Aim
-from rqnb.teaching.exploring.clocks import Clocks
-from rqnb.teaching.exploring.defence import Exchange
-from rqnb.teaching.exploring.movement import Charge
-from rqnb.teaching.exploring.rolls import Roll
-from rqnb.teaching.exploring.timing import Timing
+from rqnb.teaching.exploring.blows import Aim, Exchange, Roll, Wound
+from rqnb.teaching.exploring.timing import Charge, Clocks, Timing
 from rqnb.teaching.exploring.topic import Figures
-from rqnb.teaching.exploring.wounds import Wound
 
 DRAWERS: dict[type, Callable[[Sketch, Any], float]] = {
     Timing: time_lines.draw_timing,

@@ -11,9 +11,8 @@ from rqnb.charts.one_rule.strips import draw_strip
 from rqnb.charts.sketch import Sketch, Style
 from rqnb.model.bodies import Plan
 from rqnb.model.terms import signed
-from rqnb.teaching.exploring.aiming import CALLED, MISSES, STRAYS, Aim
+from rqnb.teaching.exploring.blows import CALLED, MISSES, STRAYS, Aim, Wound
 from rqnb.teaching.exploring.topic import Band
-from rqnb.teaching.exploring.wounds import Wound
 
 ACROSS, DOWN = 3.8, 3
 BESIDE, FOOT = LEFT + WIDTH * ACROSS + 20, HEIGHT * DOWN + 8

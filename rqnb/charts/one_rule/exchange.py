@@ -4,7 +4,7 @@ from rqnb.charts.key import RED
 from rqnb.charts.lettering import INK, Label
 from rqnb.charts.one_rule.parts import GOLD, LEFT, NAVY, PALE, RIGHT, SILVER, WHITE, cell
 from rqnb.charts.sketch import Sketch, Style
-from rqnb.teaching.exploring.defence import ATTACKS, DEFENCES, Exchange, Result
+from rqnb.teaching.exploring.blows import ATTACKS, DEFENCES, Exchange, Result
 
 START, ROW = 136, 24
 

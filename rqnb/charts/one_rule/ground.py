@@ -6,7 +6,7 @@ from rqnb.charts.key import GREY, RED
 from rqnb.charts.lettering import INK, Label
 from rqnb.charts.one_rule.parts import BLUE, GOLD, LEFT, NAVY, PALE, RIGHT, RULE, WHITE, keyed
 from rqnb.charts.sketch import Sketch, Style
-from rqnb.teaching.exploring.movement import FARTHEST, Charge, metres
+from rqnb.teaching.exploring.timing import FARTHEST, Charge, metres
 
 TOP, BOTTOM = 8, 188
 MIDDLE = (TOP + BOTTOM) / 2

@@ -6,7 +6,7 @@ from rqnb.charts.key import RED
 from rqnb.charts.lettering import INK, Label, width_of
 from rqnb.charts.one_rule.parts import BLUE, LEFT, NAVY, PALE, RIGHT, WHITE, cell, keyed
 from rqnb.charts.sketch import Sketch, Style
-from rqnb.teaching.exploring.rolls import Roll
+from rqnb.teaching.exploring.blows import Roll
 from rqnb.teaching.exploring.topic import Band
 
 LEVELS = {"critical": NAVY, "special": BLUE, "success": PALE, "failure": WHITE, "fumble": RED}

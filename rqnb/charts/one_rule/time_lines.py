@@ -7,8 +7,7 @@ from rqnb.charts.key import FILLS, GREY, MARKS, fill_of
 from rqnb.charts.lettering import INK, Label, fitted
 from rqnb.charts.one_rule.parts import GOLD, LEFT, RIGHT, RULE, SILVER, WHITE, cell
 from rqnb.charts.sketch import Sketch, Style
-from rqnb.teaching.exploring.clocks import Clocks
-from rqnb.teaching.exploring.timing import Bar, Scale, Timing
+from rqnb.teaching.exploring.timing import Bar, Clocks, Scale, Timing
 
 START, ROW = 76, 34
 GRID = Style(edge="#dfe3e7", width=0.8, layer=1)

@@ -12,7 +12,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.play.display import Displayable
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.rules.systems import Rules
-from rqnb.teaching.exploring import aiming, clocks, defence, movement, rolls, timing, wounds
+from rqnb.teaching.exploring import blows, timing
 from rqnb.teaching.exploring.topic import Figures, Topic
 
 if TYPE_CHECKING:
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 TOPICS: dict[str, Topic] = {
     "strike ranks": timing.STRIKE_RANKS,
     "actions": timing.ACTIONS,
-    "clocks": clocks.CLOCKS,
-    "skill": rolls.SKILL,
-    "aiming": aiming.AIMING,
-    "defence": defence.DEFENCE,
-    "wounds": wounds.WOUNDS,
-    "movement": movement.MOVEMENT,
+    "clocks": timing.CLOCKS,
+    "skill": blows.SKILL,
+    "aiming": blows.AIMING,
+    "defence": blows.DEFENCE,
+    "wounds": blows.WOUNDS,
+    "movement": timing.MOVEMENT,
 }
 
 

@@ -1,21 +1,31 @@
-"""When an action falls: the sum for a blow, and for each other thing that one can do."""
+"""The live pictures of time: strike ranks, actions, clocks, and movement in a round."""
 
 from typing import Any, NamedTuple
 
 from rqnb.model.dice import dice
+from rqnb.model.errors import listed
+from rqnb.model.intent import Intent
 from rqnb.model.terms import Term, total, working
 from rqnb.play.fight import Fight
+from rqnb.rules.newton import movement, riding
+from rqnb.rules.newton.phases import PhaseRounds
+from rqnb.rules.rq3.riding import pace
 from rqnb.rules.systems import Rules
-from rqnb.teaching.exploring.bench import FIGHTER, FOE, armed, face_of, sparring
 from rqnb.teaching.exploring.topic import (
+    FIGHTER,
+    FOE,
     Band,
+    Bench,
     Knob,
     Settings,
     Topic,
+    armed,
     bands_of,
     die_knobs,
+    face_of,
     in_words,
     slider,
+    sparring,
 )
 
 SCORES = range(3, 26)
@@ -149,3 +159,126 @@ def _action(rules: Rules, settings: Settings) -> Timing:
 
 STRIKE_RANKS = Topic(_blow_knobs, _blow, ("roundless", "classic"))
 ACTIONS = Topic(_action_knobs, _action, ("roundless",))
+
+
+LAST = 48
+
+
+class Ticking(NamedTuple):
+    kind: str
+    begins: str
+    start: int
+    costs: str
+    ticks: list[int]
+
+
+class Clocks(NamedTuple):
+    clocks: list[Ticking]
+    last: int
+
+    @property
+    def says(self) -> str:
+        return "\n".join(
+            f"He {one.begins} on {one.start}, so he loses {one.costs} on "
+            f"{listed([*map(str, one.ticks[:3]), 'so on'])}."
+            for one in self.clocks
+        )
+
+    @property
+    def details(self) -> list[str]:
+        return []
+
+
+def _ticks(bench: Bench, kind: str, start: int) -> list[int]:
+    """Those up to the picture's end, and the first beyond it."""
+    ticks = [start]
+    while ticks[-1] <= LAST:
+        bench.state.time = ticks[-1]
+        ticks.append(max(ticks[-1] + 1, total(bench.table.rules.clock_terms(bench.table, kind))))
+    return ticks[1:]
+
+
+def _clocks_knobs(rules: Rules) -> list[Knob]:
+    return [slider("enters", "Enters on SR", 0, 12, 0), slider("cut", "Cut on SR", 0, 30, 7)]
+
+
+def _clocks(rules: Rules, settings: Settings) -> Clocks:
+    bench, enters = Bench(rules, sparring(rules, {}).state), settings["enters"]
+    starts = [
+        ("fatigue", "enters", enters, "a fatigue point"),
+        ("bleed", "starts to bleed", settings["cut"], "a hit point"),
+    ]
+    return Clocks([Ticking(*one, _ticks(bench, one[0], one[2])) for one in starts], LAST)
+
+
+CLOCKS = Topic(_clocks_knobs, _clocks, ("roundless",))
+
+
+MOVERS: dict[str, dict[str, Any]] = {
+    "a human": {},
+    "a broo": {"creature": "broo"},
+    "a rider": {"mount": "horse"},
+}
+FARTHEST = 60
+
+
+class Charge(NamedTuple):
+    """All along one line, in metres, with the foe at 0."""
+
+    pace: float
+    move_rate: float
+    rings: dict[str, float]
+    start: float
+    stop: float
+    meets: bool
+    takes_action: bool
+    overrun_to: float | None
+
+    @property
+    def says(self) -> str:
+        text = f"At {self.pace:g} m an SR, Move Rate is {self.move_rate:g}. "
+        text += f"The charge goes {metres(self.stop - self.start)}, and "
+        text += "stops next to the foe. " if self.meets else f"ends {metres(-self.stop)} from him. "
+        text += "It takes an action." if self.takes_action else "It takes no action."
+        if self.overrun_to is not None:
+            text += f" In the Retreat phase he must ride on {metres(self.overrun_to - self.stop)}."
+        return text
+
+    @property
+    def details(self) -> list[str]:
+        return [", ".join(f"{name} {metres(radius)}" for name, radius in self.rings.items())]
+
+
+def metres(length: float) -> str:
+    return f"{round(length, 1):g} m"
+
+
+def _movement_knobs(rules: Rules) -> list[Knob]:
+    return [
+        Knob("mover", "Mover", tuple(MOVERS), "a human"),
+        slider("metres", "Metres from the foe", 2, FARTHEST, 16),
+    ]
+
+
+def _charge(rules: Rules, settings: Settings) -> Charge:
+    assert isinstance(rules, PhaseRounds)
+    start = -settings["metres"]
+    sheet = MOVERS[settings["mover"]] | {"position": [start, 0]}
+    bench = Bench(rules, sparring(rules, sheet, {"position": [0, 0]}).state)
+    who, overrun_to = bench.fighter, None
+    rings = {
+        "full move": rules.full_move(who),
+        "free move": rules.free_move(who),
+        "retreat": rules.retreat_move(who),
+    }
+    charge = Intent("charge", (bench.foe.id,))
+    way = movement.route(rules, bench.state, who, charge, rings["full move"])
+    if way.metres:
+        movement.follow(bench.table, rules, who, "charge", way)
+    if riding.must_overrun(rules, who):
+        overrun_to = way.end[0] + riding.overrun(bench.table, rules, who)
+    ending = way.end[0], bool(way.met), way.takes_action, overrun_to
+    return Charge(pace(rules, who), rules.move_rate(who), rings, start, *ending)
+
+
+MOVEMENT = Topic(_movement_knobs, _charge, ("phases",))

@@ -7,11 +7,9 @@ from rqnb.handouts.worksheet import worksheet
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import opening
 from rqnb.teaching.drill import Drill
-from rqnb.teaching.exercise import Exercise
-from rqnb.teaching.guesses import PHASE_NAMES
+from rqnb.teaching.exercise import Exercise, house_rules_in_words
 from rqnb.teaching.keep_the_clock import KeepTheClock
-from rqnb.teaching.preamble import house_rules_in_words
-from rqnb.teaching.puzzle import Puzzle
+from rqnb.teaching.puzzle import PHASE_NAMES, Puzzle
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import (
     Buttons,

@@ -1,0 +1,79 @@
+"""What an exercise can ask. Each ask makes a puzzle of a scene, or None if it does not apply."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+
+from rqnb.files.nodes import Event
+from rqnb.model.errors import InputError, quoted
+from rqnb.model.names import match
+from rqnb.rules.systems import Rules
+from rqnb.teaching.asks import blows, timing, turns
+from rqnb.teaching.puzzle import Puzzle, Value
+from rqnb.teaching.scenes import Scene
+
+OwnAsk = Callable[[Event], tuple[str, float | str] | None]
+
+
+def _own_puzzle(ask: OwnAsk, scene: Scene) -> Puzzle | None:
+    if not (posed := _asked(ask, scene.event)):
+        return None
+
+    def under(rules: Rules) -> Value | None:
+        event = scene.under(rules).event
+        theirs = _asked(ask, event) if event else None
+        return theirs[1] if theirs else None
+
+    prompt, answer = posed
+    working = f"The answer is {answer}. {scene.event['text']}"
+    return Puzzle(prompt, answer, working, under, (name_of_ask(ask),))
+
+
+def _asked(ask: OwnAsk, event: Event) -> tuple[str, float | str] | None:
+    # The fight's history has the same event.
+    given: object = ask(deepcopy(event))
+    match given:
+        case None:
+            return None
+        case (str(prompt), bool(answer)):
+            return prompt, "yes" if answer else "no"
+        case (str(prompt), int() | float() | str() as answer):
+            return prompt, answer
+    raise InputError(
+        f"{name_of_ask(ask)} must give None, or a prompt and its answer, such as "
+        f'("How many?", 3). It gave {quoted(given)}.'
+    )
+
+
+Pose = Callable[[Scene], Puzzle | None]
+Ask = str | OwnAsk
+
+ASKS: dict[str, Pose] = {
+    "melee SR": timing.melee_sr,
+    "due": timing.due,
+    "next": turns.next_up,
+    "bleeding": timing.bleeding,
+    "fatigue": timing.fatigue,
+    "attack": blows.attack,
+    "defence": blows.defence,
+    "level": blows.level,
+    "luck": blows.luck,
+    "chart": blows.chart,
+    "parry": blows.parry,
+    "damage": blows.damage,
+    "limb": blows.limb,
+    "move": turns.move,
+    "first": turns.first,
+}
+
+
+def posing(ask: Ask) -> Pose:
+    if callable(ask):
+        return partial(_own_puzzle, ask)
+    return ASKS[match("thing to ask", ask, ASKS)]
+
+
+def name_of_ask(ask: Ask) -> str:
+    if callable(ask):
+        return getattr(ask, "__name__", "question").strip("<>_").replace("_", " ")
+    return ask
