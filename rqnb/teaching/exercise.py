@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rqnb.model.errors import InputError
 from rqnb.play.display import Displayable
@@ -20,7 +20,7 @@ from rqnb.rules.stacking import (
 )
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.asks import Ask, name_of_ask, posing
-from rqnb.teaching.misconceptions import BY_TOPIC
+from rqnb.teaching.misconceptions.base import MISCONCEPTIONS, Misconception
 from rqnb.teaching.puzzle import Puzzle, Value, is_same, read_guess
 from rqnb.teaching.scenes import coming
 
@@ -145,7 +145,7 @@ def read_misconceptions(given: HouseRulesLike) -> House:
 def mistakes(puzzle: Puzzle, rules: Rules, own: House) -> list[Mistake]:
     """Each misconception that changes the answer. A teacher's `own` come first."""
     found = []
-    for mistaken, sentence, topic in _believed(puzzle, rules, own):
+    for mistaken, sentence, topic in _mistaken_rules(puzzle, rules, own):
         try:
             given = puzzle.under(mistaken)
         except (KeyError, InputError):
@@ -159,24 +159,26 @@ def mistakes(puzzle: Puzzle, rules: Rules, own: House) -> list[Mistake]:
     return found
 
 
-def _believed(puzzle: Puzzle, rules: Rules, own: House) -> Iterator[tuple[Rules, str, str]]:
-    # One that two topics share goes under the first.
-    ours: dict[Any, str] = {}
+def _mistaken_rules(puzzle: Puzzle, rules: Rules, own: House) -> Iterator[tuple[Rules, str, str]]:
+    """Yield each rule set that a learner may be playing by, with its diagnosis and its drill."""
+    topics = {Misconception(rule, ()): puzzle.topics[0] for rule in own}
     for topic in puzzle.topics:
-        ours |= {kind: topic for kind in BY_TOPIC.get(topic, ()) if kind not in ours}
-    theirs: list[tuple[Any, str]] = [(kind, puzzle.topics[0]) for kind in own]
-    for kind, topic in (*theirs, *ours.items()):
-        if rules.system in kind.systems:
-            yield *_believing(rules, kind), topic
+        for one in MISCONCEPTIONS:
+            if topic in one.topics:
+                topics.setdefault(one, topic)
+    for one, topic in topics.items():
+        if rules.system in one.rule.systems and (sentence := one.diagnosis(rules)):
+            mistake: type = one.rule
+            yield _with_mistake(rules, mistake), sentence, topic
     if rules != (printed := SYSTEMS[rules.system]()):
         yield printed, PRINTED, puzzle.topics[0]
 
 
 @lru_cache(maxsize=1024)
-def _believing(rules: Rules, mistake: type) -> tuple[Rules, str]:
-    """The mistake goes on top of all house rules, where stacking would place it by its name."""
+def _with_mistake(rules: Rules, mistake: type) -> Rules:
+    """Lay a mistake on top of all the house rules, where stacking would place it by its name."""
     kind = type(rules)
     if not issubclass(kind, mistake):
         kind = laid_on(kind, [mistake], mistake.__name__, {"__module__": __name__})
     options = {name: value for name, value in vars(rules).items() if name not in vars(mistake)}
-    return kind(**options), summary_of(mistake)
+    return kind(**options)

@@ -11,13 +11,26 @@ from rqnb.files.nodes import Answer, Event, Node
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Key
 from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, kind_of
 from rqnb.play.live import Pause, Typed, advance
 from rqnb.play.playing import Play
 from rqnb.rules.rq3 import steps
-from rqnb.rules.systems import Rules
+from rqnb.rules.systems import SYSTEMS, Rules
 
 FURTHEST = 500
 """How many answers ahead to look."""
+
+
+def is_changed(rules: Rules, *names: str) -> bool:
+    """Return whether any of these options or questions is not as its system prints it."""
+    printed = SYSTEMS[rules.system]
+    for name in names:
+        if name in printed.declared:
+            if getattr(rules, name) != printed.declared[name].default:
+                return True
+        elif getattr(type(rules), name, None) is not getattr(printed, name, None):
+            return True
+    return False
 
 
 class Replay(Typed):
@@ -89,6 +102,18 @@ class Scene:
     def later(self) -> Iterator["Scene"]:
         yield from (Scene(self.node, n) for n in range(self.index + 1, len(self.node.events)))
         yield from coming(self.node)
+
+    def split_just_ended(self) -> list[int]:
+        """Return the times of the actor's split blows if the last has just fallen, or else []."""
+        times: list[int] = []
+        for event in (one.event for one in self.earlier()):
+            if event["actor_id"] == self.event["actor_id"] and event["kind"] == "outcome":
+                if not times and event["time"] != self.event["time"]:
+                    break
+                times.insert(0, event["time"])
+                if not event.get("terms") or kind_of(event["terms"][0][0]) is not Kind.BLOW_BEFORE:
+                    break
+        return times if len(times) > 1 else []
 
     @cached_property
     def step(self) -> _Step:

@@ -24,7 +24,7 @@ from rqnb.play.fight import node_of
 from rqnb.rules.shelf import summary_of
 from rqnb.teaching.asks import ASKS
 from rqnb.teaching.exercise import Exercise
-from rqnb.teaching.misconceptions import BY_TOPIC
+from rqnb.teaching.misconceptions.base import MISCONCEPTIONS
 from rqnb.teaching.scenes import coming
 from rqnb.teaching.situations import SITUATIONS
 
@@ -284,9 +284,9 @@ def test_a_number_that_no_misconception_gives_gets_no_cause():
 
 
 def test_every_misconception_has_a_sentence_of_its_own_and_a_drill():
-    kinds = {kind for kinds in BY_TOPIC.values() for kind in kinds}
+    kinds = [one.rule for one in MISCONCEPTIONS]
     assert len({summary_of(kind) for kind in kinds} - {""}) == len(kinds)
-    assert BY_TOPIC.keys() == SITUATIONS.keys()
+    assert {topic for one in MISCONCEPTIONS for topic in one.topics} == SITUATIONS.keys()
 
 
 @pytest.mark.parametrize("guess", ["-1", "−1", -1, "1.04"])

@@ -8,23 +8,23 @@ from rqnb.files.nodes import Answer
 from rqnb.model.blow import Blow, Check
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
-from rqnb.model.terms import Kind, Level, Term, signed
-from rqnb.rules.osborn.luck import Luck
+from rqnb.model.terms import Kind, Level, Term, kind_of, signed
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import LIMBS
 from rqnb.rules.systems import Rules
-from rqnb.teaching.asks.timing import bands, terms_of
-from rqnb.teaching.misconceptions.blows import BEYOND_A_LIMB
+from rqnb.teaching.asks.timing import table_in_words, terms_of
+from rqnb.teaching.exploring.topic import D100, bands_of
 from rqnb.teaching.puzzle import Puzzle, Value
-from rqnb.teaching.scenes import Played, Scene
+from rqnb.teaching.scenes import Played, Scene, is_changed
 
 LEVELS = tuple(str(one) for one in reversed(Level))
-DIVIDED = {
-    "split": "The attack is split among {} foes.",
-    "divided": "The defence is against {} foes.",
-    "aimed": "The blow is aimed.",
-    "long range": "The target is at long range.",
+DIVISORS = {
+    Kind.SPLIT: ("The attack is split among {} foes.", "the split"),
+    Kind.DIVIDED: ("The defence is against {} foes.", "the attackers"),
+    Kind.AIMED: ("The blow is aimed.", "the aim"),
+    Kind.LONG_RANGE: ("The target is at long range.", "long range"),
 }
+"""For each, the fact from which the printed rules give the divisor, and then its name."""
 
 
 def attack(scene: Scene) -> Puzzle | None:
@@ -41,10 +41,15 @@ def _skill(scene: Scene, topics: tuple[str, ...]) -> Puzzle:
     base, *others = terms_of(event["skill_terms"])
     facts = [f"{opening(scene.name)} is about to {event['kind']}, with a skill of {base.value}%."]
     facts += [f"Count {n:+} for {label}." for label, n in others]
-    facts += [
-        DIVIDED[label].format(n) if label in DIVIDED else f"It is divided by {n} for {label}."
-        for label, n in event["divisors"]
-    ]
+    is_printed = not is_changed(
+        scene.rules, "attack_divisors", "defence_divisors", "defence_shares"
+    )
+    for divisor in terms_of(event["divisors"]):
+        fact, name = DIVISORS.get(divisor.kind, ("", divisor.label))
+        if fact and is_printed:
+            facts.append(fact.format(divisor.value))
+        else:
+            facts.append(f"It is divided by {divisor.value} for {name}.")
 
     def under(rules: Rules) -> float | None:
         theirs = scene.under(rules).event
@@ -61,11 +66,11 @@ def level(scene: Scene) -> Puzzle | None:
     roll, skill = event["roll"], event["skill"]
 
     def note(guess: Value) -> str:
-        faces = [n for n in range(1, 101) if str(scene.rules.success_level(n, skill)) == guess]
-        if not faces:
+        bands = bands_of(D100, lambda face: scene.rules.success_level(face, skill))
+        rolls = [band.span.replace("–", " to ") for band in bands if band.means == guess]
+        if not rolls:
             return f"At {skill}%, no roll is a {guess}."
-        rolls = f"{faces[0]}" + f" to {faces[-1]}" * (len(faces) > 1)
-        return f"At {skill}%, a {guess} is a roll of {rolls}."
+        return f"At {skill}%, a {guess} is a roll of {listed(rolls, 'or')}."
 
     def under(rules: Rules) -> str:
         return str(rules.success_level(roll, skill))
@@ -79,7 +84,7 @@ def level(scene: Scene) -> Puzzle | None:
 def luck(scene: Scene) -> Puzzle | None:
     event = scene.event
     # Where a house rule says what a point buys, only one is ever spent, and dice may decide.
-    if event["kind"] != "luck" or type(scene.rules).lucky_roll is not Luck.lucky_roll:
+    if event["kind"] != "luck" or is_changed(scene.rules, "lucky_roll"):
         return None
     after = Level[event["level"].upper()]
     before = Level(after - event["spent"])
@@ -126,7 +131,7 @@ def chart(scene: Scene) -> Puzzle | None:
         return (theirs.location or MISS) if theirs else None
 
     attack = next(one for one in reversed(scene.step.earlier) if one["kind"] == "attack")
-    row = bands(lambda face: scene.rules.stray(blow, face) or MISS, range(1, 101))
+    row = table_in_words(lambda face: scene.rules.stray(blow, face) or MISS, D100)
     by = prod(term.value for term in terms_of(attack["divisors"]) if term.kind is Kind.AIMED)
     divided = {1: "is not divided", 2: "is already halved"}.get(by, f"is already divided by {by}")
     prompt = (
@@ -134,12 +139,15 @@ def chart(scene: Scene) -> Puzzle | None:
         f"against {attack['skill']}%, which {divided} for the aim. If the chart is needed, "
         f"its D100 is {roll}, and its row is {row}. Where does the blow land, or is it a miss?"
     )
-    quarter = "half of that, which is a quarter of the skill" if by == 2 else "half of that"
-    working = f"Against {attack['skill']}%, {attack['roll']} is " + (
-        f"beyond {quarter}. {rolled[0]['text']}"
-        if rolled
-        else f"within {quarter}. It lands where called: the {blow.location}."
-    )
+    half = "half of that, which is a quarter of the skill" if by == 2 else "half of that"
+    against = f"Against {attack['skill']}%, {attack['roll']} is"
+    if is_changed(scene.rules, "hit_location"):
+        result = f"lands on the {blow.location}" if blow.location else "misses"
+        working = f"A house rule has a say in where a blow lands. This one {result}."
+    elif rolled:
+        working = f"{against} beyond {half}. {rolled[0]['text']}"
+    else:
+        working = f"{against} within {half}. It lands where called: the {blow.location}."
     choices = (*blow.defender.body.locations, MISS)
     return Puzzle(prompt, blow.location or MISS, working, under, ("aimed-blow chart",), choices)
 
@@ -157,7 +165,7 @@ def _figures(terms: Sequence[Term], stopping: Sequence[Term]) -> str:
     return "; ".join(
         f"{label}: {abs(n) if label in off else signed(n)}"
         for label, n in terms
-        if label != BEYOND_A_LIMB
+        if kind_of(label) is not Kind.LIMB_LIMIT
     )
 
 

@@ -1,23 +1,22 @@
 """Questions about strike ranks."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
 from typing import Any
 
 from rqnb.files.nodes import Event
 from rqnb.model.errors import listed
 from rqnb.model.names import opening
-from rqnb.model.terms import Term, signed, total
+from rqnb.model.terms import Kind, Term, kind_of, signed, total
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.systems import Rules
-from rqnb.teaching.misconceptions.timing import split_just_ended
+from rqnb.teaching.exploring.topic import bands_of
 from rqnb.teaching.puzzle import Puzzle
-from rqnb.teaching.scenes import Scene
+from rqnb.teaching.scenes import Scene, is_changed
 
-FLOORS = ("at least 1", "not before now")
-KNOWN_BY_RULE = ("aim", "split", "mastery", "First Aid", *FLOORS)
+FLOORS = (Kind.AT_LEAST_1, Kind.NOT_BEFORE_NOW)
+KNOWN_BY_RULE = (Kind.AIM, Kind.SPLIT, Kind.MASTERY, Kind.FIRST_AID, *FLOORS)
 """Terms that the learner is meant to supply."""
-FROM_THE_SHEET = ("melee SR", "DEX SR", "weapon SR")
+FROM_THE_SHEET = (Kind.MELEE_SR, Kind.DEX_SR, Kind.WEAPON_SR)
 DEEDS = {
     "attack": ("is to strike", "the blow fall"),
     "load": ("has yet to load the {using}", "it be loaded"),
@@ -35,25 +34,24 @@ def terms_of(pairs: Iterable[Sequence[Any]]) -> list[Term]:
 
 def _unfloored(pairs: Iterable[Sequence[Any]]) -> int:
     """The engine lets nothing fall in the past, but a learner's sum may."""
-    return total(term for term in terms_of(pairs) if term.label not in FLOORS)
+    return total(term for term in terms_of(pairs) if term.kind not in FLOORS)
 
 
-def bands(read: Callable[[int], object], numbers: range, open_ended: bool = False) -> str:
-    """A table in words: "1–9: 4, 10–15: 3"."""
-    runs = [(value, list(run)) for value, run in groupby(numbers, read)]
-    spans = [f"{run[0]}" + f"–{run[-1]}" * (len(run) > 1) for _, run in runs]
-    spans[-1] = f"{runs[-1][1][0]} up" if open_ended else spans[-1]
-    return ", ".join(f"{span}: {value}" for span, (value, _) in zip(spans, runs, strict=True))
+def table_in_words(read: Callable[[int], object], numbers: range, open_ended: bool = False) -> str:
+    """Format what `read` gives for each number, as in "1–9: 4, 10–15: 3"."""
+    *bands, last = bands_of(numbers, read)
+    entries = [f"{band.span}: {band.means}" for band in bands]
+    entries.append(f"{last.low} up: {last.means}" if open_ended else f"{last.span}: {last.means}")
+    return ", ".join(entries)
 
 
 def given_terms(event: Event) -> str:
     """The dice and other figures of a wind-up that neither the sheet nor the rules supply."""
-    terms = terms_of(event["terms"])[1:]
-    given = [
-        f"the {label} {'are' if label.endswith('points') else 'is'} {signed(value)}"
-        for label, value in terms
-        if label not in KNOWN_BY_RULE + FROM_THE_SHEET
-    ]
+    given = []
+    for term in terms_of(event["terms"])[1:]:
+        if term.kind not in KNOWN_BY_RULE + FROM_THE_SHEET:
+            verb = "are" if term.label.endswith("points") else "is"
+            given.append(f"the {term.label} {verb} {signed(term.value)}")
     return opening(listed(given)) + "." if given else ""
 
 
@@ -69,8 +67,8 @@ def melee_sr(scene: Scene) -> Puzzle | None:
 
     prompt = (
         f"{opening(scene.name)} has DEX {who.dex} and SIZ {who.siz}. "
-        f"The table for DEX is {bands(rules.dex_sr, SCORES, True)}. "
-        f"That for SIZ is {bands(rules.siz_sr, SCORES, True)}. What is the melee SR?"
+        f"The table for DEX is {table_in_words(rules.dex_sr, SCORES, True)}. "
+        f"That for SIZ is {table_in_words(rules.siz_sr, SCORES, True)}. What is the melee SR?"
     )
     working = f"{who.melee_sr} = {who.dex_sr} (DEX SR) + {who.siz_sr} (SIZ SR)."
     return Puzzle(prompt, who.melee_sr, working, under, ("SR tables",))
@@ -81,7 +79,7 @@ def due(scene: Scene) -> Puzzle | None:
     if event["kind"] != "schedule" or "why" in event or len(event["terms"]) < 2:
         return None
     start, *terms = terms_of(event["terms"])
-    if terms[0].label == "ambush":
+    if terms[0].kind is Kind.AMBUSH:
         return None
 
     def under(rules: Rules) -> int | None:
@@ -91,7 +89,7 @@ def due(scene: Scene) -> Puzzle | None:
             return None
         return start.value + _unfloored(theirs["terms"][1:])
 
-    split = split_just_ended(scene) if start.label != "blow before" else []
+    split = [] if start.kind is Kind.BLOW_BEFORE else scene.split_just_ended()
     end = DEEDS.get(event["action"], ("", "it be done"))[1]
     facts = [f"It is SR {event['time']}.", *_deed(scene), _start(event, split), given_terms(event)]
     prompt = f"{' '.join(filter(None, facts))} On which strike rank will {end}?"
@@ -101,13 +99,15 @@ def due(scene: Scene) -> Puzzle | None:
 def _deed(scene: Scene) -> list[str]:
     event, who, name = scene.event, scene.who, opening(scene.name)
     action = in_force(scene.rules).by_step.get(event["action"])
-    labels = [label for label, _ in event["terms"]]
+    kinds = [kind_of(label) for label, _ in event["terms"]]
     if event["action"] in DEEDS:
         deed = DEEDS[event["action"]][0].format(using=event.get("using"))
     else:
-        pace = "as long as a blow" if "melee SR" in labels else "DEX SR" * ("DEX SR" in labels)
         deed = f"is to begin this: {action.do if action else event['action']}"
-        deed += f", which takes {pace}" * bool(pace)
+        if Kind.MELEE_SR in kinds:
+            deed += ", which takes as long as a blow"
+        elif Kind.DEX_SR in kinds:
+            deed += ", which takes DEX SR"
     facts = [f"{name} has melee SR {who.melee_sr} and DEX SR {who.dex_sr}, and {deed}."]
     if action and action.timing == "blow" and event.get("using"):
         weapon = scene.truth.state.combatants[who.id].weapon(event["using"])
@@ -121,7 +121,7 @@ def _deed(scene: Scene) -> list[str]:
 
 def _start(event: Event, split: list[int]) -> str:
     label, start = event["terms"][0]
-    if label == "blow before":
+    if kind_of(label) is Kind.BLOW_BEFORE:
         return f"It is a later blow of several, and the blow before this one is due on {start}."
     if start != event["time"]:
         return f"The count began on {start}."
@@ -129,19 +129,19 @@ def _start(event: Event, split: list[int]) -> str:
 
 
 def _topics(event: Event, after_split: bool) -> tuple[str, ...]:
-    labels = [label for label, _ in event["terms"]]
+    kinds = [kind_of(label) for label, _ in event["terms"]]
     bearing = {
-        "splitting": after_split or "blow before" in labels,
-        "aiming": "aim" in labels,
-        "mastery": "mastery" in labels,
+        "splitting": after_split or Kind.BLOW_BEFORE in kinds,
+        "aiming": Kind.AIM in kinds,
+        "mastery": Kind.MASTERY in kinds,
         "missiles": event["action"] in ("load", "fire"),
-        "fleeing": "DEX SR" in labels and event["action"] not in ("load", "fire"),
+        "fleeing": Kind.DEX_SR in kinds and event["action"] not in ("load", "fire"),
         "next blow": True,
     }
     return tuple(topic for topic, bears in bearing.items() if bears)
 
 
-def _clock(scene: Scene, topic: str, what: str, lost: str) -> Puzzle | None:
+def _clock(scene: Scene, topic: str, what: str, first: str) -> Puzzle | None:
     terms = terms_of(scene.event["next_terms"])
     if len(terms) < 2:
         return None
@@ -150,8 +150,14 @@ def _clock(scene: Scene, topic: str, what: str, lost: str) -> Puzzle | None:
         theirs = scene.under(rules).event
         return _unfloored(theirs["next_terms"]) if theirs else None
 
-    more = "".join(f" Count {n:+} for {label}." for label, n in terms[2:])
-    prompt = f"On SR {terms[0].value}, {what}.{more} On which strike rank is the first {lost} lost?"
+    start, now = terms[0].value, scene.event["time"]
+    facts = [f"On SR {now}, {what}."]
+    if start != now:
+        facts.append(f"Its clock counts from {start}.")
+    for term in terms[1:]:
+        if term.kind is not Kind.INTERVAL:
+            facts.append(f"Count {term.value:+} for {term.label}.")
+    prompt = f"{' '.join(facts)} On which strike rank {first}?"
     return Puzzle(prompt, total(terms), scene.event["text"], under, (topic,))
 
 
@@ -159,10 +165,14 @@ def bleeding(scene: Scene) -> Puzzle | None:
     if scene.event["kind"] != "bleeding" or not scene.event["fresh"]:
         return None
     what = f"{scene.name}'s {scene.event['location']} starts to bleed"
-    return _clock(scene, "bleeding", what, "hit point")
+    if is_changed(scene.rules, "on_bleed", "osborn_bleeding"):
+        return _clock(scene, "bleeding", what, "does its clock first fall")
+    return _clock(scene, "bleeding", what, "is the first hit point lost")
 
 
 def fatigue(scene: Scene) -> Puzzle | None:
     if scene.event["kind"] != "enter":
         return None
-    return _clock(scene, "fatigue", f"{scene.name} enters the fight", "fatigue point")
+    return _clock(
+        scene, "fatigue", f"{scene.name} enters the fight", "is the first fatigue point lost"
+    )

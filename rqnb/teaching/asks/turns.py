@@ -11,6 +11,7 @@ from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent, as_intent
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind
 from rqnb.play.text.phrases import Phrases
 from rqnb.rules.newton.movement import Movement, MoveMenu, place
 from rqnb.rules.newton.phases import MELEE, PhaseRounds, phase_of, reasons_for_place
@@ -18,7 +19,7 @@ from rqnb.rules.rq3 import riding
 from rqnb.rules.systems import Rules
 from rqnb.teaching.asks.timing import due, given_terms
 from rqnb.teaching.puzzle import Puzzle, Row, Turn, Value
-from rqnb.teaching.scenes import Scene
+from rqnb.teaching.scenes import Scene, is_changed
 
 MOVES = {"retreat": "retreat", "run": "run away", "overrun": "ride on after the charge"}
 IN_PHASE = ("order in a phase", "who is next")
@@ -52,6 +53,12 @@ def _noun(phrases: Phrases, item: Pending) -> str:
 
 def _stated(state: State) -> list[Pending]:
     return [item for item in state.agenda if isinstance(item.task, PlannedAction)]
+
+
+def _order(rules: Rules, state: State, plan: Plan) -> tuple[float, ...]:
+    """Return the rules' order of an action. A house rule may give one number for it."""
+    order = rules.order(state, plan.who, plan.item)
+    return tuple(order) if isinstance(order, tuple | list) else (order,)
 
 
 def _earliest(plans: Sequence[Plan], places: Sequence[tuple[float, ...]]) -> int | None:
@@ -89,11 +96,12 @@ def _sheet(rules: Rules, who: Combatant, plans: Sequence[Plan]) -> str:
 
 
 def _begun(phrases: Phrases, item: Pending) -> str:
-    label, start = item.terms[0]
-    deed = _noun(phrases, item) + ", which is aimed" * bool(item.details.get("aim"))
-    if label == "blow before":
-        return f"Split attack: the blow on SR {start} is followed by {deed}."
-    return f"On SR {start}, begins {deed}."
+    start, deed = item.terms[0], _noun(phrases, item)
+    if item.plan.aim:
+        deed += ", which is aimed"
+    if start.kind is Kind.BLOW_BEFORE:
+        return f"Split attack: the blow on SR {start.value} is followed by {deed}."
+    return f"On SR {start.value}, begins {deed}."
 
 
 def _by_rank(scene: Scene) -> Puzzle | None:
@@ -113,7 +121,7 @@ def _by_rank(scene: Scene) -> Puzzle | None:
 
     def soonest(rules: Rules, dues: Sequence[int]) -> Turn | None:
         pairs = zip(plans, dues, strict=True)
-        n = _earliest(plans, [(at, *rules.order(state, one.who, one.item)) for one, at in pairs])
+        n = _earliest(plans, [(at, *_order(rules, state, one)) for one, at in pairs])
         return None if n is None else Turn(plans[n].who.label, dues[n])
 
     true = [plan.item.due for plan in plans]
@@ -141,7 +149,12 @@ def _by_rank(scene: Scene) -> Puzzle | None:
     timed = next(plan.timed for plan in plans if plan.who.label == answer.who and plan.timed)
     working = timed.working
     if (level := true.count(scene.event["time"])) > 1:
-        working += f" Of the {level} due then, {scene.name} (DEX {scene.who.dex}) is first."
+        why = (
+            "by a house rule's order"
+            if is_changed(scene.rules, "order")
+            else f"DEX {scene.who.dex}"
+        )
+        working += f" Of the {level} due then, {scene.name} ({why}) is first."
     topics = [*timed.topics, *(t for one in plans if one.timed for t in one.timed.topics)]
     prompt, rows = _prompt(scene, plans, "Who acts next, and on which strike rank?")
     names, bearing = tuple(row.name for row in rows), (*dict.fromkeys(topics), "who is next")
@@ -183,8 +196,8 @@ def _moves(scene: Scene) -> Iterator[Plan]:
 def _first_in_round(rules: Rules, state: State, plans: Sequence[Plan]) -> Plan | None:
     order = [name for name, _ in rules.axis.phases]
     places = [
-        (order.index(phase_of(item.stage)), item.stage, *rules.order(state, who, item))
-        for who, item, *_ in plans
+        (order.index(phase_of(plan.item.stage)), plan.item.stage, *_order(rules, state, plan))
+        for plan in plans
     ]
     n = _earliest(plans, places)
     return None if n is None else plans[n]
@@ -237,7 +250,7 @@ def first(scene: Scene) -> Puzzle | None:
 
     if len(names) < 2 or under(scene.rules) != scene.name:
         return None
-    order = sorted(plans, key=lambda one: scene.rules.order(state, one.who, one.item))
+    order = sorted(plans, key=lambda one: _order(scene.rules, state, one))
     assert isinstance(scene.rules, PhaseRounds)
     reasons = [", ".join(reasons_for_place(scene.rules, state, one.item)) for one in order]
     places = "; ".join(f"{one.who.label} at {why}" for one, why in zip(order, reasons, strict=True))
@@ -276,7 +289,8 @@ def move(scene: Scene) -> Puzzle | None:
         facts += [f"There is {spare} to spare for moving."] * (not who.sheet.mount)
     prompt = f"{' '.join(facts)} {name} {deed}. How many metres is that move?"
     rate = rules.move_rate(who)
-    working = f"Move Rate is {pace:g} + {rate - pace:g} = {rate:g}. {event['text']}"
+    added = "" if is_changed(rules, "move_rate") else f"{pace:g} + {rate - pace:g} = "
+    working = f"Move Rate is {added}{rate:g}. {event['text']}"
     return Puzzle(prompt, round(metres, 9), working, under, ("moving in phases",))
 
 

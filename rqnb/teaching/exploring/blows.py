@@ -11,6 +11,7 @@ from rqnb.rules.rq3 import contest, stages
 from rqnb.rules.rq3.contest import attack_chance
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring.topic import (
+    D100,
     FIGHTER,
     Band,
     Bench,
@@ -25,7 +26,6 @@ from rqnb.teaching.exploring.topic import (
     sparring,
 )
 
-D100 = range(1, 101)
 BLOWS = ("plain", "aimed")
 
 

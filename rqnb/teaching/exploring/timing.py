@@ -1,5 +1,6 @@
 """The live pictures of time: strike ranks, actions, clocks, and movement in a round."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from rqnb.model.dice import dice
@@ -162,14 +163,31 @@ ACTIONS = Topic(_action_knobs, _action, ("roundless",))
 
 
 LAST = 48
+CLOCK_WORDS = {"fatigue": ("enters", "fatigue point"), "bleed": ("starts to bleed", "hit point")}
+MOST_TICKS = 60
+"""How many ticks of a clock are played, to see whether they keep in step."""
 
 
 class Ticking(NamedTuple):
+    """One clock: when it starts, when it falls, and the points lost each time."""
+
     kind: str
-    begins: str
     start: int
-    costs: str
     ticks: list[int]
+    losses: list[int]
+
+    @property
+    def says(self) -> str:
+        """The clock in a sentence. It ends in "and so on" only if the ticks keep in step."""
+        begins, point = CLOCK_WORDS[self.kind]
+        text = f"He {begins} on {self.start}, so"
+        shown = sum(tick <= LAST for tick in self.ticks)
+        gaps = {later - earlier for earlier, later in pairwise(self.ticks)}
+        if len(self.ticks) == MOST_TICKS and len(gaps) == 1 and set(self.losses) == {1}:
+            first = self.ticks[: min(3, shown + 1)]
+            return f"{text} he loses a {point} on {listed([*first, 'so on'])}."
+        each = [f"{lost} on {tick}" for lost, tick in zip(self.losses, self.ticks, strict=True)]
+        return f"{text} up to SR {LAST} the {point}s that he loses are {listed(each[:shown])}."
 
 
 class Clocks(NamedTuple):
@@ -178,24 +196,37 @@ class Clocks(NamedTuple):
 
     @property
     def says(self) -> str:
-        return "\n".join(
-            f"He {one.begins} on {one.start}, so he loses {one.costs} on "
-            f"{listed([*map(str, one.ticks[:3]), 'so on'])}."
-            for one in self.clocks
-        )
+        return "\n".join(clock.says for clock in self.clocks)
 
     @property
     def details(self) -> list[str]:
         return []
 
 
-def _ticks(bench: Bench, kind: str, start: int) -> list[int]:
-    """Those up to the picture's end, and the first beyond it."""
+def _fatigue(bench: Bench, start: int) -> Ticking:
     ticks = [start]
-    while ticks[-1] <= LAST:
+    for _ in range(MOST_TICKS):
         bench.state.time = ticks[-1]
-        ticks.append(max(ticks[-1] + 1, total(bench.table.rules.clock_terms(bench.table, kind))))
-    return ticks[1:]
+        ticks.append(total(bench.table.clock.wind(bench.table, "fatigue", bench.fighter)))
+    return Ticking("fatigue", start, ticks[1:], [1] * MOST_TICKS)
+
+
+def _bleeding(bench: Bench, start: int) -> Ticking:
+    """Play the ticks of a cut arm, with every roll to stop it failed."""
+    table, state, who = bench.table, bench.state, bench.fighter
+    bench.dice.face_for = lambda purpose, dice: dice.highest
+    state.time, who.location_hp["left arm"] = start, -1
+    table.start_bleeding(who, "left arm")
+    ticks: list[int] = []
+    losses = []
+    while len(ticks) < MOST_TICKS and (pending := state.pending("bleed", who)):
+        state.time, state.agenda = pending[0].due, []
+        # It is the clock that is shown, and not how long he would last.
+        who.hit_points = who.max_hit_points
+        table.rules.on_bleed(table, who, pending[0])
+        ticks.append(state.time)
+        losses.append(who.max_hit_points - who.hit_points)
+    return Ticking("bleed", start, ticks, losses)
 
 
 def _clocks_knobs(rules: Rules) -> list[Knob]:
@@ -203,12 +234,9 @@ def _clocks_knobs(rules: Rules) -> list[Knob]:
 
 
 def _clocks(rules: Rules, settings: Settings) -> Clocks:
-    bench, enters = Bench(rules, sparring(rules, {}).state), settings["enters"]
-    starts = [
-        ("fatigue", "enters", enters, "a fatigue point"),
-        ("bleed", "starts to bleed", settings["cut"], "a hit point"),
-    ]
-    return Clocks([Ticking(*one, _ticks(bench, one[0], one[2])) for one in starts], LAST)
+    state = sparring(rules, {}).state
+    fatigue = _fatigue(Bench(rules, state), settings["enters"])
+    return Clocks([fatigue, _bleeding(Bench(rules, state), settings["cut"])], LAST)
 
 
 CLOCKS = Topic(_clocks_knobs, _clocks, ("roundless",))

@@ -15,6 +15,7 @@ from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
 Settings = Mapping[str, Any]
+D100 = range(1, 101)
 
 
 class Knob(NamedTuple):

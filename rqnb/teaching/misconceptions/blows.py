@@ -2,18 +2,19 @@
 
 from rqnb.model.blow import Blow
 from rqnb.model.state import Combatant, Out
-from rqnb.model.terms import SPECIAL, Level, Term, total
+from rqnb.model.terms import SPECIAL, Kind, Level, Term, total
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import LIMBS
-from rqnb.rules.stacking import House
-from rqnb.teaching.misconceptions.timing import Counting, without
-
-BEYOND_A_LIMB = "more than a limb takes"
+from rqnb.teaching.misconceptions.base import (
+    OnRoundless,
+    misconception,
+    without,
+)
 
 
 def _write_down(table: Table, who: Combatant, location: str, damage: int) -> None:
-    """A wound that the rules would not deal, as a learner would note it."""
+    """Log a wound that the rules would not deal, as a learner would note it."""
     left = {
         "location_hp": who.location_hp[location] - damage,
         "hit_points": who.hit_points - damage,
@@ -22,6 +23,7 @@ def _write_down(table: Table, who: Combatant, location: str, damage: int) -> Non
     table.record("wound", who, location=location, damage=damage, damage_terms=terms, **left)
 
 
+@misconception("aimed-blow chart", states="hit_location attack_divisors")
 class AlwaysWhereCalled(HouseRule):
     """That lands every hit where it was called. Only a roll within a quarter of the skill does."""
 
@@ -29,7 +31,12 @@ class AlwaysWhereCalled(HouseRule):
         return blow.aim or super().hit_location(table, blow)
 
 
-class AlwaysTheChart(Counting):
+@misconception(
+    "aimed-blow chart",
+    states="hit_location attack_divisors",
+    otherwise="That goes to the chart, which this roll does not.",
+)
+class AlwaysTheChart(OnRoundless):
     """That goes to the chart, but a roll within a quarter of the skill lands where called."""
 
     def hit_location(self, table: Table, blow: Blow) -> str | None:
@@ -38,20 +45,23 @@ class AlwaysTheChart(Counting):
         return super().hit_location(table, blow)
 
 
-class AttackRollOnChart(Counting):
+@misconception("aimed-blow chart", states="hit_location")
+class AttackRollOnChart(OnRoundless):
     """That looks up the attack roll on the chart. The chart has a fresh D100 of its own."""
 
     def stray(self, blow: Blow, roll: int) -> str | None:
         return super().stray(blow, blow.attack.roll if blow.attack else roll)
 
 
-class StraysMiss(Counting):
+@misconception("aimed-blow chart", states="hit_location")
+class StraysMiss(OnRoundless):
     """That has every blow miss that is not where it was called. The chart may still land it."""
 
     def stray(self, blow: Blow, roll: int) -> str | None:
         return None
 
 
+@misconception("damage")
 class NoArmour(HouseRule):
     """That is the sum without the armour, which comes off."""
 
@@ -59,6 +69,7 @@ class NoArmour(HouseRule):
         return []
 
 
+@misconception("damage", states="protection_terms")
 class ArmourAgainstCriticals(HouseRule):
     """That takes the armour off. A critical ignores it."""
 
@@ -69,6 +80,7 @@ class ArmourAgainstCriticals(HouseRule):
         return usual
 
 
+@misconception("damage")
 class NoBonus(HouseRule):
     """That is the sum without the damage bonus."""
 
@@ -76,6 +88,7 @@ class NoBonus(HouseRule):
         return "0"
 
 
+@misconception("damage", states="damage_terms")
 class ImpalesOnce(HouseRule):
     """That counts the weapon's dice once. An impale has them twice."""
 
@@ -83,9 +96,10 @@ class ImpalesOnce(HouseRule):
         self, table: Table, blow: Blow, level: Level, maximum: bool = False
     ) -> list[Term]:
         terms = super().damage_terms(table, blow, level, maximum)
-        return without(terms, "impale", "impale at most")
+        return without(terms, Kind.IMPALE)
 
 
+@misconception("damage", states="damage_terms")
 class EverySpecialDoubles(HouseRule):
     """That doubles the weapon's damage. Only an impale adds to it, and has a figure of its own."""
 
@@ -96,6 +110,7 @@ class EverySpecialDoubles(HouseRule):
         return [*terms, *terms[:1]] if level >= SPECIAL and not blow.weapon.impales else terms
 
 
+@misconception("damage", states="wound", otherwise="")
 class BelowNothing(HouseRule):
     """That goes below 0. When more is stopped than was dealt, the damage is simply 0."""
 
@@ -111,16 +126,18 @@ class BelowNothing(HouseRule):
             _write_down(table, blow.defender, blow.location, total(blow.harm) - armour)
 
 
+@misconception("damage", states="wound", otherwise="")
 class LimbTakesAll(HouseRule):
     """That is more than a limb can take. It goes no lower than minus its full hit points."""
 
     def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
-        if terms != (whole := without(terms, BEYOND_A_LIMB)):
+        if terms != (whole := without(terms, Kind.LIMB_LIMIT)):
             _write_down(table, who, location, total(whole))
         else:
             super().wound(table, who, location, terms)
 
 
+@misconception("damage", states="wound", otherwise="")
 class StopsAtNought(HouseRule):
     """That stops when the location comes to 0. It can go below."""
 
@@ -129,6 +146,7 @@ class StopsAtNought(HouseRule):
         super().wound(table, who, location, [*terms, Term("mistake", -max(0, beyond))])
 
 
+@misconception("parrying", states="parry_terms", otherwise="")
 class ParryStopsAll(HouseRule):
     """That has a parry stop the whole blow. It takes off only its own armour points."""
 
@@ -136,6 +154,7 @@ class ParryStopsAll(HouseRule):
         return "parried" if blow.parried_with else super().verdict(blow, attack, defence)
 
 
+@misconception("parrying", states="parry_terms", otherwise="")
 class ParryTakesNothing(HouseRule):
     """That is the sum without the parry, which takes its armour points off."""
 
@@ -143,6 +162,7 @@ class ParryTakesNothing(HouseRule):
         return []
 
 
+@misconception("wounded limbs", states="wound", otherwise="")
 class SoundAtNought(HouseRule):
     """That keeps a limb in use at 0. It is useless as soon as it has no hit points left."""
 
@@ -150,6 +170,7 @@ class SoundAtNought(HouseRule):
         who.crippled = tuple(name for name in who.crippled if who.location_hp[name] < 0)
 
 
+@misconception("wounded limbs", states="wound", otherwise="")
 class UselessAtHalf(HouseRule):
     """That gives up on a limb too soon. It works as long as it has a hit point left."""
 
@@ -158,6 +179,7 @@ class UselessAtHalf(HouseRule):
             who.crippled = (*who.crippled, location)
 
 
+@misconception("wounded limbs", states="bleeds wound")
 class BleedsAtNought(HouseRule):
     """That has a limb bleed too soon. At exactly 0 it is useless, but does not bleed."""
 
@@ -165,12 +187,14 @@ class BleedsAtNought(HouseRule):
         return who.location_hp[location] == 0 or super().bleeds(who, location)
 
 
+@misconception("wounded limbs", states="bleeds wound")
 class LimbsDoNotBleed(HouseRule):
     """That forgets the bleeding. Under Osborn's rule, a limb that is below 0 bleeds."""
 
     osborn_bleeding = False
 
 
+@misconception("wounded limbs", states="felled wound")
 class OutWithALimb(HouseRule):
     """That ends the fight for a useless limb. It takes twice its hit points to bring on shock."""
 
@@ -179,23 +203,10 @@ class OutWithALimb(HouseRule):
         return super().felled(who, location, damage) or ("disabled" if any(limbs) else None)
 
 
+@misconception("wounded limbs", states="felled wound")
 class NoShock(HouseRule):
     """That forgets shock. A limb that has lost twice its hit points puts its owner out."""
 
     def felled(self, who: Combatant, location: str | None = None, damage: int = 0) -> Out | None:
         usual = super().felled(who, location, damage)
         return None if usual == "shock" else usual
-
-
-TOPICS: dict[str, House] = {
-    "aimed-blow chart": (AlwaysWhereCalled, AlwaysTheChart, AttackRollOnChart, StraysMiss),
-    "damage": (
-        *(NoArmour, ArmourAgainstCriticals, NoBonus, ImpalesOnce, EverySpecialDoubles),
-        *(BelowNothing, LimbTakesAll, StopsAtNought),
-    ),
-    "parrying": (ParryStopsAll, ParryTakesNothing),
-    "wounded limbs": (
-        *(SoundAtNought, UselessAtHalf, BleedsAtNought),
-        *(LimbsDoNotBleed, OutWithALimb, NoShock),
-    ),
-}

@@ -1,7 +1,5 @@
 """Mistakes in Newton's movement, and in the order of his round."""
 
-from typing import TYPE_CHECKING
-
 from rqnb.model.agenda import Pending, TurnToMove
 from rqnb.model.ground import towards
 from rqnb.model.state import Combatant, State
@@ -9,76 +7,77 @@ from rqnb.rules.newton.movement import place
 from rqnb.rules.newton.phases import CHARGE, FIRE, MELEE, RETREAT, PhaseRounds, phase_of
 from rqnb.rules.newton.riding import must_overrun
 from rqnb.rules.rq3.clock import Axis
-from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.riding import pace
 from rqnb.rules.rq3.table import Table
-from rqnb.rules.stacking import House
+from rqnb.teaching.misconceptions.base import OnPhases, misconception
 from rqnb.teaching.scenes import Replay
-
-if TYPE_CHECKING:
-    from rqnb.rules.systems import Phases
-
-    class Phased(Phases, HouseRule):
-        """What `super()` will be, once one of these is laid on a rule set."""
-else:
-
-    class Phased(HouseRule):
-        systems = ("phases",)
 
 
 def _in_order(*stages: int) -> Axis:
     return PhaseRounds.axis._replace(phases=tuple((phase_of(one), one) for one in stages))
 
 
-class NoFive(Phased):
+@misconception(
+    "moving in phases", states="move_rate", otherwise="That takes metres per SR for the Move Rate."
+)
+class NoFive(OnPhases):
     """That is the sum without the 5 that turns metres per SR into Move Rate."""
 
     def move_rate(self, who: Combatant) -> float:
         return pace(self, who)
 
 
-class RiderOnFoot(Phased):
+@misconception("moving in phases", states="move_rate", otherwise="")
+class RiderOnFoot(OnPhases):
     """That uses the rider's own Move Rate. A rider has the mount's."""
 
     def move_rate(self, who: Combatant) -> float:
         return super().move_rate(who) - pace(self, who) + who.sheet.move
 
 
-class FullMoveIsRate(Phased):
+@misconception("moving in phases", states="full_move")
+class FullMoveIsRate(OnPhases):
     """That is the Move Rate itself. A full move is that multiplied for the terrain."""
 
     terrain = 1
 
 
-class AlwaysAFullMove(Phased):
+@misconception(
+    "moving in phases", states="free_move", otherwise="That is a full move, which takes an action."
+)
+class AlwaysAFullMove(OnPhases):
     """That is a full move, which takes an action. With none to spare, Move Rate is the limit."""
 
     def free_move(self, who: Combatant) -> float:
         return self.full_move(who)
 
 
-class RetreatIsRate(Phased):
+@misconception("moving in phases", states="retreat_move")
+class RetreatIsRate(OnPhases):
     """That is the whole Move Rate. A retreat is only a part of it."""
 
     def retreat_move(self, who: Combatant) -> float:
         return self.move_rate(who)
 
 
-class RetreatIsRunning(Phased):
+@misconception("moving in phases", states="retreat_move")
+class RetreatIsRunning(OnPhases):
     """That is a full move, which is for running away. A retreat is far shorter."""
 
     def retreat_move(self, who: Combatant) -> float:
         return self.move_rate(who) * self.terrain
 
 
-class RetreatRounded(Phased):
+@misconception("moving in phases")
+class RetreatRounded(OnPhases):
     """Nearly: a retreat is not rounded to whole metres."""
 
     def retreat_move(self, who: Combatant) -> float:
         return round(super().retreat_move(who))
 
 
-class ChargesAllTheWay(Phased):
+@misconception("moving in phases")
+class ChargesAllTheWay(OnPhases):
     """That goes all the way. A charge stops on coming adjacent, which is 1 m short."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
@@ -86,7 +85,8 @@ class ChargesAllTheWay(Phased):
             who.position = table.state.combatants[met].position
 
 
-class ChargesPast(Phased):
+@misconception("moving in phases")
+class ChargesPast(OnPhases):
     """That is a whole full move. A charge stops on coming within 1 m of a foe."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
@@ -95,7 +95,8 @@ class ChargesPast(Phased):
             who.position = (start[0] + self.full_move(who), start[1])
 
 
-class OverrunsAFullMove(Phased):
+@misconception("moving in phases")
+class OverrunsAFullMove(OnPhases):
     """That is a full move. An overrun is the mount's Move Rate in metres."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
@@ -109,19 +110,22 @@ class OverrunsAFullMove(Phased):
             )
 
 
-class MeleeByMeleeRank(Phased):
+@misconception("order in a phase")
+class MeleeByMeleeRank(OnPhases):
     """That goes by melee SR, which is not what orders this Melee phase."""
 
     melee_order = "melee SR"
 
 
-class MeleeByTotalRank(Phased):
+@misconception("order in a phase")
+class MeleeByTotalRank(OnPhases):
     """That adds melee SR and weapon SR together, which is not what orders this Melee phase."""
 
     melee_order = "total SR"
 
 
-class MeleeByDex(Phased):
+@misconception("order in a phase", states="order", otherwise="")
+class MeleeByDex(OnPhases):
     """That goes by DEX. In the Melee phase, DEX only breaks ties."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -129,7 +133,8 @@ class MeleeByDex(Phased):
         return usual[-1:] if item.stage == MELEE else usual
 
 
-class GreatestRankFirst(Phased):
+@misconception("order in a phase", states="order", otherwise="")
+class GreatestRankFirst(OnPhases):
     """That lets the greatest strike rank go first. In the Melee phase the least does."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -137,7 +142,8 @@ class GreatestRankFirst(Phased):
         return (*others[:-1], -others[-1], dex) if item.stage == MELEE and others else usual
 
 
-class MovesByDex(Phased):
+@misconception("order in a phase", states="order", otherwise="")
+class MovesByDex(OnPhases):
     """That moves them by DEX. The greatest Move Rate moves first, and DEX only breaks ties."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -145,7 +151,8 @@ class MovesByDex(Phased):
         return usual[-1:] if isinstance(item.task, TurnToMove) else usual
 
 
-class SlowestMovesFirst(Phased):
+@misconception("order in a phase", states="order", otherwise="")
+class SlowestMovesFirst(OnPhases):
     """That moves the slowest first. The greatest Move Rate does, unless its owner delays."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -153,32 +160,22 @@ class SlowestMovesFirst(Phased):
         return (-first, *others) if isinstance(item.task, TurnToMove) else usual
 
 
-class ChargeBeforeFire(Phased):
+@misconception("order of phases", states="axis", otherwise="")
+class ChargeBeforeFire(OnPhases):
     """That moves before anyone shoots. The Fire phase comes before the Charge phase."""
 
     axis = _in_order(CHARGE, FIRE, MELEE, RETREAT)
 
 
-class MeleeFirst(Phased):
+@misconception("order of phases", states="axis", otherwise="")
+class MeleeFirst(OnPhases):
     """That strikes too early. The Melee phase comes after both Fire and Charge."""
 
     axis = _in_order(MELEE, FIRE, CHARGE, RETREAT)
 
 
-class RetreatBeforeMelee(Phased):
+@misconception("order of phases", states="axis", otherwise="")
+class RetreatBeforeMelee(OnPhases):
     """That gets away before the blows fall. The Retreat phase comes last."""
 
     axis = _in_order(FIRE, CHARGE, RETREAT, MELEE)
-
-
-TOPICS: dict[str, House] = {
-    "moving in phases": (
-        *(NoFive, RiderOnFoot, FullMoveIsRate, AlwaysAFullMove, ChargesAllTheWay, ChargesPast),
-        *(RetreatIsRate, RetreatIsRunning, RetreatRounded, OverrunsAFullMove),
-    ),
-    "order of phases": (ChargeBeforeFire, MeleeFirst, RetreatBeforeMelee),
-    "order in a phase": (
-        *(MeleeByMeleeRank, MeleeByTotalRank, MeleeByDex, GreatestRankFirst),
-        *(MovesByDex, SlowestMovesFirst),
-    ),
-}

@@ -13,6 +13,7 @@ from rqnb.model.terms import (
     SPECIAL,
     SUCCESS,
     Chance,
+    Kind,
     Level,
     Term,
     total,
@@ -20,87 +21,110 @@ from rqnb.model.terms import (
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.skills import divide
 from rqnb.rules.rq3.table import Table
-from rqnb.rules.stacking import House
-from rqnb.teaching.misconceptions.timing import Counting, without
+from rqnb.teaching.misconceptions.base import (
+    OnRoundless,
+    misconception,
+    without,
+)
 
 
-def _by(divisors: Sequence[Term]) -> int:
+def _product(divisors: Sequence[Term]) -> int:
     return prod(term.value for term in divisors)
 
 
-def _changed(divisors: list[Term], label: str, by: int) -> list[Term]:
-    return [Term(label, by) if term.label == label else term for term in divisors]
+def _with_divisor(divisors: list[Term], kind: Kind, by: int) -> list[Term]:
+    return [kind.term(by) if term.kind is kind else term for term in divisors]
 
 
+@misconception("rounding", states="chance", otherwise="")
 class NotRounded(HouseRule):
     """That is not rounded. A skill is always a whole number."""
 
     def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
         usual = super().chance(who, terms, divisors)
-        exact = total(usual.terms) / _by(usual.divisors)
+        exact = total(usual.terms) / _product(usual.divisors)
         return usual._replace(value=max(1, exact))  # type: ignore[arg-type]
 
 
+@misconception("rounding", states="chance", otherwise="")
 class RoundsOtherWay(HouseRule):
     """Nearly: a divided skill rounds the other way."""
 
     def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
         usual = super().chance(who, terms, divisors)
-        return usual._replace(value=max(1, -divide(self, -total(usual.terms), _by(usual.divisors))))
+        return usual._replace(
+            value=max(1, -divide(self, -total(usual.terms), _product(usual.divisors)))
+        )
 
 
+@misconception("rounding")
 class NoModifiers(HouseRule):
     """That uses the skill on the sheet, without what is to be added or taken off."""
 
     def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
         usual = super().chance(who, terms, divisors)
-        return usual._replace(value=max(1, divide(self, terms[0].value, _by(usual.divisors))))
+        return usual._replace(value=max(1, divide(self, terms[0].value, _product(usual.divisors))))
 
 
+@misconception("rounding", states="chance", otherwise="")
 class DividesFirst(HouseRule):
     """That divides before the modifiers. Add them all up first, and divide last."""
 
     def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
         usual = super().chance(who, terms, divisors)
-        share = divide(self, terms[0].value, _by(usual.divisors))
+        share = divide(self, terms[0].value, _product(usual.divisors))
         return usual._replace(value=max(1, share + total(usual.terms[1:])))
 
 
-class AimAtFullSkill(HouseRule):
-    """That is not yet halved for the aim."""
-
-    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        return without(super().attack_divisors(table, blow), "aimed")
-
-
-class AimAtAQuarter(HouseRule):
-    """That takes a quarter for the aim. A quarter lands where called, but the roll is at half."""
-
-    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        return _changed(super().attack_divisors(table, blow), "aimed", 4)
-
-
-class SplitAtFullSkill(HouseRule):
-    """That is not yet divided for the split. The blows share the skill."""
-
-    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        return without(super().attack_divisors(table, blow), "split")
-
-
-class SplitAlwaysHalves(HouseRule):
-    """That halves the skill for the split. Divide it by the number of foes."""
-
-    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        return _changed(super().attack_divisors(table, blow), "split", 2)
-
-
+@misconception(
+    "rounding", states="attack_divisors", otherwise="That is not yet divided for the long range."
+)
 class NoLongRange(HouseRule):
     """That is not yet halved for the long range."""
 
     def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        return without(super().attack_divisors(table, blow), "long range")
+        return without(super().attack_divisors(table, blow), Kind.LONG_RANGE)
 
 
+@misconception(
+    "rounding", states="attack_divisors", otherwise="That is not yet divided for the aim."
+)
+class AimAtFullSkill(HouseRule):
+    """That is not yet halved for the aim."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return without(super().attack_divisors(table, blow), Kind.AIMED)
+
+
+@misconception("rounding", states="attack_divisors hit_location")
+class AimAtAQuarter(HouseRule):
+    """That takes a quarter for the aim. A quarter lands where called, but the roll is at half."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return _with_divisor(super().attack_divisors(table, blow), Kind.AIMED, 4)
+
+
+@misconception("rounding", states="attack_divisors")
+class SplitAtFullSkill(HouseRule):
+    """That is not yet divided for the split. The blows share the skill."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return without(super().attack_divisors(table, blow), Kind.SPLIT)
+
+
+@misconception("rounding", states="attack_divisors")
+class SplitAlwaysHalves(HouseRule):
+    """That halves the skill for the split. Divide it by the number of foes."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return _with_divisor(super().attack_divisors(table, blow), Kind.SPLIT, 2)
+
+
+@misconception(
+    "divided parry",
+    states="defence_shares defence_divisors",
+    otherwise="That does not divide the defence among the attackers.",
+)
 class DefendsInFull(HouseRule):
     """That is the whole skill. A defence is divided among all whom it is made against."""
 
@@ -108,6 +132,7 @@ class DefendsInFull(HouseRule):
         return 1
 
 
+@misconception("divided parry", states="defence_shares defence_divisors", otherwise="")
 class DefenceAlwaysHalves(HouseRule):
     """That halves the defence. Divide it by the number of attackers."""
 
@@ -115,6 +140,7 @@ class DefenceAlwaysHalves(HouseRule):
         return min(2, super().defence_shares(table, blow, weapon))
 
 
+@misconception("levels", states="success_level", otherwise="")
 class FractionsDropped(HouseRule):
     """That drops the fraction. The bands of a special and a critical round to the nearest."""
 
@@ -125,6 +151,7 @@ class FractionsDropped(HouseRule):
         return SUCCESS if usual == SPECIAL and roll == (skill + 2) // 5 > skill // 5 else usual
 
 
+@misconception("levels", states="success_level", otherwise="")
 class FractionsRaised(HouseRule):
     """That rounds up. The bands of a special and a critical round to the nearest."""
 
@@ -135,6 +162,7 @@ class FractionsRaised(HouseRule):
         return SPECIAL if usual == SUCCESS and roll == -(-skill // 5) else usual
 
 
+@misconception("levels", states="success_level", otherwise="")
 class TenthIsCritical(HouseRule):
     """That takes a tenth of the skill for a critical, which is too wide a band."""
 
@@ -143,6 +171,7 @@ class TenthIsCritical(HouseRule):
         return CRITICAL if usual == SPECIAL and roll <= skill // 10 else usual
 
 
+@misconception("levels", states="success_level")
 class OnlySuccesses(HouseRule):
     """That stops at a success. A roll that is low enough does better."""
 
@@ -150,6 +179,7 @@ class OnlySuccesses(HouseRule):
         return min(SUCCESS, super().success_level(roll, skill))
 
 
+@misconception("levels", states="success_level")
 class MustRollUnder(HouseRule):
     """That needs a roll below the skill. One that equals it succeeds too."""
 
@@ -158,6 +188,7 @@ class MustRollUnder(HouseRule):
         return min(usual, FAILURE) if roll == skill else usual
 
 
+@misconception("levels", states="success_level")
 class SkillNeverFails(HouseRule):
     """That trusts the skill too far. A roll of 96 or more never succeeds."""
 
@@ -165,6 +196,7 @@ class SkillNeverFails(HouseRule):
         return SUCCESS if 95 < roll <= skill else super().success_level(roll, skill)
 
 
+@misconception("levels", states="success_level")
 class OnlyAHundredFumbles(HouseRule):
     """That fumbles only on 100. The lower the skill, the more rolls fumble."""
 
@@ -173,6 +205,7 @@ class OnlyAHundredFumbles(HouseRule):
         return max(usual, FAILURE) if roll < 100 else usual
 
 
+@misconception("levels", states="success_level")
 class AllHighRollsFumble(HouseRule):
     """That makes every roll from 96 a fumble. They all fail, but only the highest fumble."""
 
@@ -180,14 +213,16 @@ class AllHighRollsFumble(HouseRule):
         return FUMBLE if roll > 95 else super().success_level(roll, skill)
 
 
-class OnePointBuysAll(Counting):
+@misconception("luck")
+class OnePointBuysAll(OnRoundless):
     """That has one point buy any level. Each point raises the roll by only one."""
 
     def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
         return check.raised_to(CRITICAL)
 
 
-class LuckSkipsSpecial(Counting):
+@misconception("luck")
+class LuckSkipsSpecial(OnRoundless):
     """That goes straight from a success to a critical. A special lies between them."""
 
     def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
@@ -195,7 +230,8 @@ class LuckSkipsSpecial(Counting):
         return check.raised_to(CRITICAL) if raised.level == SPECIAL else raised
 
 
-class LuckSkipsFailure(Counting):
+@misconception("luck")
+class LuckSkipsFailure(OnRoundless):
     """That goes straight from a fumble to a success. A failure lies between them."""
 
     def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
@@ -203,24 +239,11 @@ class LuckSkipsFailure(Counting):
         return check.raised_to(SUCCESS) if raised.level == FAILURE else raised
 
 
-class PaysForOwnLevel(Counting):
+@misconception("luck")
+class PaysForOwnLevel(OnRoundless):
     """That pays for the level that was rolled as well. Count the steps, not the levels."""
 
     def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
         if check.raised:
             return super().lucky_roll(table, who, check)
         return check.raised_to(check.level)
-
-
-TOPICS: dict[str, House] = {
-    "rounding": (
-        *(NotRounded, RoundsOtherWay, NoModifiers, DividesFirst, NoLongRange),
-        *(AimAtFullSkill, AimAtAQuarter, SplitAtFullSkill, SplitAlwaysHalves),
-    ),
-    "divided parry": (DefendsInFull, DefenceAlwaysHalves),
-    "levels": (
-        *(FractionsDropped, FractionsRaised, TenthIsCritical, OnlySuccesses, MustRollUnder),
-        *(SkillNeverFails, OnlyAHundredFumbles, AllHighRollsFumble),
-    ),
-    "luck": (OnePointBuysAll, LuckSkipsSpecial, LuckSkipsFailure, PaysForOwnLevel),
-}
