@@ -64,3 +64,17 @@ def test_under_classic_rules_an_effect_ends_in_a_round_and_a_strike_rank():
     script = {"attack": [90, 100, HIT], "fumble": [62], "mishap": [1]}
     played = fight(fighter("A", script=script), dummy(), rules="classic", until=17)
     assert column(played, "effect", "text")[0] == "A: fallen for 1 round, until round 3, SR 7."
+
+
+def test_whether_a_useless_limb_brings_him_down_is_for_the_rules_to_say():
+    class OnlyArmsFell(rqnb.HouseRule):
+        def is_prone(self, who):
+            return "left arm" in who.crippled
+
+    fight = rqnb.Fight("duel", house_rules=OnlyArmsFell, seed=1)
+    for location in ("left leg", "left arm"):
+        fight.gm("Gorrag", damage=fight["Gorrag"].location_hp[location], location=location)
+    assert [event["text"] for event in fight.log.only("crippled")] == [
+        "Gorrag's left leg is useless.",
+        "Gorrag's left arm is useless; the fight goes on from the ground.",
+    ]

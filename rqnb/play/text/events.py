@@ -189,8 +189,13 @@ class Words(PromptWords):
         )
 
     def tell_crippled(self, who: str, f: Fields) -> str:
-        is_down = f["part"] in ("leg", "abdomen") and "stands" not in f
-        falls = "; the fight goes on from the ground" * is_down
+        # The rules are asked whether his useless limbs of this kind alone bring him down.
+        hurt = f["actor"].copy()
+        hurt.effects.clear()
+        hurt.crippled = tuple(
+            one for one in hurt.crippled if hurt.body.locations[one].part == f["part"]
+        )
+        falls = "; the fight goes on from the ground" if self.clock.rules.is_prone(hurt) else ""
         return f"{who}'s {f['location']} is useless{falls}."
 
     def tell_wear(self, who: str, f: Fields) -> str:
