@@ -1,18 +1,31 @@
-"""The GM's changes that have been given and not yet made, and the fight as they will leave it."""
+"""The GM's changes: those still to be made, those made so far, and the modifiers that stand."""
 
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import pairwise
 
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import InputError
+from rqnb.model.names import plain
 from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
-from rqnb.rules.rq3 import gm
+from rqnb.rules.rq3 import gm, modifiers
 from rqnb.rules.rq3.gm import Change, deeds_of
+from rqnb.rules.rq3.groups import ALL_OF, EVERYONE, members_of
+
+MODIFIER_KEYS = ("modifier", "on", "name", "clear")
+NO_EFFECT_KEYS = ("note", "stop", "play_on")
+_ROLLED_FOR = {"harm": "damage", "healing": "heal"}
+"""The key of a change for which each purpose's dice are rolled."""
+
+Modifiers = dict[str, dict[str, int]]
+"""The traits of each modifier, by its name."""
+Rolled = dict[str, dict[str, int]]
+"""For each combatant's id, the points rolled for a change's `damage` or `heal`."""
 
 
-def pending_changes(node: Node) -> list[dict[str, Any]]:
+def pending_changes(node: Node) -> list[Change]:
     """Return those that wait only for the action under way, in the order they will be made."""
     queued = [
         dict(item.details)
@@ -41,7 +54,7 @@ def answers_to_come(node: Node, state: State) -> dict[str, str]:
     return {id: node.answering.get(id) or who.sheet.answers for id, who in state.combatants.items()}
 
 
-def check_pending(change: dict[str, Any], node: Node) -> None:
+def check_pending(change: Change, node: Node) -> None:
     """Refuse a change that cannot follow those that are pending at `node`."""
     reason = _try_out(change, state_to_come(node).copy(), node)
     if not reason:
@@ -52,7 +65,7 @@ def check_pending(change: dict[str, Any], node: Node) -> None:
         raise InputError(reason)
 
 
-def _try_out(change: dict[str, Any], draft: State, node: Node) -> str | None:
+def _try_out(change: Change, draft: State, node: Node) -> str | None:
     """Make the change on `draft`, and return the reason if the rules refuse it."""
     typed = Typed(node.game.rules, draft, {})
     table = typed.table
@@ -64,16 +77,120 @@ def _try_out(change: dict[str, Any], draft: State, node: Node) -> str | None:
     return next((event["reason"] for event in typed.events if event["kind"] == "refused"), None)
 
 
-OF_NO_EFFECT = ("note", "stop", "play_on")
+def without(change: Change, keys: Collection[str]) -> Change:
+    """Return a copy of a change, less these keys."""
+    return {key: value for key, value in change.items() if key not in keys}
 
 
 def changes_by_hand(node: Node) -> list[tuple[Node, Change]]:
-    """Return each change that the GM has made, oldest first, with the moment before it."""
-    made = [
-        (one.parent, one.cause.change) for one in node.back() if one.parent and one.cause.change
-    ]
-    return [
-        (before, change)
-        for before, change in reversed(made)
-        if not set(deeds_of(change)) <= set(OF_NO_EFFECT)
-    ]
+    """Return each change that the GM has made, oldest first, with the node before it.
+
+    In one that was given no time, damage or healing given as dice is what was rolled.
+    """
+    line = list(node.back())[::-1]
+    rolls, made = _rolls_for_changes(line), []
+    for one in line:
+        before, change = one.parent, one.cause.change
+        if not (before and change):
+            continue
+        rolled = next((pair for pair in rolls if pair[0] == change), None)
+        if rolled and "at" not in change:
+            rolls.remove(rolled)
+            made += [(before, each) for each in _as_rolled(*rolled, before.state)]
+        else:
+            made.append((before, change))
+    return [pair for pair in made if deeds_of(without(pair[1], NO_EFFECT_KEYS))]
+
+
+def _rolls_for_changes(line: list[Node]) -> list[tuple[Change, Rolled]]:
+    """Return each change for which dice were rolled, with the points that they gave."""
+    steps: list[tuple[Change, Rolled]] = []
+    for before, after in pairwise(line):
+        prompt, answer, underway = before.prompt, after.cause.answer, before.state.underway
+        if not (prompt and answer and underway and underway[0].kind == "gm"):
+            continue
+        if not before.step.answers:
+            steps.append((underway[0].details, {}))
+        if key := _ROLLED_FOR.get(prompt.purpose):
+            _, rolled = steps[-1]
+            rolled.setdefault(str(prompt.owner), {})[key] = answer.value
+    return [(change, rolled) for change, rolled in steps if rolled]
+
+
+def _as_rolled(change: Change, rolled: Rolled, state: State) -> Iterator[Change]:
+    """Yield the change for each whom it reached, with his points in place of its dice."""
+    reached = [who.id for who in members_of(state, change["who"]) if who.status == "in"]
+    for id in dict.fromkeys([*rolled, *reached]):
+        his = without(change, rolled.get(id, {})) | {"who": id}
+        for key, points in rolled.get(id, {}).items():
+            if points > 0:
+                his[key] = str(points) if key == "damage" else points
+        yield his
+
+
+def modifier_names(node: Node) -> set[str]:
+    """Return the names of the modifiers that the GM or the scenario has laid, or is about to."""
+    names = {event["name"] for event in node.events_back() if event.get("did") == "modifier"}
+    now, soon = node.state.combatants, state_to_come(node).combatants
+    for id in now:
+        names |= soon[id].effects.keys() - now[id].effects.keys()
+    return names
+
+
+def is_about_a_modifier(change: Change, names: Collection[str]) -> bool:
+    """Return whether a change lays a modifier, or clears one with one of these names."""
+    return "modifier" in change or plain(change.get("clear", "")) in map(plain, names)
+
+
+def standing_modifiers(node: Node, ids: Collection[str]) -> dict[str, Modifiers]:
+    """Return the GM's modifiers that each of these combatants bears, by id."""
+    state, names, found = state_to_come(node), modifier_names(node), {}
+    for who in state.combatants.values():
+        borne = {name: one.traits for name, one in modifiers.modifiers_on(state, who).items()}
+        if who.status == "dead":
+            # None is laid on the dead, but he is to fight again.
+            borne = modifiers.of_side(state, who.side) | borne
+        if who.id in ids:
+            found[who.id] = {name: traits for name, traits in borne.items() if name in names}
+    return found
+
+
+def with_standing_modifiers(
+    entries: Iterable[Change], node: Node, ids: Collection[str]
+) -> tuple[Change, ...]:
+    """Return `[[gm]]` entries in which the modifiers that have come due give way to those standing.
+
+    These are laid at the start, and none is cleared, since a clearing follows the first intents.
+    """
+    state, names, borne = state_to_come(node), modifier_names(node), standing_modifiers(node, ids)
+    # A side's modifier is laid on the side where it can be, so that newcomers have it too.
+    wanted = {EVERYONE: modifiers.of_side(state, "")}
+    wanted |= {
+        ALL_OF + one.side: modifiers.of_side(state, one.side) for one in state.combatants.values()
+    }
+    laid: dict[str, Modifiers] = {id: {} for id in borne}
+    found = []
+    for whom, its_modifiers in (wanted | borne).items():
+        members = [who.id for who in members_of(state, whom) if who.id in borne]
+        for name, traits in its_modifiers.items():
+            all_bear_it = all(traits.keys() <= borne[id].get(name, {}).keys() for id in members)
+            if all_bear_it and any(laid[id].get(name) != traits for id in members):
+                found += _entries_laying(whom, name, traits)
+                for id in members:
+                    laid[id][name] = traits
+
+    to_come = [item.details for item in state.agenda if item.kind == "gm"]
+    for entry in entries:
+        has_given_way = is_about_a_modifier(entry, names) and entry not in to_come
+        found.append(without(entry, MODIFIER_KEYS) if has_given_way else entry)
+    return tuple(entry for entry in found if deeds_of(entry))
+
+
+def _entries_laying(whom: str, name: str, traits: dict[str, int]) -> list[Change]:
+    entries, left = [], dict(traits)
+    for on, covered in modifiers.ON.items():
+        points = left.get(covered[0])
+        if points and all(left.get(trait) == points for trait in covered):
+            entries.append({"at": 0, "who": whom, "modifier": points, "on": on, "name": name})
+            left = without(left, covered)
+    return entries

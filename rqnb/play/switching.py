@@ -1,9 +1,8 @@
 """Going over to other rules: the options and modifiers that go along, and rules that are stale."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from rqnb.files.nodes import Node, Place
@@ -12,12 +11,16 @@ from rqnb.model.names import plain
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.play.games import opening, with_another
+from rqnb.play.pending import (
+    changes_by_hand,
+    is_about_a_modifier,
+    modifier_names,
+    with_standing_modifiers,
+)
 from rqnb.play.playing import Play
-from rqnb.rules.rq3.groups import groups_among, groups_of
+from rqnb.rules.rq3.groups import groups_among
 from rqnb.rules.stacking import parts_of, read_house_rules, stacked
 from rqnb.rules.systems import Rules
-
-Change = dict[str, Any]
 
 
 def with_options_kept(rules: Rules, place: Place, stated: Collection[str] = ()) -> Rules:
@@ -52,82 +55,34 @@ def switch_to(play: Play, place: Place, rules: Rules) -> None:
     if left and left.set_up is not left:
         play.at = left
         return
-    scenario = now.game.scenario
-    if left and left.game.scenario.edits >= scenario.edits:
-        scenario = _with_modifiers(left.game.scenario, now)
-        if scenario is left.game.scenario:
-            play.at = left
-            return
+    newest = left if left and left.game.scenario.edits >= now.game.scenario.edits else now
+    scenario = _with_modifiers(newest.game.scenario, now)
+    if newest is left and scenario is left.game.scenario:
+        play.at = left
     else:
-        scenario = _with_modifiers(scenario, now)
-    play.begin(opening(with_another(now.game, scenario, rules), left, now))
+        play.begin(opening(with_another(now.game, scenario, rules), left, now))
 
 
 def _with_modifiers(scenario: Scenario, now: Node) -> Scenario:
-    """Return it with `[[gm]]` entries that lay, at its start, what the GM has laid by `now`."""
-    carried = [one for one in now.game.scenario.gm if one not in scenario.gm]
-    entries = [*scenario.gm, *carried]
-    cast = zip(ids_for(scenario.characters), scenario.characters, strict=True)
-    called = {id: {id, *groups_of(sheet)} for id, sheet in cast}
-    for change in _made_by_hand(now):
-        entries = _followed_by(entries, change, called)
-    whom = {None, *called, *groups_among(scenario.characters)}
-    entries = [one for one in entries if one.get("who") in whom]
-    if tuple(entries) == scenario.gm:
+    """Return it with the `[[gm]]` entries of `now`, and the modifiers that stand there."""
+    here, there = _targets(now.game.scenario), _targets(scenario)
+    entries = now.game.scenario.gm
+    names = modifier_names(now)
+    made = [change for _, change in changes_by_hand(now) if change.get("at", 0) <= now.state.time]
+    if any(is_about_a_modifier(change, names) for change in made):
+        entries = with_standing_modifiers(entries, now, ids_for(scenario.characters))
+    entries = tuple(one for one in entries if one.get("who") in there)
+    entries += tuple(one for one in scenario.gm if one.get("who") not in here)
+    if entries == scenario.gm:
         return scenario
     # A script was written for a fight without them, so it can no longer be held to.
     is_scripted = any(sheet.script for sheet in scenario.characters)
-    return replace(scenario, gm=tuple(entries), edits=max(scenario.edits, int(is_scripted)))
+    return replace(scenario, gm=entries, edits=max(scenario.edits, int(is_scripted)))
 
 
-def _made_by_hand(now: Node) -> Iterator[Change]:
-    """Yield the GM's modifiers and clearings so far, each as an entry for the start of a fight."""
-    taken = {one.get("name") for one in now.game.scenario.gm}
-    for node in reversed(list(now.back())):
-        change = node.cause.change or {}
-        if change.get("at", 0) > now.state.time:
-            continue
-        if "clear" in change:
-            taken.discard(change["clear"])
-            yield {"at": 0, "who": change["who"], "clear": change["clear"]}
-        if "modifier" in change:
-            name = change.get("name") or _free_name(taken)
-            taken.add(name)
-            laid: Change = {key: change[key] for key in ("who", "modifier", "on") if key in change}
-            yield {"at": 0, **laid, "name": name}
-
-
-def _free_name(taken: Collection[str | None]) -> str:
-    names = (f"GM's modifier {number}" if number > 1 else "GM's modifier" for number in count(1))
-    return next(name for name in names if name not in taken)
-
-
-def _followed_by(
-    entries: list[Change], change: Change, called: dict[str, set[str]]
-) -> list[Change]:
-    """Return the entries with this one added, less those that it undoes or repeats.
-
-    `called` has, for each combatant, every `who` that reaches him.
-    """
-
-    def is_alike(entry: Change) -> bool:
-        return entry.get("at") == 0 and _modifier_named(entry) == _modifier_named(change)
-
-    def is_undone(entry: Change) -> bool:
-        covers = all(change["who"] in his for his in called.values() if entry["who"] in his)
-        return covers and ("clear" in change or "clear" in entry or entry == change)
-
-    kept = [one for one in entries if not (is_alike(one) and is_undone(one))]
-    if "clear" in change and not any(is_alike(one) and "modifier" in one for one in kept):
-        return kept
-    return [*kept, change]
-
-
-def _modifier_named(entry: Change) -> str | None:
-    """Return the modifier that an entry lays or clears, if that is all that it does."""
-    if entry.keys() <= {"at", "who", "modifier", "on", "name", "clear"}:
-        return plain(entry.get("name") or entry.get("clear") or "")
-    return None
+def _targets(scenario: Scenario) -> set[str | None]:
+    """Return every `who` that one of its entries may have."""
+    return {None, *ids_for(scenario.characters), *groups_among(scenario.characters)}
 
 
 def _newest(kind: type) -> type:

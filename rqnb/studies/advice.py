@@ -1,5 +1,6 @@
 """What should he do? Each answer to the present decision, by the chance that his side wins."""
 
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
 from rqnb.play.answers import asked_at, autoplayer_at
 from rqnb.play.fight import Fight
+from rqnb.play.switching import stale_words
 from rqnb.play.text.phrases import Phrases
 from rqnb.studies import intervals
 from rqnb.studies.batches import Playout, opening
@@ -205,6 +207,7 @@ class Advice:
         standing = with_later_rolls(setup.standing, node, now or node)
         self._who, self.seed = node.state.combatants[str(prompt.owner)], seed
         self.name, self.question = node.state.label(self._who.id), prompt.text
+        self._caveat = f"{CAVEAT} {stale_words(setup.rules)}".strip()
         self.answers = candidates(node)
         runners = [
             Runner(
@@ -254,15 +257,17 @@ class Advice:
         )
         figures += f", and that {self.name} dies {counted_share(best.dies, best.fights)}"
         if not others:
-            return f"There is only one answer. {_sentence(best.text)} Then {figures}. {CAVEAT}"
+            return (
+                f"There is only one answer. {_sentence(best.text)} Then {figures}. {self._caveat}"
+            )
         level = [pair for pair in ranking if race.gap(pair[0], "won")[2] >= 0]
         if len(level) == 1:
-            return f"The best is plain. {_sentence(best.text)} Then {figures}. {CAVEAT}"
+            return f"The best is plain. {_sentence(best.text)} Then {figures}. {self._caveat}"
         runner, safest = min(level, key=lambda pair: pair[1].dies)
         safer = f" The safest of them: {_sentence(safest.text)}" * (race.gap(runner, "died")[2] < 0)
         return (
             f"The best cannot be told apart: {len(level)} answers may be as good as each other. "
-            f"Narrowly first: {_sentence(best.text)} Then {figures}.{safer} {CAVEAT}"
+            f"Narrowly first: {_sentence(best.text)} Then {figures}.{safer} {self._caveat}"
         )
 
     def __repr__(self) -> str:
@@ -297,6 +302,8 @@ def advise(fight: Fight, fights: int = BUDGET, *, seed: int | None = None) -> Ad
     """Rank the answers to the present decision, with about so many fights at the most."""
     seed, fights, _ = counted({"fights": fights, "seed": seed})
     advice = Advice(node_in(fight), seed, fights)
+    if stale := stale_words(fight.rules):
+        warnings.warn(stale, stacklevel=2)
     with suppress(KeyboardInterrupt):
         for _ in advice.playing():
             pass

@@ -3,33 +3,32 @@
 from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import replace
-from typing import NamedTuple
 
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import listed
-from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS
 from rqnb.model.state import Combatant
 from rqnb.play.answers import require_playable
 from rqnb.play.autoplayer import members
-from rqnb.play.pending import OF_NO_EFFECT, changes_by_hand
+from rqnb.play.pending import (
+    MODIFIER_KEYS,
+    NO_EFFECT_KEYS,
+    changes_by_hand,
+    is_about_a_modifier,
+    modifier_names,
+    standing_modifiers,
+    with_standing_modifiers,
+    without,
+)
 from rqnb.play.start import playable, starting_state
 from rqnb.play.text.phrases import effect_words
-from rqnb.rules.rq3 import modifiers
 from rqnb.rules.rq3.gm import Change, deeds_of
 from rqnb.rules.systems import Rules
 from rqnb.studies.batches import opening, play
-from rqnb.studies.setups import OF_A_MODIFIER, Setup, changes_words
+from rqnb.studies.setups import Setup, changes_words
 
-OF_THE_ROSTER = ("join", "edit", "remove")
-
-
-class Encounter(NamedTuple):
-    """The `[[gm]]` entries that set a fight up again, and a note of what they hold and omit."""
-
-    entries: tuple[Change, ...]
-    note: str
+ROSTER_KEYS = ("join", "edit", "remove")
 
 
 def encounter_at(node: Node, rules: Rules) -> Setup:
@@ -52,23 +51,23 @@ def encounter_at(node: Node, rules: Rules) -> Setup:
     return Setup(playable(scenario), rolled, node.game.tactics, note=note)
 
 
-def _entries_at(node: Node) -> Encounter:
-    """Gather the scenario's entries, the GM's set-up and plans, and the standing modifiers."""
-    scenario, state = node.game.scenario, node.state
-    gone = {id for id, who in state.combatants.items() if who.status == "removed"}
-    names = _modifier_names(node)
+def _entries_at(node: Node) -> tuple[tuple[Change, ...], str]:
+    """Return the `[[gm]]` entries that set the fight up again, and a note of what they hold."""
+    scenario, names = node.game.scenario, modifier_names(node)
+    ids = [who.id for who in _cast(node)]
+    gone = node.state.combatants.keys() - ids
     kept, left_out = [], []
     # A story's entries fit only its scripted dice.
-    relaid = scenario.story
+    lays_afresh = scenario.story
     for before, change in changes_by_hand(node):
         if change.get("who") in gone:
             continue
         if "at" in change:
             kept.append(change)
             continue
-        if _is_about_a_modifier(change, names) and change not in node.step.waiting:
-            relaid, change = True, _without(change, OF_A_MODIFIER)
-        change = _without(change, OF_THE_ROSTER + OF_NO_EFFECT)
+        if is_about_a_modifier(change, names):
+            lays_afresh, change = True, without(change, MODIFIER_KEYS)
+        change = without(change, ROSTER_KEYS + NO_EFFECT_KEYS)
         if not deeds_of(change):
             continue
         if _is_before_play(before) and "spend_luck" not in change:
@@ -76,21 +75,25 @@ def _entries_at(node: Node) -> Encounter:
         else:
             left_out.append(change)
 
-    entries = [] if scenario.story else [one for one in scenario.gm if one.get("who") not in gone]
-    entries += kept
-    held = [changes_words(kept, node)] if kept else []
-    if relaid:
-        # Those that have come due give way to the modifiers that now stand.
-        to_come = [item.details for item in state.agenda if item.kind == "gm"]
-        entries = [
-            _without(one, OF_A_MODIFIER)
-            if _is_about_a_modifier(one, names) and one not in to_come
-            else one
-            for one in entries
-        ]
-        standing, words = _standing_modifiers(node, names)
-        entries, held = standing + [one for one in entries if deeds_of(one)], words + held
-    return Encounter(tuple(entries), _note(node, held, left_out))
+    own = [] if scenario.story else [one for one in scenario.gm if one.get("who") not in gone]
+    entries = (*own, *kept)
+    if lays_afresh:
+        entries = with_standing_modifiers(entries, node, ids)
+    held = _modifiers_words(node if lays_afresh else node.set_up, ids)
+    if kept:
+        held.append(changes_words(kept, node))
+    return entries, _note(node, held, left_out)
+
+
+def _modifiers_words(node: Node, ids: list[str]) -> list[str]:
+    bearers: dict[str, list[str]] = defaultdict(list)
+    for id, borne in standing_modifiers(node, ids).items():
+        for name, traits in borne.items():
+            bearers[effect_words(name, traits)].append(node.state.label(id))
+    return [
+        f"{effect} for {'everyone' if len(labels) == len(ids) else listed(labels)}"
+        for effect, labels in bearers.items()
+    ]
 
 
 def _note(node: Node, held: list[str], left_out: list[Change]) -> str:
@@ -116,10 +119,6 @@ def _cast(node: Node) -> list[Combatant]:
     return [who for who in node.state.combatants.values() if who.status != "removed"]
 
 
-def _without(change: Change, keys: tuple[str, ...]) -> Change:
-    return {key: value for key, value in change.items() if key not in keys}
-
-
 def _is_before_play(node: Node) -> bool:
     """Whether nobody has acted since the fight's first question."""
     now, first = node.state, node.set_up.state
@@ -129,40 +128,6 @@ def _is_before_play(node: Node) -> bool:
 def _last_entry(node: Node) -> int:
     """Return the time by which all who are in the fight had entered it."""
     return max((who.sheet.enters for who in _cast(node) if who.status != "coming"), default=0)
-
-
-def _modifier_names(node: Node) -> set[str]:
-    """Return the names of all the modifiers that the GM or the scenario has laid."""
-    return {event["name"] for event in node.events_back() if event.get("did") == "modifier"}
-
-
-def _is_about_a_modifier(change: Change, names: set[str]) -> bool:
-    return "modifier" in change or plain(change.get("clear", "")) in map(plain, names)
-
-
-def _standing_modifiers(node: Node, names: set[str]) -> tuple[list[Change], list[str]]:
-    """Return the entries that lay them from the start, and each in words."""
-    state, cast = node.state, _cast(node)
-    entries: list[Change] = []
-    bearers: dict[str, list[str]] = defaultdict(list)
-    for who in cast:
-        borne = {name: one.traits for name, one in modifiers.modifiers_on(state, who).items()}
-        if who.status == "dead":
-            # None is laid on the dead, but he is to fight again.
-            borne = modifiers.of_side(state, who.side) | borne
-        for name, traits in borne.items():
-            if name not in names:
-                continue
-            bearers[effect_words(name, traits)].append(who.label)
-            for on in ("attack", "defence", "attacked"):
-                if points := traits.get(modifiers.ON[on][0]):
-                    entry = {"at": 0, "who": who.id, "modifier": points, "on": on, "name": name}
-                    entries.append(entry)
-    words = [
-        f"{effect} for {'everyone' if len(labels) == len(cast) else listed(labels)}"
-        for effect, labels in bearers.items()
-    ]
-    return entries, words
 
 
 TRIAL, MOST_TRIED, STEPS = 16, 32, 7

@@ -10,6 +10,7 @@ from rqnb.model.names import plain
 from rqnb.odds.exact import per_cent
 from rqnb.play.fight import Fight
 from rqnb.play.games import rules_title
+from rqnb.play.switching import stale_words
 from rqnb.play.text.options import option_words, setting_words
 from rqnb.rules.systems import Rules
 from rqnb.studies import intervals
@@ -38,7 +39,10 @@ class Study:
         self.setups, self.tally = setups, Tally()
         self.seed, self.asked, self.within = seed, asked, within
         self._caution = self._stopping if within else intervals.USUAL
-        self.remarks: list[str] = []
+        stale = dict.fromkeys(stale_words(setup.rules) for setup in setups)
+        self._stale = [sentence for sentence in stale if sentence]
+        self.remarks = list(self._stale)
+        """The warnings for a caller in Python."""
         self._note = setups[0].note
         """What its reader might otherwise take it for."""
 
@@ -198,7 +202,8 @@ class Study:
         return [f"Rules: {rules_words(setup)}. {luck_words(setup)}"]
 
     def preamble(self) -> list[str]:
-        return [self._heading(), *self._played_under(), *[self._note] * bool(self._note)]
+        lines = [self._heading(), *self._played_under(), self._note, *self._stale]
+        return [line for line in lines if line]
 
     def worth_watching(self) -> str:
         return "To watch: " + ", ".join(f"{kind} (no. {n})" for kind, n in self.examples.items())
@@ -211,7 +216,7 @@ class Study:
             "examples": self.examples,
             "rules": rules_words(self.setups[0]),
             "lucky": lucky_in(self.setups[0]),
-            "note": self._note,
+            "note": " ".join([self._note, *self._stale]).strip(),
         }
 
     def _repr_mimebundle_(self, **options: Any) -> Any:

@@ -27,7 +27,7 @@ from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import game_of
 from rqnb.play.opening import first_place
-from rqnb.play.pending import changes_by_hand
+from rqnb.play.pending import MODIFIER_KEYS, changes_by_hand
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.play.text.phrases import change_words
 from rqnb.rules.rq3.gm import Change
@@ -92,7 +92,6 @@ def fresh_seed(seed: int) -> int:
 
 
 MOST_NAMED = 8
-OF_A_MODIFIER = ("modifier", "on", "name", "clear")
 HOUSE = plain("house_rules")
 
 
@@ -252,7 +251,7 @@ def _modifiers_for_copies(
 ) -> tuple[Change, ...]:
     """Return entries that give each copy the modifiers of the one whom he is a copy of."""
     return tuple(
-        {key: entry[key] for key in ("at", "after", *OF_A_MODIFIER) if key in entry}
+        {key: entry[key] for key in ("at", "after", *MODIFIER_KEYS) if key in entry}
         | {"who": _copy_id(ids, number)}
         for number in range(len(ids), count)
         for entry in entries

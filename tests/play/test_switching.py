@@ -127,3 +127,37 @@ def test_an_old_version_of_a_rule_is_not_played_in_silence(monkeypatch):
         played.step()
     played.use_rules("roundless", house_rules=cells.Mud)
     assert isinstance(played.rules, cells.Mud)
+
+
+@pytest.mark.parametrize("rules", ["classic", "phases"])
+def test_a_cleared_modifier_is_not_back_for_the_first_intent(rules):
+    played = Fight("duel", seed=1)
+    played.gm("everyone", modifier="darkness")
+    played.gm("Gorrag", clear="darkness")
+    for system in (rules, "phases", "classic"):
+        played.use_rules(system)
+        assert (list(played["Harst"].effects), played["Gorrag"].effects) == (["darkness"], {})
+
+
+def test_after_a_switch_a_newcomer_has_the_modifiers_of_his_side():
+    played = crowd()
+    played.gm("everyone", modifier=-10, name="mud")
+    played.gm("foes", modifier=5, on="attack", name="hill")
+    played.gm("B", modifier=-30, on="attack", name="mud")
+    played.use_rules("classic")
+    played.add(dummy("C", "foes"))
+    assert played["B"].effects["mud"].traits == {"attack": -30, "parry": -10, "dodge": -10}
+    assert {name: one.traits for name, one in played["C"].effects.items()} == {
+        "mud": {"attack": -10, "parry": -10, "dodge": -10},
+        "hill": {"attack": 5},
+    }
+
+
+def test_a_modifier_that_waits_for_a_blow_goes_along():
+    played = crowd()
+    played.run_to("attack")
+    played.answer(20)
+    played.gm("A", modifier=10)
+    assert not played["A"].effects
+    played.use_rules("classic")
+    assert list(played["A"].effects) == ["GM's modifier"]

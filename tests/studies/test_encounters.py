@@ -1,5 +1,8 @@
 """A study in the panel plays the fight that the GM has set up, and each says what it left out."""
 
+import sys
+from types import ModuleType
+
 import pytest
 from arena import dummy, fighter
 
@@ -120,3 +123,53 @@ def test_in_python_a_study_names_each_change_that_it_ignores(study):
     found = study(fight)
     for told in (repr(found), found.as_json()["note"]):
         assert "Left out, as changed since: B, dusk −20; A, a new sheet." in told
+
+
+def test_the_note_names_a_modifier_that_came_through_a_switch_of_rules():
+    fight = duel()
+    fight.gm("everyone", modifier=-20, on="attack", name="dusk")
+    fight.gm("B", clear="dusk")
+    fight.use_rules("phases")
+    assert "has set up: dusk (attack −20) for A." in set_up(fight).note
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_dice_in_the_set_up_are_kept_as_they_were_rolled(rules):
+    fight = duel(rules)
+    for who, change, rolls in [
+        ("everyone", {"damage": "1D20"}, [17, 3]),
+        ("A", {"damage": "1D20"}, [2]),
+        ("A", {"damage": "1D20"}, [11]),
+        ("A", {"heal": "1D6"}, [5]),
+        ("B", {"damage": "1D6-3"}, [-1]),
+    ]:
+        fight.gm(who, **change)
+        for roll in rolls:
+            fight.answer(roll)
+    setup = set_up(fight)
+    again = at_the_first_blow(setup)
+    assert (again["A"].hit_points, again["B"].hit_points) == (100 - 17 - 2 - 11 + 5, 100 - 3)
+    assert "A, 17 damage; B, 3 damage; A, 2 damage; A, 11 damage; A, 5 healed." in setup.note
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda fight: rqnb.simulate(fight, 1),
+        lambda fight: rqnb.compare(fight, {"Harst.dex": 3}, 1),
+        lambda fight: rqnb.sweep(fight, "Harst.dex", [3, 9], 1),
+        lambda fight: rqnb.forecast(fight, 1),
+        lambda fight: rqnb.advise(fight, 1),
+    ],
+)
+def test_a_study_says_that_it_plays_an_old_version_of_a_rule(study, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cells", cells := ModuleType("cells"))
+    cell = "import rqnb\nclass Mud(rqnb.HouseRule): pass"
+    exec(cell, vars(cells))
+    fight = rqnb.Fight("duel", house_rules=cells.Mud, seed=1)
+    fight.run_to("intent")
+    exec(cell, vars(cells))
+    with pytest.warns(UserWarning, match="old version of Mud"):
+        found = study(fight)
+    assert repr(found).count("old version of Mud") == 1
+    assert "old version of Mud" in str(found.as_json())
