@@ -68,3 +68,13 @@ def test_an_error_appears_in_view_beside_its_control(shown):
         box(panel, label).fill(typed)
         press(panel, name)
         refused(button(panel, name), words)
+
+
+@pytest.mark.parametrize("width", [800, 1400, 1900])
+def test_no_caption_breaks_within_a_word(shown, width):
+    panel = shown("rqnb.Fight('duel', seed=1)", {"width": width, "height": 900})
+    for title, caption in [("Add and edit", "Weapons"), ("Try house rules", "A change?")]:
+        tab(panel, title)
+        text = panel.locator(".rqnb-caption > div").filter(has_text=caption)
+        expect(text).to_be_visible()
+        assert text.evaluate("one => one.offsetHeight < 20 && one.scrollWidth <= one.clientWidth")
