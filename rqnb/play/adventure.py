@@ -16,8 +16,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.display import Displayable
-from rqnb.play.fight import Fight
-from rqnb.play.history import History
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.live import Pause, Typed
 from rqnb.play.party import Progress, advanced, progress_of
 from rqnb.play.playing import Log
@@ -164,29 +163,29 @@ class Adventure(Displayable):
 class AdventureInFight(Adventure):
     """A combatant's, kept in the fight's history. It follows his ticks and luck there."""
 
-    def __init__(self, history: History, id: str) -> None:
-        self._history, self._id = history, id
-        node = history.at
+    def __init__(self, fight: Fight, id: str) -> None:
+        self._fight, self._id = fight, id
+        node = node_of(fight)
         self.rules = node.game.rules
         self.seed = node.game.header.seed * 1_000 + node.state.combatants[id].seat
 
     @property
     def _progress(self) -> Progress:
-        return advanced(self._history.at, self._id)
+        return advanced(node_of(self._fight), self._id)
 
     def _spend(self, points: int) -> None:
-        with self._history.clicking():
-            self._history.play(lambda play: play.interject({"who": self._id, "spend_luck": points}))
+        with self._fight._clicking():
+            self._fight._play(lambda play: play.interject({"who": self._id, "spend_luck": points}))
 
     def _enter(self, **entry: object) -> None:
-        known = self._history.at.advancement
+        known = node_of(self._fight).advancement
         cause = Cause(advancement=known | {self._id: (*known.get(self._id, ()), entry)})
-        with self._history.clicking():
-            self._history.play(lambda play: play.go(cause))
+        with self._fight._clicking():
+            self._fight._play(lambda play: play.go(cause))
 
     def undo(self) -> None:
         """It takes back nothing but advancement."""
-        last = next(one for one in self._history.at.back() if not one.is_automatic).cause
+        last = next(one for one in node_of(self._fight).back() if not one.is_automatic).cause
         if not ((last.is_aside and last.advancement) or "spend_luck" in (last.change or ())):
             raise InputError("the fight has moved on. The Undo at the top goes back through it.")
-        self._history.undo()
+        self._fight.undo()

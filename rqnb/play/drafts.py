@@ -27,12 +27,16 @@ class Preset(NamedTuple):
     before: Intent | None = None
     """His last intent, if this one is the kit's idea and must be held against it."""
     is_his_own: bool = False
+    leaves_unasked: bool = False
+    """Whether it takes him out of the fight, though he has not said that he would go."""
 
     def is_unchosen(self, intent: Intent, named: Collection[str] = ()) -> bool:
         """Return whether `intent` has an action, weapon or target that only the kit has changed.
 
         `named` is what he has typed a word for: "do", "using" or "target".
         """
+        if self.leaves_unasked and intent.do == self.intent.do:
+            return not {"do", "using"} & set(named)
         if not self.before:
             return False
         if _means(intent) != _means(self.before):
@@ -45,7 +49,7 @@ def _means(intent: Intent) -> tuple[str, str | None]:
     return intent.do, intent.spell or intent.weapon
 
 
-def suggested(node: Node, otherwise: str) -> Answer:
+def _suggested(node: Node, otherwise: str) -> Answer:
     """Return what the script or the tactics would say."""
     try:
         return kits_answer(node)
@@ -56,15 +60,33 @@ def suggested(node: Node, otherwise: str) -> Answer:
 
 def preset_at(node: Node) -> Preset:
     """Return the script's intent, or else the blow that he last chose, or else the tactics'."""
-    kits, last = suggested(node, "wait"), _last_intent(node)
-    if kits.by == "script" or not last:
+    kits, last = _suggested(node, "wait"), _last_intent(node)
+    if kits.by == "script":
         return Preset(kits.value)
-    before: Intent = last.value
-    if last.by == "user" and in_force(node.game.rules).actions[before.do].strikes:
-        again = _again(before, kits.value, node)
+    actions = in_force(node.game.rules).actions
+    if last and last.by == "user" and actions[last.value.do].strikes:
+        again = _again(last.value, kits.value, node)
         if again:
-            return Preset(again, before, is_his_own=True)
-    return Preset(kits.value, before)
+            return Preset(again, last.value, is_his_own=True)
+    is_in = node.state.combatants[str(asked_at(node).owner)].status == "in"
+    unasked = is_in and _leaves(node, kits.value) and not _has_chosen_to_leave(node)
+    return Preset(kits.value, last.value if last else None, leaves_unasked=unasked)
+
+
+def move_preset_at(node: Node) -> Preset:
+    """Return the script's move, or else the tactics'."""
+    kits = _suggested(node, "hold")
+    runs = kits.value.do == "run" and kits.by != "script"
+    return Preset(kits.value, leaves_unasked=runs and not _has_chosen_to_leave(node))
+
+
+def _leaves(node: Node, intent: Intent) -> bool:
+    return in_force(node.game.rules).actions[intent.do].timing in ("exit", "outside")
+
+
+def _has_chosen_to_leave(node: Node) -> bool:
+    last = _last_intent(node)
+    return bool(last and last.by != "tactics" and _leaves(node, last.value))
 
 
 def _again(before: Intent, kits: Intent, node: Node) -> Intent | None:

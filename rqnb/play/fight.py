@@ -4,13 +4,14 @@ import os
 import secrets
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from rqnb.files.autosave import FOLDER
 from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
 from rqnb.files.nodes import Cause, Node, Place
-from rqnb.files.saves import MOST_IN_A_SAVE
+from rqnb.files.saves import MOST_IN_A_SAVE, is_save
 from rqnb.files.scenario import ScenarioLike
 from rqnb.files.text import PathLike, read_bytes
 from rqnb.model.character import ANSWERING, Character
@@ -28,7 +29,8 @@ from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.exporting import export
 from rqnb.play.games import OwnRules, game_of
 from rqnb.play.history import History
-from rqnb.play.opening import first_place, return_to_table, saved_place
+from rqnb.play.late_luck import pass_over_luck
+from rqnb.play.opening import first_place, open_in_place, return_to_table, saved_place
 from rqnb.play.party import advanced, with_brought
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Log, Play, in_order
@@ -324,6 +326,75 @@ class Fight(Displayable):
         """
         export(self._history, path, overwrite)
 
+    # What only the panel does. Its widgets change a fight through these and the methods above.
+
+    def _clicking(self) -> AbstractContextManager[None]:
+        """Make all that is played in the block one change, which `_undo_click` takes back."""
+        return self._history.clicking()
+
+    def _undo_click(self) -> None:
+        self._history.undo(whole_click=True)
+
+    def _go_to_time(self, time: int) -> None:
+        self._history.move(lines.node_at(self._history.at, time))
+
+    def _pass_over_luck(self) -> None:
+        self._play(pass_over_luck)
+
+    def _spend_late_luck(self, number: int, points: object) -> None:
+        """Spend luck that was passed over at the answer with this number."""
+
+        def spend(play: Play) -> None:
+            play.correct(number, points, {})
+            # The offer said what would change, and the log says the rest.
+            play.correction = None
+
+        self._play(spend)
+
+    def _open(self, name: str, data: bytes, path: PathLike | None = None) -> None:
+        """Put a save or a scenario in this fight's place. With no `path`, it was uploaded."""
+        open_in_place(self._history, name, data, path)
+        if path is None and is_save(data):
+            self._history.store.note_download(self._history.place)
+
+    def _begin(self, scenario: str | None) -> None:
+        """Put a new fight in this one's place, under the same house rules."""
+        fresh = Fight(scenario, house_rules=house_rules_of(self.rules))
+        self._history.replace_with(fresh._place, Store(self._store.folder))
+
+    def _download(self) -> str:
+        """Return the text of a save, and note that the user's own computer now has it."""
+        text = self._store.document(self._place)
+        self._store.note_download(self._place)
+        return text
+
+    # What only the panel reads.
+
+    @property
+    def _place(self) -> Place:
+        return self._history.place
+
+    @property
+    def _store(self) -> Store:
+        return self._history.store
+
+    @property
+    def _correction(self) -> Correction | None:
+        return self._history.correction
+
+    @property
+    def _can_undo(self) -> bool:
+        return self._history.can_undo
+
+    @property
+    def _can_redo(self) -> bool:
+        return self._history.can_redo
+
+    @property
+    def _watchers(self) -> list[Callable[[], None]]:
+        """What is called after each change."""
+        return self._history.watchers
+
 
 def _folder(autosave: bool | PathLike) -> Path | None:
     if not autosave:
@@ -335,11 +406,6 @@ def fight_at(place: Place) -> Fight:
     fight = Fight.__new__(Fight)
     fight._hold(place, Store(None))
     return fight
-
-
-def history_of(fight: Fight) -> History:
-    """For the kit's own widgets."""
-    return fight._history
 
 
 def node_of(fight: Fight) -> Node:

@@ -1,4 +1,4 @@
-"""A fight's history, and the user's place in it. Every change enters at `move`."""
+"""A fight's history, and the user's place in it. Only `Fight` changes it."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,107 +14,107 @@ from rqnb.play.store import Store
 
 
 class _OtherFight(NamedTuple):
-    """One that changed places with this one, when this stood `at` that moment."""
+    """A fight that changed places with this one, and where this one then stood."""
 
     place: Place
     store: Store
-    at: Node
+    swapped_at: Place
 
 
 class History:
-    """New moments are made apart from the tree, and `place` is then replaced in one step.
+    """The tree of a fight's nodes, the user's place in it, and the store that keeps them.
 
-    So a change happens whole or not at all, even under an error or an interrupt.
+    New nodes are made apart from the tree, and `place` is then replaced in one step. So a change
+    happens whole or not at all, even under an error or an interrupt.
     """
 
     def __init__(self, place: Place, store: Store) -> None:
         self.place, self.store = place, store
         store.opened_at(place)
         self.watchers: list[Callable[[], None]] = []
-        self._clicking = False
+        self._click: Play | None = None
+        """What the click under way has played so far."""
         self._has_warned = False
-        self._clicks_on_arrival = 0
         self._corrected: tuple[Node, Correction] | None = None
         self._replaced: _OtherFight | None = None
         self._put_away: _OtherFight | None = None
 
     @property
     def at(self) -> Node:
-        return self.place.at
+        """The present node, with what the click under way has played."""
+        return self._click.at if self._click else self.place.at
 
     @property
     def correction(self) -> Correction | None:
-        """The one that has led here, or that waits here."""
+        """The correction that has led to the present node, or that waits there."""
         if waiting := self.at.cause.waiting:
             return report_of(waiting)
         return self._corrected[1] if self._corrected and self._corrected[0] is self.at else None
 
     def play(self, change: Callable[[Play], object]) -> Log:
-        play = Play(self.at)
+        """Play a change from the present node, and return the events that followed."""
+        play = self._click or Play(self.at)
         change(play)
         self._corrected = (play.at, play.correction) if play.correction else None
         log = play.log
-        self.move(play.at)
+        if not self._click:
+            self._commit(play.at, is_click=False)
         return log
+
+    def move(self, to: Node) -> None:
+        """Go to a node that has been played already."""
+        if self._click:
+            self._click.at = to
+        else:
+            self._commit(to, is_click=False)
 
     @contextmanager
     def clicking(self) -> Iterator[None]:
-        """What is done meanwhile is a click, which `undo_click` takes back whole."""
-        self._clicking = True
+        """Make all that is played meanwhile one change, which an error drops whole."""
+        if self._click:
+            yield
+            return
+        self._click = Play(self.at)
         try:
             yield
+            reached = self._click.at
         finally:
-            self._clicking = False
+            self._click = None
+        self._commit(reached, is_click=True)
 
-    def move(self, to: Node) -> None:
-        at, clicks = self.at, self.place.clicks
-        if to is at:
-            return
-        if self._clicking or to.root is not at.root:
-            clicks = (*clicks, Click(at, to))
-        self._arrive(to, clicks, ())
-
-    def undo(self) -> None:
-        """One answer or change, or a switch of rules."""
+    def undo(self, whole_click: bool = False) -> None:
+        """Take back one answer, change or switch of rules, or with `whole_click` the last click."""
         at, _, clicks, undone = self.place
         click, earlier = self._last_click(), lines.before(at)
-        if click and (click.before is earlier or click.before.root is not at.root):
+        if whole_click and (other := self._just_replaced()):
+            self._replaced, self._put_away = None, self._go_back_to(other)
+        elif click and (whole_click or click.before is earlier or click.before.root is not at.root):
             self._arrive(click.before, clicks[:-1], (*undone, click))
         elif earlier:
             self._arrive(earlier, clicks, (*undone, Click(earlier, at)))
 
     def redo(self) -> None:
+        """Put back what was last undone, or else go one answer on along the line."""
         at, _, clicks, undone = self.place
-        if click := self._last_undone():
+        if other := self._just_put_away():
+            self._put_away, self._replaced = None, self._go_back_to(other)
+        elif click := self._last_undone():
             self._arrive(click.after, (*clicks, click), undone[:-1])
         elif later := lines.after(at):
             self._arrive(later, clicks, undone)
 
-    def undo_click(self) -> None:
-        """A click is taken back whole. What was played from a cell goes an answer at a time."""
-        if self._has_just_replaced():
-            self._replaced, self._put_away = None, self._go_back_to(self._replaced)
-        elif click := self._last_click():
-            self._arrive(click.before, self.place.clicks[:-1], (*self.place.undone, click))
-        else:
-            self.undo()
-
-    def redo_click(self) -> None:
-        if self._put_away and self._put_away.at is self.at:
-            self._put_away, self._replaced = None, self._go_back_to(self._put_away)
-        else:
-            self.redo()
-
     @property
     def can_undo(self) -> bool:
-        return bool(self._has_just_replaced() or self._last_click() or lines.before(self.at))
+        """Whether there is a click, an answer or a change to take back."""
+        return bool(self._just_replaced() or self._last_click() or lines.before(self.at))
 
     @property
     def can_redo(self) -> bool:
-        put_away = self._put_away and self._put_away.at is self.at
-        return bool(put_away or self._last_undone() or self.at.children)
+        """Whether there is anything to put back, or to go on to."""
+        return bool(self._just_put_away() or self._last_undone() or self.at.children)
 
     def save(self, path: PathLike, overwrite: bool) -> None:
+        """Write the whole history to a file."""
         self.store.save(self.place, path, overwrite)
         self._tell_watchers()
 
@@ -122,26 +122,30 @@ class History:
         """Put another fight in this one's place. What was here is autosaved first."""
         is_played = self.store.keep_before_leaving(self.place)
         store.opened_at(place)
-        other = self._swap_for(_OtherFight(place, store, place.at))
+        other = self._swap_for(place, store)
         self._replaced, self._put_away = other if is_played else None, None
 
-    def _has_just_replaced(self) -> bool:
-        replaced, click = self._replaced, self._last_click()
-        if not replaced or replaced.at is not self.at:
-            return False
-        return click is None or len(self.place.clicks) <= self._clicks_on_arrival
+    def _just_replaced(self) -> _OtherFight | None:
+        """Return the fight that this one replaced, if no click since is left to undo."""
+        other = self._replaced
+        if not other or other.swapped_at.at is not self.at:
+            return None
+        has_clicked = self._last_click() and len(self.place.clicks) > len(other.swapped_at.clicks)
+        return None if has_clicked else other
 
-    def _go_back_to(self, other: _OtherFight | None) -> _OtherFight:
-        assert other
+    def _just_put_away(self) -> _OtherFight | None:
+        other = self._put_away
+        return other if other and other.swapped_at.at is self.at else None
+
+    def _go_back_to(self, other: _OtherFight) -> _OtherFight:
         if not self.store.has_copy(self.at):
             self.store.keep_before_leaving(self.place)
-        return self._swap_for(other)
+        return self._swap_for(other.place, other.store)
 
-    def _swap_for(self, other: _OtherFight) -> _OtherFight:
-        leaving = _OtherFight(self.place, self.store, other.place.at)
-        self.place, self.store = other.place, other.store
-        self._clicks_on_arrival = len(other.place.clicks)
-        self._changed()
+    def _swap_for(self, place: Place, store: Store) -> _OtherFight:
+        leaving = _OtherFight(self.place, self.store, place)
+        self.store = store
+        self._stand_at(place)
         return leaving
 
     def _last_click(self) -> Click | None:
@@ -152,15 +156,25 @@ class History:
         undone = self.place.undone
         return undone[-1] if undone and undone[-1].before is self.at else None
 
+    def _commit(self, to: Node, is_click: bool) -> None:
+        at, _, clicks, _ = self.place
+        if to is at:
+            return
+        if is_click or to.root is not at.root:
+            clicks = (*clicks, Click(at, to))
+        self._arrive(to, clicks, ())
+
     def _arrive(self, to: Node, clicks: tuple[Click, ...], undone: tuple[Click, ...]) -> None:
-        at, left = self.at, self.place.left
+        at, left = self.place.at, self.place.left
         if to.root is not at.root:
             left = (at, *(one for one in left if one.root is not to.root))
         to.make_latest(as_far_as=at)
-        self.place = Place(to, left, clicks, undone)
-        self._changed()
+        self._stand_at(Place(to, left, clicks, undone))
 
-    def _changed(self) -> None:
+    def _stand_at(self, place: Place) -> None:
+        self.place = place
+        if self._click:
+            self._click = Play(place.at)
         try:
             self._pass_on()
         except KeyboardInterrupt:

@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from lab_driver import box, press, tab
+from lab_driver import asked, box, press, tab
 from playwright.sync_api import expect
 
 LOOPING = """\
@@ -40,3 +40,9 @@ def test_interrupt_stops_a_rule_that_loops(shown, tmp_path, start):
         panel.page.wait_for_timeout(50)
     panel.page.evaluate("() => jupyterapp.commands.execute('notebook:interrupt-kernel')")
     expect(panel).to_contain_text("Stopped. Nothing has changed.")
+    expect(box(panel, "who will win?")).not_to_be_checked()
+    flag.unlink()
+    press(panel, "Next")
+    asked(panel, "Roll D3")
+    panel.page.wait_for_timeout(800)
+    assert not flag.exists()

@@ -1,7 +1,10 @@
 """A box gives up its number and the cursor once it is used, and no change comes unasked."""
 
+import pytest
 from lab_driver import asked, box, button, entry, key_in, press, said
 from playwright.sync_api import expect
+
+import rqnb
 
 SWINGING = """\
 played = fight(fighter('Harst'), dummy('Vostor', hit_points=40, answers='kit'))
@@ -29,6 +32,46 @@ def test_the_next_roll_is_not_taken_for_more_damage(shown):
     asked(panel, "Where")
     expect(panel.locator(".rqnb-card").last).to_contain_text("38 of 40")
     expect(box(panel, "Points")).to_have_value("")
+
+
+# A slow kernel, so that every key is pressed before the one before it has been answered.
+SLOW = """\
+import time
+played = fight(fighter('Harst'), dummy('Vostor', hit_points=40, answers='kit'))
+played.answer('attack', delay=1)
+played._watchers.append(lambda: time.sleep(0.3))
+played"""
+
+
+@pytest.mark.parametrize("gap", [0, 100, 600])
+@pytest.mark.parametrize(
+    ("entries", "left"),
+    [
+        (["gm Vostor", "2", "41"], 38),
+        (["gm Vostor", "", "41"], 40),
+        (["gm Vostor", "two", "2", "gm Vostor", "3", "41"], 35),
+    ],
+)
+def test_typing_means_the_same_at_any_speed(shown, entries, left, gap):
+    panel = shown(SLOW)
+    entry(panel).click()
+    for text in entries:
+        key_in(panel, text)
+        panel.page.wait_for_timeout(gap)
+    asked(panel, "Where")
+    expect(panel.locator(".rqnb-latest")).to_contain_text("41")
+    expect(panel.locator(".rqnb-card").last).to_contain_text(f"{left} of 40")
+    expect(entry(panel)).to_be_focused()
+
+
+def test_a_button_is_reached_by_keys_typed_ahead(shown):
+    panel = shown(SLOW)
+    entry(panel).click()
+    for text in ("gm Vostor", "5", "gm Vostor"):
+        key_in(panel, text)
+    for key in ("3", "Backspace", "2", "Tab", "Tab", "Enter"):
+        panel.page.keyboard.press(key)
+    expect(panel.locator(".rqnb-card").last).to_contain_text("37 of 40")
 
 
 def test_a_double_enter_in_the_gm_s_box_declares_nothing(shown):
@@ -69,6 +112,19 @@ def test_fleeing_needs_his_word(shown):
     expect(button(panel, "Yes, flee")).to_be_visible()
     key_in(panel, "y 2")
     expect(panel.locator(".rqnb-events")).to_contain_text("Harst has fled")
+
+
+def test_the_odds_follow_the_click_and_are_those_of_the_last_draft(shown):
+    panel = shown("rqnb.Fight('duel', seed=1)")
+    played = rqnb.Fight("duel", seed=1)
+    for aim in ("head", "chest", "left leg"):
+        box(panel, "aim").select_option(aim)
+    wanted = rqnb.preview(played, "attack", aim="left leg")
+    expect(panel.locator(".rqnb-answers")).to_contain_text(str(wanted))
+    press(panel, "Declare")
+    asked(panel, "Roll D3")
+    panel.page.wait_for_timeout(500)
+    assert "Before any defence" not in panel.inner_text()
 
 
 def test_running_a_rule_s_cell_again_is_noticed_at_once(shown):

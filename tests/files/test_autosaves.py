@@ -12,8 +12,6 @@ from arena import fighter
 from rqnb import Fight, InputError, open_fight
 from rqnb.files import autosave
 from rqnb.files.autosave import recent_journals
-from rqnb.play.fight import history_of
-from rqnb.play.opening import open_in_place
 from rqnb.widgets.base.file_names import file_name
 
 FOLDER = Path("autosaves")
@@ -164,7 +162,7 @@ def test_a_save_opens_whatever_it_is_called():
     played, table = Fight("duel", seed=1), Fight()
     played.run(until=9)
     played.save("party.toml")
-    open_in_place(history_of(table), "party.toml", Path("party.toml").read_bytes())
+    table._open("party.toml", Path("party.toml").read_bytes())
     assert table.log == played.log
 
 

@@ -9,7 +9,6 @@ from clicking import FILES, click, open_tab, panel_of, upload
 from rqnb import Fight, InputError, open_fight
 from rqnb.files import text
 from rqnb.lab import FIRST, notebooks_in
-from rqnb.play.fight import history_of
 
 
 def at_files(fight):
@@ -26,7 +25,7 @@ def autosaved():
 
 
 def moments(fight):
-    return len(list(history_of(fight).place.nodes()))
+    return len(list(fight._place.nodes()))
 
 
 def other_rules(fight):

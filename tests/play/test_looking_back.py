@@ -6,8 +6,8 @@ from arena import MISS, dummy, fight, fighter, shield, sword
 from rqnb import Fight, HouseRule, InputError, Level, open_fight
 from rqnb.charts.timeline.rows import rows_of
 from rqnb.play.bands import bands_at
-from rqnb.play.fight import history_of, node_of
-from rqnb.play.late_luck import luck_on_offer, pass_over_luck
+from rqnb.play.fight import node_of
+from rqnb.play.late_luck import luck_on_offer
 from rqnb.play.lines import node_at, rolls_of
 
 
@@ -73,7 +73,7 @@ def test_luck_that_was_passed_over_is_on_offer_until_the_next_answer():
     played = fight(fighter("A", luck=2), dummy())
     played.run_to("attack")
     played.answer(MISS)
-    history_of(played).play(pass_over_luck)
+    played._pass_over_luck()
     played.save("fight.json")
     for one in (played, open_fight("fight.json")):
         assert (one.question.purpose, one["A"].luck) == ("intent", 2)

@@ -6,9 +6,6 @@ import pytest
 
 from rqnb import Fight, HouseRule
 from rqnb.files.autosave import recent_journals
-from rqnb.play.fight import history_of
-from rqnb.play.opening import open_in_place
-from rqnb.play.store import Store
 
 FOLDER = Path("autosaves")
 FORMATS = Path(__file__).parent.parent / "files/formats"
@@ -46,16 +43,16 @@ def test_a_finished_fight_comes_back_finished(page):
 
 
 def test_a_new_fight_comes_back_empty_unless_it_was_undone(page):
-    history, log = history_of(page), page.log
-    history.replace_with(history_of(Fight()).place, Store(history.store.folder))
+    log = page.log
+    page._begin(None)
     assert not load().state.combatants
-    history.undo_click()
+    page._undo_click()
     assert load().log == log
 
 
 @pytest.mark.parametrize("name", ["scenario-1.toml", "save-1.json", "autosave-1.jsonl"])
 def test_a_file_that_was_opened_comes_back(page, name):
-    open_in_place(history_of(page), name, (FORMATS / name).read_bytes())
+    page._open(name, (FORMATS / name).read_bytes())
     again = load()
     assert (again.question, again.log) == (page.question, page.log)
 

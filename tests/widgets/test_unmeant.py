@@ -14,6 +14,7 @@ from clicking import (
     fill,
     open_desk,
     open_tab,
+    options,
     panel_of,
     upload,
 )
@@ -21,6 +22,7 @@ from clicking import (
 from rqnb import Fight
 from rqnb.files.scenario import scenario_text
 from rqnb.play.fight import node_of
+from rqnb.rules.systems import SYSTEMS
 
 
 def against_broos(**sheet):
@@ -48,6 +50,47 @@ def test_a_bare_die_does_not_send_him_off():
         enter(panel, "u")
     click(panel, "Yes, flee")
     assert events(played, "intent", "A")[-1]["text"] == "A intends to flee."
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_leaving_needs_his_word_at_his_first_intent_too(rules):
+    cast = fighter("A", hit_points=40, location_hp={"all": 3}), dummy(answers="kit")
+    played = fight(*cast, rules=rules)
+    played.gm("A", damage=3, location="right arm")
+    panel = panel_of(played)
+    assert "A change for A: the kit suggests to flee." in panel.summary()
+    enter(panel, "2", "", fails=True)
+    assert not events(played, "intent", "A")
+    enter(panel, "y")
+    assert events(played, "intent", "A")[-1]["text"] == "A intends to flee."
+
+
+def asked_to_retreat(declare):
+    played = Fight("duel", seed=1, rules="phases")
+    played.answered_by("Gorrag", "kit")
+    played.gm("Harst", damage=4, location="right arm")
+    played.run_to("intent", "Harst")
+    declare(played)
+    played.run_to("retreat", "Harst")
+    return played, panel_of(played)
+
+
+@pytest.mark.parametrize("word", ["y", "run"])
+def test_running_away_needs_his_word_if_the_kit_chose_to_flee(word):
+    played, panel = asked_to_retreat(Fight.step)
+    count = len(played.answers)
+    assert "the kit suggests to run away" in panel.summary()
+    enter(panel, "", "3, 3", fails=True)
+    assert len(played.answers) == count
+    enter(panel, word)
+    assert played.answers[count].value.do == "run"
+
+
+def test_one_who_chose_to_flee_is_not_asked_twice():
+    played, panel = asked_to_retreat(lambda played: played.answer("flee"))
+    count = len(played.answers)
+    enter(panel, "")
+    assert played.answers[count].value.do == "run"
 
 
 def test_his_own_weapon_and_target_stay():
@@ -199,3 +242,13 @@ def test_the_list_of_rules_brings_options_to_rules_that_were_visited_before():
     played.use_rules("roundless", {"riposte_needs": "success"})
     fill(panel, "Rules", "classic + riposte")
     assert (played.rules.system, played.rules.riposte_needs) == ("classic", "success")
+
+
+def test_the_list_of_rules_drops_house_rules_only_by_name_and_still_offers_them():
+    played = Fight("duel", seed=1, house_rules="riposte")
+    panel = panel_of(played)
+    assert "phases" not in options(panel, "Rules")
+    fill(panel, "Rules", "phases, no house rules")
+    assert played.rules == Fight("duel", rules="phases").rules
+    fill(panel, "Rules", "phases + riposte")
+    assert played.rules == Fight("duel", rules="phases", house_rules="riposte").rules

@@ -28,59 +28,63 @@ def _interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _work_a_while(work: Work) -> bool:
-    """Do one slice of the work, and return whether any is left."""
-    began = monotonic()
-    with _interruptible():
-        for _ in work:
-            if monotonic() - began > SLICE:
-                return True
-    return False
-
-
 class Background:
     """One piece of work at a time. `show` is called as it goes, and `ended` with any failure."""
 
     def __init__(
-        self, show: Callable[[], None], ended: Callable[[BaseException | None], None]
+        self, ended: Callable[[BaseException | None], None], show: Callable[[], None] | None = None
     ) -> None:
-        self._show, self._ended = show, ended
+        self._ended, self._show = ended, show
         self._work: Work | None = None
         self._task: asyncio.Task[None] | None = None
 
     @property
     def is_busy(self) -> bool:
+        """Whether work has been started and has not ended."""
         return self._work is not None
 
     def start(self, work: Work, after: float = 0) -> None:
+        """Begin the work after so many seconds, in place of any that is under way."""
         self.stop()
         self._work = work
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:
-            # Outside a kernel there are no clicks to listen for.
-            for _ in work:
-                pass
-            self._work = None
-            self._show()
-        else:
+            loop = None
+        if loop:
             self._task = loop.create_task(self._run(work, after))
+        else:
+            # Outside a kernel there are no clicks to listen for.
+            self.finish()
 
     def stop(self) -> None:
+        """Drop the work, without calling `ended`."""
         if self._work:
             self._work.close()
         self._work = None
 
+    def finish(self) -> None:
+        """Do all that is left of the work now."""
+        while self._work:
+            self._do_a_slice(self._work)
+
     async def _run(self, work: Work, after: float) -> None:
-        failure: BaseException | None = None
         await asyncio.sleep(after)
         shown = monotonic()
+        while work is self._work:
+            self._do_a_slice(work)
+            if self._show and self.is_busy and monotonic() - shown > SHOWN_EVERY:
+                self._show()
+                shown = monotonic()
+            await asyncio.sleep(REST)
+
+    def _do_a_slice(self, work: Work) -> None:
+        began, failure = monotonic(), None
         try:
-            while _work_a_while(work):
-                if monotonic() - shown > SHOWN_EVERY:
-                    self._show()
-                    shown = monotonic()
-                await asyncio.sleep(REST)
+            with _interruptible():
+                for _ in work:
+                    if monotonic() - began > SLICE:
+                        return
         except (Exception, KeyboardInterrupt) as error:
             failure = error
         if work is self._work:

@@ -29,6 +29,8 @@ class Page(AnyWidget):
 
     def __init__(self) -> None:
         super().__init__(layout={"display": "none"})
+        # The page holds keys back until this echo shows that all before it has been done.
+        self.on_msg(lambda _, message, buffers: self.send(message))
 
     def download(self, name: str, content: str) -> None:
         self.send({"name": name}, [content.encode()])

@@ -3,6 +3,7 @@
 import os
 import traceback
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -79,6 +80,10 @@ class Act:
         """After a change of view, which leaves the last message standing."""
         self._frame.redraw()
 
+    def send_cursor_to(self, opening: int, has_box: bool) -> None:
+        """Tell the page which drawer has opened, so that what is typed next goes there."""
+        self._frame.page.send({"opening": opening, "hasBox": has_box})
+
     def download(self, name: str, content: str) -> str:
         self._frame.page.download(name, content)
         return f"Your browser is saving {name}."
@@ -98,15 +103,24 @@ class Frame(W.VBox):  # type: ignore[misc]
 
     def carry_out(self, do: Callable[[], object], beside: W.HTML) -> None:
         """The page would show nothing of an exception, so it is caught here."""
+        if self._acting:
+            # Work that a click has started may end within that click.
+            do()
+            return
         self._acting = True
         try:
-            said = do()
+            with self.clicking():
+                said = do()
             self._said = notice(said) if isinstance(said, str) else ""
         except (Exception, KeyboardInterrupt) as error:
             self._said = failure(error)
         finally:
             self._acting, self._beside = False, beside
         self.redraw()
+
+    def clicking(self) -> AbstractContextManager[None]:
+        """Return the context in which a click's work is done."""
+        return nullcontext()
 
     def render(self) -> None:
         """Redraw after a change from a cell."""

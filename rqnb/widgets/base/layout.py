@@ -6,9 +6,11 @@ from itertools import count
 
 import ipywidgets as W
 
-from rqnb.widgets.base.browser import Surface
-from rqnb.widgets.base.controls import column, html, pickable, row, show
+from rqnb.widgets.base.browser import Entry, Surface
+from rqnb.widgets.base.controls import column, html, pickable, row, show, visible
 from rqnb.widgets.base.frame import Act
+
+_openings = count(1)
 
 
 def line(caption: str, *controls: W.Widget) -> W.HBox:
@@ -42,7 +44,7 @@ class Drawer(W.VBox):  # type: ignore[misc]
     """Controls that a click on a picture brings up, until they are closed."""
 
     def __init__(self, act: Act, *contents: W.Widget) -> None:
-        self.title, self._openings = html(flex="1 1 auto"), count()
+        self.title, self._act = html(flex="1 1 auto"), act
         close = W.Button(description="Close", _dom_classes=("rqnb-small", "rqnb-closing"))
         close.on_click(lambda _: act(self.shut))
         super().__init__([W.HBox([self.title, close]), *contents], _dom_classes=("rqnb-drawer",))
@@ -54,9 +56,10 @@ class Drawer(W.VBox):  # type: ignore[misc]
 
     def pull(self, title: str) -> None:
         # The number makes it new to the page, which then scrolls to it.
-        number = next(self._openings)
+        number = next(_openings)
         self.title.value = f'<b class="rqnb-opening" data-number="{number}">{escape(title)}</b>'
         show(self, True)
+        self._act.send_cursor_to(number, any(isinstance(one, Entry) for one in visible(self)))
 
     def retitle(self, title: str) -> None:
         """Change the title, without drawing the cursor as `pull` does."""

@@ -28,7 +28,7 @@ class StudyView(W.VBox):  # type: ignore[misc]
     def __init__(self, act: Act, watch: Callable[[Fight], None]) -> None:
         self.act, self._watch_in_panel = act, watch
         self._study: Study | None = None
-        self._background = Background(self._advance, self._ended)
+        self._background = Background(self._ended, self._advance)
         self.progress = W.FloatProgress(description="Playing", max=1)
         self.running = row(
             self.progress, button("Stop", act, self._stop, "Keep the results so far")
@@ -51,8 +51,6 @@ class StudyView(W.VBox):  # type: ignore[misc]
         self.clear()
         self.progress.value = 0
         self._background.start(self._work(plan()))
-        if not self._background.is_busy:
-            self._stop()
 
     def _work(self, plan: Plan) -> Work:
         self._study = plan if isinstance(plan, Study) else (yield from plan)

@@ -9,7 +9,7 @@ from rqnb.files.nodes import Node
 from rqnb.files.scenario import scenario_text
 from rqnb.model.scenario import Scenario
 from rqnb.play.adventure import Adventure, AdventureInFight
-from rqnb.play.fight import Fight, history_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.widgets.base.controls import Once, Select, button, checkbox, html, show, text_box, told
 from rqnb.widgets.base.file_names import file_name, unused_path
 from rqnb.widgets.base.frame import Act, Frame
@@ -95,13 +95,13 @@ class AdvancementDesk(W.VBox):  # type: ignore[misc]
     """The same, for any of a fight's combatants."""
 
     def __init__(self, fight: Fight, act: Act) -> None:
-        self.history, self.who = history_of(fight), Select("Character", act.redraw)
-        first = next(iter(self.history.at.state.combatants))
-        self.form = AdventureForm(AdventureInFight(self.history, first), act.apart())
+        self.fight, self.who = fight, Select("Character", act.redraw)
+        first = next(iter(node_of(fight).state.combatants))
+        self.form = AdventureForm(AdventureInFight(self.fight, first), act.apart())
         hint = "Save the sheet now to carry ticks and luck to the next fight, or end the adventure."
         super().__init__([self.who, html("rqnb-hint", hint), self.form])
 
     def draw(self, node: Node) -> None:
         self.who.fill([(node.state.label(id), id) for id in node.state.combatants])
-        self.form.adventure = AdventureInFight(self.history, self.who.value)
+        self.form.adventure = AdventureInFight(self.fight, self.who.value)
         self.form.draw()

@@ -7,7 +7,7 @@ import ipywidgets as W
 from rqnb.charts.timeline import timeline
 from rqnb.files.autosave import FOLDER, recent_journals
 from rqnb.files.nodes import Node
-from rqnb.files.saves import MOST_IN_A_SAVE, is_save
+from rqnb.files.saves import MOST_IN_A_SAVE
 from rqnb.files.scenario import bundled
 from rqnb.files.text import NameTaken, read_bytes
 from rqnb.handouts.card import rules_card
@@ -15,12 +15,9 @@ from rqnb.handouts.replay import replay
 from rqnb.model.errors import InputError, at
 from rqnb.play.answers import require_rules
 from rqnb.play.exporting import exported
-from rqnb.play.fight import Fight, history_of, node_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.games import title_of
-from rqnb.play.opening import open_in_place
-from rqnb.play.store import Store
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.stacking import house_rules_of
 from rqnb.widgets.base.browser import Upload
 from rqnb.widgets.base.controls import Once, Select, button, show, text_box
 from rqnb.widgets.base.file_names import file_name, unused_path
@@ -40,7 +37,7 @@ EXPORTS = {
 def open_path(fight: Fight, path: str | Path) -> str:
     with at(str(path)):
         data = read_bytes(path, MOST_IN_A_SAVE)
-    open_in_place(history_of(fight), str(path), data, path)
+    fight._open(str(path), data, path)
     return f"Opened {path}."
 
 
@@ -58,7 +55,7 @@ class Resuming(W.HBox):  # type: ignore[misc]
 
 class FilesTab(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight, self.history, self.act = fight, history_of(fight), act
+        self.fight, self.act = fight, act
         self._in_the_way: str | None = None
         carrying, keeping, exporting, beginning = (act.apart() for _ in range(4))
         download = Once("Download this fight", carrying, self._download, style="primary")
@@ -86,17 +83,13 @@ class FilesTab(W.VBox):  # type: ignore[misc]
         )
 
     def _download(self) -> str:
-        node, store = self.history.at, self.history.store
+        node = node_of(self.fight)
         when = in_force(self.fight.rules).clock.when(node.state)
         name = file_name(f"{title_of(node.game)} {when}", ".json")
-        said = self.act.download(name, store.document(self.history.place))
-        store.note_download(self.history.place)
-        return said
+        return self.act.download(name, self.fight._download())
 
     def _upload(self, name: str, data: bytes) -> str:
-        open_in_place(self.history, name, data)
-        if is_save(data):
-            self.history.store.note_download(self.history.place)
+        self.fight._open(name, data)
         return f"Opened {name}."
 
     def _open(self) -> str:
@@ -132,15 +125,14 @@ class FilesTab(W.VBox):  # type: ignore[misc]
         return self.act.download(file_name(fight.scenario.title, ending), text)
 
     def _begin(self) -> str:
-        fresh = Fight(self.example.value, house_rules=house_rules_of(self.fight.rules))
-        left = self.history.store
-        self.history.replace_with(history_of(fresh).place, Store(left.folder))
+        left = self.fight._store
+        self.fight._begin(self.example.value)
         if left.trouble:
             return f"Begun with {self.example.label}. The last fight could not be autosaved."
         return f"Begun with {self.example.label}. A fight that was under way is autosaved."
 
     def draw(self, node: Node) -> None:
-        self.resuming.draw(self.history.store.folder or Path(FOLDER))
+        self.resuming.draw(self.fight._store.folder or Path(FOLDER))
         show(self.replace, self._in_the_way == self.path.value)
         show(self.advancing, node.state.combatants)
         if self.advancing.is_open and node.state.combatants:

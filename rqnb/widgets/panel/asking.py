@@ -1,6 +1,7 @@
 """The prompt, and the controls that answer it. All that a button does can be typed too."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from html import escape
 from itertools import islice
@@ -11,16 +12,14 @@ from rqnb.charts.cards import event_lines
 from rqnb.files.nodes import Node
 from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
+from rqnb.model.intent import Intent
 from rqnb.model.prompt import GO_ON, Prompt
 from rqnb.play.answers import asked_at, still_ahead, whole_blow_hint
 from rqnb.play.bands import bands_at
-from rqnb.play.drafts import kinds_named, typed_intent
-from rqnb.play.fight import Fight, history_of
-from rqnb.play.history import History
-from rqnb.play.late_luck import pass_over_luck
+from rqnb.play.drafts import Preset, kinds_named, typed_intent
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.pending import state_to_come
-from rqnb.play.playing import Play
-from rqnb.play.text.phrases import change_words
+from rqnb.play.text.phrases import Phrases, change_words
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import Buttons, Once, Select, column, html, notice, row, show
 from rqnb.widgets.base.frame import Act
@@ -39,9 +38,12 @@ ROUTINE = ("fatigue", "enter", "starting luck", "location", "intent")
 """Events that give way to others in the lines beside the question."""
 
 MOST_FACE_BUTTONS = 6
-TO_AGREE = "Type y to agree, or y and the D3, or else choose another."
+CHANGES_UNASKED = (
+    "nothing is declared yet, since this is a change. "
+    "Type y to agree, or y and the D3, or else choose another."
+)
+RUNS_UNASKED = "nobody has run away yet. Type y to agree, or else choose another move."
 
-Change = Callable[[Play], None]
 Command = Callable[[str], object]
 """What a typed word does. It is given the words after it."""
 
@@ -63,16 +65,27 @@ def dice_hint(node: Node) -> str:
     return f"<div>{bands}</div>{escape(hint)}"
 
 
-def in_store(history: History) -> Iterator[str]:
+def still_to_come(fight: Fight) -> Iterator[str]:
     """All that the user has given and that has not taken effect, or no longer does."""
-    node = history.at
-    if history.correction:
-        yield repr(history.correction)
+    node = node_of(fight)
+    if fight._correction:
+        yield repr(fight._correction)
     if rolls := still_ahead(node):
         yield f"Typed ahead: {', '.join(f'{purpose} {roll}' for purpose, roll in rolls.items())}."
     state = state_to_come(node)
     if changes := [change_words(change, state) for change in node.step.waiting]:
         yield f"Waiting until this action is settled: {'; '.join(changes)}."
+
+
+def suggestion_words(node: Node, intent: Intent, preset: Preset) -> str:
+    """Say what the kit suggests for the one who is asked, and what he last intended."""
+    who = node.state.combatants[str(asked_at(node).owner)]
+    words = Phrases(node.state, node.game.rules).intent
+    suggested = "run away" if intent.do == "run" else words(intent, who)
+    text = f"A change for {who.label}: the kit suggests to {suggested}."
+    if preset.before:
+        text += f" The last intent was to {words(preset.before, who)}."
+    return text
 
 
 def latest_html(node: Node) -> str:
@@ -115,7 +128,7 @@ def _is_outcome(prompt: Prompt) -> bool:
 
 class Asking(W.HBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act, has_log: bool, looks_ahead: bool) -> None:
-        self.fight, self.history = fight, history_of(fight)
+        self.fight = fight
         self._drawn_for: Node | None = None
         self.question = html("rqnb-question")
         self.intent, self.move = IntentForm(fight, act), MoveForm(fight, act)
@@ -128,9 +141,10 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.agree = Once("", act, partial(self._agree, ""), "Or type y", "warning")
         self.roll = Once("Roll for me", act, self._roll, "Roll these dice here")
         self.play_on = Once("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
-        self.forecast = ForecastSwitch(act, act.redraw)
+        self.forecast = ForecastSwitch(act)
         self.advice = AdviceDesk(fight, act, self._choose, self.luck.take)
         self.hint, self.waiting = html("rqnb-hint"), html("rqnb-waiting")
+        self.suggestion = html("rqnb-hint")
         self.commands: dict[str, Command] = {
             **dict.fromkeys(("roll", "r"), alone(self._roll)),
             **dict.fromkeys(("?", "help"), alone(lambda: KEYS)),
@@ -143,8 +157,9 @@ class Asking(W.HBox):  # type: ignore[misc]
         forms = self.intent, self.move, self.location, self.choices
         answering = self.enter, self.agree, self.faces, self.roll, self.play_on
         aids = self.advice.asks, self.luck.stop
+        hints = self.suggestion, self.intent.hint, self.hint
         entry = row(self.typed.add_class("rqnb-typed"), *answering, *aids)
-        self.answers = column("rqnb-answers", *forms, entry, self.hint, self.luck, self.advice)
+        self.answers = column("rqnb-answers", *forms, entry, *hints, self.luck, self.advice)
         self.latest = html("rqnb-latest")
         show(self.latest, has_log)
         for part in (self.forecast, self.advice.asks, self.advice):
@@ -155,69 +170,72 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     # Answering.
 
-    def go_on(self, then: Change | None = None) -> None:
-        """Let the kit go on, from whatever has been typed or chosen and not yet given."""
-
-        def going_on(typed: str) -> None:
-            first: Change = self._answer(typed) if typed or self._is_drafted() else Play.step
-            self._play(first, then)
-
-        self._with_entry(going_on)
+    def go_on(self, then: Callable[[], object] | None = None) -> None:
+        """Give what has been typed or chosen, or else let the kit answer, and call `then`."""
+        with self._entry() as typed:
+            if typed or self._is_drafted():
+                self._answer(typed)
+            else:
+                self.fight.step()
+            if then:
+                then()
 
     def _is_drafted(self) -> bool:
-        prompt = asked_at(self.history.at)
+        prompt = asked_at(node_of(self.fight))
         if prompt.menu:
-            return (self.move if _is_move(prompt) else self.intent).is_changed
+            return self._form_for(prompt).is_changed
         return _is_outcome(prompt) and bool(self.location.value)
 
-    def _with_entry(self, use: Callable[[str], object]) -> object:
+    def _form_for(self, prompt: Prompt) -> IntentForm | MoveForm:
+        return self.move if _is_move(prompt) else self.intent
+
+    @contextmanager
+    def _entry(self) -> Iterator[str]:
+        """Take the text out of the answer box, and put it back if it is refused."""
         typed, self.typed.value = self.typed.value.strip(), ""
         try:
-            return use(typed)
+            yield typed
         except InputError:
             # Of several words or numbers, the good ones need not be typed again.
             self.typed.value = typed if len(typed.split()) > 1 else ""
             raise
 
     def _enter(self) -> object:
-        return self._with_entry(self._obey)
-
-    def _obey(self, typed: str) -> object:
-        word, _, rest = typed.partition(" ")
-        prompt = self.fight.question
-        is_choice = prompt and any(str(one.value) == typed for one in prompt.choices)
-        if (command := self.commands.get(word.casefold())) and not is_choice:
-            return command(rest.strip())
-        self._give(self._answer(typed))
+        with self._entry() as typed:
+            word, _, rest = typed.partition(" ")
+            prompt = self.fight.question
+            is_choice = prompt and any(str(one.value) == typed for one in prompt.choices)
+            if (command := self.commands.get(word.casefold())) and not is_choice:
+                return command(rest.strip())
+            self._answer(typed)
+        self.luck.pass_over()
         return None
 
-    def _answer(self, typed: str, agreed: bool = False) -> Change:
-        """What the entry means, with the form that is on show. Left empty, it takes the form."""
-        node = self.history.at
+    def _answer(self, typed: str, agreed: bool = False) -> None:
+        """Give the answer that the typed text makes with the form on show."""
+        fight, node = self.fight, node_of(self.fight)
         prompt = asked_at(node)
-        value: object
-        more: dict[str, object] = {}
         if prompt.purpose == GO_ON and not typed:
-            return Play.step
-        if prompt.menu:
-            form = self.move if _is_move(prompt) else self.intent
-            intent, more = typed_intent(typed, form.draft(), prompt.menu, node.state)
+            fight.step()
+        elif prompt.menu:
+            form = self._form_for(prompt)
+            intent, rolls = typed_intent(typed, form.draft(), prompt.menu, node.state)
             named = kinds_named(typed, prompt.menu, node.state)
-            if form is self.intent and not agreed and self.intent.preset.is_unchosen(intent, named):
-                raise InputError(f"nothing is declared yet, since this is a change. {TO_AGREE}")
-            value = intent
+            if not agreed and form.preset.is_unchosen(intent, named):
+                raise InputError(RUNS_UNASKED if form is self.move else CHANGES_UNASKED)
+            fight.answer(intent, **rolls)
         elif _is_outcome(prompt) and (self.location.value or typed.isdecimal()):
-            value = self._wound(typed)
+            fight.answer(self._wound(typed))
         elif prompt.dice and not typed:
             raise InputError("type the total that your dice show, or r to have them rolled.")
         else:
-            value = typed or prompt.choices[0].value
-        return lambda play: play.answer(value, more)
+            fight.answer(typed or prompt.choices[0].value)
 
     def _agree(self, typed: str) -> None:
-        prompt = asked_at(self.history.at)
+        prompt = asked_at(node_of(self.fight))
         if prompt.menu:
-            self._give(self._answer(typed, agreed=True))
+            self._answer(typed, agreed=True)
+            self.luck.pass_over()
         elif prompt.dice or prompt.purpose == GO_ON or typed:
             raise InputError("there is no intent to agree to.")
         else:
@@ -230,33 +248,26 @@ class Asking(W.HBox):  # type: ignore[misc]
             raise InputError("give the location and the damage, as in left arm 4.")
         return f"{self.location.value} {typed}"
 
-    def _play(self, first: Change, then: Change | None) -> None:
-        def change(play: Play) -> None:
-            first(play)
-            if then:
-                then(play)
-
-        self.history.play(change)
-
-    def _give(self, answer: Change) -> None:
-        self._play(answer, None if self.luck.stop.value else pass_over_luck)
-
     def _face(self, face: int) -> None:
-        """Under an intent it is the D3, which goes with any words that have been typed."""
-        if asked_at(self.history.at).menu:
-            self._with_entry(lambda typed: self._give(self._answer(f"{typed}, {face}")))
+        """Give a die's face. Under an intent it is the D3, and goes with any typed words."""
+        if asked_at(node_of(self.fight)).menu:
+            with self._entry() as typed:
+                self._answer(f"{typed}, {face}")
+            self.luck.pass_over()
         else:
             self._choose(face)
 
     def _choose(self, value: object) -> None:
         self.typed.value = ""
-        self._give(lambda play: play.answer(value, {}))
+        self.fight.answer(value)
+        self.luck.pass_over()
 
     def _roll(self) -> None:
-        if not asked_at(self.history.at).dice:
+        if not asked_at(node_of(self.fight)).dice:
             raise InputError("no dice are being asked for.")
         self.typed.value = ""
-        self._give(Play.roll)
+        self.fight.roll()
+        self.luck.pass_over()
 
     def _luck(self, words: str) -> None:
         if self.fight.question and self.fight.question.purpose == "luck":
@@ -270,7 +281,8 @@ class Asking(W.HBox):  # type: ignore[misc]
         playable = node.has_begun and not node.game.missing_rule
         prompt = node.prompt if playable else None
         show(self.answers, playable)
-        show(self.intent, prompt and prompt.menu and not _is_move(prompt))
+        for part in (self.intent, self.intent.hint):
+            show(part, prompt and prompt.menu and not _is_move(prompt))
         show(self.move, prompt and _is_move(prompt))
         show(self.location, prompt and _is_outcome(prompt))
         wounded = any(item.kind in ("bleed", "hazard") for item in node.state.agenda)
@@ -284,7 +296,7 @@ class Asking(W.HBox):  # type: ignore[misc]
         self._draw_entry(node, prompt)
         for control in _answer_buttons(self):
             control.show_for(node)
-        self.waiting.value = notice("\n".join(in_store(self.history)))
+        self.waiting.value = notice("\n".join(still_to_come(self.fight)))
         show(self.waiting, self.waiting.value)
         self.latest.value, self._drawn_for = latest_html(node), node
 
@@ -300,18 +312,12 @@ class Asking(W.HBox):  # type: ignore[misc]
 
     def _draw_entry(self, node: Node, prompt: Prompt | None) -> None:
         die, press, example, hint = None, "", "u undoes", ""
-        unchosen = None
         if prompt and prompt.dice:
             die, press, hint = prompt.dice, "Enter", dice_hint(node)
         elif prompt and _is_move(prompt):
             press, example, hint = "Confirm", "Enter, or x, y", escape(self.move.draw(node))
         elif prompt and prompt.menu:
-            die, text = self.intent.draw(node)
-            press, example, hint = "Declare", "Enter declares", escape(text)
-            if self.intent.preset.is_unchosen(self.intent.draft()):
-                unchosen = self.intent.draft()
-                die, press, example = None, "", "y agrees"
-                hint = notice(self.intent.change_in_words(unchosen)) + hint
+            die, press, example = self.intent.draw(node), "Declare", "Enter declares"
         elif prompt and _is_outcome(prompt):
             press, example = "Wound", "left arm 4"
             hint = "The damage that got past parry and armour. Enter alone is no wound."
@@ -322,6 +328,8 @@ class Asking(W.HBox):  # type: ignore[misc]
             example = " or ".join(str(one.value) for one in prompt.choices)
         elif prompt:
             press, example = "Go on", "Enter goes on"
+        if self._draw_suggestion(node, prompt):
+            die, press, example = None, "", "y agrees"
         thrown = dice(die or "0")
         totals = range(thrown.lowest, thrown.highest + 1)
         few = totals if die and len(totals) <= MOST_FACE_BUTTONS else range(0)
@@ -332,11 +340,20 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.typed.placeholder = f"{example}; ? for help"
         self.enter.set(description=press)
         show(self.enter, press)
-        if unchosen:
-            self.agree.set(description=f"Yes, {unchosen.do}")
-        show(self.agree, unchosen)
         show(self.roll, prompt and prompt.dice)
         self.hint.value = hint
+        show(self.hint, hint)
+
+    def _draw_suggestion(self, node: Node, prompt: Prompt | None) -> bool:
+        """Show any part of the draft that needs the user's word, and return whether there is."""
+        form = self._form_for(prompt) if prompt and prompt.menu else None
+        is_unchosen = bool(form and form.preset.is_unchosen(form.draft()))
+        if form and is_unchosen:
+            self.agree.set(description=f"Yes, {form.draft().do}")
+            self.suggestion.value = notice(suggestion_words(node, form.draft(), form.preset))
+        for part in (self.agree, self.suggestion):
+            show(part, is_unchosen)
+        return is_unchosen
 
     def ask(self) -> None:
         """Last of all, so that whoever sees the new question sees all that goes with it."""

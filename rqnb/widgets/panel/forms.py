@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 
 import ipywidgets as W
 
@@ -12,17 +13,20 @@ from rqnb.model.errors import InputError, listed
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
-from rqnb.odds.preview import preview
+from rqnb.odds.preview import _extremes, _timing, preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
-from rqnb.play.drafts import Preset, preset_at, suggested, way_to_a_point
-from rqnb.play.fight import Fight, history_of, node_of
-from rqnb.play.late_luck import luck_on_offer, pass_over_luck
-from rqnb.play.playing import Play
-from rqnb.play.text.phrases import Phrases
+from rqnb.play.drafts import Preset, move_preset_at, preset_at, way_to_a_point
+from rqnb.play.fight import Fight, node_of
+from rqnb.play.late_luck import luck_on_offer
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
-from rqnb.widgets.base.controls import Buttons, Picks, Select, button, checkbox, row, show
+from rqnb.rules.systems import Rules
+from rqnb.widgets.base.background import Background, Work
+from rqnb.widgets.base.controls import Buttons, Picks, Select, button, checkbox, html, row, show
 from rqnb.widgets.base.frame import Act, explained
+
+ODDS_AFTER = 0.12
+"""Seconds that are left to the page, and to keys typed ahead, before the odds are begun."""
 
 ANY, NOBODY = "any attacker", "nobody"
 
@@ -40,13 +44,30 @@ def _named(offer: Offer, in_turn: str = "") -> str:
     return f"{offer.do}: {using}" if using else offer.do
 
 
+def _die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
+    """Return the delay die that an intent calls for, and the words for when it would be due."""
+    rules, owner = node.game.rules, str(asked_at(node).owner)
+    quickest, slowest = _extremes(rules, node.state, owner, intent_at(node, draft, {}))
+    if not (quickest.pending and slowest.pending):
+        return quickest.delay_die if quickest.pending else None, ""
+    return quickest.delay_die, _timing(rules, quickest.state, quickest.pending, slowest.pending)
+
+
 class IntentForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
         self._drawn_for: Node | None = None
         self.preset = Preset(Intent("wait"))
 
+        self.hint = html("rqnb-hint")
+        self._odds = Background(self._odds_ended)
+        self._previewed: tuple[Node, Intent] | None = None
+        self._die: str | None = None
+        self._barred = ""
+        self._interrupted_under: Rules | None = None
+
         def redraft() -> None:
+            self._interrupted_under = None
             act(lambda: None)
 
         self.action = Select("Action", redraft)
@@ -58,6 +79,10 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
         super().__init__([row(*choices)])
 
+    def close(self) -> None:
+        self._odds.stop()
+        super().close()
+
     @property
     def is_asked(self) -> bool:
         return self._drawn_for is node_of(self.fight)
@@ -67,18 +92,6 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         """Whether the draft is the user's, and not only what the kit would say."""
         is_as_before = self.preset.is_his_own and not self.preset.is_unchosen(self.draft())
         return is_as_before or self.draft() != self.preset.intent
-
-    def change_in_words(self, intent: Intent) -> str:
-        """Say how this differs from his last intent."""
-        node = node_of(self.fight)
-        assert node.prompt
-        assert self.preset.before
-        who = node.state.combatants[str(node.prompt.owner)]
-        words = Phrases(node.state, self.fight.rules).intent
-        return (
-            f"A change for {who.label}: the kit suggests to {words(intent, who)}. "
-            f"The last intent was to {words(self.preset.before, who)}."
-        )
 
     def draft(self) -> Intent:
         """The intent as the controls now have it."""
@@ -96,7 +109,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
             until_foe=do == "wait" and self._nothing_to_do,
         )
 
-    def draw(self, node: Node) -> tuple[str | None, str]:
+    def draw(self, node: Node) -> str | None:
         """Gives the delay die that the draft would call for, and what the draft would come to."""
         prompt, state = node.prompt, node.state
         assert prompt
@@ -109,17 +122,45 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         self._fill(prompt.menu, wanted, state, str(prompt.owner))
         if is_new:
             self.preset = self.preset._replace(intent=self.draft())
-        barred = [one for one in prompt.menu.offers if one.why_not and one.do != "first aid"]
-        reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
+        if (node, self.draft()) != self._previewed:
+            self._previewed = node, self.draft()
+            barred = [one for one in prompt.menu.offers if one.why_not and one.do != "first aid"]
+            reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
+            self._barred = f" Not now: {reasons}." if barred else ""
+            self._preview(node, self.draft())
+        return self._die if node.answers_for(str(prompt.owner)) == "player" else None
+
+    def _preview(self, node: Node, draft: Intent) -> None:
+        """Show the draft's time at once, and start on its odds, which would slow the click."""
+        self._odds.stop()
+        self._die = None
         try:
-            seen = preview(self.fight, self.draft())
+            self._die, text = _die_and_time(node, draft)
         except Exception as error:
             # A fault in a house rule must not take the controls with it.
-            return None, f"No odds for this. {explained(error)}"
-        asks_player = node.answers_for(str(prompt.owner)) == "player"
-        return seen._die if asks_player else None, f"{seen}" + f" Not now: {reasons}." * bool(
-            barred
-        )
+            self._odds_ended(error)
+            return
+        self.hint.value = escape(text + self._barred)
+        if node.game.rules is not self._interrupted_under:
+            self._odds.start(self._add_odds(node, draft), ODDS_AFTER)
+
+    def _add_odds(self, node: Node, draft: Intent) -> Work:
+        if node is node_of(self.fight):
+            self.hint.value = escape(f"{preview(self.fight, draft)}{self._barred}")
+        else:
+            self._previewed = None
+        yield
+
+    def _odds_ended(self, failure: BaseException | None) -> None:
+        if isinstance(failure, KeyboardInterrupt):
+            # A rule that loops would hang the kernel again at the next intent.
+            self._interrupted_under = self.fight.rules
+        if failure:
+            self.hint.value = escape(f"No odds for this. {explained(failure)}")
+
+    def finish_odds(self) -> None:
+        """Work out now any odds that have yet to arrive."""
+        self._odds.finish()
 
     def _fill(self, menu: Menu, wanted: Intent, state: State, owner: str) -> None:
         offers = {(offer.do, offer.using): offer for offer in menu.legal()}
@@ -164,10 +205,10 @@ class MoveForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
         self._drawn_for: Node | None = None
-        self._offered: Intent | None = None
+        self.preset = Preset(Intent("hold"))
         self._do = "hold"
         self._to: Point | None = None
-        self._drawing = False
+        self._drawing = self._is_picked = False
         self.ways = {do: button(name, act, partial(self._pick, do)) for do, name in NAMES.items()}
         self.target = Select("foe", lambda: act(lambda: None))
         self.free = checkbox("free move only")
@@ -180,7 +221,7 @@ class MoveForm(W.VBox):  # type: ignore[misc]
 
     @property
     def is_changed(self) -> bool:
-        return self.draft() != self._offered
+        return self.draft() != self.preset.intent or self._is_picked
 
     @property
     def _menu(self) -> Menu:
@@ -189,7 +230,8 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         return menu
 
     def _pick(self, do: str) -> None:
-        self._do = do
+        self._do, self._is_picked = do, True
+        self.preset = self.preset._replace(leaves_unasked=False)
 
     def choose_point(self, point: Point) -> None:
         self._do = way_to_a_point(self._do, self._menu)
@@ -225,7 +267,8 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         offers = {offer.do: offer for offer in self._menu.offers}
         wanted, is_new = self.target.value, node is not self._drawn_for
         if is_new:
-            move, self._drawn_for, self._drawing = suggested(node, "hold").value, node, True
+            self.preset, self._drawn_for, self._is_picked = move_preset_at(node), node, False
+            move, self._drawing = self.preset.intent, True
             self._do, self._to, wanted = move.do, move.to, next(iter(move.targets), None)
             self.free.value, self._drawing = move.metres is not None, False
         for do, control in self.ways.items():
@@ -236,7 +279,8 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         self.target.fill([(node.state.label(id), id) for id in offer.targets], wanted)
         show(self.target, offer.targets)
         show(self.free, "go" in offers and offer.metres > free_move_at(node))
-        self._offered = self.draft() if is_new else self._offered
+        if is_new:
+            self.preset = self.preset._replace(intent=self.draft())
         try:
             text = repr(preview(self.fight, self.draft()))
         except InputError as error:
@@ -258,25 +302,20 @@ class LuckForm(W.VBox):  # type: ignore[misc]
         self.offers = Buttons(act, lambda chosen: self.take(*chosen), "rqnb-luck")
         super().__init__([self.offers])
 
+    def pass_over(self) -> None:
+        """Play on past any luck that is asked for, unless the user stops for it."""
+        if not self.stop.value:
+            self.fight._pass_over_luck()
+
     def correct(self, number: int, value: object) -> None:
         """Change an earlier answer. Luck that this brings up is passed over, like any other."""
-
-        def change(play: Play) -> None:
-            play.correct(number, value, {})
-            if not self.stop.value:
-                pass_over_luck(play)
-
-        history_of(self.fight).play(change)
+        self.fight.correct(number, value)
+        self.pass_over()
 
     def take(self, number: int, points: object) -> None:
-        def change(play: Play) -> None:
-            play.correct(number, points, {})
-            # The offer said what would change, and the log says the rest.
-            play.correction = None
-            if not self.stop.value:
-                pass_over_luck(play)
-
-        history_of(self.fight).play(change)
+        """Spend the luck that was passed over at the answer with this number."""
+        self.fight._spend_late_luck(number, points)
+        self.pass_over()
 
     def take_typed(self, words: str) -> None:
         """From "", "2", "Harst" or "Harst 2"."""

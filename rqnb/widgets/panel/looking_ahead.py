@@ -39,10 +39,10 @@ NEXT = "Exact odds of the next attack, if scripts and tactics make the decisions
 class ForecastSwitch(W.HBox):  # type: ignore[misc]
     """`sharpened` is called when the line under the timeline has changed."""
 
-    def __init__(self, act: Act, sharpened: Callable[[], None]) -> None:
-        self._sharpened, self._fortunes = sharpened, WinCounts()
+    def __init__(self, act: Act) -> None:
+        self.act, self._fortunes = act, WinCounts()
         self._node: Node | None = None
-        self._background = Background(self._show, self._ended)
+        self._background = Background(self._ended, self._show)
         self.stage = 0
         """Counts the changes to the line."""
         self.switch, self.chances = checkbox("who will win?"), html("rqnb-local")
@@ -76,11 +76,13 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
             for stop in reversed(stops):
                 yield from self._fortunes.playing(stop.node, earlier)
             self.stage += 1
-            self._sharpened()
+            self.act.redraw()
 
     def _ended(self, failure: BaseException | None) -> None:
         self._show()
         if failure:
+            # Left on, a rule that loops would hang the kernel again after the next answer.
+            self.switch.value = False
             self.chances.value = f'<span class="rqnb-bad">{escape(explained(failure))}</span>'
 
     def _show(self) -> None:
@@ -121,7 +123,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         self._given_at: Node | None = None
         self._luck_answer = 0
         """The number of the answer that it is about, if play has gone past that."""
-        self._background = Background(self._progress, self._ended)
+        self._background = Background(self._ended, self._progress)
         tip = "Try each answer many times, and rank them"
         self.on_this = button("Advise", act, self.advise, tip)
         self.on_luck = button("Advise on luck", act, self.advise_on_luck, tip)
@@ -166,11 +168,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         now = node_of(self.fight)
         advice = Advice(node, self.fight.seed, BUDGET, now)
         self._advice, self._given_at, self._luck_answer = advice, now, luck_answer
-        try:
-            self._background.start(advice.playing())
-        except Exception:
-            self._clear()
-            raise
+        self._background.start(advice.playing())
         self._progress()
 
     def _progress(self) -> None:

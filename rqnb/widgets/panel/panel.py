@@ -1,12 +1,13 @@
 """The panel of a fight: what is always in view, over tabs for what the user came to do."""
 
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 
 import ipywidgets as W
 
 from rqnb.model.errors import InputError
 from rqnb.play.display import PARTS
-from rqnb.play.fight import Fight, history_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.pending import state_to_come
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Pick
@@ -38,7 +39,7 @@ class Panel(Frame):
         self, fight: Fight, parts: Collection[str] = PARTS, back: Once | None = None
     ) -> None:
         super().__init__()
-        self.fight, self.history, self.parts, act = fight, history_of(fight), parts, self.act
+        self.fight, self.parts, act = fight, parts, self.act
         self.safety = StatusBar(fight, act, keeps="files" in parts)
         self.stale = StaleRules(fight, act)
         self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
@@ -54,24 +55,28 @@ class Panel(Frame):
             FILES: lambda: FilesTab(fight, act),
         }
         self.tabs = Tabs(act, {name: makers[name] for name in makers if PARTS_IN[name] & {*parts}})
-        self._recruiting = "roster" in parts and not self.history.at.has_begun
+        self._recruiting = "roster" in parts and not node_of(self.fight).has_begun
         if self._recruiting:
             self.tabs.turn_to(ROSTER)
         # The toolbar is on top so that Next stays under the pointer whatever is asked.
         always = self.safety, self.stale, self.toolbar, self.asking, self.pictures
         self.own, self.watched = column("rqnb-table", *always, self.tabs), W.VBox()
         self.lay_out(self.own, self.watched)
-        self.history.watchers.append(self.render)
+        self.fight._watchers.append(self.render)
         self.render()
 
     def close(self) -> None:
-        if self.render in self.history.watchers:
-            self.history.watchers.remove(self.render)
+        if self.render in self.fight._watchers:
+            self.fight._watchers.remove(self.render)
         super().close()
 
-    def carry_out(self, do: Callable[[], object], beside: W.HTML) -> None:
-        with self.history.clicking():
-            super().carry_out(do, beside)
+    def clicking(self) -> AbstractContextManager[None]:
+        return self.fight._clicking()
+
+    def summary(self) -> str:
+        # What is stored in a notebook must not depend on how soon it is read.
+        self.asking.intent.finish_odds()
+        return super().summary()
 
     def _picked(self, pick: Pick) -> None:
         """A combatant, or a place on the body of one."""
@@ -82,7 +87,7 @@ class Panel(Frame):
     def _gm(self, name: str) -> None:
         if "gm" not in self.parts:
             raise InputError("this panel does not have the GM's changes.")
-        self._picked(("who", state_to_come(self.history.at).find(name).id if name else None))
+        self._picked(("who", state_to_come(node_of(self.fight)).find(name).id if name else None))
 
     def _edit(self, id: str) -> None:
         self.tabs.turn_to(ROSTER)
@@ -104,7 +109,7 @@ class Panel(Frame):
         return "You are back in your own fight."
 
     def draw(self) -> None:
-        node = self.history.at
+        node = node_of(self.fight)
         if self._recruiting and node.set_up is not node:
             self._recruiting = False
             self.tabs.turn_to(self.tabs.titles[0])
@@ -140,5 +145,5 @@ class Panel(Frame):
         self.asking.ask()
 
     def standing_notice(self) -> str:
-        node = self.history.at
+        node = node_of(self.fight)
         return " ".join(in_force(node.game.rules).unused()) if node.set_up is node else ""

@@ -13,8 +13,8 @@ from rqnb.files.nodes import Node
 from rqnb.model.dice import die_name
 from rqnb.model.errors import InputError
 from rqnb.play.answers import Answered
-from rqnb.play.fight import Fight, history_of, node_of
-from rqnb.play.lines import node_at, rolls_of
+from rqnb.play.fight import Fight, node_of
+from rqnb.play.lines import rolls_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Entry, Pick, Surface
 from rqnb.widgets.base.controls import Once, html, row, show
@@ -110,7 +110,7 @@ class Pictures(W.VBox):  # type: ignore[misc]
     def __init__(
         self, fight: Fight, act: Act, asking: Asking, picked: Callable[[Pick], None]
     ) -> None:
-        self.fight, self.history, self.act = fight, history_of(fight), act.apart()
+        self.fight, self.act = fight, act.apart()
         self.move, self._pass_on = asking.move, picked
         self._forecast = asking.forecast
         self._back = 0.0
@@ -155,10 +155,11 @@ class Pictures(W.VBox):  # type: ignore[misc]
         if pick[0] == "bar":
             self.bar.look_at(*pick[1:])
         elif pick[0] == "time":
-            self.history.move(there := node_at(self.history.at, pick[1]))
-            when = in_force(self.fight.rules).clock.when(there.state)
-            later = ", when the table next waited" * (there.state.time > pick[1])
-            return f"The fight now stands at {when}{later}. Undo comes back, and Redo steps on."
+            self.fight._go_to_time(pick[1])
+            when = in_force(self.fight.rules).clock.when(node_of(self.fight).state)
+            if self.fight.time > pick[1]:
+                when += ", when the table next waited"
+            return f"The fight now stands at {when}. Undo comes back, and Redo steps on."
         else:
             self._pass_on(pick)
         return ""

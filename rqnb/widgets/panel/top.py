@@ -11,11 +11,10 @@ from IPython.core.getipython import get_ipython
 from rqnb.files.nodes import Node, Place
 from rqnb.model.character import Character
 from rqnb.model.errors import listed
-from rqnb.play.fight import Fight, history_of
+from rqnb.play.fight import Fight, node_of
 from rqnb.play.games import rules_title
 from rqnb.play.lines import start_of
 from rqnb.play.opening import tactics_warning
-from rqnb.play.playing import Play
 from rqnb.play.roster_edits import as_stated, left_out
 from rqnb.play.store import Store
 from rqnb.play.switching import renewed, stale_words, with_options_kept
@@ -28,6 +27,7 @@ from rqnb.widgets.base.controls import Once, Select, button, html, notice, row, 
 from rqnb.widgets.base.frame import Act
 from rqnb.widgets.files.tab import Resuming
 from rqnb.widgets.panel.asking import Asking, Command, alone
+from rqnb.widgets.rules.forms import ticked_in
 
 KEPT_APART = "Each set of rules keeps its own fight. Switch back to find the other as you left it."
 
@@ -64,7 +64,7 @@ class StatusBar(W.VBox):  # type: ignore[misc]
         super().__init__([status, self.offer, self.warning])
 
     def draw(self, node: Node) -> None:
-        store, missing = history_of(self.fight).store, node.game.missing_rule
+        store, missing = self.fight._store, node.game.missing_rule
         self.rules.value = _in_force(self.fight.rules)
         mark, words = _safety(store, node)
         self.saved.value = f'<span class="rqnb-{mark}">{escape(words)}</span>'
@@ -109,7 +109,7 @@ class StaleRules(W.HBox):  # type: ignore[misc]
             self.act.redraw()
 
     def _renew(self) -> str:
-        rules = renewed(history_of(self.fight).place)
+        rules = renewed(self.fight._place)
         self.fight.use_rules(rules, vars(rules))
         return "Now playing the new version. Undo brings back the fight under the old one."
 
@@ -120,15 +120,24 @@ class StaleRules(W.HBox):  # type: ignore[misc]
 
 
 def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
-    """Each system, alone and with the house rules in force, and all that have a fight."""
-    kind = type(place.at.game.rules)
-    bare, house = holding(own_catalogue(kind)), parts_of(kind)[1]
-    kinds = [stacked(system, added) for added in (bare, house) for system in SYSTEMS.values()]
-    offered: dict[str, Rules | type[Rules]] = {rules_title(kind()): kind for kind in kinds}
-    games = [one.game for one in (*reversed(place.left), place.at)]
+    """Return the Rules list: each system with each set of house rules played, and with none."""
+    present = place.at.game.rules
+    left = [one.game.rules for one in reversed(place.left) if not one.game.missing_rule]
+    bare = holding(own_catalogue(type(present)))
+
+    def title_of(rules: Rules) -> str:
+        # Beside house rules, a system's name alone would be taken to keep them.
+        drops_them = ticked_in(present) and not ticked_in(rules)
+        return f"{rules_title(rules)}, no house rules" if drops_them else rules_title(rules)
+
+    offered: dict[str, Rules | type[Rules]] = {}
+    for house in (*(parts_of(type(one))[1] for one in (present, *reversed(left))), bare):
+        for system in SYSTEMS.values():
+            kind = stacked(system, house)
+            offered.setdefault(title_of(kind()), kind)
     played: dict[str, list[Rules]] = {}
-    for game in (one for one in games if not one.missing_rule or one is place.at.game):
-        played.setdefault(rules_title(game.rules), []).append(game.rules)
+    for rules in (*left, present):
+        played.setdefault(title_of(rules), []).append(rules)
     for title, earlier in played.items():
         # The plain title has the options now in force. Fights under others are listed after it.
         latest = offered[title] = with_options_kept(earlier[-1], place)
@@ -145,24 +154,25 @@ class Toolbar(W.VBox):  # type: ignore[misc]
     def __init__(
         self, fight: Fight, act: Act, asking: Asking, has_rules: bool, back: Once | None
     ) -> None:
-        self.fight, self.history, self._back = fight, history_of(fight), back
+        self.fight, self._back = fight, back
+        self._listed_for: object = None
         self._left_out: tuple[Node, list[Character]] | None = None
-        to_decision = partial(asking.go_on, Play.run_to_decision)
-        to_end = partial(asking.go_on, lambda play: play.run(None))
+        to_decision = partial(asking.go_on, self._run_to_decision)
+        to_end = partial(asking.go_on, fight.run)
         self.playing = [
             button("Next", act, asking.go_on, "The script, dice or tactics answer", "success"),
             button("To next decision", act, to_decision, "Roll until someone must decide"),
             button("To the end", act, to_end, "Let dice and tactics finish the fight"),
         ]
         self.undo = button("Undo", act, self._undo, "Take back the last click")
-        self.redo = button("Redo", act, self.history.redo_click)
+        self.redo = button("Redo", act, fight.redo)
         self.again = button(
             "Start again", act, lambda: self._leave(fight.restart), "Undo comes back"
         )
         self.commands: dict[str, Command] = {
             **dict.fromkeys(("next", "n"), alone(asking.go_on)),
             **dict.fromkeys(("undo", "u"), alone(self._undo)),
-            "redo": alone(self.history.redo_click),
+            "redo": alone(fight.redo),
         }
         self.system = Select("Rules", lambda: act(self._use_system))
         self.clock_only = Select("Play", lambda: act(self._use_clock))
@@ -172,18 +182,22 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         groups = row(*self.playing), row(self.undo, self.redo, self.again, *[back] * bool(back))
         super().__init__([row(*groups, choosing).add_class("rqnb-toolbar"), self.bring])
 
+    def _run_to_decision(self) -> None:
+        if self.fight.question and not self.fight.question.is_decision:
+            self.fight.run_to_decision()
+
     def _undo(self) -> None:
         """In a fight that is being watched, the first click of all was Watch it."""
-        if self._back and not self.history.place.clicks:
+        if self._back and not self.fight._place.clicks:
             self._back.button.click()
         else:
-            self.history.undo_click()
+            self.fight._undo_click()
 
     def _leave(self, move: Callable[[], None]) -> None:
         """Go to a fight's start, or to another's, and note who does not come along."""
-        before = self.history.at
+        before = node_of(self.fight)
         move()
-        self._left_out = self.history.at, left_out(before, self.history.at)
+        self._left_out = node_of(self.fight), left_out(before, node_of(self.fight))
 
     def _bring(self) -> None:
         assert self._left_out
@@ -201,12 +215,14 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         return KEPT_APART
 
     def draw(self, node: Node) -> None:
-        fight, history = self.fight, self.history
+        fight = self.fight
         for control in self.playing:
             control.disabled = fight.over or not node.has_begun or bool(node.game.missing_rule)
-        self.undo.disabled, self.redo.disabled = not history.can_undo, not history.can_redo
+        self.undo.disabled, self.redo.disabled = not fight._can_undo, not fight._can_redo
         self.again.disabled = node is start_of(node)
-        self.system.fill(list(_rules_on_offer(history.place).items()), fight.rules)
+        if (games := (node.game, fight._place.left)) != self._listed_for:
+            self._listed_for, self._rules = games, list(_rules_on_offer(fight._place).items())
+        self.system.fill(self._rules, fight.rules)
         self.clock_only.fill([("in full", False), ("clock only", True)], fight.rules.clock_only)
         missing = self._left_out[1] if self._left_out and self._left_out[0] is node else []
         if missing:

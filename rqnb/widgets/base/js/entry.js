@@ -4,7 +4,7 @@ const DOUBLE_PRESS = 400; // Milliseconds.
 
 function render({ model, el }) {
   const [label, input] = ["label", "input"].map((tag) => document.createElement(tag));
-  el.classList.add("jupyter-widgets", "widget-inline-hbox", "widget-text");
+  el.classList.add("jupyter-widgets", "widget-inline-hbox", "widget-text", "rqnb-entry");
   label.className = "widget-label";
   label.htmlFor = input.id = `rqnb-${Math.random().toString(36).slice(2)}`;
   Object.assign(input, { type: "text", className: "widget-input", autocomplete: "off" });
@@ -33,10 +33,14 @@ function render({ model, el }) {
     if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.ctrlKey) return;
     // The panel keeps the time, since the second press may land in another of its boxes.
     const { dataset } = el.closest(".rqnb") ?? el;
-    const isStray = !input.value && event.timeStamp - dataset.entered < DOUBLE_PRESS;
+    const time = event.typedAt ?? event.timeStamp;
+    const isAnswer = el.matches(".rqnb-typed");
+    const isStray = isAnswer && !input.value && time - dataset.entered < DOUBLE_PRESS;
     if (isStray || event.repeat) return;
-    dataset.entered = event.timeStamp;
+    dataset.entered = time;
     const text = input.value;
+    // Enter in any other empty box backs out of it.
+    if (!text && !isAnswer) return input.dispatchEvent(new Event("rqnb-entered"));
     model.send({ entered: text });
     told = input.value = "";
     if (!text) return;

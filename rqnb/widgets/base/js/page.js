@@ -1,7 +1,10 @@
-// What concerns a whole panel: where the focus goes, double clicks, and downloads.
+// What concerns a whole panel: where the focus goes, keys typed ahead, double clicks, and downloads.
 
 const TAKES_KEYS = "input:not([type=checkbox]), select, option, textarea";
 const CONTROLS = "input, select, textarea, button";
+
+const HELD_KEYS = /^(.|Enter|Backspace|Delete|Tab|Escape|Arrow\w+)$/u;
+const PATIENCE = 3000; // Milliseconds.
 
 const isShown = (node) => node.offsetParent !== null;
 
@@ -20,9 +23,83 @@ function copy(button) {
   navigator.clipboard?.writeText(source.textContent).then(() => (button.textContent = "Copied"));
 }
 
+// Press a key that was held back. A script's key has no effect of its own, so that is added.
+function retype(original, panel) {
+  const { key, shiftKey, repeat, timeStamp } = original;
+  const event = new KeyboardEvent("keydown", { key, shiftKey, repeat, bubbles: true, cancelable: true });
+  if (!document.activeElement.dispatchEvent(Object.assign(event, { typedAt: timeStamp }))) return;
+  const target = document.activeElement;
+  if (!panel.contains(target)) return;
+  if (key === "Tab") {
+    const stops = [...panel.querySelectorAll(`${CONTROLS}, [tabindex="0"]`)]
+      .filter((one) => isShown(one) && !one.disabled);
+    stops[stops.indexOf(target) + (shiftKey ? -1 : 1)]?.focus();
+  } else if (target.matches("button, [type=checkbox]")) {
+    if (key === " " || (key === "Enter" && target.matches("button"))) target.click();
+  } else if (key === "Backspace") document.execCommand("delete");
+  else if (key === "Delete") document.execCommand("forwardDelete");
+  else if ([...key].length === 1) document.execCommand("insertText", false, key);
+}
+
+// The kernel may move the cursor in answer to a key: into a drawer, or back to an entry that it
+// refused. So later keys are held until it has answered, and mean the same at any speed.
+function keyQueue(model, panel) {
+  const held = [];
+  let waiting = null; // The echo that is awaited, since when, and any drawer that has opened.
+
+  function wait() {
+    const echo = Math.random();
+    waiting = { echo, since: performance.now() };
+    // Later, so as to follow what the control itself sends.
+    setTimeout(() => model.send({ echo }));
+  }
+
+  function forget() {
+    waiting = null;
+    held.length = 0;
+  }
+
+  const isOverdue = () => performance.now() - waiting.since > PATIENCE;
+
+  function enterDrawer() {
+    if (!waiting?.drawer) return;
+    const { opening, hasBox } = waiting.drawer;
+    const drawer = panel()?.querySelector(`[data-number="${opening}"]`)?.closest(".rqnb-drawer");
+    const first = [...(drawer?.querySelectorAll(hasBox ? ".rqnb-entry input" : CONTROLS) ?? [])].find(isShown);
+    if (!first && !isOverdue()) return setTimeout(enterDrawer, 10);
+    first?.focus();
+    first?.select?.();
+    // A box that is new to the page has yet to be sent its text.
+    wait();
+  }
+
+  function heard(message) {
+    if (!waiting) return;
+    if (message.opening) Object.assign(waiting, { drawer: message, since: performance.now() });
+    if (message.echo !== waiting.echo) return;
+    if (waiting.drawer) return enterDrawer();
+    waiting = null;
+    while (held.length && !waiting && panel()) retype(held.shift(), panel());
+  }
+
+  // Return whether the key is held. Esc gives the keyboard back if the kernel hangs.
+  function hold(event) {
+    if (waiting && event.key === "Escape" && isOverdue()) forget();
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+    if (!waiting || isShortcut || event.isComposing || !HELD_KEYS.test(event.key)) return false;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    held.push(event);
+    return true;
+  }
+
+  return { wait, forget, heard, hold };
+}
+
 function render({ model, el }, views) {
   const leaving = new AbortController();
   const panel = () => el.closest(".rqnb");
+  const keys = keyQueue(model, panel);
   let lastUsed = null; // "mouse", "touch", "pen" or "key"; null while the user works elsewhere.
   let pressedOnce = null;
 
@@ -51,6 +128,7 @@ function render({ model, el }, views) {
   }
 
   on("pointerdown", (event) => (lastUsed = event.pointerType), () => (lastUsed = null));
+  on("pointerdown", keys.forget, keys.forget);
 
   on("click", (event) => {
     views.lastPressed = el;
@@ -59,6 +137,7 @@ function render({ model, el }, views) {
     if (event.detail > 1 && pressedOnce) event.stopPropagation();
     else pressedOnce = event.target.closest(".rqnb-once");
     if (lastUsed === "key") {
+      keys.wait();
       if (event.target.closest(".rqnb-answers, .rqnb-closing")) toEntry();
       else if (pressedOnce) keepFocus(pressedOnce);
     } else if (lastUsed === "mouse" && !event.target.closest(TAKES_KEYS)) {
@@ -76,7 +155,10 @@ function render({ model, el }, views) {
   on("rqnb-entered", toEntry);
 
   function keyed(event) {
+    if (keys.hold(event)) return;
     lastUsed = "key";
+    const picks = ["Enter", " "].includes(event.key) && event.target.matches(".rqnb-surface");
+    if (picks || (event.key === "Enter" && event.target.closest(".rqnb-entry"))) keys.wait();
     const isLetter = /^\S$/u.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
     const isAstray = isLetter && !event.target.matches(TAKES_KEYS);
     const isBack = event.key === "Escape" && !event.target.closest(".rqnb-typed");
@@ -94,23 +176,19 @@ function render({ model, el }, views) {
     // The entry has come: the page has loaded, or the click that began the fight has gone.
     const isAdrift = document.activeElement === document.body && lastUsed !== "touch";
     if (event.target.matches(".rqnb-typed") && isAdrift) toEntry();
-    if (event.animationName !== "rqnb-appear" || !lastUsed) return;
-    const drawer = event.target.matches(".rqnb-opening") && event.target.closest(".rqnb-drawer");
-    event.target.scrollIntoView({ block: "nearest" });
-    if (drawer && lastUsed === "key" && !drawer.contains(document.activeElement)) {
-      const controls = [...drawer.querySelectorAll(CONTROLS)].filter(isShown);
-      const first = controls.find((one) => one.matches("input")) ?? controls[0];
-      first?.focus();
-      first?.select?.();
-    }
+    if (event.animationName === "rqnb-appear" && lastUsed) event.target.scrollIntoView({ block: "nearest" });
   });
 
   // A panel may be on the page twice. Only the one that was pressed saves the file.
-  const download = ({ name }, [data]) => views.lastPressed === el && save(name, data);
-  model.on("msg:custom", download);
+  function heard(message, [data]) {
+    if (!message.name) keys.heard(message);
+    else if (views.lastPressed === el) save(message.name, data);
+  }
+
+  model.on("msg:custom", heard);
   return () => {
     leaving.abort();
-    model.off("msg:custom", download);
+    model.off("msg:custom", heard);
   };
 }
 
