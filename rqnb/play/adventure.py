@@ -25,7 +25,11 @@ from rqnb.rules.rq3.figures import muster
 
 
 class Adventure(Displayable):
-    """Follows a character, or his file. As a cell's last value it shows its widget."""
+    """One character's adventure: his ticks and luck, and the experience rolls at its end.
+
+    `character` is a character or the path of his file. `rules` gives the experience rules, and
+    `seed` the dice that are not typed. As a cell's last value it shows its widget.
+    """
 
     def __init__(
         self, character: Character | PathLike, *, rules: RulesLike = None, seed: int | None = None
@@ -52,7 +56,7 @@ class Adventure(Displayable):
 
     @property
     def rolls_left(self) -> int | None:
-        """None until the GM has ended the adventure."""
+        """How many experience rolls he may still make; None until the adventure has ended."""
         _, allowed, events = self._progress
         return None if allowed is None else allowed - len(events)
 
@@ -69,7 +73,7 @@ class Adventure(Displayable):
         self._enter(luck=min(known, default=None), ticks=list(after.ticks))
 
     def tick(self, skill: str, percent: int | None = None) -> None:
-        """He tried a skill outside a fight. One that is not on his sheet needs its `percent`."""
+        """Tick a skill tried outside a fight. One that is not on his sheet needs its `percent`."""
         sheet, who = self._open_sheet(), self._mustered()
         with at("skill"):
             name = skill_name(line_of_text(skill, MOST_IN_A_NAME))
@@ -85,14 +89,14 @@ class Adventure(Displayable):
             self._enter(ticks=[name])
 
     def spend_luck(self, points: int = 1) -> None:
-        """He spent luck on a roll outside a fight."""
+        """Take off luck that he spent on a roll outside a fight."""
         sheet, points = self._open_sheet(), whole_number(points)
         if not 0 < points <= (sheet.luck or 0):
             raise InputError(f"{sheet.name} has {sheet.luck or 0} luck, and cannot spend {points}.")
         self._spend(points)
 
     def end(self, rolls: int | None = None) -> None:
-        """The GM ends the adventure, and says how many ticks may be rolled."""
+        """End the adventure, allowing so many experience rolls, or by default the rules' number."""
         allowed = self.rules.experience_rolls if rolls is None else whole_number(rolls)
         if allowed < len(self._progress.events):
             raise InputError(
@@ -130,6 +134,7 @@ class Adventure(Displayable):
         return Log([dict(event)])
 
     def undo(self) -> None:
+        """Take back the last tick, roll or other entry."""
         self._entries = self._entries[:-1]
         self._redraw()
 
@@ -161,7 +166,7 @@ class Adventure(Displayable):
 
 
 class AdventureInFight(Adventure):
-    """A combatant's, kept in the fight's history. It follows his ticks and luck there."""
+    """A combatant's adventure, kept in his fight's history and following his ticks and luck."""
 
     def __init__(self, fight: Fight, id: str) -> None:
         self._fight, self._id = fight, id
@@ -184,7 +189,7 @@ class AdventureInFight(Adventure):
             self._fight._play(lambda play: play.go(cause))
 
     def undo(self) -> None:
-        """It takes back nothing but advancement."""
+        """Take back the last entry, unless the fight has moved on since."""
         last = next(one for one in node_of(self._fight).back() if not one.is_automatic).cause
         if not ((last.is_aside and last.advancement) or "spend_luck" in (last.change or ())):
             raise InputError("the fight has moved on. The Undo at the top goes back through it.")

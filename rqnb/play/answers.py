@@ -15,8 +15,12 @@ from rqnb.play.text.phrases import Phrases, change_words
 from rqnb.rules.newton.movement import Movement
 from rqnb.rules.rq3.table import PLAYED_BY
 
+WITH_ATTACK = ("location", "damage", "bonus")
+"""The rolls that may be typed after an attack roll, in their order."""
+
 
 def require_rules(node: Node) -> None:
+    """Refuse to go on with a fight whose house rule is not loaded."""
     if missing := node.game.missing_rule:
         raise InputError(
             f"this fight was played under the house rule {missing}, which is not "
@@ -25,12 +29,14 @@ def require_rules(node: Node) -> None:
 
 
 def require_playable(node: Node) -> None:
+    """Refuse to go on with a fight that lacks a house rule or a second side."""
     require_rules(node)
     if node.prompt and node.prompt.purpose == SET_UP:
         raise InputError(node.prompt.text)
 
 
 def asked_at(node: Node) -> Prompt:
+    """Return the prompt that awaits an answer, or raise an InputError saying why none does."""
     require_playable(node)
     if not node.prompt:
         raise InputError("the fight is over. Undo, restart, or play on with gm(play_on=True).")
@@ -45,11 +51,13 @@ def free_move_at(node: Node) -> float:
 
 
 def autoplayer_at(node: Node) -> Autoplayer:
+    """Return the autoplayer with this game's dice and tactics."""
     game = node.game
     return Autoplayer(game.rules, game.header.seed, game.header.number, game.tactics)
 
 
 def intent_at(node: Node, do: object, details: dict[str, object]) -> Intent:
+    """Check an action and its details against the menu on offer, and return the whole intent."""
     prompt = asked_at(node)
     if not prompt.menu:
         raise InputError(f"no intent is being asked for. {prompt.text}")
@@ -59,7 +67,7 @@ def intent_at(node: Node, do: object, details: dict[str, object]) -> Intent:
 
 
 def users_answer(node: Node, value: object) -> Answer:
-    """One that agrees with the script leaves the fight on its script."""
+    """Check the user's answer. One that agrees with the script counts as the script's."""
     prompt, state, autoplayer = asked_at(node), node.state, autoplayer_at(node)
     accepted = autoplayer.accept(prompt, value, state)
     try:
@@ -70,7 +78,7 @@ def users_answer(node: Node, value: object) -> Answer:
 
 
 def kits_answer(node: Node) -> Answer:
-    """The script's, or else that of the dice or the tactics."""
+    """Return the script's answer, or else that of the dice or the tactics."""
     prompt = asked_at(node)
     if prompt.purpose == PLAYED_BY:
         return Answer(_kit_plays(node, str(prompt.owner)), "tactics")
@@ -79,7 +87,7 @@ def kits_answer(node: Node) -> Answer:
 
 
 def _kit_plays(node: Node, id: str) -> bool:
-    """As `Table.kit_plays` promises. So a fight that is only run agrees with its simulation."""
+    """Answer `Table.kit_plays`, so that a fight that is only run agrees with its simulation."""
     if kits := [one for one in node.state.combatants if node.answers_for(one) == "kit"]:
         return id in kits
     return not any(
@@ -89,7 +97,7 @@ def _kit_plays(node: Node, id: str) -> bool:
 
 
 def is_unattended(node: Node) -> bool:
-    """Whether the kit answers the question without stopping for anyone."""
+    """Return whether the kit answers the present prompt without stopping for anyone."""
     prompt = node.prompt
     if not (prompt and prompt.owner):
         return False
@@ -114,7 +122,7 @@ class Answered(NamedTuple):
 
 
 def answered(node: Node) -> Answered | None:
-    """The answer that led to this moment, if it was one."""
+    """Return the answer that led to this node, or None if something else did."""
     answer, before = node.cause.answer, node.parent
     if not (answer and before and before.prompt):
         return None
@@ -130,11 +138,12 @@ def answered(node: Node) -> Answered | None:
 
 
 def answers_back(node: Node) -> Iterator[Answered]:
+    """Yield the answers that led to this node, latest first."""
     return filter(None, map(answered, node.back()))
 
 
 def told(node: Node) -> str:
-    """What led to this moment, in a line."""
+    """Return a line saying what led to this node."""
     cause = node.cause
     if one := answered(node):
         return f"{one.question.text} → {one.said}"
@@ -147,11 +156,8 @@ def told(node: Node) -> str:
     return "Going on"
 
 
-WITH_ATTACK = ("location", "damage", "bonus")
-
-
 def split_entry(prompt: Prompt, value: object) -> tuple[object, dict[str, object]]:
-    """From "41 17 6 2", the attack roll and the rest by purpose."""
+    """Split an entry such as "41 17 6 2" into the attack roll, and the rest by purpose."""
     if prompt.purpose != "attack" or not isinstance(value, str):
         return value, {}
     roll, *others = re.split(r"[\s,;]+(?!%)", value.strip())
@@ -161,7 +167,7 @@ def split_entry(prompt: Prompt, value: object) -> tuple[object, dict[str, object
 
 
 def checked_ahead(prompt: Prompt, rolls: dict[str, Any]) -> dict[str, Any]:
-    """Refuse a number that its dice cannot show now, and not when its turn comes."""
+    """Check dice typed ahead, so that an impossible one is refused now and not at its turn."""
     to_come, checked = prompt.about.get("to_come", {}), {}
     for purpose, typed in rolls.items():
         with at(purpose):
@@ -172,6 +178,7 @@ def checked_ahead(prompt: Prompt, rolls: dict[str, Any]) -> dict[str, Any]:
 
 
 def whole_blow_hint(prompt: Prompt) -> str:
+    """Return the hint that says how to type all of a blow's dice at once."""
     to_come = {"location": "1D20"} | prompt.about.get("to_come", {})
     named = [f"{purpose} ({to_come[purpose]})" for purpose in WITH_ATTACK if purpose in to_come]
     hint = f"You may type it all at once, with spaces between: attack (1D100), {', '.join(named)}."
@@ -181,22 +188,26 @@ def whole_blow_hint(prompt: Prompt) -> str:
 
 
 def typed_for(node: Node) -> object | None:
-    """What was typed earlier in this action for the question that is now asked."""
+    """Return the roll that was typed earlier in this action for the present prompt, if any."""
     entry = entry_for(node)
     return (entry.cause.ahead or {})[node.prompt.purpose] if entry and node.prompt else None
 
 
+def _answers_in_step(node: Node) -> Iterator[tuple[Prompt, Node]]:
+    """Yield each prompt answered in the step under way, latest first, with the node after it."""
+    for one in node.back():
+        if one.cause.answer and one.parent and (asked := one.parent.prompt):
+            if asked.key not in node.step.answers:
+                return
+            yield asked, one
+
+
 def entry_for(node: Node) -> Node | None:
-    """The answer with which that was typed."""
+    """Return the node whose answer came with a roll for the present prompt, if any."""
     prompt, passed = node.prompt, set[str]()
     if not (prompt and prompt.dice):
         return None
-    for one in node.back():
-        asked = one.parent and one.parent.prompt
-        if not (one.cause.answer and asked):
-            continue
-        if asked.key not in node.step.answers:
-            return None
+    for asked, one in _answers_in_step(node):
         if asked.owner != prompt.owner:
             continue
         # Each is good once, and for that blow alone: an impale's second die is asked for.
@@ -208,13 +219,19 @@ def entry_for(node: Node) -> Node | None:
 
 
 def still_ahead(node: Node) -> dict[str, Any]:
-    """The dice typed with the attack under way that have not been asked for yet."""
-    asked_since: set[str] = set()
-    for one in node.back():
-        if asked := one.cause.answer and one.parent and one.parent.prompt:
-            if asked.key not in node.step.answers:
-                break
-            if asked.purpose == "attack" and not asked_since & set(WITH_ATTACK):
-                return one.cause.ahead or {}
-            asked_since.add(asked.purpose)
+    """Return the dice typed with the attack under way, until the first of them is asked for."""
+    for asked, one in _answers_in_step(node):
+        if asked.purpose in WITH_ATTACK:
+            break
+        if asked.purpose == "attack":
+            return one.cause.ahead or {}
     return {}
+
+
+def dice_typed_ahead(node: Node) -> dict[tuple[str, str], Any]:
+    """Return all the dice typed in this step and not yet asked for, by owner and purpose."""
+    thrown: dict[tuple[str, str], Any] = {}
+    for asked, one in reversed(list(_answers_in_step(node))):
+        thrown.pop((str(asked.owner), asked.purpose), None)
+        thrown |= {(str(asked.owner), key): die for key, die in (one.cause.ahead or {}).items()}
+    return thrown

@@ -1,4 +1,4 @@
-"""Correcting an earlier answer: the later ones are given again, each to its own question."""
+"""Correcting an earlier answer: the later ones are given again, each to its own prompt."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -12,13 +12,17 @@ from rqnb.model.prompt import Prompt
 from rqnb.play.answers import answered, is_unattended, kits_answer, told
 from rqnb.rules.rq3.in_force import in_force
 
-Done = Counter[tuple[str, int, str]]
+ActionCounts = Counter[tuple[str, int, str]]
 """How many actions each has finished: by round and kind, where there are rounds."""
 
 
 @dataclass(frozen=True, repr=False)
 class Correction:
-    """What became of the later answers. Those `waiting` follow once a new question is answered."""
+    """What became of the answers after a corrected one.
+
+    `kept` counts those given again, and `dropped` words those that no longer apply. `waiting`
+    counts those that will follow once a new question is answered.
+    """
 
     kept: int
     dropped: tuple[str, ...]
@@ -34,16 +38,17 @@ class Correction:
 
 
 def report_of(waiting: Waiting) -> Correction:
+    """Return the user's report of how far a correction has come."""
     return Correction(waiting.kept, waiting.dropped, sum(map(_matters, waiting.left)))
 
 
 def _matters(node: Node) -> bool:
-    """Whether the user would miss what led to it."""
+    """Return whether the user would miss what led to this node."""
     return node.cause.by_user or bool(node.cause.change)
 
 
-class _Asked(NamedTuple):
-    """A question, in terms that a change to anything else leaves as they are."""
+class _PromptKey(NamedTuple):
+    """What identifies a prompt across two lines of play, whatever else has changed."""
 
     actor: str | None
     kind: str
@@ -52,43 +57,45 @@ class _Asked(NamedTuple):
     details: tuple[Any, ...]
 
 
-class _Questions:
-    """Tells which question each moment asks."""
+class _PromptKeys:
+    """Finds the key of each node's prompt."""
 
     def __init__(self, some: Node) -> None:
         self._axis, self._clock = some.game.rules.axis, in_force(some.game.rules).clock
-        self._done: dict[Node, Done] = {}
+        self._done: dict[Node, ActionCounts] = {}
 
-    def asked(self, node: Node) -> _Asked:
+    def of(self, node: Node) -> _PromptKey:
+        """Return the key of this node's prompt."""
         prompt, state = node.prompt, node.state
         if not prompt:
-            return _Asked(None, "", None, ())
+            return _PromptKey(None, "", None, ())
         about = prompt.about
         details: tuple[Any, ...] = prompt.owner, prompt.purpose, prompt.dice
         if prompt.purpose == "luck":
             details += about.get("on"), about.get("level")
         if not state.underway:
-            return _Asked(None, "", None, (*details, state.time))
+            return _PromptKey(None, "", None, (*details, state.time))
         item = state.underway[0]
         if item.owner and (item.is_action or item.stage == Stage.INTENT):
             deed = self.deed(node, item.owner, item.kind)
-            return _Asked(item.owner, item.kind, deed, (*details, item.details.get("using")))
+            return _PromptKey(item.owner, item.kind, deed, (*details, item.details.get("using")))
         where = item.details.get("location"), item.details.get("name")
-        return _Asked(item.owner, item.kind, None, (*details, *where))
+        return _PromptKey(item.owner, item.kind, None, (*details, *where))
 
     def deed(self, node: Node, actor: str, kind: str) -> tuple[int, int]:
+        """Return the round, if any, and how many such actions he has finished in it."""
         state = node.state
         key = self._key(actor, kind, state.time, self._clock.stamp(state))
         return key[1], self._finished(node)[key]
 
     def _key(self, actor: str, kind: str, time: int, stamp: dict[str, Any]) -> tuple[str, int, str]:
-        return (
-            (actor, stamp.get("round", time), kind) if self._axis.round_length else (actor, 0, "")
-        )
+        if self._axis.round_length:
+            return actor, stamp.get("round", time), kind
+        return actor, 0, ""
 
-    def _finished(self, node: Node) -> Done:
+    def _finished(self, node: Node) -> ActionCounts:
         line: list[Node] = []
-        done: Done = Counter()
+        done: ActionCounts = Counter()
         for one in node.back():
             if one in self._done:
                 done = self._done[one]
@@ -103,28 +110,30 @@ class _Questions:
 
 
 def _target_at(node: Node) -> object:
-    """Whom the blow under way is at. For a defence, that is the one who is asked."""
+    """Return the target of the blow under way, or None if it is the defender who is asked."""
     prompt, underway = node.prompt, node.state.underway
     if not (prompt and underway and underway[0].owner == prompt.owner):
         return None
     return prompt.about.get("target_id") or underway[0].details.get("target")
 
 
-class _Old(NamedTuple):
-    asked: _Asked
+class _OldStep(NamedTuple):
+    """An answer or change on the old line, with the nodes on either side of it."""
+
+    asked: _PromptKey
     before: Node
     after: Node
 
 
 class Replay:
-    """The answers and changes of an old line, handed out again as their questions come round."""
+    """Hands out the answers and changes of an old line again, as their prompts come round."""
 
     def __init__(self, waiting: Waiting) -> None:
-        self._questions, self._end = _Questions(waiting.end), waiting.end
+        self._keys, self._end = _PromptKeys(waiting.end), waiting.end
         self._kept, self._dropped_before = waiting.kept, waiting.dropped
         self._dropped: list[Node] = []
         self._left = [
-            _Old(self._questions.asked(one.parent), one.parent, one)
+            _OldStep(self._keys.of(one.parent), one.parent, one)
             for one in waiting.left
             if one.parent and (one.cause.change or one.cause.answer)
         ]
@@ -134,7 +143,7 @@ class Replay:
             if one.cause.by_user and (given := answered(one)):
                 habit = self._by_hand if given.by == "user" else self._left_to_the_kit
                 habit.add((given.question.owner, given.question.is_decision))
-        self._round = waiting.end.game.rules.axis.round_length or 12
+        self._round_length = waiting.end.game.rules.axis.round_length or 12
 
     @property
     def hold(self) -> int | None:
@@ -145,18 +154,17 @@ class Replay:
     def supersede(self, wrong: Node, purposes: Iterable[str]) -> None:
         """Forget the old dice of the blow that has been typed afresh."""
         assert wrong.parent
-        asked = self._questions.asked(wrong.parent)
+        asked = self._keys.of(wrong.parent)
         for purpose in purposes:
             for old in self._left:
-                owner, its_purpose, *_ = old.asked.details or (None, None)
-                alike = old.asked[:3] == asked[:3] and owner == asked.details[0]
-                if old.after.cause.answer and alike and its_purpose == purpose:
+                is_that_roll = old.asked.details[:2] == (asked.details[0], purpose)
+                if old.after.cause.answer and old.asked[:3] == asked[:3] and is_that_roll:
                     self._left.remove(old)
                     break
 
     def cause_for(self, now: Node) -> Cause | None:
-        """What the old line did at this question, if that is still possible."""
-        asked = self._questions.asked(now)
+        """Return what the old line did at this prompt, if that is still possible."""
+        asked = self._keys.of(now)
         refused: list[Node] = []
         for old in list(self._left):
             if not old.after.cause.answer:
@@ -171,7 +179,8 @@ class Replay:
                     else:
                         self._kept += _matters(old.after)
                     # If he no longer has to change his mind, it is the change that goes.
-                    self._dropped += [*refused[1:], old.after] if refused else []
+                    if refused:
+                        self._dropped += [*refused[1:], old.after]
                     return cause
                 refused.append(old.after)
                 if asked.kind != "intent":
@@ -179,19 +188,19 @@ class Replay:
         self._dropped += refused
         return None
 
-    def _is_for(self, old: _Old, asked: _Asked, now: Node) -> bool:
+    def _is_for(self, old: _OldStep, asked: _PromptKey, now: Node) -> bool:
         if old.asked != asked:
             return False
-        return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._round
+        return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._round_length
 
     def _next_change(self) -> Cause:
-        """The GM's changes keep their order: one may be for someone whom another adds."""
+        """Take the GM's earliest change: they keep their order, as one may need another."""
         old = next(one for one in self._left if not one.after.cause.answer)
         self._left.remove(old)
         self._kept += 1
         return Cause(change=old.after.cause.change, until=old.after.cause.until)
 
-    def _again(self, old: _Old, now: Node) -> Cause | None:
+    def _again(self, old: _OldStep, now: Node) -> Cause | None:
         cause, prompt = old.after.cause, now.prompt
         assert cause.answer
         assert prompt
@@ -211,38 +220,38 @@ class Replay:
             return None
         return Cause(answer, cause.change, self.hold, cause.ahead)
 
-    def _may_apply(self, old: _Old, now: Node) -> bool:
-        """Whether its question can still come up."""
+    def _may_apply(self, old: _OldStep, now: Node) -> bool:
+        """Return whether an old answer's prompt can still come up."""
         asked, state = old.asked, now.state
         if not (old.after.cause.answer and asked.deed and asked.actor):
             return not old.after.cause.answer or old.before.state.time >= state.time
         who = state.combatants.get(asked.actor)
         if not who or who.status == "coming":
             return True
-        deed = self._questions.deed(now, asked.actor, asked.kind)
+        deed = self._keys.deed(now, asked.actor, asked.kind)
         decided = asked.kind == "intent" and asked.deed == deed and state.actions_of(who)
         return who.status in ("in", "left") and asked.deed >= deed and not decided
 
     def caught_up(self, now: Node) -> bool:
-        """Whether the new line has come as far as the old, and no old answer can still apply."""
+        """Return whether the new line has come as far as the old, and no old answer can apply."""
         time, end = now.state.time, self._end
         if not now.prompt or not end.prompt:
             return not now.prompt
         if time < end.state.time:
             return False
-        if now.is_held or time > end.state.time + 2 * self._round:
+        if now.is_held or time > end.state.time + 2 * self._round_length:
             return True
         return not any(old.asked.deed and self._may_apply(old, now) for old in self._left)
 
     def needs_user(self, prompt: Prompt) -> bool:
-        """At a table with real dice, nobody is rolled for unless he has always been."""
+        """Return whether to stop at a new prompt, as at a table where the dice are real."""
         if (habit := (prompt.owner, prompt.is_decision)) in self._by_hand:
             return True
         is_the_custom = any(decides == prompt.is_decision for _, decides in self._by_hand)
         return is_the_custom and habit not in self._left_to_the_kit
 
     def stopped(self, now: Node | None) -> Waiting:
-        """How it stands, for going on from `now`; or with None, for good."""
+        """Return what is left to give again from `now`; with None, drop all of that."""
         left = [old.after for old in self._left if now and self._may_apply(old, now)]
         staying = set(left)
         lost = self._dropped + [old.after for old in self._left if old.after not in staying]

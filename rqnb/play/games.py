@@ -33,6 +33,7 @@ from rqnb.rules.systems import SYSTEMS, Rules
 def game_of(
     scenario: Scenario, rules: Rules, seed: int, number: int, tactics: Mapping[str, Tactic]
 ) -> Game:
+    """Return a game, with the header by which a save will know it."""
     named = {id: tactic.__name__ for id, tactic in tactics.items() if tactic in TACTICS.values()}
     kind = type(rules)
     written, shelf = JOINT.join(python_names(kind)) or None, shelf_names(kind)
@@ -50,65 +51,64 @@ def game_of(
     return Game(header, rules, tactics)
 
 
-def with_another(game: Game, scenario: Scenario | None = None, rules: Rules | None = None) -> Game:
-    seed, number = game.header.seed, game.header.number
-    return game_of(scenario or game.scenario, rules or game.rules, seed, number, game.tactics)
-
-
-def opening(
-    game: Game,
-    parent: Node | None = None,
-    like: Node | None = None,
-    answering: dict[str, str] | None = None,
-) -> Node:
-    """Its first moment. Who answers is as at `like`; so is advancement, if that is its parent."""
+def opening(game: Game) -> Node:
+    """Return the first node of a game, at which no step has been run."""
     state, prompt = starting_state(game.scenario, game.rules), None
     if has_two_sides(game.scenario):
         steps.begin(Typed(game.rules, state, {}).table, game.scenario.gm)
     else:
         text = "Add combatants on at least two sides, and the fight will begin."
         prompt = Prompt(SET_UP, None, (0, 0, SET_UP, 0), text)
-    cause, start = Cause(game=game), Snapshot(state)
-    if like:
-        present = state.combatants
-        answering = like.answering if answering is None else answering
-        answering = {id: one for id, one in answering.items() if id in present}
-        advancement = {
-            id: one for id, one in like.advancement.items() if id in present and like is parent
-        }
-        cause = Cause(game=game, answering=answering or None, advancement=advancement or None)
-    return Node(parent, cause, (), start, prompt, Step(start, {}, 0, ()))
+    start = Snapshot(state)
+    return Node(None, Cause(game=game), (), start, prompt, Step(start, {}, 0, ()))
+
+
+def reopening(
+    now: Node, scenario: Scenario, rules: Rules, parent: Node | None, answering: dict[str, str]
+) -> Node:
+    """Return the first node of the game at `now` begun again, with another roster or rules.
+
+    Advancement goes along only if it follows on from `now`.
+    """
+    header = now.game.header
+    first = opening(game_of(scenario, rules, header.seed, header.number, now.game.tactics))
+    present = first.state.combatants
+    answering = {id: one for id, one in answering.items() if id in present}
+    advancement = {
+        id: one for id, one in now.advancement.items() if id in present and now is parent
+    }
+    cause = Cause(game=first.game, answering=answering or None, advancement=advancement or None)
+    return replace(first, parent=parent, cause=cause)
 
 
 def title_of(game: Game) -> str:
+    """Return the scenario's title, or "A fight" if it has none."""
     return game.scenario.title or "A fight"
 
 
 def rules_title(rules: Rules) -> str:
-    """Such as "phases + riposte"."""
+    """Return the name of a system and its house rules, such as "phases + riposte"."""
     base, house = parts_of(type(rules))
     first = base.system if base in SYSTEMS.values() else base.__name__
     return JOINT.join([first, *(name_of(one) for one in house if one.__name__ != OWN_CATALOGUE)])
 
 
 class OwnRules(NamedTuple):
-    """The user's own classes. If `insisted`, the present game must be played under them."""
+    """The user's classes, for opening a save. If `insisted`, its present game must use them."""
 
     base: type[Rules] | None = None
     house: House = ()
     insisted: bool = False
 
     def game_for(self, header: Header, present: Header) -> Game:
-        """No rule is run."""
+        """Rebuild a saved game, running no rule. `present` is the one that the save was left in."""
         system = SYSTEMS[match("rules", header.system, SYSTEMS)]
         needed = set(header.house_rule.split(JOINT)) if header.house_rule else set()
         base = self.base if self.base and self.base.__name__ in needed else None
         written = (one for one in self.house if not is_on_shelf(one))
         house = tuple(one for one in written if one.__name__ in needed)
-        if self.insisted and (header.system, header.house_rule) == (
-            present.system,
-            present.house_rule,
-        ):
+        is_present = (header.system, header.house_rule) == (present.system, present.house_rule)
+        if self.insisted and is_present:
             base, house = self.base, self.house
             if base and base.system != system.system:
                 raise InputError(f"it was played under {system.system} rules, not {base.system}.")

@@ -23,16 +23,18 @@ from rqnb.rules.rq3 import gm, stages, steps
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
+DECISIONS = ("intent", "luck", "move", "retreat", "target")
+
 
 class Pause(BaseException):
-    """No answer yet. Not an Exception, so that a house rule's `except` cannot swallow it."""
+    """Raised at a prompt with no answer yet. A house rule's `except Exception` cannot catch it."""
 
     def __init__(self, prompt: Prompt) -> None:
         self.prompt = prompt
 
 
 class Typed(Source):
-    """Answers from those given so far, and pauses at the first question beyond them.
+    """A source that gives the answers so far, and pauses at the first prompt beyond them.
 
     It is also its table's witness, and words each event into `events`.
     """
@@ -74,7 +76,7 @@ class Typed(Source):
                 depart(state, self._scenario)
             return answer.value
         die = asked.text if isinstance(asked, Dice) else None
-        text = f"{self.table.clock.when(state)}. {self._words.question(purpose, owner, die, about)}"
+        text = f"{self.table.clock.when(state)}. {self._words.prompt(purpose, owner, die, about)}"
         if purpose == "attack" and self.blow and not self.blow.attack:
             about = about | {"to_come": _dice_to_come(self.table, self.blow)}
         about = flattened(about, state, self.table.clock)
@@ -111,7 +113,7 @@ def _dice_to_come(live: Table, blow: Blow) -> dict[str, str]:
 
 
 def advance(node: Node, cause: Cause, starts: list[Snapshot] | None = None) -> Node:
-    """The moment that follows from `cause`: the rules run until they ask, end, or pass `until`.
+    """Return the node that follows `cause`: run the rules until they ask, end, or pass `until`.
 
     `node` is left as it was, whatever goes wrong. Each step's start is added to any `starts`.
     """
@@ -127,7 +129,7 @@ def advance(node: Node, cause: Cause, starts: list[Snapshot] | None = None) -> N
         typed = Typed(rules, state, answers, node.game.scenario)
         table = typed.table
         if not (answers or told):
-            # Between steps. A step that has only asked its first question has not begun.
+            # Between steps. A step that has only asked its first prompt has not begun.
             if state.time < node.state.time:
                 state.time, state.stage = node.state.time, node.state.stage
             for change in waiting:
@@ -157,11 +159,8 @@ def advance(node: Node, cause: Cause, starts: list[Snapshot] | None = None) -> N
     return Node(node, cause, tuple(events), start, prompt, Step(start, {}, 0, ()))
 
 
-DECISIONS = ("intent", "luck", "move", "retreat", "target")
-
-
 def depart(state: State, scenario: Scenario | None) -> None:
-    """Pass over the decisions and the GM's entries that it still holds. Its dice stay on offer."""
+    """Drop a story's remaining decisions and GM's entries, which fit only its scripted dice."""
     if not (scenario and scenario.story):
         return
     state.agenda[:] = [
@@ -174,7 +173,7 @@ def depart(state: State, scenario: Scenario | None) -> None:
 
 
 def overrule(table: Table, change: dict[str, Any], scenario: Scenario) -> None:
-    """A change by the GM, after which no script can be held to."""
+    """Put a change by the GM on the agenda, and let the scripts give way from here on."""
     if "note" not in change:
         depart(table.state, scenario)
     gm.interject(table, change)

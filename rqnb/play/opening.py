@@ -19,6 +19,7 @@ from rqnb.rules.systems import SYSTEMS
 
 
 def first_place(game: Game) -> Place:
+    """Start a game, and return the place of its first prompt in a new history."""
     root = opening(game)
     play = Play(root)
     play.begin(root)
@@ -36,18 +37,18 @@ def tactics_warning(game: Game) -> str | None:
     )
 
 
-def saved_place(data: bytes, name: str, at_hand: OwnRules) -> Place:
+def saved_place(data: bytes, name: str, own_rules: OwnRules) -> Place:
     """Read a save for a caller who has no panel on which to be warned."""
-    place = _read_place(data, name, at_hand)
+    place = _read_place(data, name, own_rules)
     if warning := tactics_warning(place.at.game):
         warnings.warn(warning, stacklevel=3)
     return place
 
 
-def _read_place(data: bytes, name: str, at_hand: OwnRules) -> Place:
+def _read_place(data: bytes, name: str, own_rules: OwnRules) -> Place:
     def game_for(header: Header, present: Header) -> Game:
         named = replace(header, scenario=replace(header.scenario, source=name))
-        game = at_hand.game_for(named, present)
+        game = own_rules.game_for(named, present)
         return replace(game, header=replace(game.header, lost_tactics=header.lost_tactics))
 
     return read_save(data, game_for)
@@ -73,7 +74,7 @@ def open_in_place(history: History, name: str, data: bytes, path: PathLike | Non
 
 
 def return_to_table(history: History) -> None:
-    """Each load of the table's page runs its cell afresh, and takes up the fight that was on it."""
+    """Resume the fight that was last on the table, since each load of the page runs its cell."""
     folder = history.store.folder
     if folder and (path := journal_on_table(folder)):
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rqnb.files.nodes import Entries, Event, Node
 from rqnb.model.character import Character
@@ -18,7 +18,8 @@ PLACING = ("side", "id", "enters", "ambush", "position", "script", "answers")
 """What belongs to a scenario rather than to the character."""
 
 
-def carried(who: Combatant, rules: Rules) -> Character:
+def _sheet_after_fight(who: Combatant, rules: Rules) -> Character:
+    """Return his sheet with the luck and ticks that he has now, and no place or script."""
     unrolled = who.sheet.luck is None and (not rules.luck or who.status == "coming")
     return replace(
         who.sheet,
@@ -32,7 +33,7 @@ def carried(who: Combatant, rules: Rules) -> Character:
 
 
 def with_brought(scenario: Scenario, bring: Iterable[Character] | Character) -> Scenario:
-    """Each takes the place of the combatant of his name, or else joins his own side."""
+    """Return the scenario with each character in place of his namesake, or else added."""
     roster = list(scenario.characters)
     for sheet in bring if isinstance(bring, Iterable) else [bring]:
         if not isinstance(sheet, Character):
@@ -55,6 +56,8 @@ def with_brought(scenario: Scenario, bring: Iterable[Character] | Character) -> 
 
 
 class Progress(NamedTuple):
+    """A character's sheet as his adventure has left it, and his experience rolls so far."""
+
     sheet: Character
     allowed: int | None = None
     """How many rolls the GM allows, once he has ended the adventure."""
@@ -62,33 +65,30 @@ class Progress(NamedTuple):
 
     @property
     def character(self) -> Character:
+        """His sheet for the next fight, which has no ticks once the adventure has ended."""
         return self.sheet if self.allowed is None else replace(self.sheet, ticks=())
 
 
 def progress_of(rules: Rules, sheet: Character, entries: Entries) -> Progress:
-    """An entry holds its result, so it stands even if the sheet under it changes."""
-    progress = Progress(sheet)
+    """Apply an adventure's entries to a sheet. Each holds its result, so no dice are rolled."""
+    allowed, rolls = None, []
     for entry in entries:
-        progress = _after(rules, progress, entry)
-    return progress
+        who = muster(rules, sheet, "c1", 1)
+        for skill, percent in entry.get("learnt", {}).items():
+            sheet = with_skill(who, skill, percent)
+        ticks = list(dict.fromkeys([*sheet.ticks, *entry.get("ticks", ())]))
+        if roll := entry.get("roll"):
+            if roll["gain"] and (before := skill_of(who, roll["tick"])) is not None:
+                sheet = with_skill(who, roll["tick"], before + roll["gain"])
+            ticks = [one for one in ticks if one != roll["tick"]]
+            rolls.append(roll)
+        sheet = replace(sheet, ticks=tuple(ticks), luck=entry.get("luck", sheet.luck))
+        allowed = entry.get("allowed", allowed)
+    return Progress(sheet, allowed, tuple(rolls))
 
 
 def advanced(node: Node, id: str) -> Progress:
+    """Return a combatant's progress in the adventure that a fight's history keeps."""
     rules = node.game.rules
-    sheet = carried(node.state.combatants[id], rules)
+    sheet = _sheet_after_fight(node.state.combatants[id], rules)
     return progress_of(rules, sheet, node.advancement.get(id, ()))
-
-
-def _after(rules: Rules, progress: Progress, entry: dict[str, Any]) -> Progress:
-    sheet, allowed, events = progress
-    who = muster(rules, sheet, "c1", 1)
-    for skill, percent in entry.get("learnt", {}).items():
-        sheet = with_skill(who, skill, percent)
-    ticks = tuple(dict.fromkeys((*sheet.ticks, *entry.get("ticks", ()))))
-    if roll := entry.get("roll"):
-        tick = roll["tick"]
-        if roll["gain"] and (before := skill_of(who, tick)) is not None:
-            sheet = with_skill(who, tick, before + roll["gain"])
-        ticks, events = tuple(one for one in ticks if one != tick), (*events, roll)
-    sheet = replace(sheet, ticks=ticks, luck=entry.get("luck", sheet.luck))
-    return Progress(sheet, entry.get("allowed", allowed), events)

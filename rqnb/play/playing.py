@@ -35,17 +35,17 @@ class Log(list[Event]):
         return "\n".join(f"{event['when']:<{width}}  {event['text']}" for event in self)
 
     def only(self, *kinds: str) -> "Log":
-        """The events of these kinds, such as "schedule" or "wound"."""
+        """Return the events of these kinds, such as "schedule" or "wound"."""
         return Log(event for event in self if event["kind"] in kinds)
 
 
 def in_order(latest_first: Iterable[Event]) -> Log:
-    """Copies, so that nothing a user does to them reaches the history."""
+    """Return a log of copies, oldest first, so that nothing done to it reaches the history."""
     return Log(dict(event) for event in reversed(list(latest_first)))
 
 
 class Play:
-    """One change in the making. `at` is how far it has come."""
+    """Plays on from a node for one command of the user's. `at` is how far it has come."""
 
     def __init__(self, start: Node) -> None:
         self._start = self.at = start
@@ -53,16 +53,18 @@ class Play:
 
     @property
     def log(self) -> Log:
-        """The events that have followed."""
+        """The events since the node that it started from."""
         nodes = takewhile(lambda node: node is not self._start, self.at.back())
         return in_order(event for node in nodes for event in reversed(node.events))
 
     def begin(self, opening: Node) -> None:
+        """Go to a game's first node, and on to its first prompt."""
         self.at = opening
         if opening.is_bare:
             self.go(Cause())
 
     def answer(self, value: object, more: dict[str, object]) -> None:
+        """Give the user's answer. `more` holds an intent's details, or dice typed ahead."""
         if self._skips_the_outcome(value, more):
             self.go(Cause(Answer(NO_WOUND, "user")))
         self.go(self._typed(value, more))
@@ -89,6 +91,7 @@ class Play:
         return str(do or more.get("do")) in in_force(self.at.game.rules).actions
 
     def roll(self) -> None:
+        """Let the dice or the tactics answer, even if the script has an answer."""
         prompt = asked_at(self.at)
         if prompt.scripted is None:
             self.step()
@@ -97,27 +100,30 @@ class Play:
             self.go(Cause(users_answer(self.at, rolled.value)))
 
     def step(self, until: int | None = None) -> None:
+        """Let the kit answer, or go on from a hold, stopping at the end of the time `until`."""
         self.go(Cause(None if self.at.is_held else kits_answer(self.at), until=until))
 
     def run(self, last: int | None) -> None:
+        """Step on to the end of the fight, or through the time `last`."""
         start = self.at
         if last is not None and last < start.state.time and start.set_up is start:
             # Nobody has been asked anything yet, so the fight can stop short of its start.
             *_, self.at = start.back()
             self.go(_carrying(Cause(until=last), self.at, start))
-        while self.at.prompt and (
-            last is None or self.at.state.time < last + (not self.at.is_held)
-        ):
+        while self.at.prompt and not _has_played_through(self.at, last):
             self.step(last)
 
     def run_to(self, wanted: Callable[[Prompt], bool]) -> None:
+        """Step on until the prompt is one that is wanted, or the fight is over."""
         while self.at.prompt and not wanted(self.at.prompt):
             self.step()
 
     def run_to_decision(self) -> None:
+        """Step on until someone has something to decide."""
         self.run_to(lambda prompt: prompt.is_decision)
 
     def interject(self, change: dict[str, Any], answering: dict[str, str] | None = None) -> None:
+        """Make a change by the GM, or raise an InputError if the rules refuse it."""
         start = self.at
         if change.get("at", start.state.time) < start.state.time:
             raise InputError(f"{change['at']} has passed. Undo to go back to it.")
@@ -136,7 +142,10 @@ class Play:
     def correct(
         self, number: int, value: object, more: dict[str, object], already: int = 0
     ) -> None:
-        """`already` answers that are given again came before the one that the user is changing."""
+        """Change an earlier answer, and give the later ones again wherever they still apply.
+
+        `already` of those came before the one that the user is changing, and are not counted.
+        """
         here = self.at
         if not 1 <= number <= here.answered:
             raise InputError(f"there is no answer {number}; so far there are {here.answered}.")
@@ -166,7 +175,8 @@ class Play:
             replay = Replay(self.at.cause.waiting)
         while cause:
             self._take(cause)
-            until, cause = cause.until, self._replayed(replay) if replay else None
+            until = cause.until
+            cause = self._replayed(replay) if replay else None
             if replay and not cause:
                 is_over = replay.caught_up(self.at)
                 waiting, replay = replay.stopped(None if is_over else self.at), None
@@ -203,7 +213,7 @@ class Play:
         return Cause(answer._replace(automatic=True), until=until)
 
     def _replayed(self, replay: Replay) -> Cause | None:
-        """The next step towards where the old line had got to."""
+        """Return the next step towards where the old line had got to."""
         here = self.at
         if cause := replay.cause_for(here):
             return cause
@@ -213,13 +223,19 @@ class Play:
             return Cause(until=replay.hold)
         if cause := self._automatic(replay.hold):
             return cause
-        return (
-            None if replay.needs_user(here.prompt) else Cause(kits_answer(here), until=replay.hold)
-        )
+        if replay.needs_user(here.prompt):
+            return None
+        return Cause(kits_answer(here), until=replay.hold)
+
+
+def _has_played_through(node: Node, time: int | None) -> bool:
+    if time is None:
+        return False
+    return node.state.time >= time if node.is_held else node.state.time > time
 
 
 def _carrying(cause: Cause, start: Node, like: Node) -> Cause:
-    """With who answers, and the advancement, as they are at `like`."""
+    """Return the cause with who answers, and the advancement, as they are at `like`."""
     if like.answering != start.answering:
         cause = cause._replace(answering=like.answering)
     if like.advancement != start.advancement:

@@ -13,7 +13,7 @@ from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
-from rqnb.play.games import opening, with_another
+from rqnb.play.games import reopening
 from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics.named import TACTICS
@@ -27,6 +27,7 @@ FOLLOWS_FROM = {"armour": "armour_enc", "body": "locations", "spells": "other_sp
 
 
 def add(play: Play, recruits: Recruit | Reading | Iterable[Recruit], copies: int) -> None:
+    """Add so many copies of each recruit, numbering any whose name is taken."""
     if isinstance(recruits, Character | Mapping | str):
         recruits = [recruits]
     given = list(recruits.characters if isinstance(recruits, Reading) else recruits)
@@ -43,7 +44,7 @@ def add(play: Play, recruits: Recruit | Reading | Iterable[Recruit], copies: int
     sheets = _named_apart(read, copies, {who.name for who in present})
     _check(sheets, [who.sheet for who in present])
     if is_setting_up(play.at):
-        _recast(play, [*game.scenario.characters, *sheets])
+        _recast(play, [*game.scenario.characters, *sheets], play.at.answering)
     else:
         play.interject({"join": [plain_value(asdict(sheet)) for sheet in sheets]})
 
@@ -65,7 +66,7 @@ def _says_who_answers(recruit: Recruit) -> bool:
 
 
 def is_luckless(sheet: Character) -> bool:
-    """Luck is for heroes. Rolled for every foe, it would undo the players' best blows."""
+    """Return whether he is to get no luck: rolled for every foe, it would undo the best blows."""
     return sheet.answers == "kit" and sheet.luck is None
 
 
@@ -84,7 +85,7 @@ def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[C
     for sheet in given:
         stem = sheet.name.rstrip("0123456789").strip() or sheet.name
         for _ in range(copies):
-            numbered = (f"{stem} {number}" for number in count(1 + (stem in names)))
+            numbered = (f"{stem} {number}" for number in count(2 if stem in names else 1))
             if copies > 1 or sheet.name in names:
                 sheet = replace(sheet, id=None, name=next(n for n in numbered if n not in names))
             names.add(sheet.name)
@@ -93,6 +94,7 @@ def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[C
 
 
 def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) -> None:
+    """Give a combatant a new sheet, or change some keys of the one that he has."""
     start, state = play.at, state_to_come(play.at)
     who, spelt = state.find(name), CombatantForm.spelt(keys, ALIASES)
     table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
@@ -111,17 +113,18 @@ def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) 
 
 
 def remove(play: Play, name: str) -> None:
+    """Take a combatant off the roster, or in mid-fight out of the fight."""
     who, cast = state_to_come(play.at).find(name), play.at.game.scenario.characters
     if is_setting_up(play.at):
         # The others keep their ids, by which their tactics are known.
         pinned = [replace(one, id=id) for id, one in zip(ids_for(cast), cast, strict=True)]
-        _recast(play, [one for one in pinned if one.id != who.id])
+        _recast(play, [one for one in pinned if one.id != who.id], play.at.answering)
     else:
         play.interject({"who": who.id, "remove": True})
 
 
 def is_setting_up(node: Node) -> bool:
-    """No answer stands, and the roster is still the scenario's."""
+    """Return whether no answer stands yet, and the roster is still the scenario's."""
     if node.game.missing_rule or node.state.time != node.set_up.state.time:
         return False
     for one in node.back():
@@ -133,20 +136,16 @@ def is_setting_up(node: Node) -> bool:
 
 
 def left_out(before: Node, after: Node) -> list[Character]:
-    """Those who were in the fight, and are not in the one that he has gone to."""
+    """Return the sheets of those who are in the fight at `before`, and not in that at `after`."""
     names = {who.name for who in after.state.combatants.values()}
+    # One who began both fights is in both, under whatever name.
+    began_both = set(ids_for(before.game.scenario.characters))
+    began_both &= set(ids_for(after.game.scenario.characters))
     return [
         replace(who.sheet, id=None, script={}, enters=0, answers=before.answers_for(who.id))
         for who in before.state.combatants.values()
-        if who.status != "removed"
-        and who.name not in names
-        and not _is_renamed(who.id, before, after)
+        if who.status != "removed" and who.name not in names and who.id not in began_both
     ]
-
-
-def _is_renamed(id: str, before: Node, after: Node) -> bool:
-    """Whether he began both fights, under whatever name."""
-    return all(id in ids_for(one.game.scenario.characters) for one in (before, after))
 
 
 def _check(new: list[Character], others: list[Character]) -> None:
@@ -155,14 +154,14 @@ def _check(new: list[Character], others: list[Character]) -> None:
         match("tactics", sheet.tactics, TACTICS)
 
 
-def _recast(play: Play, cast: list[Character], answering: dict[str, str] | None = None) -> None:
+def _recast(play: Play, cast: list[Character], answering: dict[str, str]) -> None:
     """Start afresh with these, and make the GM's changes again."""
     start = play.at
     scenario, ids = start.game.scenario, {None, *ids_for(cast), *groups_among(cast)}
     changes = [one.cause.change for one in start.back() if one.cause.change][::-1]
     entries = tuple(change for change in scenario.gm if change.get("who") in ids)
     scenario = replace(scenario, characters=tuple(cast), gm=entries, edits=scenario.edits + 1)
-    play.begin(opening(with_another(start.game, scenario), start, start, answering))
+    play.begin(reopening(start, scenario, start.game.rules, start, answering))
     for change in changes:
         if change.get("who") in ids and play.at.prompt and play.at.prompt.owner:
             play.go(Cause(change=change))

@@ -20,57 +20,66 @@ from rqnb.rules.stacking import python_names, shelf_names
 from rqnb.rules.systems import Rules
 
 PURPOSES = (
-    *("intent", "delay", "aim_delay", "split_delay", "attack", "chart", "location", "damage"),
-    *("bonus", "parry", "dodge", "con", "luck", "starting_luck", "tie", "fumble", "mishap"),
-    *(
-        "victim",
-        "first_aid",
-        "healing",
-        "casting",
-        "resistance",
-        "harm",
-        "move",
-        "retreat",
-        "target",
-        "resolved",
-    ),
+    "intent",
+    "delay",
+    "aim_delay",
+    "split_delay",
+    "attack",
+    "chart",
+    "location",
+    "damage",
+    "bonus",
+    "parry",
+    "dodge",
+    "con",
+    "luck",
+    "starting_luck",
+    "tie",
+    "fumble",
+    "mishap",
+    "victim",
+    "first_aid",
+    "healing",
+    "casting",
+    "resistance",
+    "harm",
+    "move",
+    "retreat",
+    "target",
+    "resolved",
 )
+"""The prompts that a script may answer, and whose dice may be typed ahead."""
 
 
 def starting_state(scenario: Scenario, rules: Rules) -> State:
-    """Everyone mustered, with nothing on the agenda yet."""
+    """Return a state with everyone mustered and an empty agenda, having checked the scripts."""
+    # A script is written for one roster and one set of rules, and may not fit another.
+    lacks_rule = bool(set(scenario.house_rules) - set(shelf_names(type(rules))))
+    state = State(off_script=rules.system != scenario.rules or bool(scenario.edits) or lacks_rule)
+    strict = not (lacks_rule or shelf_names(type(rules)) or python_names(type(rules)))
     with at(scenario.source):
-        sheets = checked_roster(scenario.characters)
-        # A script is written for one roster and one set of rules, and may not fit another.
-        dropped = bool(set(scenario.house_rules) - set(shelf_names(type(rules))))
-        state = State(off_script=rules.system != scenario.rules or bool(scenario.edits) or dropped)
-        strict = not (dropped or shelf_names(type(rules)) or python_names(type(rules)))
-        for seat, (id, sheet) in enumerate(sheets.items(), 1):
-            with at(f"combatant {seat} ({sheet.name})"):
-                state.combatants[id] = muster(rules, _with_known_purposes(sheet, strict), id, seat)
-                _check_actions(() if dropped else _scripted_intents(sheet), rules)
-        for number, change in enumerate(() if dropped else scenario.gm, 1):
-            with at(f"gm entry {number}"):
-                _check_actions([("intent", change["intent"])] if "intent" in change else [], rules)
+        for seat, (id, given) in enumerate(checked_roster(scenario.characters).items(), 1):
+            with at(f"combatant {seat} ({given.name})"):
+                sheet = _with_known_purposes(given, strict)
+                state.combatants[id] = muster(rules, sheet, id, seat)
+                intents = () if lacks_rule else sheet.script.get("intent", ())
+                for number, intent in enumerate(intents, 1):
+                    with at(f"script intent {number}"):
+                        _check_action(intent, rules)
+        for number, change in enumerate(scenario.gm, 1):
+            if "intent" in change and not lacks_rule:
+                with at(f"gm entry {number}"), at("intent"):
+                    _check_action(change["intent"], rules)
     state.number_namesakes()
     return state
 
 
-def _scripted_intents(sheet: Character) -> Iterable[tuple[str, object]]:
-    for purpose, answers in sheet.script.items():
-        for number, intent in enumerate(answers if plain(purpose) == "intent" else (), 1):
-            yield f"script intent {number}", intent
-
-
-def _check_actions(intents: Iterable[tuple[str, object]], rules: Rules) -> None:
-    """Only now is it known which actions there are."""
-    for place, intent in intents:
-        with at(place):
-            match("action", as_intent(intent).do, (*in_force(rules).actions, *MOVES))
+def _check_action(intent: object, rules: Rules) -> None:
+    match("action", as_intent(intent).do, (*in_force(rules).actions, *MOVES))
 
 
 def _with_known_purposes(sheet: Character, strict: bool) -> Character:
-    """A house rule may ask questions of its own; anything else in a script is a slip."""
+    """Respell a script's purposes. Unless `strict`, a house rule's own are let through."""
     known = {plain(purpose): purpose for purpose in PURPOSES}
     for purpose in sheet.script:
         suspect = strict or get_close_matches(purpose, PURPOSES, 1, 0.85)
@@ -81,7 +90,7 @@ def _with_known_purposes(sheet: Character, strict: bool) -> Character:
 
 
 def next_scripted(who: Combatant, purpose: str) -> Any:
-    """Take the next answer off his queue for this purpose; None if it is empty."""
+    """Take the next answer for this purpose off his script, or return None if there is none."""
     queue, used = who.sheet.script.get(purpose, ()), who.script_used.get(purpose, 0)
     if used >= len(queue):
         return None
@@ -90,12 +99,14 @@ def next_scripted(who: Combatant, purpose: str) -> Any:
 
 
 def has_two_sides(scenario: Scenario) -> bool:
+    """Return whether there is anyone to fight."""
     return len({sheet.side for sheet in scenario.characters}) > 1
 
 
 def playable(
     source: ScenarioLike, bring: Iterable[Character] | Character = (), known: Catalogue = catalogue
 ) -> Scenario:
+    """Load a scenario, bring characters into it, and refuse it if it has only one side."""
     scenario = with_brought(load_scenario(source, known), bring)
     if not has_two_sides(scenario):
         raise InputError(f"{scenario.source}: a fight needs combatants on at least two sides.")

@@ -10,7 +10,7 @@ from rqnb.model.errors import listed
 from rqnb.model.names import plain
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
-from rqnb.play.games import opening, with_another
+from rqnb.play.games import reopening
 from rqnb.play.pending import (
     changes_by_hand,
     is_about_a_modifier,
@@ -60,7 +60,7 @@ def switch_to(play: Play, place: Place, rules: Rules) -> None:
     if newest is left and scenario is left.game.scenario:
         play.at = left
     else:
-        play.begin(opening(with_another(now.game, scenario, rules), left, now))
+        play.begin(reopening(now, scenario, rules, left, now.answering))
 
 
 def _with_modifiers(scenario: Scenario, now: Node) -> Scenario:
@@ -93,7 +93,7 @@ def _newest(kind: type) -> type:
 
 
 def _as_written(rule: Any) -> type:
-    """An action that was given as a house rule is wrapped in one of its own name."""
+    """Return the user's class: an action given as a house rule is wrapped in one of its name."""
     actions = vars(rule).get("actions", ())
     written: type = next((one for one in actions if one.__name__ == rule.__name__), rule)
     return written

@@ -1,1 +1,1 @@
-"""All wording: the sentence for each question and event."""
+"""All wording: the sentence for each prompt and event."""

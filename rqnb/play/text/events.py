@@ -62,7 +62,10 @@ def _change(after: int, lost: int) -> str:
 
 
 class Words(PromptWords):
+    """Words each event by the method named for its kind, given its actor and its fields."""
+
     def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
+        """Return an event's sentence. One of an unknown kind has its fields listed."""
         if "text" in fields:
             return str(fields["text"])
         who = self.name(actor)
@@ -70,15 +73,15 @@ class Words(PromptWords):
         with suppress(KeyError):
             if isinstance(fields.get("chance"), Chance) and "roll" in fields:
                 return opening(self._rolled(kind, who, fields | {"actor": actor}))
-            if tell := getattr(self, "tell_" + method_name(kind), None):
+            if tell := getattr(self, "_tell_" + method_name(kind), None):
                 return opening(tell(who, fields | {"actor": actor}))
         details = "".join(f", {key} {plain_value(value)}" for key, value in fields.items())
         return opening(f"{who}: {kind}{details}.".removeprefix(": "))
 
-    def tell_delay(self, who: str, f: Fields) -> str:
+    def _tell_delay(self, who: str, f: Fields) -> str:
         return f"{who} delays, and lets the others move first."
 
-    def tell_too_late(self, who: str, f: Fields) -> str:
+    def _tell_too_late(self, who: str, f: Fields) -> str:
         due = sum_of(f["item"].terms)
         return f"{who}'s {self.action(f['item'])} is lost: {due} is past the round."
 
@@ -92,21 +95,21 @@ class Words(PromptWords):
             return f"at the end of round {total(terms)}"
         return f"on {sum_of(terms)}"
 
-    def tell_resistance(self, who: str, f: Fields) -> str:
+    def _tell_resistance(self, who: str, f: Fields) -> str:
         result = "a success" if f["passed"] else "a failure"
-        return f"{self.ask_resistance(who, f)[:-1]}: rolls {f['roll']}, {result}."
+        return f"{self._ask_resistance(who, f)[:-1]}: rolls {f['roll']}, {result}."
 
-    def tell_enter(self, who: str, f: Fields) -> str:
+    def _tell_enter(self, who: str, f: Fields) -> str:
         how = "rejoins" if f["again"] else "springs an ambush" if f["ambush"] else "enters"
         return f"{who} {how}, and will tire {self._due(f['next_terms'])}."
 
-    def tell_starting_luck(self, who: str, f: Fields) -> str:
+    def _tell_starting_luck(self, who: str, f: Fields) -> str:
         return f"{who} has {f['luck']} luck ({f['dice']})."
 
-    def tell_intent(self, who: str, f: Fields) -> str:
+    def _tell_intent(self, who: str, f: Fields) -> str:
         return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
 
-    def tell_schedule(self, who: str, f: Fields) -> str:
+    def _tell_schedule(self, who: str, f: Fields) -> str:
         item = f["item"]
         due = f"on {sum_of(item.terms)}"
         if place := self.clock.place_words(self.state, item):
@@ -115,14 +118,14 @@ class Words(PromptWords):
             due = f"in the {phase} phase{later}, at {why}"
         return f"{who}'s {self.action(item)} is due {due}."
 
-    def tell_cancel(self, who: str, f: Fields) -> str:
+    def _tell_cancel(self, who: str, f: Fields) -> str:
         due = "" if self.clock.rules.axis.phases else f" on {f['item'].due}"
         return f"{who}'s {self.action(f['item'])}{due} is cancelled."
 
-    def tell_tie(self, who: str, f: Fields) -> str:
+    def _tell_tie(self, who: str, f: Fields) -> str:
         return f"{self.names(f['rivals'])} are tied; {who} wins the roll-off."
 
-    def tell_outcome(self, who: str, f: Fields) -> str:
+    def _tell_outcome(self, who: str, f: Fields) -> str:
         item, outcome = f["item"], f["outcome"]
         if "blow" in f and item.blow and item.blow.in_turn:
             return self._struck(who, item.blow.using, f)
@@ -145,39 +148,38 @@ class Words(PromptWords):
         stopped = f": {working(harm)} leaves nothing" if outcome == "parried" and harm else ""
         return f"{who}'s {what} {OUTCOMES[outcome]}{stopped}."
 
-    tell_free_action = tell_outcome
+    _tell_free_action = _tell_outcome
 
-    def tell_free_blow(self, who: str, f: Fields) -> str:
-        why = f["why"] and f" ({f['why']})"
+    def _tell_free_blow(self, who: str, f: Fields) -> str:
+        why = f" ({f['why']})" if f["why"] else ""
         return f"{who} has a free blow at {self.name(f['target'])} with the {f['using']}{why}."
 
-    def tell_free_outcome(self, who: str, f: Fields) -> str:
+    def _tell_free_outcome(self, who: str, f: Fields) -> str:
         return self._struck(who, f["why"] or "free blow", f)
 
-    def tell_delayed(self, who: str, f: Fields) -> str:
+    def _tell_delayed(self, who: str, f: Fields) -> str:
         way = "put back" if f["ranks"] > 0 else "brought forward"
         return f"{who}'s next action is {way} by {abs(f['ranks'])} ({f['why']})."
 
-    def tell_pushed(self, who: str, f: Fields) -> str:
-        return (
-            f"{who} is pushed back {f['metres']:g} m{' to ' + point(f['to']) if f['to'] else ''}."
-        )
+    def _tell_pushed(self, who: str, f: Fields) -> str:
+        where = f" to {point(f['to'])}" if f["to"] else ""
+        return f"{who} is pushed back {f['metres']:g} m{where}."
 
-    def tell_due(self, who: str, f: Fields) -> str:
-        return f"{who and who + ': '}{f['name']} is due {self._due(f['next_terms'])}."
+    def _tell_due(self, who: str, f: Fields) -> str:
+        return f"{who + ': ' if who else ''}{f['name']} is due {self._due(f['next_terms'])}."
 
-    def tell_location(self, who: str, f: Fields) -> str:
+    def _tell_location(self, who: str, f: Fields) -> str:
         return f"{who} rolls {f['roll']} for location: {self.name(f['target'])}'s {f['location']}."
 
-    def tell_chart(self, who: str, f: Fields) -> str:
+    def _tell_chart(self, who: str, f: Fields) -> str:
         result = {None: "a miss", "anywhere": "a hit"}.get(f["location"], f"the {f['location']}")
         return f"{who} rolls {f['roll']} on the chart for the {f['aim']}: {result}."
 
-    def tell_luck(self, who: str, f: Fields) -> str:
+    def _tell_luck(self, who: str, f: Fields) -> str:
         on = f["on"].replace("_", " ")
         return f"{who} spends {f['spent']} luck ({f['left']} left): the {on} is a {f['level']}."
 
-    def tell_wound(self, who: str, f: Fields) -> str:
+    def _tell_wound(self, who: str, f: Fields) -> str:
         terms: list[Term] = f["damage_terms"]
         damage = sum_of(terms) if total(terms) >= 0 else f"0, as {working(terms)} leaves nothing"
         if not f["damage"]:
@@ -188,7 +190,7 @@ class Words(PromptWords):
             f"hit points {_change(f['hit_points'], f['damage'])}."
         )
 
-    def tell_crippled(self, who: str, f: Fields) -> str:
+    def _tell_crippled(self, who: str, f: Fields) -> str:
         # The rules are asked whether his useless limbs of this kind alone bring him down.
         hurt = f["actor"].copy()
         hurt.effects.clear()
@@ -198,19 +200,19 @@ class Words(PromptWords):
         falls = "; the fight goes on from the ground" if self.clock.rules.is_prone(hurt) else ""
         return f"{who}'s {f['location']} is useless{falls}."
 
-    def tell_wear(self, who: str, f: Fields) -> str:
+    def _tell_wear(self, who: str, f: Fields) -> str:
         lost = f.get("lost", 1)
         points = "an armour point" if lost == 1 else f"{lost} armour points"
         return f"{who}'s {f['weapon'].name} loses {points}: {_change(f['ap'], lost)}."
 
-    def tell_heal(self, who: str, f: Fields) -> str:
+    def _tell_heal(self, who: str, f: Fields) -> str:
         place = f" in the {f['location']}, now {signed(f['location_hp'])}" if f["location"] else ""
         return f"{who} is healed {f['healed']}{place}; hit points {signed(f['hit_points'])}."
 
-    def tell_recover(self, who: str, f: Fields) -> str:
+    def _tell_recover(self, who: str, f: Fields) -> str:
         return f"{who} comes round."
 
-    def tell_bleeding(self, who: str, f: Fields) -> str:
+    def _tell_bleeding(self, who: str, f: Fields) -> str:
         terms = f["next_terms"]
         if not f["fresh"]:
             return f"{who}'s {f['location']} bleeds again {self._due(terms)}."
@@ -223,16 +225,16 @@ class Words(PromptWords):
             return f"{text}, then {times[1]}, {times[2]} and so on."
         return f"{text}, then {listed(times[1:])} if it flows on." if times[1:] else text + "."
 
-    def tell_bleed(self, who: str, f: Fields) -> str:
+    def _tell_bleed(self, who: str, f: Fields) -> str:
         left = _change(f["hit_points"], f.get("lost", 1))
         return f"{who} bleeds from the {f['location']}: hit points {left}."
 
-    def tell_staunched(self, who: str, f: Fields) -> str:
-        return f"{who}'s {f['location']} stops bleeding{' for good' * f['for_good']}."
+    def _tell_staunched(self, who: str, f: Fields) -> str:
+        return f"{who}'s {f['location']} stops bleeding{' for good' if f['for_good'] else ''}."
 
-    def tell_fatigue(self, who: str, f: Fields) -> str:
+    def _tell_fatigue(self, who: str, f: Fields) -> str:
         if change := f.get("change"):
-            points = f"{abs(change)} fatigue point{'s' * (abs(change) > 1)}"
+            points = f"{abs(change)} fatigue point{'s' if abs(change) > 1 else ''}"
             return (
                 f"{who} {'gains' if change > 0 else 'loses'} {points} from {f['why']}: "
                 f"{_change(f['fatigue_points'], -change)}."
@@ -242,27 +244,27 @@ class Words(PromptWords):
             f"the next goes {self._due(f['next_terms'])}."
         )
 
-    def tell_hazard(self, who: str, f: Fields) -> str:
+    def _tell_hazard(self, who: str, f: Fields) -> str:
         return f"{who} is due {dice(f['dice'])} from {f['name']} {self._due(f['next_terms'])}."
 
-    def tell_regeneration(self, who: str, f: Fields) -> str:
+    def _tell_regeneration(self, who: str, f: Fields) -> str:
         return f"{who} is due to heal {f['dice']} from {f['name']} {self._due(f['next_terms'])}."
 
-    def tell_harm(self, who: str, f: Fields) -> str:
+    def _tell_harm(self, who: str, f: Fields) -> str:
         left = "" if f["location"] else f": hit points {_change(f['hit_points'], f['damage'])}"
         return f"{who} takes {f['damage']} from {f['name']}{left}."
 
-    def tell_fumble(self, who: str, f: Fields) -> str:
+    def _tell_fumble(self, who: str, f: Fields) -> str:
         by_hand = f" For the GM: {f['gm']}." if f["gm"] else ""
         return f"{who} rolls {f['roll']} on the {fumble_table(f)}, and {f['result']}.{by_hand}"
 
-    def tell_mishap(self, who: str, f: Fields) -> str:
+    def _tell_mishap(self, who: str, f: Fields) -> str:
         return f"{who} rolls {f['roll']} on the {f['dice']}."
 
-    def tell_forfeit(self, who: str, f: Fields) -> str:
+    def _tell_forfeit(self, who: str, f: Fields) -> str:
         return f"{who} pays for the fumble with this {f['deed']}."
 
-    def tell_effect(self, who: str, f: Fields) -> str:
+    def _tell_effect(self, who: str, f: Fields) -> str:
         what = effect_words(f["effect"], f["traits"])
         if not (terms := f["next_terms"]):
             return f"{who}: {what} from now on."
@@ -273,19 +275,19 @@ class Words(PromptWords):
             return f"{who}: {what} until the end of round {total(terms)}."
         return f"{who}: {what} until {sum_of(terms)}."
 
-    def tell_wear_off(self, who: str, f: Fields) -> str:
+    def _tell_wear_off(self, who: str, f: Fields) -> str:
         return f"{who}: “{f['effect']}” ends."
 
-    def tell_move(self, who: str, f: Fields) -> str:
+    def _tell_move(self, who: str, f: Fields) -> str:
         verb = {"charge": "moves", "retreat": "retreats", "run": "runs", "overrun": "rides on"}
         met = f", and meets {self.name(f['target'])}" if f.get("target") else ""
         metres = round(dist(f["from"], f["to"]), 1)
         return f"{who} {verb[f['manner']]} {metres:g} m to {point(f['to'])}{met}."
 
-    def tell_out(self, who: str, f: Fields) -> str:
+    def _tell_out(self, who: str, f: Fields) -> str:
         return f"{who} {OUT.get(f['reason'], 'is out: ' + f['reason'])}."
 
-    def tell_gm(self, who: str, f: Fields) -> str:
+    def _tell_gm(self, who: str, f: Fields) -> str:
         who = f.get("group", who)
         modifier = effect_words(f.get("name", ""), f.get("traits", {}))
         return {
@@ -305,26 +307,26 @@ class Words(PromptWords):
             "edit": f"The GM changes {who}'s sheet.",
         }[f["did"]]
 
-    def tell_refused(self, who: str, f: Fields) -> str:
+    def _tell_refused(self, who: str, f: Fields) -> str:
         return f"The GM's change does not apply: {f['reason']}"
 
-    def tell_end(self, who: str, f: Fields) -> str:
+    def _tell_end(self, who: str, f: Fields) -> str:
         if f["reason"] == "tended":
             return "Nobody is left to see to."
         why = {"time limit": "Time is up. ", "stopped": "The GM stops it. "}.get(f["reason"], "")
         return why + ending(f["winner"])
 
-    def tell_experience(self, who: str, f: Fields) -> str:
+    def _tell_experience(self, who: str, f: Fields) -> str:
         skill, gain = f["skill"], f["gain"]
         result = f"{skill} + {gain} = {skill + gain}%" if gain else "no gain"
         if "roll" not in f:
             return f"{who}'s {f['tick']} {skill}%: {result}."
-        modified = f" {f['modifier']:+} = {f['roll'] + f['modifier']}" * bool(f["modifier"])
+        modified = f" {f['modifier']:+} = {f['roll'] + f['modifier']}" if f["modifier"] else ""
         return f"{who} rolls {f['roll']}{modified} against {f['tick']} {skill}%: {result}."
 
 
 def flattened(fields: Mapping[str, Any], state: State, clock: Clock) -> dict[str, Any]:
-    """The fields as JSON values, with the rules' own objects spread over plain keys."""
+    """Return the fields as JSON values, with the rules' own objects spread over plain keys."""
     flat: dict[str, Any] = {}
     for key, value in fields.items():
         if isinstance(value, Combatant):
@@ -350,6 +352,7 @@ def flattened(fields: Mapping[str, Any], state: State, clock: Clock) -> dict[str
 
 
 def plain_value(value: object) -> Any:
+    """Return a value as JSON can hold it. A combatant or a weapon becomes its name."""
     if isinstance(value, Combatant | Weapon):
         return value.name
     if isinstance(value, Mapping):

@@ -70,12 +70,15 @@ _WORDS = {name: words for group in GROUPS.values() for name, words in group.item
 
 
 def option_words(name: str) -> str:
+    """Return an option's label, which for a house rule's is made from its name."""
     return _WORDS.get(name) or name.replace("_", " ").capitalize()
 
 
 def value_words(value: object) -> str:
+    """Format an option's value, with "on" and "off" for True and False."""
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def setting_words(name: str, value: object) -> str:
+    """Format an option with its value, as in "Luck: off"."""
     return f"{option_words(name)}: {value_words(value)}"

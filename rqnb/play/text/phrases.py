@@ -20,16 +20,18 @@ _FIGURES["attacked"] = "foes' attacks"
 
 
 def sum_of(terms: Any) -> str:
+    """Format terms with their total, as in "9 = 4 (melee SR) + 5 (weapon SR)"."""
     result = f"{signed(sum(value for _, value in terms))} = " if len(terms) > 1 else ""
     return result + working(terms)
 
 
 def point(place: Point) -> str:
+    """Format a point on the map, in metres."""
     return "({:g}, {:g})".format(*(round(metres, 1) + 0 for metres in place)).replace("-", "−")
 
 
 def percent(chance: Chance) -> str:
-    """The skill, with its working if there is any."""
+    """Format a skill, with its working if there is any."""
     if len(chance.terms) == 1 and not chance.divisors and chance.value == total(chance.terms):
         return f"{chance.value}%"
     text = working(chance.terms) + (", all" if chance.divisors and len(chance.terms) > 1 else "")
@@ -38,20 +40,23 @@ def percent(chance: Chance) -> str:
 
 
 def ending(winner: str | None) -> str:
+    """Return the sentence that says who has won."""
     return f"The fight is over. Winning side: {winner}." if winner else "The fight is a draw."
 
 
 def fumble_table(f: Fields) -> str:
+    """Return the name of the fumble table that a prompt or an event is about."""
     which = {"missile": "missile ", "natural": "natural weapons' "}
     return which.get(f.get("fumble_table", ""), "") + "fumble table"
 
 
 def plus(number: int) -> str:
-    return "+" * (number >= 0) + signed(number)
+    """Format a number with its sign, even if that is a plus."""
+    return f"+{number}" if number >= 0 else signed(number)
 
 
 def effect_words(name: str, traits: Mapping[str, int]) -> str:
-    """An effect with its figures: "dusk (attack −20)"."""
+    """Format an effect with its figures, as in "dusk (attack −20)"."""
     figures = {trait: value for trait, value in traits.items() if trait in _FIGURES}
     if "parry" in figures and figures["parry"] == figures.get("dodge"):
         figures["defence"] = figures.pop("parry")
@@ -61,28 +66,31 @@ def effect_words(name: str, traits: Mapping[str, int]) -> str:
 
 
 def method_name(kind: str) -> str:
+    """Return an event's kind or a prompt's purpose as it is spelt in a method's name."""
     return kind.replace(" ", "_")
 
 
 class Phrases:
-    """Words for one state of a fight."""
+    """Names the combatants, times, actions and intents of one state of a fight."""
 
     def __init__(self, state: State, rules: RuneQuest) -> None:
         self.state = state
         self.actions, self.clock = in_force(rules).actions, in_force(rules).clock
 
     def when(self, time: int, stage: int = Stage.CLOCK) -> str:
-        """A time in the game's words, for the middle of a sentence: "round 2, SR 6"."""
+        """Format a time for the middle of a sentence, as in "round 2, SR 6"."""
         return self.clock.when(State(time=time, stage=stage)).replace("Round", "round")
 
     def name(self, who: Combatant | str | None) -> str:
+        """Return the label of a combatant or an id, or "" for nobody."""
         return self.state.label(who if isinstance(who, str) else who.id) if who else ""
 
     def names(self, several: Any) -> str:
+        """Return the labels of several combatants or ids, as a list in words."""
         return listed(self.name(one) for one in several)
 
     def action(self, item: Pending) -> str:
-        """A pending action as a noun: "blow at the bandit"."""
+        """Word a pending action as a noun, as in "blow at the bandit"."""
         plan = item.task if isinstance(item.task, PlannedAction) else PlannedAction()
         target = self.name(plan.target) if plan.target != item.owner else ""
         for action in self.actions.values():
@@ -94,10 +102,10 @@ class Phrases:
             "advance": f"run towards {target}",
             "charge": "move",
             "retreat": "turn to retreat",
-        }.get(item.kind, item.kind + (target and f" at {target}"))
+        }.get(item.kind, item.kind + (f" at {target}" if target else ""))
 
     def intent(self, intent: Intent, who: Combatant) -> str:
-        """An intent as a verb: "attack the bandit with the bastard sword"."""
+        """Word an intent as a verb, as in "attack the bandit with the bastard sword"."""
         targets = self.names(intent.targets) if intent.targets not in ((), (who.id,)) else ""
         if action := self.actions.get(intent.do):
             if intent.do == "attack" and not intent.weapon:
@@ -121,7 +129,7 @@ class Phrases:
         return f" with {', then '.join(names)}" if names else ""
 
 
-_WORDS = {
+_CHANGE_WORDS = {
     "edit": "a new sheet",
     "ask": "a new intent",
     "intent": "a new intent",
@@ -140,7 +148,7 @@ _WORDS = {
     "stop": "the fight stops",
     "play_on": "the fight goes on",
 }
-_EITHER = {
+_ON_OR_OFF = {
     "bleed": ("bleeding starts", "bleeding stops"),
     "prone": ("is knocked down", "gets up"),
     "disarm": ("is disarmed", "gets back what was dropped"),
@@ -148,11 +156,12 @@ _EITHER = {
 
 
 def change_words(change: dict[str, Any], state: State) -> str:
+    """Word a change by the GM briefly, as in "Harst, 3 damage (head)"."""
     if "join" in change:
         return f"{listed(sheet['name'] for sheet in change['join'])} to join"
-    words = _WORDS | {"heal": "heals {} each time"} if regenerates(change) else _WORDS
+    words = _CHANGE_WORDS | {"heal": "heals {} each time"} if regenerates(change) else _CHANGE_WORDS
     parts = [text.format(change[key]) for key, text in words.items() if key in change]
-    parts += [texts[not change[key]] for key, texts in _EITHER.items() if key in change]
+    parts += [on if change[key] else off for key, (on, off) in _ON_OR_OFF.items() if key in change]
     if "fatigue" in change:
         parts.append(f"fatigue {plus(change['fatigue'])}")
     if "modifier" in change:
