@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 from typing import Any, NamedTuple
 
-from rqnb.files.nodes import Node
+from rqnb.files.nodes import Answer, Node
+from rqnb.model.dice import Key
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
@@ -19,19 +20,27 @@ from rqnb.play.switching import stale_words
 from rqnb.play.text.phrases import Phrases
 from rqnb.studies import intervals
 from rqnb.studies.batches import Playout, opening
-from rqnb.studies.forecasts import node_in, setup_at
+from rqnb.studies.forecasts import node_in
 from rqnb.studies.results import counted_share, text_table, whole_share
-from rqnb.studies.setups import Setup, with_later_rolls
+from rqnb.studies.setups import Setup
 from rqnb.studies.studies import counted
 
-MOST = 60
+MOST_ANSWERS = 60
 NEAREST = 8
 """In a crowd, so many targets are tried."""
 MOST_SPLITS = 6
+BUDGET = 6_000
+CAVEAT = "The kit's tactics play the rest of the fight, for everyone."
+FIRST_FIGHTS = 24
+"""The fights that every option gets."""
+LEAST_FOR_THE_BEST = 200
+NOT_WORTH_KNOWING = 0.01
+CHALLENGE = intervals.Width(2.2)
+"""A little past 95%, since an option is looked at many times."""
 
 
-def candidates(node: Node) -> list[tuple[Any, str]]:
-    """Each answer with its words, starting with what the kit's tactics would do."""
+def _candidates(node: Node) -> list[tuple[Any, str]]:
+    """Return the answers worth weighing, with their words, starting with the tactics' own."""
     prompt, state, autoplayer = asked_at(node), node.state, autoplayer_at(node)
     usual = autoplayer.unscripted(prompt, state).value
     if not prompt.menu:
@@ -43,12 +52,12 @@ def candidates(node: Node) -> list[tuple[Any, str]]:
             if (whole := autoplayer.accept(prompt, intent, state)) not in found:
                 found.append(whole)
     words = Phrases(state, node.game.rules)
-    worded = {words.intent(one, who): one for one in reversed(found[:MOST])}
+    worded = {words.intent(one, who): one for one in reversed(found[:MOST_ANSWERS])}
     return [(intent, text) for text, intent in reversed(worded.items())]
 
 
 def _intents(menu: Menu, usual: Intent, state: State, me: str) -> Iterator[Intent]:
-    """The plain ones come first, since a crowd has more than can be tried."""
+    """Yield intents to try, the plain ones first, since a crowd has more than can be tried."""
     who, offers = state.combatants[me], [one for one in menu.legal() if one.do != "go"]
 
     def targets_of(offer: Offer) -> list[str]:
@@ -81,17 +90,9 @@ def _taking(offer: Offer, targets: tuple[str, ...], **more: Any) -> Intent:
     return Intent(offer.do, targets, **means, **more)
 
 
-FIRST = 24
-"""The fights that every option gets."""
-LEAST_FOR_THE_BEST = 200
-NOT_WORTH_KNOWING = 0.01
-CHALLENGE = intervals.Caution(2.2)
-"""A little past 95%, since an option is looked at many times."""
-
-
 @dataclass
 class Runner:
-    """Bit `n` of `won` and of `died` is how fight `n` came out."""
+    """One option in a race. Bit `n` of `won` and of `died` is how its fight `n` came out."""
 
     play: Callable[[int], tuple[bool, bool]]
     fights: int = 0
@@ -99,6 +100,7 @@ class Runner:
     died: int = 0
 
     def run_to(self, fights: int) -> Iterator[None]:
+        """Play until it has had so many fights, pausing after each."""
         while self.fights < fights:
             won, died = self.play(self.fights)
             self.won |= won << self.fights
@@ -108,18 +110,19 @@ class Runner:
 
 
 class Race:
-    """Fights go to whichever option could most plausibly beat the leader, so losers get few."""
+    """Finds the best option with few fights, by giving them to the leader's likeliest rival."""
 
     def __init__(self, runners: list[Runner], budget: int) -> None:
         self.runners, self.leader, self.budget = runners, runners[0], budget
 
     @property
     def fights(self) -> int:
+        """How many have been played, over all the options."""
         return sum(runner.fights for runner in self.runners)
 
     def running(self) -> Generator[None, None, None]:
-        """Pauses after each fight."""
-        first = max(2, min(FIRST, self.budget // (2 * len(self.runners))))
+        """Run the race, pausing after each fight."""
+        first = max(2, min(FIRST_FIGHTS, self.budget // (2 * len(self.runners))))
         for runner in self.runners:
             yield from runner.run_to(first)
         self.leader = max(self.runners, key=lambda runner: runner.won.bit_count())
@@ -133,7 +136,7 @@ class Race:
                 self.leader = challenger
 
     def _challenger(self) -> Runner | None:
-        """The leader himself, if only his own chance is still too rough."""
+        """Return the option to play next: the leader, if only its own chance is too rough."""
         rivals = [runner for runner in self.runners if runner is not self.leader]
         if self.fights < self.budget:
             hopes = [self.gap(runner, "won", CHALLENGE)[2] for runner in rivals]
@@ -148,36 +151,32 @@ class Race:
         return self.share(runner, "won")[0] > self.share(self.leader, "won")[0] + 1e-9
 
     def gap(
-        self, runner: Runner, what: str, caution: intervals.Caution = intervals.USUAL
+        self, runner: Runner, what: str, width: intervals.Width = intervals.USUAL
     ) -> tuple[float, float, float]:
-        """His share less the leader's, with its interval, in the fights that both have played."""
+        """Return an option's share less the leader's, with its interval, in the fights of both."""
         fights = min(runner.fights, self.leader.fights)
         his, leader_s = (getattr(one, what) % (1 << fights) for one in (runner, self.leader))
         gained, lost = (his & ~leader_s).bit_count(), (leader_s & ~his).bit_count()
-        return (gained - lost) / fights, *intervals.of_paired_shares(gained, lost, fights, caution)
+        return (gained - lost) / fights, *intervals.of_paired_shares(gained, lost, fights, width)
 
     def share(self, runner: Runner, what: str) -> tuple[float, float, float]:
-        """With its interval. One who has had few fights may have had easy ones, or hard.
+        """Return an option's share of fights "won" or "died", with its interval.
 
-        So his results where the leader's went each way are weighed by how often those do.
+        One that has had few fights may have had easy ones, or hard. So its results where the
+        leader's went each way are weighed by how often those do.
         """
         his, leader_s, fights = getattr(runner, what), getattr(self.leader, what), runner.fights
         value, (low, high) = his.bit_count() / fights, intervals.of_share(his.bit_count(), fights)
         shared = (leader_s % (1 << fights)).bit_count()
         if fights < self.leader.fights and 0 < shared < fights:
             often, both = leader_s.bit_count() / self.leader.fights, (his & leader_s).bit_count()
-            value = often * both / shared + (1 - often) * (his.bit_count() - both) / (
-                fights - shared
-            )
+            alone = his.bit_count() - both
+            value = often * both / shared + (1 - often) * alone / (fights - shared)
         return value, min(low, value), max(high, value)
 
 
-BUDGET = 6_000
-CAVEAT = "The kit's tactics play the rest of the fight, for everyone."
-
-
 class Ranked(NamedTuple):
-    """`low` and `high` are the 95% interval of `win`. `dies` is the chance that he dies."""
+    """One answer, with its chance of a `win` (95%: `low` to `high`) and that he `dies`."""
 
     answer: Any
     text: str
@@ -188,34 +187,32 @@ class Ranked(NamedTuple):
     fights: int
 
     def figures(self) -> str:
+        """Format its chances in a line."""
         low, high = (round(100 * end) for end in (self.low, self.high))
         wins, dies = (counted_share(one, self.fights) for one in (self.win, self.dies))
         return f"wins {wins} ({low} to {high}%), dies {dies}"
 
 
 class Advice:
-    """With `now`, the decision is one that play has gone past, and the rolls since are known."""
+    """The answers to a decision, ranked. It shows as a picture, and prints as a table.
+
+    With `now`, the decision is one that play has gone past, and the rolls since are known.
+    """
 
     def __init__(self, node: Node, seed: int, fights: int, now: Node | None = None) -> None:
-        setup, prompt = setup_at(node), asked_at(node)
+        setup, prompt = Setup.resuming(node), asked_at(node)
         if not prompt.is_decision:
             raise InputError(
                 f"there is nothing to decide just now. {prompt.text} "
                 "Answer that, or go on to the next decision."
             )
-        assert setup.standing
-        standing = with_later_rolls(setup.standing, node, now or node)
+        setup = setup.given(_rolls_between(node, now or node))
         self._who, self.seed = node.state.combatants[str(prompt.owner)], seed
         self.name, self.question = node.state.label(self._who.id), prompt.text
         self._caveat = f"{CAVEAT} {stale_words(setup.rules)}".strip()
-        self.answers = candidates(node)
-        runners = [
-            Runner(
-                partial(self._play, replace(setup, standing=standing.answering(prompt.key, one)))
-            )
-            for one, _ in self.answers
-        ]
-        self.race = Race(runners, fights)
+        self.answers = _candidates(node)
+        setups = [setup.given({prompt.key: Answer(one, "user")}) for one, _ in self.answers]
+        self.race = Race([Runner(partial(self._play, one)) for one in setups], fights)
 
     def _play(self, setup: Setup, number: int) -> tuple[bool, bool]:
         fight = Playout(setup, opening(setup), self.seed, number)
@@ -225,6 +222,7 @@ class Advice:
         return state.winner == self._who.side, state.combatants[self._who.id].status == "dead"
 
     def playing(self) -> Generator[None, None, None]:
+        """Play the fights, pausing after each."""
         return self.race.running()
 
     @property
@@ -243,19 +241,19 @@ class Advice:
 
     @property
     def options(self) -> list[Ranked]:
-        """The best first."""
+        """The answers that have been tried, the best first."""
         return [option for _, option in self._ranking()]
 
     @property
     def verdict(self) -> str:
+        """Which answer is best and how surely, in a few sentences."""
         race, ranking = self.race, self._ranking()
         if len(ranking) < len(self.answers):
             return f"Stopped before every answer was tried. The wins are for {self._who.side}."
         best, *others = (option for _, option in ranking)
-        figures = (
-            f"the chance of a win for {self._who.side} is {counted_share(best.win, best.fights)}"
-        )
-        figures += f", and that {self.name} dies {counted_share(best.dies, best.fights)}"
+        wins, dies = (counted_share(one, best.fights) for one in (best.win, best.dies))
+        figures = f"the chance of a win for {self._who.side} is {wins}"
+        figures += f", and that {self.name} dies {dies}"
         if not others:
             return (
                 f"There is only one answer. {_sentence(best.text)} Then {figures}. {self._caveat}"
@@ -264,25 +262,23 @@ class Advice:
         if len(level) == 1:
             return f"The best is plain. {_sentence(best.text)} Then {figures}. {self._caveat}"
         runner, safest = min(level, key=lambda pair: pair[1].dies)
-        safer = f" The safest of them: {_sentence(safest.text)}" * (race.gap(runner, "died")[2] < 0)
+        is_safer = race.gap(runner, "died")[2] < 0
+        safer = f" The safest of them: {_sentence(safest.text)}" if is_safer else ""
         return (
             f"The best cannot be told apart: {len(level)} answers may be as good as each other. "
             f"Narrowly first: {_sentence(best.text)} Then {figures}.{safer} {self._caveat}"
         )
 
     def __repr__(self) -> str:
-        rows = [
-            (
-                *(one.text, counted_share(one.win, one.fights)),
-                *(whole_share(one.low), whole_share(one.high)),
-                *(counted_share(one.dies, one.fights), f"{one.fights:,}"),
-            )
-            for one in self.options
-        ]
-        table = text_table([("", "wins", "95% from", "to", "dies", "fights"), *rows])
-        return "\n".join([self.question, self.verdict, *table])
+        rows = [["", "wins", "95% from", "to", "dies", "fights"]]
+        for one in self.options:
+            wins, dies = (counted_share(share, one.fights) for share in (one.win, one.dies))
+            low, high = whole_share(one.low), whole_share(one.high)
+            rows.append([one.text, wins, low, high, dies, f"{one.fights:,}"])
+        return "\n".join([self.question, self.verdict, *text_table(rows)])
 
     def as_json(self) -> dict[str, Any]:
+        """Return the verdict and the options as JSON values."""
         options = [one._asdict() for one in self.options]
         about = {"question": self.question, "fights": self.fights, "seed": self.seed}
         return {"verdict": self.verdict, "options": options} | about
@@ -294,13 +290,27 @@ class Advice:
         return advice_chart(self)._repr_mimebundle_(**options)
 
 
+def _rolls_between(since: Node, now: Node) -> dict[Key, Answer]:
+    """Return the rolls that followed a choice in its own step."""
+    return {
+        asked.key: one.cause.answer
+        for one in takewhile(lambda one: one is not since, now.back())
+        if one.cause.answer and one.parent and one.parent.step.start is since.step.start
+        if (asked := one.parent.prompt) and asked.dice
+    }
+
+
 def _sentence(text: str) -> str:
     return text[:1].upper() + text[1:].rstrip(".") + "."
 
 
 def advise(fight: Fight, fights: int = BUDGET, *, seed: int | None = None) -> Advice:
-    """Rank the answers to the present decision, with about so many fights at the most."""
-    seed, fights, _ = counted({"fights": fights, "seed": seed})
+    """Rank the answers to a fight's present decision by the chance that his side wins.
+
+    It plays about `fights` fights at the most, with dice from `seed`, and does not change the
+    fight. `options[0].answer` of the result can be given to `Fight.answer`.
+    """
+    seed, fights, _ = counted({"seed": seed}, fights)
     advice = Advice(node_in(fight), seed, fights)
     if stale := stale_words(fight.rules):
         warnings.warn(stale, stacklevel=2)

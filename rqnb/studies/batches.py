@@ -9,7 +9,7 @@ from typing import Any
 from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About
 from rqnb.model.agenda import Stage
-from rqnb.model.dice import Dice, Key
+from rqnb.model.dice import Dice, Key, mix
 from rqnb.model.errors import InputError, at
 from rqnb.model.prompt import Among
 from rqnb.model.scenario import Scenario
@@ -20,10 +20,15 @@ from rqnb.play.start import next_scripted, starting_state
 from rqnb.rules.rq3.steps import begin, step
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import FELLED, LIMBS, is_maimed
-from rqnb.studies.setups import ResumePoint, Setup, fresh_seed
+from rqnb.studies.setups import ResumePoint, Setup
 
 FATES = ("dead", "out", "maimed", "bleeding")
 ANY_DEAD = "any_dead"
+COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
+DRAWS = "draws"
+
+Measure = tuple[str, str]
+"""("wins", side), a fate and whose it is, or a count and ""."""
 
 
 def any_wound_flows(state: State) -> bool:
@@ -31,20 +36,20 @@ def any_wound_flows(state: State) -> bool:
     return any(item.kind == "bleed" for item in state.agenda)
 
 
-def fates_at_the_last_blow(state: State) -> list[tuple[str, str]]:
+def _fates_at_the_last_blow(state: State) -> list[tuple[str, str]]:
     """Return who is `out` and who is `bleeding` as the fight ends, each with his id."""
     # A fight that is taken up in its aftermath has been left by everyone.
-    standing = ("in", "coming", "left") if state.playing_on else ("in", "coming")
+    still_in = ("in", "coming", "left") if state.playing_on else ("in", "coming")
     found = []
     for id, who in state.combatants.items():
-        if who.status not in standing:
+        if who.status not in still_in:
             found.append(("out", id))
         if "flowing" in who.bleeding.values():
             found.append(("bleeding", id))
     return found
 
 
-def fates_in_the_end(state: State) -> list[tuple[str, str]]:
+def _fates_in_the_end(state: State) -> list[tuple[str, str]]:
     """Return the fates after the aftermath, each with an id, or for `ANY_DEAD` a side."""
     found = []
     for id, who in state.combatants.items():
@@ -58,19 +63,12 @@ def fates_in_the_end(state: State) -> list[tuple[str, str]]:
     return found
 
 
-COUNTS = ("length", "blows", "wounds", "deaths", "luck_spent")
-DRAWS = "draws"
+class _Resumed(Seeded):
+    """A source that takes up a live fight in mid-step: its rolls stand, and no script rolls."""
 
-Measure = tuple[str, str]
-"""("wins", side), a fate and whose it is, or a count and ""."""
-
-
-class _TakenUp(Seeded):
-    """Takes up a live fight in mid-step. What has been rolled stands, and no script rolls."""
-
-    def __init__(self, autoplayer: Autoplayer, standing: ResumePoint, scenario: Scenario) -> None:
+    def __init__(self, autoplayer: Autoplayer, resume: ResumePoint, scenario: Scenario) -> None:
         super().__init__(autoplayer)
-        self.given, self.thrown, self._scenario = standing.given, dict(standing.thrown), scenario
+        self.given, self.thrown, self._scenario = resume.given, dict(resume.thrown), scenario
         self.answers: dict[Key, Any] = {}
         """Every answer, so that the live table can tell the same fight."""
 
@@ -104,12 +102,14 @@ class Playout:
 
     def __init__(self, setup: Setup, start: State, seed: int, number: int) -> None:
         self._setup, self.state = setup, start.copy()
-        standing = setup.standing
-        seed = fresh_seed(seed) if standing else seed
+        resume = setup.resume
+        if resume:
+            # Even given the fight's own seed, it must not roll the dice that are in store.
+            seed = mix(seed) | 1 << 63
         autoplayer = Autoplayer(setup.rules, seed, number, setup.tactics, setup.memory)
-        self.taken_up = _TakenUp(autoplayer, standing, setup.scenario) if standing else None
-        self._waiting = standing.waiting if standing else ()
-        source = self.taken_up or Seeded(autoplayer)
+        self.resumed = _Resumed(autoplayer, resume, setup.scenario) if resume else None
+        self._waiting = resume.waiting if resume else ()
+        source = self.resumed or Seeded(autoplayer)
         self.table = Table(setup.rules, self.state, source, self._count, setup.memory)
         self.blows = self.wounds = self.luck_spent = 0
 
@@ -124,10 +124,10 @@ class Playout:
     def steps(self) -> Iterator[None]:
         """Play to the fight's end, pausing after each step."""
         state, table = self.state, self.table
-        if self.taken_up and self._goes_on():
+        if self.resumed and self._goes_on():
             step(table)
             # The answers that were given belong to that step, and the GM's changes follow it.
-            self.taken_up.given, self.taken_up.thrown = {}, {}
+            self.resumed.given, self.resumed.thrown = {}, {}
             for change in self._waiting:
                 overrule(table, change, self._setup.scenario)
         while not state.over or self._goes_on():
@@ -156,32 +156,32 @@ class Playout:
 
 def opening(setup: Setup) -> State:
     """Return the state from which each of a set-up's fights is played."""
-    if setup.standing:
-        return setup.standing.state
+    if setup.resume:
+        return setup.resume.state
     table = Table(setup.rules, starting_state(setup.scenario, setup.rules), Fixed())
     begin(table, setup.scenario.gm)
     return table.state
 
 
 def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
-    """Its measures, with who won last."""
+    """Play one fight and its aftermath, and return its measures. The last key is who won."""
     fight = Playout(setup, start, seed, number)
     fight.play_to_the_end()
     state = fight.state
     length, blows, wounds, luck_spent = state.time, fight.blows, fight.wounds, fight.luck_spent
-    at_the_last_blow = fates_at_the_last_blow(state)
+    at_the_last_blow = _fates_at_the_last_blow(state)
     fight.play_aftermath()
     deaths = sum(who.status == "dead" for who in state.combatants.values())
     counts = length, blows, wounds, deaths, luck_spent
     found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
-    found |= dict.fromkeys(at_the_last_blow + fates_in_the_end(state), 1)
+    found |= dict.fromkeys(at_the_last_blow + _fates_in_the_end(state), 1)
     found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1
     return found
 
 
 @dataclass
 class Tally:
-    """Whole numbers only, so that the order of adding cannot change a result."""
+    """The sums over many fights, in whole numbers so that the order of adding cannot matter."""
 
     fights: int = 0
     sums: Counter[tuple[int, Measure]] = field(default_factory=Counter)
@@ -192,6 +192,7 @@ class Tally:
     """For each kind of fight worth watching, its rank (least is best) and its number."""
 
     def count(self, number: int, results: Sequence[dict[Measure, int]]) -> None:
+        """Add one fight's measures under each set-up."""
         self.fights += 1
         for index, result in enumerate(results):
             for measure, value in result.items():
@@ -199,27 +200,30 @@ class Tally:
                 self.squares[index, measure] += value * value
         first, *others = results
         ending = next(reversed(first))
-        for measure, value in first.items() if others else ():
-            self.products[measure] += value * others[0].get(measure, 0)
-        self.note(f"a win for {ending[1]}" if ending[1] else "a draw", 0, number)
-        self.note("the shortest", first["length", ""], number)
-        self.note("the longest", -first["length", ""], number)
+        if others:
+            for measure, value in first.items():
+                self.products[measure] += value * others[0].get(measure, 0)
+        self._offer_example(f"a win for {ending[1]}" if ending[1] else "a draw", 0, number)
+        self._offer_example("the shortest", first["length", ""], number)
+        self._offer_example("the longest", -first["length", ""], number)
         if others and ending not in others[0]:
-            self.note("a changed result", 0, number)
+            self._offer_example("a changed result", 0, number)
 
-    def note(self, kind: str, rank: int, number: int) -> None:
+    def _offer_example(self, kind: str, rank: int, number: int) -> None:
         self.examples[kind] = min(self.examples.get(kind, (rank, number)), (rank, number))
 
     def add(self, other: "Tally") -> None:
+        """Add the fights of another tally."""
         self.fights += other.fights
         self.sums.update(other.sums)
         self.squares.update(other.squares)
         self.products.update(other.products)
         for kind, example in other.examples.items():
-            self.note(kind, *example)
+            self._offer_example(kind, *example)
 
 
 def play_batch(setups: Sequence[Setup], seed: int, numbers: range) -> Tally:
+    """Play the fights with these numbers under each set-up, and return their tally."""
     tally, starts = Tally(), [opening(setup) for setup in setups]
     for number in numbers:
         results = []

@@ -24,12 +24,15 @@ from rqnb.studies.setups import Setup
 
 
 def change_words(gap: float, measure: str) -> str:
+    """Format a difference in a measure, with its sign."""
     if is_share(measure):
         return f"{'-' if gap < 0 else '+'}{points(gap)}%"
     return f"{round(gap, 2) + 0.0:+.2f}"
 
 
 class Comparison(Study):
+    """The same fights with and without a change. It shows as a picture, and prints as a table."""
+
     _stopping = intervals.STOPPING_ON_A_VERDICT
 
     @property
@@ -47,8 +50,7 @@ class Comparison(Study):
         wins = [record for record in self.records if record["side"]]
         clear = [record for record in wins if record["low"] > 0 or record["high"] < 0]
         if not clear and self.is_sure():
-            unit = "point" if self.within == 1 else "points"
-            return f"In who wins, the change matters by less than {self.within:g} {unit} in 100."
+            return f"In who wins, the change matters by less than {self._within_words()} in 100."
         if not clear:
             bound = max((max(-r["low"], r["high"]) for r in wins), default=1)
             return (
@@ -60,14 +62,14 @@ class Comparison(Study):
         low, high = map(points, sorted(abs(most[end]) for end in ("low", "high")))
         draws = next(one for one in self.records if one["measure"] == DRAWS)
         before, after = (self._seen(draws[key], DRAWS) for key in ("base", "changed"))
-        drawn = f" Draws go from {before} to {after}."
+        drawn = f" Draws go from {before} to {after}." if abs(draws["difference"]) >= 0.05 else ""
         return (
             f"With the change, wins for {most['side']} {way} "
-            f"by {points(most['difference'])} points in 100 (95%: {low} to {high})."
-        ) + drawn * bool(abs(draws["difference"]) >= 0.05)
+            f"by {points(most['difference'])} points in 100 (95%: {low} to {high}).{drawn}"
+        )
 
     def watch(self, number: int, changed: bool = True) -> Fight:
-        """That very fight, with the change or without it."""
+        """Return the fight with this number, played out with the change or without it."""
         return self.watch_under(number, int(changed))
 
     def _which(self, setup: int) -> Record:
@@ -82,10 +84,12 @@ class Comparison(Study):
         return [(one["difference"], one["low"], one["high"]) for one in records]
 
     def is_sure(self) -> bool:
-        within = self.fights and (self.within or 0) / 100
-        return bool(within) and all(intervals.is_settled(*one, within) for one in self._wins())
+        if not (self.fights and self.within):
+            return False
+        return all(intervals.is_settled(*one, self.within / 100) for one in self._wins())
 
     def paired(self, measure: Measure) -> Record:
+        """Return one measure with and without the change, and their difference's interval."""
         tally, fights = self.tally, self.fights
         base, changed = (self.record(setup, measure) for setup in (0, 1))
         a, b, both = tally.sums[0, measure], tally.sums[1, measure], tally.products[measure]
@@ -93,23 +97,28 @@ class Comparison(Study):
         if self._is_no_change:
             low = high = 0.0
         elif is_share(measure[0]):
-            low, high = intervals.of_paired_shares(b - both, a - both, fights, self._caution)
+            low, high = intervals.of_paired_shares(b - both, a - both, fights, self._width)
         else:
             squares = j * j * tally.squares[0, measure] + k * k * tally.squares[1, measure]
             low, high = intervals.of_mean(k * b - j * a, squares - 2 * j * k * both, fights)
             most_before, most_after = (self._possible(setup, measure)[1] for setup in (0, 1))
             low, high = max(low, -most_before), min(high, most_after)
         return {
-            **{"measure": measure[0], "side": base["side"]},
-            **{"base": base["value"], "changed": changed["value"]},
-            **{"difference": (k * b - j * a) / fights, "low": low, "high": high},
+            "measure": measure[0],
+            "side": base["side"],
+            "base": base["value"],
+            "changed": changed["value"],
+            "difference": (k * b - j * a) / fights,
+            "low": low,
+            "high": high,
         }
 
     def deaths(self) -> list[Record]:
+        """Return a paired record for a death on each side."""
         return [self.paired((ANY_DEAD, side)) for side in self.sides if self.fights]
 
     def in_both(self) -> dict[str, str]:
-        """The name of each who is in both fights, by id."""
+        """Return the name of each who fights under both set-ups, by id."""
         base, changed = (setup.labels for setup in self.setups)
         return {id: name for id, name in base.items() if id in changed and self.fights}
 
@@ -123,16 +132,12 @@ class Comparison(Study):
         ]
 
     def __repr__(self) -> str:
-        rows = [
-            (
-                self.label(r),
-                *(self._seen(r[key], r["measure"]) for key in ("base", "changed")),
-                *(change_words(r[key], r["measure"]) for key in ("difference", "low", "high")),
-            )
-            for r in (*self.records, *self.deaths())
-        ]
-        table = text_table([("", "base", "changed", "difference", "95% from", "to"), *rows])
-        return "\n".join([self.verdict, *self.preamble(), *table, self.worth_watching()])
+        rows = [["", "base", "changed", "difference", "95% from", "to"]]
+        for one in self.records + self.deaths():
+            seen = [self._seen(one[key], one["measure"]) for key in ("base", "changed")]
+            gap = [change_words(one[key], one["measure"]) for key in ("difference", "low", "high")]
+            rows.append([self.label(one), *seen, *gap])
+        return "\n".join([self.verdict, *self.preamble(), *text_table(rows), self.worth_watching()])
 
     def _difference(self, measure: Measure) -> Record:
         record = self.paired(measure)
@@ -140,6 +145,7 @@ class Comparison(Study):
         return figures | {"interval": [record["low"], record["high"]]}
 
     def as_json(self) -> dict[str, Any]:
+        """Return the verdict and all the figures as JSON values."""
         found: dict[str, Any] = {"verdict": self.verdict, "win_rate": {}}
         for measure in self._measures():
             file_under(found, measure, self._difference(measure))
@@ -156,20 +162,17 @@ class Comparison(Study):
 
 
 class Sweep(Study):
-    """Over two things, `what` is a pair, and so is each of the `values`."""
+    """The same fights at each of the `values` of `what`. Over two things, each is a pair."""
 
     def __init__(
-        self,
-        base: Setup,
-        what: str | tuple[str, str],
-        values: Sequence[Any],
-        *how: Any,
+        self, base: Setup, what: str | tuple[str, str], values: Sequence[Any], *how: Any
     ) -> None:
         self._base, self.what, self.values = base, what, list(values)
         super().__init__([base.changed(self._change(value)) for value in values], *how)
 
     @property
     def things(self) -> tuple[str, ...]:
+        """The one or two things that are varied."""
         return (self.what,) if isinstance(self.what, str) else self.what
 
     def _change(self, value: Any) -> dict[str, Any]:
@@ -191,8 +194,8 @@ class Sweep(Study):
         if not self.fights:
             return ""
 
-        def share(index: int, *measure: str) -> float:
-            return self.tally.sums[index, (measure[0], measure[1])] / self.fights
+        def share(index: int, name: str, side: str) -> float:
+            return self.tally.sums[index, (name, side)] / self.fights
 
         def lead(index: int) -> float:
             wins = [share(index, "wins", side) for side in self.setups[index].sides]
@@ -207,7 +210,7 @@ class Sweep(Study):
             for what, value in self._change(self.values[best]).items()
         )
         wins = [f"{told('wins', one)} for {one}" for one in self.setups[best].sides]
-        drawn = f" Draws: {told(DRAWS, '')}." * (share(best, DRAWS, "") >= 0.1)
+        drawn = f" Draws: {told(DRAWS, '')}." if share(best, DRAWS, "") >= 0.1 else ""
         return (
             f"The nearest to an even fight is {there}. Wins: {listed(wins)}.{drawn} "
             f"A death among {side}: {told(ANY_DEAD, side)}."
@@ -215,14 +218,14 @@ class Sweep(Study):
 
     @property
     def first_side(self) -> str:
-        """The one that is followed: the first whose numbers are not what is varied."""
+        """The side that is followed: the first whose numbers are not what is varied."""
         first, last = (
             [who.side for who in setup.cast] for setup in (self.setups[0], self.setups[-1])
         )
         return min(self.sides, key=lambda side: first.count(side) != last.count(side))
 
     def watch(self, number: int, at: Any = None) -> Fight:
-        """That very fight, at one of the values."""
+        """Return the fight with this number, played out `at` one of the values."""
         if at not in self.values:
             raise InputError(f"give `at` one of the values swept, such as {self.values[0]!r}.")
         return self.watch_under(number, self.values.index(at))
@@ -254,6 +257,7 @@ class Sweep(Study):
         return "\n".join([self.verdict, *self.preamble(), *text_table(rows)])
 
     def as_json(self) -> dict[str, Any]:
+        """Return the verdict and the figures at each value as JSON values."""
         results = [
             {
                 "at": value,
@@ -268,6 +272,7 @@ class Sweep(Study):
 
 
 def value_words(value: object) -> str:
+    """Format a value that was swept, such as a number, a class or a list of house rules."""
     if isinstance(value, tuple):
         return " + ".join(map(value_words, value)) or "none"
     return str(getattr(value, "__name__", value))

@@ -29,6 +29,7 @@ from rqnb.studies.batches import opening, play
 from rqnb.studies.setups import Setup, changes_words
 
 ROSTER_KEYS = ("join", "edit", "remove")
+TRIAL_FIGHTS, MOST_TRIED, STEPS = 16, 32, 7
 
 
 def encounter_at(node: Node, rules: Rules) -> Setup:
@@ -120,7 +121,7 @@ def _cast(node: Node) -> list[Combatant]:
 
 
 def _is_before_play(node: Node) -> bool:
-    """Whether nobody has acted since the fight's first question."""
+    """Return whether nobody has acted since the fight's first prompt."""
     now, first = node.state, node.set_up.state
     return (now.time, now.stage) <= (first.time, max(first.stage, Stage.GM))
 
@@ -130,11 +131,8 @@ def _last_entry(node: Node) -> int:
     return max((who.sheet.enters for who in _cast(node) if who.status != "coming"), default=0)
 
 
-TRIAL, MOST_TRIED, STEPS = 16, 32, 7
-
-
 def numbers_to_try(base: Setup, whom: str, seed: int) -> Generator[None, None, list[int]]:
-    """From one up to as many as mostly win, found by doubling. It pauses after each fight."""
+    """Return numbers of a foe to sweep, up to as many as mostly win. Pause after each trial."""
     state = starting_state(base.scenario, base.rules)
     ids = members(whom, state)
     side, room = state.combatants[ids[0]].side, MOST_COMBATANTS - len(state.combatants) + len(ids)
@@ -142,10 +140,10 @@ def numbers_to_try(base: Setup, whom: str, seed: int) -> Generator[None, None, l
     while most < MOST_TRIED:
         setup, wins = base.changed({f"{whom}.count": min(most, room)}), 0
         start = opening(setup)
-        for number in range(TRIAL):
+        for number in range(TRIAL_FIGHTS):
             wins += ("wins", side) in play(setup, start, seed, number)
             yield
-        if wins >= TRIAL * 0.7:
+        if wins >= TRIAL_FIGHTS * 0.7:
             break
         most *= 2
     most = min(max(most, 3), room)

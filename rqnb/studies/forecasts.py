@@ -8,36 +8,41 @@ from typing import Any, NamedTuple, Unpack
 from weakref import WeakKeyDictionary
 
 from rqnb.files.nodes import Answer, Cause, Event, Node, Place
-from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError, quoted, unknown
-from rqnb.play.answers import require_playable
+from rqnb.model.errors import InputError, quoted
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.live import advance
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.studies.batches import ANY_DEAD, Measure, Playout, any_wound_flows, opening
 from rqnb.studies.intervals import of_share
 from rqnb.studies.results import Record, Simulation, whole_share
-from rqnb.studies.setups import Setup, resume_point_at
-from rqnb.studies.studies import How, counted, finished
+from rqnb.studies.setups import Setup
+from rqnb.studies.studies import How, check_arguments, counted, finished
+
+HAPPENINGS = {
+    "wound": "wound",
+    "bleed": "bleeding",
+    "out": "fall",
+    "heal": "healing",
+    "enter": "arrival",
+}
+TELLING = ("attack", "outcome", "gm", *HAPPENINGS)
+"""The kinds of event after which the chances are worth finding again."""
+SEED = 0
+"""Every checkpoint gets the same dice, so that the line moves with the fight and not with them."""
 
 
 def node_in(fight: object) -> Node:
+    """Return a fight's present node, refusing anything that is not a Fight."""
     if not isinstance(fight, Fight):
         raise InputError(f"{quoted(fight)} is not a Fight. For a scenario, use simulate.")
     return node_of(fight)
 
 
-def setup_at(node: Node) -> Setup:
-    require_playable(node)
-    game = node.game
-    if game.rules.clock_only:
-        raise InputError("in clock-only play the kit rolls no blows, so it cannot look ahead.")
-    return Setup(game.scenario, game.rules, game.tactics, resume_point_at(node))
-
-
 class Forecast(Simulation):
+    """A simulation that plays on from a node of a live fight."""
+
     def __init__(self, node: Node, *how: Any) -> None:
-        super().__init__([setup_at(node)], *how)
+        super().__init__([Setup.resuming(node)], *how)
         self._node = node
         when = in_force(node.game.rules).clock.when(node.state)
         self._note = f"Played on from {when}, with fresh dice and the kit's tactics."
@@ -54,13 +59,11 @@ class Forecast(Simulation):
             return record
         return record | {"low": record["value"], "high": record["value"]}
 
-    def watch_under(self, number: int, setup: int) -> Fight:
-        if not 0 <= whole_number(number) < self.fights:
-            raise InputError(f"the fights are numbered 0 to {self.fights - 1}, so not {number}.")
-        fight = Playout(self.setups[0], opening(self.setups[0]), self.seed, number)
+    def _played_live(self, setup: Setup, number: int) -> Fight:
+        fight = Playout(setup, opening(setup), self.seed, number)
         fight.play_to_the_end()
-        assert fight.taken_up
-        answers = fight.taken_up.answers
+        assert fight.resumed
+        answers = fight.resumed.answers
         node = _line_to(self._node)
         while prompt := node.prompt:
             # Like a user's dice, these are not the seed's, and leave a story behind.
@@ -72,7 +75,7 @@ class Forecast(Simulation):
 
 
 def _line_to(node: Node) -> Node:
-    """A copy of its line alone, so that playing on adds nothing to the user's history."""
+    """Copy a node's line alone, so that playing on adds nothing to the user's history."""
     copy = None
     for one in reversed(list(node.back())):
         copy = replace(one, parent=copy, cause=one.cause._replace(waiting=None), children=[])
@@ -80,39 +83,26 @@ def _line_to(node: Node) -> Node:
     return copy
 
 
-def planned_forecast(fight: Fight, **how: Unpack[How]) -> Forecast:
-    allowed = ("fights", "within", "seed", "jobs", "progress")
-    for key in how.keys() - allowed:
-        raise unknown("argument", key, allowed)
-    return Forecast(node_in(fight), *counted(how))
+def forecast(fight: Fight, fights: int | None = None, **how: Unpack[How]) -> Forecast:
+    """Play a fight on from where it stands many times, with fresh dice, and return the results.
+
+    The fight is not changed. `fights`, `within`, `seed`, `jobs` and `progress` are as for
+    `simulate`, and so is the result.
+    """
+    check_arguments(how, ("within", "seed", "jobs", "progress"))
+    return finished(Forecast(node_in(fight), *counted(how, fights)), how)
 
 
-def forecast(fight: Fight, fights: int | None = None, **how: Any) -> Forecast:
-    """Play on from the present moment many times, with fresh dice. The fight is not changed."""
-    return finished(planned_forecast(fight, fights=fights, **how), how)
-
-
-HAPPENINGS = {
-    "wound": "wound",
-    "bleed": "bleeding",
-    "out": "fall",
-    "heal": "healing",
-    "enter": "arrival",
-}
-TELLING = ("attack", "outcome", "gm", *HAPPENINGS)
-"""The kinds of event after which the chances are worth finding again."""
-SEED = 0
-"""Every moment gets the same dice, so that the line moves with the fight and not with them."""
-
-
-class Stop(NamedTuple):
-    """A moment between two actions, and the telling events since the one before."""
+class Checkpoint(NamedTuple):
+    """A node between two actions, and the telling events since the checkpoint before."""
 
     node: Node
     events: tuple[Event, ...]
 
 
 class WinChances(NamedTuple):
+    """Each side's chance of winning at one checkpoint, and what had just happened."""
+
     time: int
     phase: str
     chances: dict[str, float]
@@ -121,51 +111,53 @@ class WinChances(NamedTuple):
     """How many it rests on; 0 once the fight is over, and nothing is in doubt."""
 
     def interval(self, side: str) -> tuple[float, float]:
+        """Return the 95% interval of a side's chance."""
         chance = self.chances[side]
-        return (
-            of_share(round(chance * self.fights), self.fights) if self.fights else (chance, chance)
-        )
+        if not self.fights:
+            return chance, chance
+        return of_share(round(chance * self.fights), self.fights)
 
     def said(self, side: str) -> str:
+        """Format a side's chance."""
         return whole_share(self.chances[side]) if self.fights else f"{self.chances[side]:.0%}"
 
 
-def checkpoints_before(node: Node) -> list[Stop]:
+def checkpoints_before(node: Node) -> list[Checkpoint]:
+    """Return the checkpoints on the line to this node, oldest first."""
     line = [one for one in reversed(list(node.back())) if one.prompt or one.state.over]
-    stops, since = [Stop(line[0], ())], []
+    stops, since = [Checkpoint(line[0], ())], []
     for one in line[1:]:
         if one.set_up is not one:
             since += [event for event in one.events if event["kind"] in TELLING]
         if since and not one.step.answers:
-            stops.append(Stop(one, tuple(since)))
+            stops.append(Checkpoint(one, tuple(since)))
             since = []
     return stops
 
 
 class WinCounts:
-    """The wins so far from each moment that has been looked at. More can always be played."""
+    """The wins in the fights played so far from each node. More can always be played."""
 
     def __init__(self) -> None:
         self._wins: WeakKeyDictionary[Node, Counter[str | None]] = WeakKeyDictionary()
 
     def wins_at(self, node: Node) -> Counter[str | None]:
-        """By side, with the draws under None."""
+        """Return the wins from a node by side, with the draws under None."""
         return self._wins.setdefault(node, Counter())
 
     def playing(self, node: Node, fights: int) -> Iterator[None]:
-        """Until it has so many. It pauses after every step, since one fight can take long."""
+        """Play from a node until it has so many fights, pausing after each step of each."""
         wins = self.wins_at(node)
         if wins.total() >= fights:
             return
-        setup = setup_at(node)
-        assert setup.standing
+        setup = Setup.resuming(node)
         for number in range(wins.total(), fights):
-            fight = Playout(setup, setup.standing.state, SEED, number)
+            fight = Playout(setup, opening(setup), SEED, number)
             yield from fight.steps()
             wins[fight.state.winner] += 1
 
     def line_to(self, node: Node) -> list[WinChances]:
-        """Those stops before this moment that have been played from."""
+        """Return the chances at each checkpoint up to this node that has been played from."""
         sides = dict.fromkeys(who.side for who in node.state.combatants.values())
         line = []
         for stop in checkpoints_before(node):
@@ -180,7 +172,7 @@ class WinCounts:
         return line
 
 
-def _cause(stop: Stop) -> str:
+def _cause(stop: Checkpoint) -> str:
     if not stop.events:
         return "the start"
     first, state = stop.events[0], stop.node.state
@@ -199,7 +191,10 @@ def _cause(stop: Stop) -> str:
 def turning_point(
     line: Sequence[WinChances], winner: str | None
 ) -> tuple[str, WinChances, WinChances] | None:
-    """The greatest gain for the winner, or while there is none for anyone."""
+    """Return the side, and the chances before and after, of the greatest clear gain.
+
+    Once there is a winner, only his gains count.
+    """
     swings = [
         (after.chances[side] - before.chances[side], side, before, after)
         for before, after in pairwise(line)

@@ -1,4 +1,4 @@
-"""95% intervals, from sums."""
+"""The 95% intervals of shares, means and paired differences, worked out from sums."""
 
 from collections.abc import Callable
 from math import sqrt
@@ -8,22 +8,22 @@ from typing import NamedTuple
 Interval = tuple[float, float]
 
 
-class Caution(NamedTuple):
+class Width(NamedTuple):
     """How many standard errors an interval reaches, and the fights that are added to its reach."""
 
     z: float
     slack: float = 0
 
 
-USUAL = Caution(NormalDist().inv_cdf(0.975))
+USUAL = Width(NormalDist().inv_cdf(0.975))
 # A study that stops when its result looks sure stops more often on a lucky run, so it needs wider
 # intervals. A comparison looks for longest. The tests measure the coverage.
-STOPPING, STOPPING_ON_A_VERDICT = Caution(2.0, 0.5), Caution(2.25, 0.5)
+STOPPING, STOPPING_ON_A_VERDICT = Width(2.0, 0.5), Width(2.25, 0.5)
 
 
-def of_share(count: int, fights: int, caution: Caution = USUAL) -> Interval:
-    """Wilson's, which stays honest near 0 and 1."""
-    z, slack = caution
+def of_share(count: int, fights: int, width: Width = USUAL) -> Interval:
+    """Return Wilson's interval for a share, which stays honest near 0 and 1."""
+    z, slack = width
 
     def end(seen: float, sign: int) -> float:
         reach = z * sqrt(seen * (fights - seen) / fights + z * z / 4)
@@ -35,20 +35,21 @@ def of_share(count: int, fights: int, caution: Caution = USUAL) -> Interval:
 
 
 def of_mean(total: float, squares: float, fights: int) -> Interval:
+    """Return the normal interval for a mean, from the sum of the values and of their squares."""
     mean = total / fights
     variance = max(0.0, squares - total * mean) / max(1, fights - 1)
     half = USUAL.z * sqrt(variance / fights)
     return mean - half, mean + half
 
 
-def of_paired_shares(gained: int, lost: int, fights: int, caution: Caution = USUAL) -> Interval:
-    """Tango's, which stays honest when few results differ, or none."""
+def of_paired_shares(gained: int, lost: int, fights: int, width: Width = USUAL) -> Interval:
+    """Return Tango's interval for a paired difference, which holds even if few results differ."""
 
     def fits(gap: float) -> bool:
         b = (2 * fights - gained + lost) * gap - gained - lost
         losing = (sqrt(max(0, b * b + 8 * fights * lost * gap * (1 - gap))) - b) / (4 * fights)
         spread = sqrt(max(0, fights * (2 * losing + gap * (1 - gap))))
-        return abs(gained - lost - fights * gap) - caution.slack <= caution.z * spread
+        return abs(gained - lost - fights * gap) - width.slack <= width.z * spread
 
     seen = (gained - lost) / fights
     return _furthest(fits, seen, -1), _furthest(fits, seen, 1)
@@ -62,11 +63,12 @@ def _furthest(fits: Callable[[float], bool], inside: float, outside: float) -> f
 
 
 def reach_of(value: float, low: float, high: float) -> float:
+    """Return how far an interval reaches from its value, on the longer side."""
     return max(value - low, high - value)
 
 
 def is_settled(gap: float, low: float, high: float, within: float) -> bool:
-    """Whether a difference is known to `within`, and is plainly there or less than that."""
+    """Return whether a difference is known to `within`, and is plainly there or less than that."""
     reach = reach_of(gap, low, high)
     is_small = -within <= low and high <= within
     # To stop as soon as it left out 0 would find too many differences that are not there.

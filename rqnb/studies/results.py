@@ -1,6 +1,7 @@
 """What many fights came to, as records, JSON, plain sentences and pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from math import ceil, inf
 from typing import Any
 
@@ -15,21 +16,27 @@ from rqnb.play.text.options import option_words, setting_words
 from rqnb.rules.systems import Rules
 from rqnb.studies import intervals
 from rqnb.studies.batches import ANY_DEAD, COUNTS, DRAWS, FATES, Measure, Tally, opening, play
-from rqnb.studies.setups import Setup
+from rqnb.studies.setups import COUNT_KEYS, Setup
+from rqnb.studies.workers import BATCH, how_many, tallies
 
 Record = dict[str, Any]
+MOST_NAMED = 6
 
 
 def is_share(measure: str) -> bool:
+    """Return whether a measure is a share of the fights, and not an average count."""
     return measure not in COUNTS
 
 
 def _shown(value: float, measure: str) -> str:
-    return share_words(value) if is_share(measure) else f"{value:.2f}"
+    return per_cent(value, estimated=True) if is_share(measure) else f"{value:.2f}"
 
 
 class Study:
-    """`fights` is how many were played: fewer than were `asked`, if it was stopped or is sure."""
+    """Many fights under one or more set-ups, and the figures that they have given so far.
+
+    `asked` is the most to play, and `within` the points in 100 that are sure enough to stop at.
+    """
 
     _stopping = intervals.STOPPING
 
@@ -38,7 +45,7 @@ class Study:
     ) -> None:
         self.setups, self.tally = setups, Tally()
         self.seed, self.asked, self.within = seed, asked, within
-        self._caution = self._stopping if within else intervals.USUAL
+        self._width = self._stopping if within else intervals.USUAL
         stale = dict.fromkeys(stale_words(setup.rules) for setup in setups)
         self._stale = [sentence for sentence in stale if sentence]
         self.remarks = list(self._stale)
@@ -48,6 +55,7 @@ class Study:
 
     @property
     def fights(self) -> int:
+        """How many have been played: fewer than were `asked`, if it was stopped or is sure."""
         return self.tally.fights
 
     @property
@@ -56,7 +64,7 @@ class Study:
         return {kind: number for kind, (_, number) in sorted(self.tally.examples.items())}
 
     def rows(self) -> list[Record]:
-        """A row for each fight, for pandas. They are played again, since only sums are kept."""
+        """Return a row for each fight, for pandas. They are played again, as only sums are kept."""
         found = []
         for index, setup in enumerate(self.setups):
             start, labels = opening(setup), setup.labels
@@ -71,13 +79,11 @@ class Study:
         return found
 
     def _which(self, setup: int) -> Record:
-        """What tells one set-up's rows from another's."""
+        """Return the columns that tell one set-up's rows from another's."""
         return {}
 
-    # How far it has got.
-
     def _wins(self) -> list[tuple[float, float, float]]:
-        """What `within` is about, each with its interval."""
+        """Return the figures that `within` is about, each with its interval."""
         records = (
             self.record(index, ("wins", side))
             for index, setup in enumerate(self.setups)
@@ -88,11 +94,23 @@ class Study:
     def _reach(self) -> float:
         return max(intervals.reach_of(*one) for one in self._wins()) if self.fights else 1
 
+    def playing(self, jobs: int | None, size: int = BATCH) -> Generator[None, None, None]:
+        """Play the fights on so many workers, pausing after each batch of about `size`."""
+        workers = how_many(jobs, self.expected_fights() * len(self.setups))
+        batches = tallies(self.setups, self.seed, self.asked, workers, size, self.remarks.append)
+        with closing(batches):
+            for tally in batches:
+                self.tally.add(tally)
+                yield
+                if self.is_sure():
+                    return
+
     def is_sure(self) -> bool:
+        """Return whether the wins are known as closely as `within` asks."""
         return bool(self.within and self._reach() <= self.within / 100)
 
     def expected_fights(self) -> int:
-        """About how many fights it will come to."""
+        """Return about how many fights it will come to."""
         if not self.within:
             return self.asked
         if not self.fights:
@@ -100,27 +118,32 @@ class Study:
         needed = ceil(self.fights * (100 * self._reach() / self.within) ** 2)
         return min(self.asked, max(needed, self.fights + self.fights // 8))
 
-    # Figures.
-
     def watch_under(self, number: int, setup: int) -> Fight:
+        """Return the fight with this number under one of the set-ups, played to its end."""
         if not 0 <= whole_number(number) < self.fights:
             raise InputError(f"the fights are numbered 0 to {self.fights - 1}, so not {number}.")
-        fight = self.setups[setup].fight(self.seed, number)
+        return self._played_live(self.setups[setup], number)
+
+    def _played_live(self, setup: Setup, number: int) -> Fight:
+        fight = setup.fight(self.seed, number)
         fight.run()
         return fight
 
     @property
     def sides(self) -> list[str]:
+        """The sides that fight under any of the set-ups."""
         return list(dict.fromkeys(side for setup in self.setups for side in setup.sides))
 
     def _measures(self) -> list[Measure]:
-        found = [*(("wins", side) for side in self.sides), *((n, "") for n in (DRAWS, *COUNTS))]
-        return found if self.fights else []
+        if not self.fights:
+            return []
+        return [("wins", side) for side in self.sides] + [(name, "") for name in (DRAWS, *COUNTS)]
 
     def record(self, setup: int, measure: Measure) -> Record:
+        """Return one measure under one set-up: its `value`, and its interval's `low` and `high`."""
         total, scale = self.tally.sums[setup, measure], self._scale(setup, measure)
         if is_share(measure[0]):
-            low, high = intervals.of_share(total, self.fights, self._caution)
+            low, high = intervals.of_share(total, self.fights, self._width)
         else:
             low, high = intervals.of_mean(total, self.tally.squares[setup, measure], self.fights)
             least, most = self._possible(setup, measure)
@@ -130,13 +153,13 @@ class Study:
 
     def _possible(self, setup: int, measure: Measure) -> intervals.Interval:
         """Return the least and the most that a count can come to in one fight."""
-        cast, standing = self.setups[setup].cast, self.setups[setup].standing
+        cast, resume = self.setups[setup].cast, self.setups[setup].resume
         if measure[0] == "deaths":
-            waiting = standing.waiting if standing else ()
+            waiting = resume.waiting if resume else ()
             joining = sum(len(change.get("join", ())) for change in waiting)
             return float(sum(who.status == "dead" for who in cast)), float(len(cast) + joining)
-        if measure[0] == "length" and standing:
-            return float(standing.state.time), inf
+        if measure[0] == "length" and resume:
+            return float(resume.state.time), inf
         return 0.0, inf
 
     def _share(self, setup: int, measure: Measure) -> Record:
@@ -157,7 +180,7 @@ class Study:
 
     @property
     def _unit(self) -> str:
-        """Systems count time differently, so between them length is in rounds."""
+        """The unit of length, which is rounds where the set-ups count time differently."""
         axes = {setup.rules.axis for setup in self.setups}
         return "rounds" if len(axes) > 1 or axes.pop().unit == "round" else "SR"
 
@@ -167,9 +190,8 @@ class Study:
             return 1
         return 1 / (rules.axis.round_length or vars(rules)["round_length"])
 
-    # Words.
-
     def label(self, record: Record) -> str:
+        """Return the name of a record's measure, such as "wins for clan"."""
         name = {
             "wins": f"wins for {record['side']}",
             ANY_DEAD: f"a death among {record['side']}",
@@ -178,34 +200,41 @@ class Study:
         return name.get(record["measure"], str(record["measure"]).replace("_", " "))
 
     def _seen(self, value: float, measure: str) -> str:
-        """That a thing never came up, or always did, is a count: its chance may be far from it."""
+        """Format a figure; show a share of 0 or 1 as a count, since few fights prove neither."""
         if is_share(measure) and value in (0, 1):
             return f"{round(value * self.fights):,} of {self.fights:,}"
         return _shown(value, measure)
 
     def figures(self, record: Record) -> tuple[str, str, str]:
+        """Format a record's value, and the two ends of its interval."""
         if record["low"] == record["high"] and is_share(record["measure"]):
             return f"{record['value']:.0%}", "-", "-"
         low, high = (_shown(record[end], record["measure"]) for end in ("low", "high"))
         return self._seen(record["value"], record["measure"]), low, high
 
     def _heading(self) -> str:
+        how = ""
         if self.within:
-            how = f" ({'stopped before it was ' * (not self.is_sure())}sure to within "
-            how += f"{self.within:g} point{'s' * (self.within != 1)})"
-        else:
-            how = f" (stopped early, of {self.asked:,})" * (self.fights < self.asked)
+            sure = "sure" if self.is_sure() else "stopped before it was sure"
+            how = f" ({sure} to within {self._within_words()})"
+        elif self.fights < self.asked:
+            how = f" (stopped early, of {self.asked:,})"
         return f"{self.fights:,} fights{how}, seed {self.seed}"
+
+    def _within_words(self) -> str:
+        return "1 point" if self.within == 1 else f"{self.within:g} points"
 
     def _played_under(self) -> list[str]:
         setup = self.setups[0]
         return [f"Rules: {rules_words(setup)}. {luck_words(setup)}"]
 
     def preamble(self) -> list[str]:
+        """Return the lines that say what was played, under which rules, and what was left out."""
         lines = [self._heading(), *self._played_under(), self._note, *self._stale]
         return [line for line in lines if line]
 
     def worth_watching(self) -> str:
+        """Return a line naming the example fights."""
         return "To watch: " + ", ".join(f"{kind} (no. {n})" for kind, n in self.examples.items())
 
     def _common_json(self) -> dict[str, Any]:
@@ -227,12 +256,16 @@ class Study:
 
 
 class Simulation(Study):
+    """What many fights of one set-up came to. It shows as a picture, and prints as a table."""
+
     @property
     def wins(self) -> dict[str, int]:
+        """How many fights each side won."""
         return {side: self.tally.sums[0, ("wins", side)] for side in self.sides}
 
     @property
     def draws(self) -> int:
+        """How many fights nobody won."""
         return self.tally.sums[0, (DRAWS, "")]
 
     @property
@@ -251,7 +284,7 @@ class Simulation(Study):
         return self._any_dead(0)
 
     def watch(self, number: int) -> Fight:
-        """That very fight, played out, to be looked at in the panel."""
+        """Return the fight with this number, played out, to be looked at in the panel."""
         return self.watch_under(number, 0)
 
     def __repr__(self) -> str:
@@ -263,16 +296,12 @@ class Simulation(Study):
             (one["name"], *(self._seen(one[fate]["mean"], fate) for fate in FATES))
             for one in self.combatants
         ]
-        return "\n".join(
-            [
-                *self.preamble(),
-                *text_table([("", "average", "95% from", "to"), *rows]),
-                *text_table([("at the end", *FATES), *fates]),
-                self.worth_watching(),
-            ]
-        )
+        lines = self.preamble() + text_table([("", "average", "95% from", "to"), *rows])
+        lines += text_table([("at the end", *FATES), *fates])
+        return "\n".join([*lines, self.worth_watching()])
 
     def as_json(self) -> dict[str, Any]:
+        """Return all the figures as JSON values."""
         found: dict[str, Any] = {"wins": self.wins, "draws": self.draws, "win_rate": {}}
         for measure in self._measures():
             file_under(found, measure, self._share(0, measure))
@@ -281,6 +310,7 @@ class Simulation(Study):
 
 
 def file_under(found: dict[str, Any], measure: Measure, figures: Record) -> None:
+    """Put a measure's figures in their place in a study's JSON."""
     name, side = measure
     if side:
         found["win_rate"][side] = figures
@@ -288,59 +318,48 @@ def file_under(found: dict[str, Any], measure: Measure, figures: Record) -> None
         found["draw_rate" if name == DRAWS else name] = figures
 
 
-MOST_NAMED = 6
-
-
-def share_words(value: float) -> str:
-    return per_cent(value, estimated=True)
-
-
 def whole_share(value: float) -> str:
-    """No count of fights makes a thing impossible, or certain."""
+    """Format a share as a whole percentage, but never as 0% or 100%."""
     return "<1%" if value < 0.005 else ">99%" if value > 0.995 else f"{value:.0%}"
 
 
 def counted_share(value: float, fights: int) -> str:
-    """Never in a few fights is far from never."""
+    """Format a share; show 0 and 1 as counts, since few fights prove neither."""
     return f"{round(value * fights)} of {fights}" if value in (0, 1) else whole_share(value)
 
 
 def points(gap: float) -> str:
-    """The size of a difference between two shares, in points in 100."""
-    return share_words(abs(gap)).removesuffix("%") if gap else "0.0"
+    """Format the size of a difference between two shares, in points in 100."""
+    return per_cent(abs(gap), estimated=True).removesuffix("%") if gap else "0.0"
 
 
 def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            cell.rjust(w) if n else cell.ljust(w)
-            for n, (cell, w) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    ]
+    """Return the lines of a table, with its first column set left and the others right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]
 
 
 def rules_words(setup: Setup) -> str:
-    """Such as "roundless + riposte (Luck: off), Harst's attack: +20"."""
+    """Word a set-up's rules and changes, as in "roundless (Luck: off), attack of Harst: +20"."""
     settings = ", ".join(setting_words(*one) for one in setup.rules.changed.items())
     changes = [f"{varied_words(what)}: {value}" for what, value in setup.changes]
-    return ", ".join([rules_title(setup.rules) + f" ({settings})" * bool(settings), *changes])
+    title = rules_title(setup.rules) + (f" ({settings})" if settings else "")
+    return ", ".join([title, *changes])
 
 
 def varied_words(what: str) -> str:
-    """From "broos.count", "Harst.attack" or an option."""
+    """Word what is varied, given as "broos.count", "Harst.attack" or an option's name."""
     who, dot, figure = what.rpartition(".")
     if not dot:
         return option_words(what)
-    if plain(figure) in ("count", "number", "numbers"):
+    if plain(figure) in COUNT_KEYS:
         return f"number of {who}"
     name = figure.upper() if figure.upper() in ("STR", "CON", "SIZ", "DEX", "POW") else figure
     return f"{name.replace('_', ' ')} of {who}"
 
 
 def lucky_in(setup: Setup) -> list[str]:
-    """The names of those who have luck to spend, or will roll for some."""
+    """Return the names of those who have luck to spend, or will roll for some."""
     if not setup.rules.luck:
         return []
     return [
@@ -351,11 +370,13 @@ def lucky_in(setup: Setup) -> list[str]:
 
 
 def luck_words(setup: Setup) -> str:
+    """Return a sentence saying who has luck."""
     lucky, told = lucky_in(setup), []
     for side in setup.sides:
         names = [who.name for who in setup.cast if who.side == side]
         have = [name for name in names if name in lucky]
         told += [f"all of {side}"] if have == names and len(have) > 1 else have
     if len(told) > MOST_NAMED:
-        told[MOST_NAMED - 1 :] = [f"{len(told) - MOST_NAMED + 1} more"]
+        named = told[: MOST_NAMED - 1]
+        told = [*named, f"{len(told) - len(named)} more"]
     return f"Luck: {listed(told) if told else 'nobody'}."

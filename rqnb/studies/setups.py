@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
@@ -15,14 +14,14 @@ from rqnb.files.nodes import Answer, Node
 from rqnb.files.scenario import ScenarioLike
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character
-from rqnb.model.dice import Key, mix, whole_number
+from rqnb.model.dice import Key, whole_number
 from rqnb.model.drafts import Memory
 from rqnb.model.errors import InputError, at, listed, unknown
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, ids_for, stem_of
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
-from rqnb.play.answers import require_playable
+from rqnb.play.answers import dice_typed_ahead, require_playable
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import game_of
@@ -41,69 +40,32 @@ from rqnb.rules.stacking import (
 )
 from rqnb.rules.systems import Rules
 
-
-@dataclass(frozen=True)
-class ResumePoint:
-    """The step under way is run again from its `state`, with the answers already `given`."""
-
-    state: State
-    given: dict[Key, Answer]
-    thrown: dict[tuple[str, str], Any] = field(default_factory=dict)
-    """Dice that lie on the table and have not been asked for yet, by owner and purpose."""
-    waiting: tuple[dict[str, Any], ...] = ()
-    """The GM's changes that wait for the step's end."""
-
-    def answering(self, key: Key, value: object) -> "ResumePoint":
-        return replace(self, given=self.given | {key: Answer(value, "user")})
-
-
-def resume_point_at(node: Node) -> ResumePoint:
-    start, answers, _, waiting = node.step
-    state = start.state.copy()
-    state.off_script = True
-    for id, who in state.combatants.items():
-        who.sheet = replace(who.sheet, answers=node.answers_for(id))
-    return ResumePoint(state, answers, _typed_ahead(node), waiting)
-
-
-def _typed_ahead(node: Node) -> dict[tuple[str, str], Any]:
-    thrown: dict[tuple[str, str], Any] = {}
-    for one in reversed(list(takewhile(lambda one: one.step.answers, node.back()))):
-        if one.cause.answer and one.parent and (asked := one.parent.prompt):
-            thrown.pop((str(asked.owner), asked.purpose), None)
-            thrown |= {(str(asked.owner), key): die for key, die in (one.cause.ahead or {}).items()}
-    return thrown
-
-
-def with_later_rolls(standing: ResumePoint, since: Node, now: Node) -> ResumePoint:
-    """For a choice that play has gone past: the rolls that followed in its step are known."""
-    rolls = {
-        asked.key: one.cause.answer
-        for one in takewhile(lambda one: one is not since, now.back())
-        if one.cause.answer and one.parent and one.parent.step.start is since.step.start
-        if (asked := one.parent.prompt) and asked.dice
-    }
-    return replace(standing, given=standing.given | rolls)
-
-
-def fresh_seed(seed: int) -> int:
-    """Even given the fight's own seed, a forecast does not roll the dice that it has in store."""
-    return mix(seed) | 1 << 63
-
-
 MOST_NAMED = 8
+COUNT_KEYS = ("count", "number", "numbers")
 HOUSE = plain("house_rules")
 
 
 @dataclass(frozen=True)
+class ResumePoint:
+    """Where a live fight has got to: the `state` before its step, and the answers `given` in it."""
+
+    state: State
+    given: dict[Key, Answer]
+    thrown: dict[tuple[str, str], Any]
+    """Dice that lie on the table and have not been asked for yet, by owner and purpose."""
+    waiting: tuple[Change, ...]
+    """The GM's changes that wait for the step's end."""
+
+
+@dataclass(frozen=True)
 class Setup:
-    """A fight, all but its dice."""
+    """All that is needed to play a fight, except its dice."""
 
     scenario: Scenario
     rules: Rules
     tactics: Mapping[str, Tactic]
-    standing: ResumePoint | None = None
-    """Where it is taken up, if not from its start."""
+    resume: ResumePoint | None = None
+    """Where it is taken up, if it is not played from its start."""
     changes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """Those to figures and tactics, which the rules' names do not tell."""
     note: str = field(default="", compare=False)
@@ -118,7 +80,7 @@ class Setup:
         tactics: TacticsLike,
         house_rules: HouseRulesLike = None,
     ) -> "Setup":
-        """A Fight lends its scenario, rules and tactics; its history plays no part."""
+        """Return the set-up of a scenario. A Fight lends its scenario, rules and tactics only."""
         lent: Mapping[str, Tactic] = {}
         is_file, note = not isinstance(source, Fight), ""
         if isinstance(source, Fight):
@@ -127,7 +89,7 @@ class Setup:
                 rules, options = source.rules, {**vars(source.rules), **(options or {})}
             elif names_a_system(rules) and house_rules is None:
                 house_rules = house_rules_of(source.rules)
-            note = note_on_the_scenario(node_of(source))
+            note = _note_on_what_is_ignored(node_of(source))
             lent, source = node_of(source).game.tactics, source.scenario
         scenario = playable(source, known=catalogue_for(rules, house_rules))
         with at(scenario.source):
@@ -137,6 +99,25 @@ class Setup:
         named = tactics_by_id(tactics, starting_state(scenario, chosen))
         return cls(scenario, chosen, {**lent, **named}, note=note)
 
+    @classmethod
+    def resuming(cls, node: Node) -> "Setup":
+        """Return the set-up that plays on from a node of a live fight."""
+        require_playable(node)
+        game, (start, answers, _, waiting) = node.game, node.step
+        if game.rules.clock_only:
+            raise InputError("in clock-only play the kit rolls no blows, so it cannot look ahead.")
+        state = start.state.copy()
+        state.off_script = True
+        for id, who in state.combatants.items():
+            who.sheet = replace(who.sheet, answers=node.answers_for(id))
+        resume = ResumePoint(state, answers, dice_typed_ahead(node), waiting)
+        return cls(game.scenario, game.rules, game.tactics, resume)
+
+    def given(self, answers: dict[Key, Answer]) -> "Setup":
+        """Return a set-up that resumes a fight, with more answers for the step under way."""
+        assert self.resume
+        return replace(self, resume=replace(self.resume, given=self.resume.given | answers))
+
     @cached_property
     def memory(self) -> Memory:
         """What its fights have worked out about blows, for the later ones to use."""
@@ -144,27 +125,31 @@ class Setup:
 
     @cached_property
     def _state(self) -> State:
-        return self.standing.state if self.standing else starting_state(self.scenario, self.rules)
+        return self.resume.state if self.resume else starting_state(self.scenario, self.rules)
 
     @property
     def cast(self) -> list[Combatant]:
+        """The combatants, less any who have been removed."""
         return [who for who in self._state.combatants.values() if who.status != "removed"]
 
     @property
     def labels(self) -> dict[str, str]:
+        """Each combatant's name as it is shown, by id."""
         return {who.id: self._state.label(who.id) for who in self.cast}
 
     @property
     def sides(self) -> list[str]:
+        """The sides, in the roster's order."""
         return list(dict.fromkeys(who.side for who in self.cast))
 
     def fight(self, seed: int, number: int) -> Fight:
+        """Return one of a seed's fights as a live Fight, at its start."""
         ids = ids_for(self.scenario.characters)
         tactics = {id: tactic for id, tactic in self.tactics.items() if id in ids}
         return fight_at(first_place(game_of(self.scenario, self.rules, seed, number, tactics)))
 
     def changed(self, change: Mapping[str, Any]) -> "Setup":
-        """Keys are options, `rules`, `house_rules`, `tactics`, or figures like `Harst.dex`."""
+        """Return it with options, `rules`, `house_rules`, `tactics` or `Harst.dex` changed."""
         setup = self
         for key in sorted(change, key=lambda key: (plain(key) != "rules", plain(key) != HOUSE)):
             with at(f"change {key}"):
@@ -175,13 +160,12 @@ class Setup:
         return setup
 
     def adding(self, house_rules: Any) -> "Setup":
-        rules = rules_for(
-            replace(self.scenario, options={}), self.rules, {}, house_rules, with_its_own=False
-        )
-        return replace(self, rules=rules)
+        """Return it with more house rules."""
+        bare = replace(self.scenario, options={})
+        return replace(self, rules=rules_for(bare, self.rules, {}, house_rules, with_its_own=False))
 
     def _under(self, rules: RulesLike, house_rules: HouseRulesLike) -> "Setup":
-        """Options set for the base go along, but for those of house rules that are dropped."""
+        """Return it under other rules, keeping the options but for those of dropped house rules."""
         own, kind = parts_of(type(self.rules))[0].declared, type(self.rules)
         bare = replace(self.scenario, options={}, catalogue=own_catalogue(kind))
         kept = rules_for(bare, rules, {}, house_rules, with_its_own=False).declared
@@ -192,12 +176,12 @@ class Setup:
         return replace(self, rules=rules_for(scenario, rules, {}, house_rules, with_its_own=False))
 
     def _with(self, key: str, value: Any) -> "Setup":
-        state = starting_state(self.scenario, self.rules)
+        state = self._state
         base, house = parts_of(type(self.rules))
         if plain(key) == "rules":
-            return self._under(
-                base if is_house_rule(value) else value, (*house, *[value] * is_house_rule(value))
-            )
+            if is_house_rule(value):
+                return self._under(base, (*house, value))
+            return self._under(value, house)
         if plain(key) == HOUSE:
             return self._under(base, value)
         if plain(key) == "tactics":
@@ -205,16 +189,15 @@ class Setup:
         who, dot, figure = key.rpartition(".")
         if not dot:
             if _is_relative(value):
-                value = _moved(
-                    getattr(self.rules, match("option", key, self.rules.declared)), value
-                )
+                option = match("option", key, self.rules.declared)
+                value = _moved(getattr(self.rules, option), value)
             return replace(self, rules=type(self.rules)(**vars(self.rules) | {key: value}))
         if plain(figure) == "tactics":
             return self._with("tactics", {who: value})
         ids = members(who, state)
         cast = {one.id: one.sheet for one in state.combatants.values()}
         entries = self.scenario.gm
-        if plain(figure) in ("count", "number", "numbers"):
+        if plain(figure) in COUNT_KEYS:
             count = whole_number(_moved(len(ids), value))
             characters = _recounted(cast, ids, count)
             entries += _modifiers_for_copies(entries, ids, count)
@@ -264,7 +247,7 @@ def _is_relative(value: object) -> bool:
 
 
 def _moved(now: object, value: object) -> object:
-    """The value itself, or for text with a sign the present figure changed by so much."""
+    """Return the value itself, or for text with a sign the present figure changed by so much."""
     if not _is_relative(value):
         return value
     if isinstance(now, bool) or not isinstance(now, int | float):
@@ -273,7 +256,7 @@ def _moved(now: object, value: object) -> object:
 
 
 def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> Character:
-    """`attack` (or `skill`) and `parry` set that skill with every weapon that has it."""
+    """Return his sheet with a figure changed. `attack` and `parry` are for every weapon."""
     sheet = who.sheet
     table, use = character_table(sheet), {"skill": "attack"}.get(plain(figure), plain(figure))
     if use in ("attack", "parry"):
@@ -290,7 +273,8 @@ def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> 
         return read_character(table, known)
     if get_close_matches(use, ("attack", "parry"), 1, 0.8) and use != "attacks":
         raise unknown("figure", figure, ("attack", "parry"))
-    ((key, _),) = (told := CombatantForm.spelt({figure: value}, ALIASES)).items() or [("", None)]
+    told = CombatantForm.spelt({figure: value}, ALIASES)
+    key = next(iter(told), "")
     if key == "armour" and _is_relative(value):
         worn = {place: _moved(sheet.armour.get(place, 0), value) for place in who.location_hp}
         told = {key: {place: max(0, whole_number(points)) for place, points in worn.items()}}
@@ -303,7 +287,7 @@ def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> 
     return read_character(table | told, known)
 
 
-def note_on_the_scenario(node: Node) -> str:
+def _note_on_what_is_ignored(node: Node) -> str:
     """Say what a study misses when it plays this fight's scenario as that was first given."""
     if node.set_up is node:
         return ""
@@ -318,6 +302,7 @@ def note_on_the_scenario(node: Node) -> str:
 
 
 def changes_words(changes: list[Change], node: Node) -> str:
+    """List the first few of the GM's changes in words, each with any time."""
     words = [
         change_words(one, node.state) + (f" at {one['at']}" if one.get("at") else "")
         for one in changes[:MOST_NAMED]

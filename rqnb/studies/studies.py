@@ -1,10 +1,10 @@
-"""Simulate, compare and sweep."""
+"""The functions `simulate`, `compare` and `sweep`, and the checking of what they are given."""
 
 import re
 import secrets
 import warnings
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from typing import Any, TypedDict, TypeVar, Unpack
 
@@ -19,7 +19,7 @@ from rqnb.rules.stacking import HouseRulesLike, is_house_rule
 from rqnb.studies.comparisons import Comparison, Sweep
 from rqnb.studies.results import Simulation, Study
 from rqnb.studies.setups import Setup
-from rqnb.studies.workers import BATCH, WORTH_WORKERS, how_many, tallies
+from rqnb.studies.workers import WORTH_WORKERS
 
 USUAL_FIGHTS = 1_000
 MOST_FIGHTS = 100_000_000
@@ -30,12 +30,8 @@ S = TypeVar("S", bound=Study)
 
 
 class How(TypedDict, total=False):
-    """`within` plays until the wins are known to so many points in 100, with `fights` as a limit.
+    """The keyword arguments that `simulate` describes, which every study takes."""
 
-    `jobs` is the number of workers. The rest but `progress` are as for a Fight.
-    """
-
-    fights: int | None
     within: float | None
     seed: int | None
     rules: RulesLike
@@ -46,48 +42,30 @@ class How(TypedDict, total=False):
     progress: bool
 
 
-def simulate(scenario: Fight | ScenarioLike, fights: int | None = None, **how: Any) -> Simulation:
-    """Play many fights. An interrupt keeps the results so far."""
-    return finished(planned_simulation(scenario, fights=fights, **how), how)
+def simulate(
+    scenario: Fight | ScenarioLike, fights: int | None = None, **how: Unpack[How]
+) -> Simulation:
+    """Play a scenario many times, and return the wins, the averages and each combatant's fates.
+
+    `scenario` is what `Fight` takes, or a Fight, which is played from its start. `fights` is 1,000
+    unless given. `within=2` plays until the wins are known to 2 points in 100, with `fights` as a
+    limit. `seed`, `rules`, `house_rules`, `options` and `tactics` are as for a Fight. `jobs` is the
+    number of workers, and `progress` shows a bar. An interrupt keeps the results so far.
+    """
+    return finished(Simulation([_base(scenario, how)], *counted(how, fights)), how)
 
 
 def compare(
     scenario: Fight | ScenarioLike,
     change: Mapping[str, Any] | RulesLike | HouseRulesLike,
     fights: int | None = None,
-    **how: Any,
-) -> Comparison:
-    """Play the same dice with and without a change.
-
-    The change is other rules, a house rule to add, or a dict of options, `rules`, `house_rules`,
-    `tactics`, and figures such as `Harst.attack`.
-    """
-    return finished(planned_comparison(scenario, change, fights=fights, **how), how)
-
-
-def sweep(
-    scenario: Fight | ScenarioLike,
-    what: str | Sequence[str],
-    values: Iterable[Any],
-    fights: int | None = None,
-    **how: Any,
-) -> Sweep:
-    """Simulate at each value of one thing: an option, `Harst.attack`, `broos.count` and so on.
-
-    For two things, give a pair of them, and a pair of lists of values.
-    """
-    return finished(planned_sweep(scenario, what, values, fights=fights, **how), how)
-
-
-def planned_simulation(scenario: Fight | ScenarioLike, **how: Unpack[How]) -> Simulation:
-    return Simulation([_base(scenario, how)], *counted(how))
-
-
-def planned_comparison(
-    scenario: Fight | ScenarioLike,
-    change: Mapping[str, Any] | RulesLike | HouseRulesLike,
     **how: Unpack[How],
 ) -> Comparison:
+    """Play the same dice with and without a change, and return what difference it makes.
+
+    The change is other rules, a house rule to add, or a dict of options, `rules`, `house_rules`,
+    `tactics`, and figures such as `Harst.attack`. The other arguments are as for `simulate`.
+    """
     base = _base(scenario, how)
     if isinstance(change, Mapping):
         changed = base.changed(change)
@@ -95,29 +73,44 @@ def planned_comparison(
         changed = base.adding(change)
     else:
         changed = base.changed({"rules": change})
-    return Comparison([base, changed], *counted(how))
+    return finished(Comparison([base, changed], *counted(how, fights)), how)
 
 
-def planned_sweep(
+def sweep(
     scenario: Fight | ScenarioLike,
     what: str | Sequence[str],
     values: Iterable[Any],
+    fights: int | None = None,
     **how: Unpack[How],
 ) -> Sweep:
-    return sweep_of(_base(scenario, how), what, values, how)
+    """Simulate at each value of one thing: an option, `Harst.attack`, `broos.count` and so on.
+
+    For two things, give a pair of them, and a pair of lists of values. The other arguments are as
+    for `simulate`.
+    """
+    return finished(sweep_of(_base(scenario, how), what, values, how, fights), how)
 
 
-def sweep_of(base: Setup, what: str | Sequence[str], values: Iterable[Any], how: How) -> Sweep:
+def sweep_of(
+    base: Setup,
+    what: str | Sequence[str],
+    values: Iterable[Any],
+    how: How,
+    fights: int | None = None,
+) -> Sweep:
+    """Return a sweep that has not been played yet, having checked what is varied."""
     if isinstance(what, str):
-        return Sweep(base, what, _steps(values), *counted(how))
+        return Sweep(base, what, _steps(values), *counted(how, fights))
     lists = list(islice(values, 3))
     if not len(set(what)) == len(what) == len(lists) == 2:
         raise InputError("a sweep takes one thing, or two different ones with values for each.")
-    return Sweep(base, (what[0], what[1]), _steps(product(*map(_steps, lists))), *counted(how))
+    return Sweep(
+        base, (what[0], what[1]), _steps(product(*map(_steps, lists))), *counted(how, fights)
+    )
 
 
 def values_in(text: str) -> list[Any]:
-    """From "30, 60, 90" or "30 to 150 by 20". Those with a sign stay text, so as to be relative."""
+    """Read "30, 60, 90" or "30 to 150 by 20". Values with a sign stay text, to be relative."""
     span = re.fullmatch(r"\s*([-+]?\d{1,9}) to ([-+]?\d{1,9})(?: by ([1-9]\d{0,8}))?\s*", text)
     if span:
         numbers = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[:1000]
@@ -137,19 +130,26 @@ def _steps(values: Iterable[Any]) -> list[Any]:
     return steps
 
 
+def check_arguments(how: How, allowed: Collection[str]) -> None:
+    """Refuse a keyword argument that is not one of those allowed."""
+    for key in how.keys() - allowed:
+        raise unknown("argument", key, ["fights", *allowed])
+
+
 def _base(scenario: Fight | ScenarioLike, how: How) -> Setup:
-    for key in how.keys() - How.__optional_keys__:
-        raise unknown("argument", key, How.__optional_keys__)
+    check_arguments(how, How.__optional_keys__)
     return Setup.of(
         scenario, how.get("rules"), how.get("options"), how.get("tactics"), how.get("house_rules")
     )
 
 
-def counted(how: How) -> tuple[int, int, float | None]:
-    """The seed, the most fights to play, and the points that are sure enough."""
-    given, seed, jobs = how.get("fights"), how.get("seed"), how.get("jobs")
+def counted(how: How, fights: int | None = None) -> tuple[int, int, float | None]:
+    """Check and return the seed, the most fights to play, and the points that are sure enough."""
+    seed, jobs = how.get("seed"), how.get("jobs")
     within = None if how.get("within") is None else _points(how["within"])
-    fights = (MOST_FIGHTS if within else USUAL_FIGHTS) if given is None else whole_number(given)
+    if fights is None:
+        fights = MOST_FIGHTS if within else USUAL_FIGHTS
+    fights = whole_number(fights)
     if not 1 <= fights <= MOST_FIGHTS:
         raise InputError(f"the number of fights must be 1 to {MOST_FIGHTS:,}, not {fights}.")
     if jobs is not None and not (1 <= whole_number(jobs) <= MOST_JOBS or jobs == -1):
@@ -164,19 +164,8 @@ def _points(given: object) -> float:
     raise InputError(f"`within` is 0.1 to 50 points in 100, such as 2, not {quoted(given)}.")
 
 
-def working_on(study: Study, jobs: int | None, size: int = BATCH) -> Generator[None, None, None]:
-    """Play the study's fights, with a pause after each batch."""
-    setups, say = study.setups, study.remarks.append
-    workers = how_many(jobs, study.expected_fights() * len(setups))
-    with closing(tallies(setups, study.seed, study.asked, workers, size, say)) as batches:
-        for tally in batches:
-            study.tally.add(tally)
-            yield
-            if study.is_sure():
-                return
-
-
 def finished(study: S, how: Mapping[str, Any]) -> S:
+    """Play a study to its end or to an interrupt, with a progress bar, and give its warnings."""
     from tqdm.auto import tqdm
 
     shown = how.get("progress", study.expected_fights() * len(study.setups) >= WORTH_WORKERS)
@@ -184,7 +173,7 @@ def finished(study: S, how: Mapping[str, Any]) -> S:
         suppress(KeyboardInterrupt),
         tqdm(total=study.expected_fights(), unit="fight", disable=not shown) as bar,
     ):
-        for _ in working_on(study, how.get("jobs")):
+        for _ in study.playing(how.get("jobs")):
             bar.total = study.fights if study.is_sure() else study.expected_fights()
             bar.update(study.fights - bar.n)
     for remark in study.remarks:

@@ -24,6 +24,7 @@ class _RulesFailed(Exception):
 
 
 def on_binder() -> bool:
+    """Return whether this is Binder, whose machines have too little room for workers."""
     return any(name.startswith("BINDER_") for name in os.environ)
 
 
@@ -35,7 +36,7 @@ def tallies(
     size: int,
     say: Callable[[str], None],
 ) -> Generator[Tally, None, None]:
-    """A tally for each run of fights, in order. `say` is told if the workers had to be given up."""
+    """Yield a tally for each batch of fights, in order. `say` is told if the workers fail."""
     size, done, trouble = max(1, size // len(setups)), 0, None
 
     def runs(start: int) -> Iterator[range]:
@@ -65,7 +66,7 @@ def _in_a_line(error: Exception) -> str:
 
 
 def how_many(jobs: int | None, fights: int) -> int | None:
-    """None leaves it to a joblib backend that the user has chosen."""
+    """Return how many workers to use, or None to leave it to the user's joblib backend."""
     if jobs is not None:
         return jobs
     # Imported here, since it loads numpy and would slow every other command.
@@ -103,7 +104,7 @@ def _play_packed(packed: bytes, seed: int, numbers: range) -> Tally:
 
 
 def _packed(setups: Sequence[Setup]) -> bytes:
-    """The user's own code goes along whole. A worker's copy of his module may be out of date."""
+    """Pickle the set-ups with the user's code by value, as a worker's copy may be out of date."""
     theirs = list(_users_modules())
     for module in theirs:
         cloudpickle.register_pickle_by_value(module)

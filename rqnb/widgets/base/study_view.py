@@ -10,7 +10,6 @@ from rqnb.model.errors import at
 from rqnb.play.fight import Fight
 from rqnb.studies.comparisons import Comparison, Sweep, value_words
 from rqnb.studies.results import Study
-from rqnb.studies.studies import working_on
 from rqnb.widgets.base.background import Background, Work
 from rqnb.widgets.base.controls import Once, Select, button, html, row, show, text_box, told
 from rqnb.widgets.base.frame import Act
@@ -55,7 +54,7 @@ class StudyView(W.VBox):  # type: ignore[misc]
     def _work(self, plan: Plan) -> Work:
         self._study = plan if isinstance(plan, Study) else (yield from plan)
         try:
-            yield from working_on(self._study, 1, SMALL_BATCH)
+            yield from self._study.playing(1, SMALL_BATCH)
         except Exception:
             # Figures from the fights before the fault would pass for a result.
             self._study = None
