@@ -10,7 +10,7 @@ from rqnb.model.errors import InputError, at, listed
 from rqnb.model.intent import Intent
 from rqnb.model.prompt import NO_WOUND, SET_UP, Prompt
 from rqnb.play.autoplayer import Autoplayer
-from rqnb.play.pending import state_to_come
+from rqnb.play.gm_changes import state_to_come
 from rqnb.play.text.phrases import Phrases, change_words
 from rqnb.rules.newton.movement import Movement
 from rqnb.rules.rq3.table import PLAYED_BY

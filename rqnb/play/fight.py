@@ -28,11 +28,11 @@ from rqnb.play.corrections import Correction
 from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.exporting import export
 from rqnb.play.games import OwnRules, game_of
+from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.history import History
 from rqnb.play.late_luck import pass_over_luck
 from rqnb.play.opening import first_place, open_in_place, return_to_table, saved_place
 from rqnb.play.party import advanced, with_brought
-from rqnb.play.pending import answers_to_come, state_to_come
 from rqnb.play.playing import Log, Play, in_order
 from rqnb.play.roster_edits import Recruit
 from rqnb.play.start import playable, starting_state

@@ -21,8 +21,8 @@ from rqnb.play.answers import (
     users_answer,
 )
 from rqnb.play.corrections import Correction, Replay, report_of
+from rqnb.play.gm_changes import check_pending, pending_changes
 from rqnb.play.live import advance
-from rqnb.play.pending import check_pending, pending_changes
 from rqnb.play.start import PURPOSES
 from rqnb.rules.rq3.in_force import in_force
 

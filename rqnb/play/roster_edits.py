@@ -14,7 +14,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import reopening
-from rqnb.play.pending import answers_to_come, state_to_come
+from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics.named import TACTICS
 from rqnb.play.text.events import plain_value

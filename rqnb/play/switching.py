@@ -11,7 +11,7 @@ from rqnb.model.names import plain
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.play.games import reopening
-from rqnb.play.pending import (
+from rqnb.play.gm_changes import (
     changes_by_hand,
     is_about_a_modifier,
     modifier_names,

@@ -11,7 +11,7 @@ from rqnb.model.roster import MOST_COMBATANTS
 from rqnb.model.state import Combatant
 from rqnb.play.answers import require_playable
 from rqnb.play.autoplayer import members
-from rqnb.play.pending import (
+from rqnb.play.gm_changes import (
     MODIFIER_KEYS,
     NO_EFFECT_KEYS,
     changes_by_hand,

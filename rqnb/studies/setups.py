@@ -25,8 +25,8 @@ from rqnb.play.answers import dice_typed_ahead, require_playable
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.games import game_of
+from rqnb.play.gm_changes import MODIFIER_KEYS, changes_by_hand
 from rqnb.play.opening import first_place
-from rqnb.play.pending import MODIFIER_KEYS, changes_by_hand
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.play.text.phrases import change_words
 from rqnb.rules.rq3.gm import Change

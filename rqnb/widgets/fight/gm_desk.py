@@ -12,7 +12,7 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import answers_to_come, state_to_come
+from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
 from rqnb.rules.rq3.groups import groups_among, members_of

@@ -18,7 +18,7 @@ from rqnb.play.answers import asked_at, still_ahead, whole_blow_hint
 from rqnb.play.bands import bands_at
 from rqnb.play.drafts import Preset, kinds_named, typed_intent
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import state_to_come
+from rqnb.play.gm_changes import state_to_come
 from rqnb.play.text.phrases import Phrases, change_words
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import Buttons, Once, Select, column, html, notice, row, show

@@ -8,7 +8,7 @@ import ipywidgets as W
 from rqnb.model.errors import InputError
 from rqnb.play.display import PARTS
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import state_to_come
+from rqnb.play.gm_changes import state_to_come
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Pick
 from rqnb.widgets.base.controls import Once, classes_shown, close_all, column, html, notice, show

@@ -17,7 +17,7 @@ from rqnb.model.character import Character
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, listed
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import state_to_come
+from rqnb.play.gm_changes import state_to_come
 from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
 from rqnb.rosters import Passage, Reading, doubts, read_roster_with
 from rqnb.widgets.base.browser import Upload

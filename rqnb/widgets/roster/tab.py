@@ -13,7 +13,7 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import at
 from rqnb.model.roster import stem_of
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.pending import answers_to_come, changes_by_hand, state_to_come
+from rqnb.play.gm_changes import answers_to_come, changes_by_hand, state_to_come
 from rqnb.studies.comparisons import Sweep
 from rqnb.studies.encounters import encounter_at, numbers_to_try
 from rqnb.studies.results import Simulation
