@@ -1,1 +1,5 @@
-"""matplotlib pictures of a fight. They draw what the history and the rules hand them."""
+"""Pictures of a fight, drawn from what the history and the rules hand them.
+
+A chart lays out a `Sketch` in pixels, which a `Picture` shows or saves. The drawing kit is
+`sketch`, `lettering`, `picture`, `key` and `body`; each other module is one chart.
+"""

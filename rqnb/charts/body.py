@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rqnb.charts.key import RED
-from rqnb.charts.lettering import INK, Label, width_of
+from rqnb.charts.lettering import INK, width_of
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import Points, Sketch, Style, Tip
+from rqnb.charts.sketch import (
+    RED,
+    WHITE,
+    Box,
+    Points,
+    Sketch,
+    Style,
+    Tip,
+    ink_on,
+)
 from rqnb.model.bodies import PARTS, Plan, side_of, words_in
 from rqnb.model.state import Combatant
 from rqnb.model.terms import signed
@@ -20,14 +28,16 @@ FLANKS = (1.5, 21), (49, 68.5)
 """Where the limbs on the reader's left and on his right begin and end."""
 FRONT_TO_BACK = {"fore": 1, "front": 1, "mid": 3, "hind": 4, "rear": 4, "back": 5}
 
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
 Boxes = dict[str, Box]
+Wounds = tuple[tuple[str, int, int, int, bool], ...]
+"""Each location, with its hit points now and in full, its armour, and whether it is useless."""
+
+WHOLE, HURT, LOST = (Style(fill, INK, 0.8) for fill in (WHITE, "#f7d7a8", RED))
 
 
 @lru_cache(maxsize=256)
 def boxes_of(plan: Plan) -> Boxes:
-    """A figure, or a plain grid for a body too crowded to make one."""
+    """Return each location's box: in a figure, or in a grid if a figure would be too crowded."""
     boxes = _figure(plan)
     if all(bottom - top >= LOWEST for _, top, _, bottom in boxes.values()):
         return boxes
@@ -40,7 +50,7 @@ def boxes_of(plan: Plan) -> Boxes:
 
 
 def _figure(plan: Plan) -> Boxes:
-    """One with up to two legs faces the reader. One with more is seen from above, head up."""
+    """Lay out a body: facing the reader with up to two legs, and else from above, head up."""
     parts = dict(plan)
 
     def of(*wanted: str) -> list[str]:
@@ -53,14 +63,14 @@ def _figure(plan: Plan) -> Boxes:
         limbs = of("wing", "arm")
     else:
         limbs = of("arm") + sorted(of("leg", "wing"), key=_how_far_back)
-    feet = _in_two(legs, stands) if stands and legs else None
+    feet = _left_and_right(legs, stands) if stands and legs else None
     between_feet = [tails.pop()] if feet and tails else []
-    sides = _in_two(limbs, stands)
+    sides = _left_and_right(limbs, stands)
 
     # Several heads stand three abreast, above the limbs.
     heads.sort(key=lambda name: ("right", "", "left").index(side_of(name)) * (1 if stands else -1))
     rows = [heads[first : first + 3] for first in range(0, len(heads), 3)]
-    spine = [*rows, *([name] for name in (*trunk, *tails))]
+    spine = rows + [[name] for name in trunk + tails]
     floor = BOTTOM if not feet else 56 if len(spine) < 4 else 64
     slight = 0.6 if not feet and len(spine) < 6 else 1
     heights = [1 if row[0] in trunk else slight for row in spine]
@@ -72,8 +82,10 @@ def _figure(plan: Plan) -> Boxes:
 
     crowded = len(heads) < 2 and max(map(len, sides)) > (1 if feet else 3)
     shoulders = spans[len(rows) - 1][1] + GAP if rows else TOP
+    highest = TOP + 5 if crowded else shoulders
+    lowest = floor - 3 if feet else floor
     for names, (left, right) in zip(sides, FLANKS, strict=True):
-        column = _spans(TOP + 5 if crowded else shoulders, floor - 3 * bool(feet), len(names))
+        column = _spans(highest, lowest, len(names))
         for number, (name, (top, bottom)) in enumerate(zip(names, column, strict=True)):
             # What a limb does not need is left empty, towards the middle of the flank.
             height = min(bottom - top, 32 if stands else 26)
@@ -100,8 +112,8 @@ def _how_far_back(name: str) -> int:
     return next(starts, 2)
 
 
-def _in_two(limbs: Sequence[str], faces_reader: bool) -> tuple[list[str], list[str]]:
-    """Those on the reader's left and on his right. One of neither side goes where there is room."""
+def _left_and_right(limbs: Sequence[str], faces_reader: bool) -> tuple[list[str], list[str]]:
+    """Sort limbs to the reader's left and right. One of neither goes where there is room."""
     sides: dict[str, list[str]] = {"right": [], "left": []}
     for name in sorted(limbs, key=lambda name: not side_of(name)):
         sides[side_of(name) or min(sides, key=lambda side: len(sides[side]))].append(name)
@@ -112,7 +124,7 @@ def _in_two(limbs: Sequence[str], faces_reader: bool) -> tuple[list[str], list[s
 def _spans(
     start: float, end: float, count: int, weights: Sequence[float] = ()
 ) -> list[tuple[float, float]]:
-    """The stretch from `start` to `end`, in parts with gaps between them."""
+    """Divide the stretch from `start` to `end` into parts, with gaps between them."""
     weights, spans = weights or [1] * count, []
     room = end - start - GAP * (count - 1)
     for weight in weights:
@@ -122,20 +134,14 @@ def _spans(
 
 
 def _abreast(names: Sequence[str], top: float, bottom: float, half: float | None = None) -> Boxes:
-    """Side by side about the middle, `half` to either side of it or else a third each."""
+    """Lay boxes side by side, `half` to either side of the middle, or else a third each."""
     half = half or WIDTH / 6 * len(names) - GAP
     spans = _spans(WIDTH / 2 - half, WIDTH / 2 + half, len(names))
     return {name: (x0, top, x1, bottom) for name, (x0, x1) in zip(names, spans, strict=True)}
 
 
-Wounds = tuple[tuple[str, int, int, int, bool], ...]
-"""Each location, with its hit points now and in full, its armour, and whether it is useless."""
-
-WHOLE, HURT, LOST = (Style(fill, INK, 0.8) for fill in ("#ffffff", "#f7d7a8", RED))
-
-
 def outline(part: str, x0: float, y0: float, x1: float, y1: float) -> Points:
-    """A location's box, with its corners cut: a head is round, a wing peaked, a tail pointed."""
+    """Return a box with its corners cut: a head is round, a wing peaked, a tail pointed."""
     deep = min(5, (y1 - y0) / 3.5)
     top = deep if part in ("head", "wing") else 2.5
     foot = deep if part in ("head", "tail") else 2.5
@@ -144,14 +150,16 @@ def outline(part: str, x0: float, y0: float, x1: float, y1: float) -> Points:
 
 
 def body_svg(who: Combatant) -> str:
-    return _drawn(who.id, who.body.plan, _points(who))
+    """Return a combatant's small figure, with each location's hit points, as SVG."""
+    return _cached_svg(who.id, who.body.plan, _wounds(who))
 
 
 def body_sketch(who: Combatant) -> Sketch:
-    return _sketch(who.id, who.body.plan, _points(who))
+    """Draw a combatant's small figure, with each location's hit points."""
+    return _sketch(who.id, who.body.plan, _wounds(who))
 
 
-def _points(who: Combatant) -> Wounds:
+def _wounds(who: Combatant) -> Wounds:
     return tuple(
         (name, left, who.max_location_hp[name], who.sheet.armour.get(name, 0), name in who.crippled)
         for name, left in who.location_hp.items()
@@ -159,21 +167,21 @@ def _points(who: Combatant) -> Wounds:
 
 
 @lru_cache(maxsize=512)
-def _drawn(id: str, plan: Plan, points: Wounds) -> str:
-    return Picture(_sketch(id, plan, points))._svg()
+def _cached_svg(id: str, plan: Plan, wounds: Wounds) -> str:
+    return Picture(_sketch(id, plan, wounds))._svg()
 
 
-def _sketch(id: str, plan: Plan, points: Wounds) -> Sketch:
+def _sketch(id: str, plan: Plan, wounds: Wounds) -> Sketch:
     sketch, boxes, parts = Sketch(WIDTH, HEIGHT), boxes_of(plan), dict(plan)
-    for name, left, full, armour, crippled in points:
+    for name, left, full, armour, crippled in wounds:
         x0, y0, x1, y1 = box = boxes[name]
         style = LOST if crippled else HURT if left < full else WHOLE
         sketch.shape(style, outline(parts[name], *box))
         size = min(10, (y1 - y0) * 0.72, (x1 - x0 - 3) / width_of(signed(left), 1, left < full))
-        colour = "#ffffff" if crippled else INK
+        colour = ink_on(style.fill)
         middle = (x0 + x1) / 2, (y0 + y1) / 2
-        sketch.labels.append(Label(*middle, signed(left), size, "center", colour, left < full))
+        sketch.write(*middle, signed(left), size, "center", colour, left < full)
         tip = f"{name} {signed(left)} of {full}, armour {armour}"
         sketch.tips.append(Tip(x0, y0, x1 - x0, y1 - y0, tip, ("place", id, name)))
-    sketch.lines = [", ".join(f"{name} {signed(left)}/{full}" for name, left, full, *_ in points)]
+    sketch.lines = [", ".join(f"{name} {signed(left)}/{full}" for name, left, full, *_ in wounds)]
     return sketch

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from rqnb.files.nodes import Event, Node
-from rqnb.model.agenda import Pending, Reminder
+from rqnb.model.agenda import BleedTick, HazardTick, Pending, Reminder
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
@@ -20,10 +20,17 @@ STATUS = {"coming": "yet to enter", "left": "out of the fight", "shock": "in sho
 
 
 def card_classes(who: Combatant, asked: bool) -> str:
-    return "rqnb-card" + " rqnb-asked" * asked + " rqnb-out" * (who.status != "in")
+    """Return the CSS classes of a combatant's card."""
+    classes = "rqnb-card"
+    if asked:
+        classes += " rqnb-asked"
+    if who.status != "in":
+        classes += " rqnb-out"
+    return classes
 
 
 def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
+    """Return the lines of a combatant's card, as HTML."""
     magic = f", MP {who.magic_points}" if who.sheet.spells else ""
     luck = f", luck {who.luck}" if rules.luck and (who.luck or who.sheet.luck != 0) else ""
     lines = [
@@ -31,38 +38,44 @@ def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
         f"HP {signed(who.hit_points)} of {who.max_hit_points}{magic}",
         f"fatigue {signed(who.fatigue_points)}{luck}",
     ]
-    ticks = {
-        one.details["location"]: _due(one, state, rules) for one in state.pending("bleed", who)
-    }
-    troubles = [
-        f"{location} bleeds" + (f" {ticks[location]}" if location in ticks else "")
-        if flow == "flowing"
-        else f"{location} may bleed again"
-        for location, flow in who.bleeding.items()
+    lines += [
+        f'<span class="rqnb-bad">{escape(one)}</span>' for one in _troubles(who, state, rules)
     ]
-    troubles += [
-        f"{item.details['name']} {_due(item, state, rules)}"
-        for item in state.pending("hazard", who)
-    ]
-    troubles += [
-        f"{item.kind} {_due(item, state, rules)}"
-        for item in state.agenda
-        if item.owner == who.id and isinstance(item.task, Reminder)
-    ]
-    fresh = {weapon.name: weapon.ap for weapon in who.sheet.weapons}
-    worn = [weapon for weapon in who.weapons if weapon.ap < fresh.get(weapon.name, 0)]
-    troubles += [f"{weapon.name} down to {weapon.ap} AP" for weapon in worn]
-    troubles += ["on the ground"] * (who.status == "in" and bool(rules.is_prone(who)))
-    troubles += [f"loses {count} {deed}" for deed, count in who.forfeits.items() if count]
-    lines += [f'<span class="rqnb-bad">{escape(trouble)}</span>' for trouble in troubles]
     figures = {name: one.traits for name, one in modifiers_on(state, who).items()}
     effects = ", ".join(effect_words(name, figures.get(name, {})) for name in who.effects)
-    notes = effects, _gm_s_spells(who, rules), _next(who, state, rules)
+    notes = effects, _spells_for_gm(who, rules), _next_action(who, state, rules)
     return lines + [escape(text) for text in notes if text]
 
 
-def _gm_s_spells(who: Combatant, rules: Rules) -> str:
-    """Tactics never cast these, so the GM needs reminding of them."""
+def _troubles(who: Combatant, state: State, rules: Rules) -> list[str]:
+    """Return what is wrong with a combatant, and when each tick or reminder is next due."""
+    bleeds, hazards, reminders = {}, [], []
+    for item in state.agenda:
+        if item.owner != who.id:
+            continue
+        if isinstance(item.task, BleedTick):
+            bleeds[item.task.location] = f" {_due(item, state, rules)}"
+        elif isinstance(item.task, HazardTick):
+            hazards.append(f"{item.task.name} {_due(item, state, rules)}")
+        elif isinstance(item.task, Reminder):
+            reminders.append(f"{item.kind} {_due(item, state, rules)}")
+    troubles = []
+    for location, flow in who.bleeding.items():
+        if flow == "flowing":
+            troubles.append(f"{location} bleeds{bleeds.get(location, '')}")
+        else:
+            troubles.append(f"{location} may bleed again")
+    troubles += hazards + reminders
+    fresh = {weapon.name: weapon.ap for weapon in who.sheet.weapons}
+    worn = [weapon for weapon in who.weapons if weapon.ap < fresh.get(weapon.name, 0)]
+    troubles += [f"{weapon.name} down to {weapon.ap} AP" for weapon in worn]
+    if who.status == "in" and rules.is_prone(who):
+        troubles.append("on the ground")
+    return troubles + [f"loses {count} {deed}" for deed, count in who.forfeits.items() if count]
+
+
+def _spells_for_gm(who: Combatant, rules: Rules) -> str:
+    """List the spells that no rule knows. Tactics never cast them, so the GM is reminded."""
     known = rules.__known__("spells")
     spells = [f"{name} {points}" for name, points in who.sheet.spells.items() if name not in known]
     return f"for the GM: {', '.join(spells)}" if spells else ""
@@ -77,37 +90,42 @@ def _due(item: Pending, state: State, rules: Rules) -> str:
     if not (length := rules.axis.round_length):
         return f"on {item.due}"
     (number, rank), present = divmod(item.due - 1, length), max(state.time - 1, 0) // length
-    return f"on SR {rank + 1}" + f" of round {number + 1}" * (number != present)
+    return f"on SR {rank + 1}" if number == present else f"on SR {rank + 1} of round {number + 1}"
+
+
+def place_in_line(item: Pending, state: State, rules: Rules) -> tuple[float, ...]:
+    """Return a key that sorts pending actions into the order in which they will fall."""
+    order = rules.order(state, state.combatants[str(item.owner)], item)
+    return item not in state.underway, item.due, item.stage, item.rank, *order
 
 
 def next_up(node: Node, rules: Rules) -> str:
-    """Who acts next, and when."""
+    """Return a line of HTML that says who acts next and when, and what the first two do."""
     state = node.state
-
-    def turn(item: Pending) -> tuple[float, ...]:
-        order = rules.order(state, state.combatants[str(item.owner)], item)
-        return item not in state.underway, item.due, item.stage, item.rank, *order
-
-    items = (one for one in (*state.underway, *state.agenda) if one.owner and one.is_action)
-    words = [
-        f"<b>{escape(opening(state.label(str(item.owner))))} {_due(item, state, rules)}</b>"
-        + f": {escape(Phrases(state, rules).action(item))}" * (number < 2)
-        for number, item in enumerate(sorted(items, key=turn)[:MOST_NEXT])
-    ]
+    actions = [item for item in (*state.underway, *state.agenda) if item.is_action]
+    actions.sort(key=lambda item: place_in_line(item, state, rules))
+    words = []
+    for number, item in enumerate(actions[:MOST_NEXT]):
+        name = escape(opening(state.label(str(item.owner))))
+        text = f"<b>{name} {_due(item, state, rules)}</b>"
+        if number < 2:
+            text += f": {escape(Phrases(state, rules).action(item))}"
+        words.append(text)
     return f"Next: {' · '.join(words)}" if words else "Next: nobody has an action under way."
 
 
-def _next(who: Combatant, state: State, rules: Rules) -> str:
+def _next_action(who: Combatant, state: State, rules: Rules) -> str:
     underway = [item for item in state.underway if item.owner == who.id and item.is_action]
     actions = underway or state.actions_of(who)
     status = "" if who.status == "in" else STATUS.get(who.status, who.status)
     if actions and not state.over:
-        when = _due(actions[0], state, rules)
-        return f"{status}; " * bool(status) + f"{when}: {Phrases(state, rules).action(actions[0])}"
+        action = f"{_due(actions[0], state, rules)}: {Phrases(state, rules).action(actions[0])}"
+        return f"{status}; {action}" if status else action
     return status or ("waiting" if who.intent and who.intent.do == "wait" else "")
 
 
 def event_lines(events: Iterable[Event]) -> list[str]:
+    """Return a line of HTML for each event of the log."""
     return [
         f'<div><span class="rqnb-when">{escape(event["when"])}</span> {escape(event["text"])}</div>'
         for event in events

@@ -1,32 +1,56 @@
-"""How each term, outcome and clock looks. Shade, hatching and shape tell them apart in print."""
+"""How each side, term, outcome and clock looks, in ways that still differ in a grey print."""
 
-import re
+from collections.abc import Sequence
 
-from rqnb.charts.lettering import INK, Label, fitted, width_of
-from rqnb.charts.sketch import Sketch, Style
+from rqnb.charts.lettering import INK, fitted, width_of
+from rqnb.charts.sketch import (
+    GREEN,
+    GREY,
+    NAVY,
+    RED,
+    WHITE,
+    Sketch,
+    Style,
+)
+from rqnb.model.terms import Kind, Term
 
-RED, GREEN, GREY = "#b3261e", "#2e7d4f", "#66707a"
+# Every side is dark, and only the map's "engaged" is light, so that they differ in grey too.
+SIDES = (("circle", "#1f5c99"), ("diamond", "#9c2a6b"), ("square", GREEN), ("up", "#4a4038"))
+GRID = Style(edge="#e6e9ed", width=0.7, layer=0)
+FRAME = Style(edge="#8a949e", width=1, layer=1)
 BORDER = Style(edge=INK, width=0.8, layer=4)
 CANCELLED = Style(edge=GREY, width=1.1, layer=4, dashed=True)
 HEALTH = Style("#e0f0e2", layer=0.7)
 
 FILLS = {
-    "melee or DEX SR": Style("#2f4b6e"),
+    "melee or DEX SR": Style(NAVY),
     "weapon SR": Style("#9cc0dc"),
-    "die": Style("#ffffff"),
+    "die": Style(WHITE),
     "aim": Style("#fdf0b8", hatch="xxxx", hatch_colour="#d9b84a"),
     "split": Style("#e6dcf2", hatch="||||", hatch_colour="#a58cc6"),
     "movement": Style("#dcefd9", hatch="\\\\\\\\", hatch_colour="#7fb277"),
     "penalty": Style("#fde3cf", hatch="////", hatch_colour="#e08a4c"),
     "other": Style("#cfd4d9"),
 }
+_FILL_OF = {
+    Kind.MELEE_SR: "melee or DEX SR",
+    Kind.DEX_SR: "melee or DEX SR",
+    Kind.WEAPON_SR: "weapon SR",
+    Kind.DIE: "die",
+    Kind.AIM: "aim",
+    Kind.AIM_DIE: "aim",
+    Kind.SPLIT: "split",
+    Kind.SPLIT_DIE: "split",
+    Kind.MOVEMENT: "movement",
+    Kind.PENALTY: "penalty",
+}
 
 
 def _solid(colour: str) -> Style:
-    return Style(colour, "#ffffff", 1, 7)
+    return Style(colour, WHITE, 1, 7)
 
 
-OPEN = Style("#ffffff", INK, 1.4, 7)
+OPEN = Style(WHITE, INK, 1.4, 7)
 MARKS = {
     "hit": ("circle", _solid(RED)),
     "special": ("diamond", _solid(RED)),
@@ -39,15 +63,15 @@ MARKS = {
     "done": ("up", _solid(INK)),
     "failed": ("up", OPEN),
     "away": ("right", _solid(INK)),
-    "pending": ("right", Style("#ffffff", GREY, 1.2, 7)),
-    "wound": ("slash", Style(RED, "#ffffff", 0.7, 6)),
-    "heal": ("plus", Style("#ffffff", GREEN, 1, 6)),
-    "bleed": ("drop", Style(RED, "#ffffff", 0.7, 6)),
-    "fatigue": ("down", Style(GREY, "#ffffff", 0.7, 6)),
-    "luck": ("hexagon", Style(GREEN, "#ffffff", 0.7, 6)),
-    "hazard": ("plus", Style(INK, "#ffffff", 0.7, 6)),
-    "free blow": ("left", Style("#6a3fa0", "#ffffff", 0.7, 6)),
-    "effect": ("square", Style("#6a3fa0", "#ffffff", 0.7, 6)),
+    "pending": ("right", Style(WHITE, GREY, 1.2, 7)),
+    "wound": ("slash", Style(RED, WHITE, 0.7, 6)),
+    "heal": ("plus", Style(WHITE, GREEN, 1, 6)),
+    "bleed": ("drop", Style(RED, WHITE, 0.7, 6)),
+    "fatigue": ("down", Style(GREY, WHITE, 0.7, 6)),
+    "luck": ("hexagon", Style(GREEN, WHITE, 0.7, 6)),
+    "hazard": ("plus", Style(INK, WHITE, 0.7, 6)),
+    "free blow": ("left", Style("#6a3fa0", WHITE, 0.7, 6)),
+    "effect": ("square", Style("#6a3fa0", WHITE, 0.7, 6)),
 }
 _MARK_OF = {"fails": "failed", "resisted": "failed"}
 _NAMES = {
@@ -64,23 +88,31 @@ _PLAIN = ("hit points", "wound", "heal", "pending", "done", "away", "movement", 
 LINE = 14
 
 
-def fill_of(label: str) -> str:
-    """Which entry of FILLS a term belongs to."""
-    if label in ("melee SR", "DEX SR"):
-        return "melee or DEX SR"
-    if label.split(" ")[0] in ("aim", "split"):
-        return label.split(" ")[0]
-    return label if label in FILLS else "die" if re.match(r"\d*D\d", label) else "other"
+def look_of(side: int) -> tuple[str, str]:
+    """Return the shape and the colour of a side, by its number."""
+    return SIDES[side % len(SIDES)]
+
+
+def colours_of(sides: Sequence[str]) -> dict[str, str]:
+    """Return each side's colour, by its name."""
+    return {side: look_of(number)[1] for number, side in enumerate(sides)}
+
+
+def fill_of(term: Term) -> str:
+    """Return the name in `FILLS` for a term."""
+    return _FILL_OF.get(term.kind, "other")
 
 
 def mark_of(outcome: str) -> str:
+    """Return the name in `MARKS` for an action's outcome."""
     return outcome if outcome in MARKS else _MARK_OF.get(outcome, "done")
 
 
 def draw_key(sketch: Sketch, top: float, used: dict[str, set[str]], lines: int = 0) -> float:
-    """A legend of what was drawn, with the labels that each fill stood for. Gives its bottom.
+    """Draw a key to the fills and marks that were used, and return its bottom.
 
-    With `lines` it takes just so many, so that what lies below it stays still.
+    `used` has the labels that each fill stood for. With `lines` the key takes just so many,
+    so that what lies below it stays still.
     """
     texts = {
         name: fitted(", ".join(sorted(used[name])[:3]) or _NAMES.get(name, name), 200, 9.5)
@@ -88,7 +120,7 @@ def draw_key(sketch: Sketch, top: float, used: dict[str, set[str]], lines: int =
         if name in used
     }
     spare = iter([*_PLAIN, *reversed(texts)])
-    while (places := _flowed(texts, sketch.width)) and lines and places[-1][1] >= lines:
+    while (places := _places(texts, sketch.width)) and lines and places[-1][1] >= lines:
         texts.pop(next(spare), None)
     for (name, text), (x, line) in zip(texts.items(), places, strict=True):
         y = top + 7 + line * LINE
@@ -100,19 +132,19 @@ def draw_key(sketch: Sketch, top: float, used: dict[str, set[str]], lines: int =
         else:
             for style in (FILLS[name], BORDER) if name in FILLS else (HEALTH,):
                 sketch.box(style, x, y - 4.5, x + 16, y + 4.5)
-        sketch.labels.append(Label(x + _swatch(name), y, text, 9.5))
+        sketch.write(x + _swatch_width(name), y, text, 9.5)
     return top + LINE * (lines or (places[-1][1] + 1 if places else 0)) + 1
 
 
-def _swatch(name: str) -> int:
+def _swatch_width(name: str) -> int:
     return 14 if name in MARKS else 20
 
 
-def _flowed(texts: dict[str, str], width: float) -> list[tuple[float, int]]:
-    """Where each entry starts, and on which line."""
+def _places(texts: dict[str, str], width: float) -> list[tuple[float, int]]:
+    """Return where each entry of a key starts, and on which line."""
     places, x, line = [], 8.0, 0
     for name, text in texts.items():
-        need = _swatch(name) + width_of(text, 9.5)
+        need = _swatch_width(name) + width_of(text, 9.5)
         if x + need > width - 6:
             x, line = 8, line + 1
         places.append((x, line))

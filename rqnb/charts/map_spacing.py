@@ -7,15 +7,25 @@ from math import cos, dist, hypot, inf, pi, sin
 from typing import NamedTuple
 
 from rqnb.charts.lettering import Label, width_of
-from rqnb.charts.sketch import Sketch, Style
+from rqnb.charts.sketch import (
+    GREY,
+    WHITE,
+    Box,
+    Sketch,
+    Style,
+)
 from rqnb.model.character import Point
 from rqnb.model.ground import middle
 
-Box = tuple[float, float, float, float]
+BACKING = Style(WHITE, layer=7)
+LEADER = Style(edge=GREY, width=0.7, layer=6.5)
+GAPS = (2, 8, 16, 26, 38, 54, 74, 100)
+BEARINGS = [(sin(pi * n / 8), -cos(pi * n / 8)) for n in sorted(range(16), key=lambda n: n % 4)]
+Line = tuple[Point, Point]
 
 
 class Fan(NamedTuple):
-    """In pixels."""
+    """A ring of tokens that would pile up, with each one's spot on it, in pixels."""
 
     centre: Point
     radius: float
@@ -23,11 +33,11 @@ class Fan(NamedTuple):
 
 
 def fanned(places: Mapping[str, Point], apart: float, frame: Box, fixed: str | None) -> list[Fan]:
-    """Neighbours on a ring are `apart`. The spot of `fixed` is true, if the frame allows."""
+    """Fan out close tokens until they are `apart`. `fixed` keeps its spot, if the frame allows."""
     fans = [Fan(place, 0, {id: place}) for id, place in places.items()]
     while pair := next((two for two in combinations(fans, 2) if _collide(*two, apart)), None):
         group = {id: places[id] for fan in pair for id in fan.spots}
-        fans = [*(fan for fan in fans if fan not in pair), _ring(group, apart, frame, fixed)]
+        fans = [fan for fan in fans if fan not in pair] + [_ring(group, apart, frame, fixed)]
     return [fan for fan in fans if fan.radius]
 
 
@@ -51,15 +61,8 @@ def _ring(group: dict[str, Point], apart: float, frame: Box, fixed: str | None) 
     return Fan((x, y), radius, {id: (x + to.real, y + to.imag) for id, to in spokes.items()})
 
 
-BACKING = Style("#ffffff", layer=7)
-LEADER = Style(edge="#66707a", width=0.7, layer=6.5)
-GAPS = (2, 8, 16, 26, 38, 54, 74, 100)
-BEARINGS = [(sin(pi * n / 8), -cos(pi * n / 8)) for n in sorted(range(16), key=lambda n: n % 4)]
-Line = tuple[Point, Point]
-
-
 class NameTags:
-    """A tag never covers a token or a tag. It covers a line only when it would else be far off."""
+    """Places names so that none covers a token or a name, nor a line if that can be helped."""
 
     def __init__(self, sketch: Sketch, frame: Box) -> None:
         self.sketch, self.frame = sketch, frame
@@ -70,10 +73,11 @@ class NameTags:
         """Lines that a tag may cover freely."""
 
     def keep_clear(self, spot: Point, size: float) -> None:
+        """Keep names off a square around a spot."""
         self.tokens.append((spot[0] - size, spot[1] - size, spot[0] + size, spot[1] + size))
 
     def add(self, label: Label, size: float = 0, hasty: bool = False) -> Box | None:
-        """Beside the thing of this `size` at the label's place. None if there is no room.
+        """Put a label beside the thing of this `size` at its place, and return its box or None.
 
         In a crowd no spot is good, and `hasty` takes the first free one close by.
         """
@@ -117,7 +121,7 @@ class NameTags:
                     yield gap, (x - wide, y - high, x + wide, y + high)
 
     def _awkwardness(self, spot: Point, box: Box, things: list[Box]) -> float:
-        """As so many pixels more of distance."""
+        """Return what is wrong with a spot for a name, as extra pixels of distance."""
         leader = spot, _nearest(box, spot)
         others = [o for o in things if not (o[0] < spot[0] < o[2] and o[1] < spot[1] < o[3])]
         crossed = sum(_cuts(leader, other) for other in others)

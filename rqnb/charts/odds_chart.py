@@ -5,10 +5,18 @@ from fractions import Fraction
 from math import ceil
 
 from rqnb.charts.body import HEIGHT, WIDTH, boxes_of, outline
-from rqnb.charts.key import GREY, RED
-from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
+from rqnb.charts.lettering import INK, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import Sketch, Style, Tip, paler
+from rqnb.charts.sketch import (
+    GREY,
+    NAVY,
+    RED,
+    ROUND_STEPS,
+    Sketch,
+    Style,
+    Tip,
+    paler,
+)
 from rqnb.model.catalogue import body
 from rqnb.odds.exact import per_cent
 from rqnb.odds.odds import Odds, Stroke
@@ -17,7 +25,7 @@ MARGIN, LINE, TALL = 6, 15, 134
 MOST_STROKES = 3
 TWO_LINES = 26
 LEVELS = ("critical", "special", "success", "failure", "fumble")
-HIT, MISS, WOUND = Style("#2f4b6e"), Style("#b9c1c9"), Style(RED)
+HIT, MISS, WOUND = Style(NAVY), Style("#b9c1c9"), Style(RED)
 AXIS = Style(edge="#8a949e", width=0.8, layer=1)
 SHORT = {"right ": "R ", "left ": "L ", "quarters": "", "foreleg": "fore", "hind leg": "hind"}
 SHORT |= {"middle leg": "mid", "back leg": "back"}
@@ -26,6 +34,7 @@ Chances = dict[str, Fraction]
 
 
 def odds_chart(odds: Odds, width: float = 620) -> Picture:
+    """Draw the odds of a blow, so many pixels wide."""
     sketch = Sketch(width)
     sketch.lines = repr(odds).split("\n")
     top = _heading(sketch, odds) + 22
@@ -35,9 +44,10 @@ def odds_chart(odds: Odds, width: float = 620) -> Picture:
     middle = MARGIN + rest * 0.46 + gap
     right = middle + figure + gap
     for x, title in ((MARGIN, "Attack roll"), (middle, "Lands on"), (right, "Damage taken")):
-        sketch.labels.append(Label(x, top - 11, title, 10, colour=GREY, bold=True))
+        sketch.write(x, top - 11, title, 10, colour=GREY, bold=True)
     levels = {level: odds.level.get(level, Fraction(0)) for level in LEVELS}
-    levels |= {"no blow": odds.level["none"]} if "none" in odds.level else {}
+    if "none" in odds.level:
+        levels["no blow"] = odds.level["none"]
     _bars(sketch, levels, MARGIN, middle - gap, top)
     sketch.height = top + _locations(sketch, odds, middle, middle + figure, top) + 4
     _damage(sketch, odds.damage, right, width - MARGIN, top)
@@ -59,17 +69,18 @@ def _after_luck(sketch: Sketch, odds: Odds) -> None:
     if places:
         text += f"; lands on {', '.join(places)}"
     for line in wrapped(f"{text}.", room, 10):
-        sketch.labels.append(Label(MARGIN, sketch.height + 8, fitted(line, room, 10), 10))
+        sketch.write(MARGIN, sketch.height + 8, fitted(line, room, 10), 10)
         sketch.height += LINE
 
 
 def _heading(sketch: Sketch, odds: Odds) -> float:
-    """Who strikes whom, and the upshot. Gives the height that it takes."""
+    """Write who strikes whom and the upshot, and return the height that they take."""
     room, strokes = sketch.width - 2 * MARGIN, list(odds._strokes.items())
     lines = [(_named(*stroke, room), True) for stroke in strokes[:MOST_STROKES]]
     if others := strokes[MOST_STROKES:]:
         rest = per_cent(sum(chance for _, chance in others))
-        lines.append((f"{rest}: {len(others)} other blow{'s' * (len(others) > 1)}", False))
+        blows = "blows" if len(others) > 1 else "blow"
+        lines.append((f"{rest}: {len(others)} other {blows}", False))
     lines = lines or [("No blow is struck", True)]
     upshot = f"Wounds {per_cent(odds._wounds)}, disables {per_cent(odds.disables)}"
     upshot += ", before luck." if odds._after_luck else "."
@@ -81,18 +92,18 @@ def _heading(sketch: Sketch, odds: Odds) -> float:
     for number, (text, bold) in enumerate([*lines, (upshot, False)]):
         size = max(9, min(11, room / width_of(text, 1, bold) - 0.01))
         text = fitted(text, room, size, bold)
-        sketch.labels.append(Label(MARGIN, 11 + number * LINE, text, size, bold=bold))
+        sketch.write(MARGIN, 11 + number * LINE, text, size, bold=bold)
     return 4 + (len(lines) + 1) * LINE
 
 
 def _named(stroke: Stroke, chance: Fraction, room: float) -> str:
-    """Long names are cut, each by itself, so that none of them is lost."""
+    """Describe a blow within `room`. Long names are cut each by itself, so that none is lost."""
     for most in (300, 120, 90, 70, 50, 35):
         attacker, target, weapon = (
             fitted(name, most, 9, True) for name in (stroke.attacker, stroke.target, stroke.weapon)
         )
         short = stroke._replace(attacker=attacker, target=target, weapon=weapon)
-        text = f"{per_cent(chance)}: " * (chance != 1) + str(short)
+        text = str(short) if chance == 1 else f"{per_cent(chance)}: {short}"
         if width_of(text, 9, True) <= room:
             break
     return text
@@ -112,19 +123,20 @@ def _bars(
         style = HIT if name in LEVELS[:3] else MISS if name in (*LEVELS, "no blow") else WOUND
         if chance:
             sketch.box(style, start, y - step * 0.3, end, y + step * 0.3)
-        sketch.labels.append(Label(start - 5, y, names[name], size, "right"))
-        sketch.labels.append(Label(end + 3, y, per_cent(chance), size))
+        sketch.write(start - 5, y, names[name], size, "right")
+        sketch.write(end + 3, y, per_cent(chance), size)
 
 
 def _locations(sketch: Sketch, odds: Odds, left: float, right: float, top: float) -> float:
-    """On the target's figure; as bars if the blow may be at bodies of different shapes.
+    """Draw where the blow lands: on the target's figure, or as bars if the bodies differ.
 
-    Gives the height that it takes, which is more for a body of many locations.
+    Return the height that it takes, which is more for a body of many locations.
     """
     wounds = {place: chance for place, chance in odds.location.items() if place != "none"}
     plan, *others = dict.fromkeys(one.body for one in odds._strokes) or [body("humanoid").plan]
     if others and wounds:
-        _bars(sketch, wounds, left, right, top, tall := max(TALL, len(wounds) * 10))
+        tall = max(TALL, len(wounds) * 10)
+        _bars(sketch, wounds, left, right, top, tall)
         return tall
     boxes = boxes_of(plan)
     lowest = min(y1 - y0 for _, y0, _, y1 in boxes.values())
@@ -141,8 +153,8 @@ def _locations(sketch: Sketch, odds: Odds, left: float, right: float, top: float
         text, name = per_cent(chance), _short(place)
         size = min(10, (wide - 4) / width_of(text, 1, True))
         small = max(7, min(8.5, (wide - 3) / width_of(name, 1) - 0.01))
-        sketch.labels.append(Label(x, y - 5.5, fitted(name, wide - 3, small), small, "center"))
-        sketch.labels.append(Label(x, y + 5, text, size, "center", bold=True))
+        sketch.write(x, y - 5.5, fitted(name, wide - 3, small), small, "center")
+        sketch.write(x, y + 5, text, size, "center", bold=True)
         sketch.tips.append(Tip(*box[:2], wide, box[3] - box[1], f"{place}: {text}"))
     return HEIGHT * down
 
@@ -156,9 +168,9 @@ def _short(place: str) -> str:
 def _damage(
     sketch: Sketch, damage: dict[int, Fraction], left: float, right: float, top: float
 ) -> None:
-    """Leaves out 0, which would dwarf the rest. A wide range has several points to a column."""
+    """Draw the damage without 0, which would dwarf the rest. A column may hold several points."""
     if not (worst := max(damage)):
-        sketch.labels.append(Label(left, top + 12, "none", 10))
+        sketch.write(left, top + 12, "none", 10)
         return
     each = ceil(worst / ((right - left) / 4))
     columns: dict[int, Fraction] = defaultdict(Fraction)
@@ -180,9 +192,8 @@ def _damage(
         span = "–".join(map(str, dict.fromkeys(((column - 1) * each + 1, column * each))))
         sketch.tips.append(Tip(x - step / 2, top, step, TALL, f"{span} damage: {text}"))
         if column == peak:
-            sketch.labels.append(Label(within(x, text), y - 7, text, 9, "center"))
-    ticks = (m * 10**power for power in range(8) for m in (1, 2, 5))
-    every = next(n for n in ticks if n * step / each > width_of(str(worst), 9) * 1.5 + 3)
+            sketch.write(within(x, text), y - 7, text, 9, "center")
+    every = next(n for n in ROUND_STEPS if n * step / each > width_of(str(worst), 9) * 1.5 + 3)
     for points in range(every, worst + 1, every):
         x = within(left + step * (points - 0.5) / each, str(points))
-        sketch.labels.append(Label(x, floor + 8, str(points), 9, "center", GREY))
+        sketch.write(x, floor + 8, str(points), 9, "center", GREY)

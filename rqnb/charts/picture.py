@@ -23,10 +23,11 @@ from rqnb.model.errors import InputError
 
 PRINT_DPI = 300
 MOST_PIXELS = 60e6
-TALLEST = 65_000
+MOST_PIXELS_HIGH = 65_000
 
 
 def chart_format(path: PathLike) -> str:
+    """Return "png", "svg" or "pdf", by a file name's ending."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in ("png", "svg", "pdf"):
         raise InputError(f"{path}: a chart's name must end in .png, .svg or .pdf.")
@@ -34,7 +35,7 @@ def chart_format(path: PathLike) -> str:
 
 
 @contextmanager
-def _drawing(salt: str | None = "rqnb") -> Iterator[None]:
+def _drawing_settings(salt: str | None = "rqnb") -> Iterator[None]:
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": salt, "savefig.bbox": None}
     settings["text.hinting"] = "no_hinting"  # Hinted letters are wider than they were laid out.
     with rc_context(settings), warnings.catch_warnings():
@@ -43,17 +44,19 @@ def _drawing(salt: str | None = "rqnb") -> Iterator[None]:
         yield
 
 
-def _picking(tip: Tip) -> str:
+def _pick_attribute(tip: Tip) -> str:
     return f' data-pick="{escape(json.dumps(tip.pick))}"' if tip.pick else ""
 
 
 def _with_font_note(sketch: Sketch) -> Sketch:
-    """The sketch, or a taller one that says why some of its letters are boxes."""
+    """Return the sketch, or a taller one that says why some of its letters are boxes."""
     letters = set("".join(label.text for label in sketch.labels))
     lacking = sorted(letter for letter in letters if not family_with(letter))
     if not lacking:
         return sketch
-    codes = ", ".join(f"U+{ord(letter):04X}" for letter in lacking[:3]) + "…" * (len(lacking) > 3)
+    codes = ", ".join(f"U+{ord(letter):04X}" for letter in lacking[:3])
+    if len(lacking) > 3:
+        codes += "…"
     note = (
         f"Boxes stand for letters that matplotlib found in no font ({codes}). "
         "Saved as SVG, they are left to the reader's fonts."
@@ -65,7 +68,7 @@ def _with_font_note(sketch: Sketch) -> Sketch:
 
 
 class Picture:
-    """As a cell's value it is a PNG with a text form, which nbval and screen readers can read."""
+    """A chart. A cell shows it as a PNG, `print` gives it in words, and `save` exports it."""
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
@@ -98,21 +101,21 @@ class Picture:
 
     def _bytes(self, kind: str, dpi: float) -> bytes:
         width, height = self.figure.get_size_inches()
-        dpi = min(dpi, (MOST_PIXELS / (width * height)) ** 0.5, TALLEST / height)
+        dpi = min(dpi, (MOST_PIXELS / (width * height)) ** 0.5, MOST_PIXELS_HIGH / height)
         if dpi < 72 and kind == "png":
             raise InputError("this chart is too large for a PNG. Save it as SVG.")
         data = BytesIO()
-        with _drawing():
+        with _drawing_settings():
             self.figure.savefig(data, format=kind, dpi=dpi, facecolor="white")
         return data.getvalue()
 
     def _svg(self, salt: str | None = None) -> str:
-        """SVG with tooltips. With no `salt` its ids are fresh, so two on a page never clash."""
+        """Return SVG with tooltips. With no `salt` its ids are fresh, so two never clash."""
         sketch, text = self._sketch, StringIO()
         # The note on fonts is not true of SVG. Otherwise, keep what a user added to the figure.
         is_shared = "figure" in vars(self) and _with_font_note(sketch) is sketch
         figure = self.figure if is_shared else sketch.figure()
-        with _drawing(salt):
+        with _drawing_settings(salt):
             FigureCanvasSVG(figure).print_svg(  # type: ignore[no-untyped-call]
                 text, metadata={"Date": None, "Creator": None, "Format": None, "Type": None}
             )
@@ -120,7 +123,7 @@ class Picture:
         body = text.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
         tips = "".join(
             f'<rect x="{tip.x:.1f}" y="{tip.y:.1f}" width="{tip.width:.1f}" '
-            f'height="{tip.height:.1f}"{_picking(tip)}><title>{escape(tip.text)}</title></rect>'
+            f'height="{tip.height:.1f}"{_pick_attribute(tip)}><title>{escape(tip.text)}</title></rect>'
             for tip in sketch.tips
         )
         scale = POINTS_PER_PIXEL

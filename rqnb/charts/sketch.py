@@ -11,15 +11,23 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from rqnb.charts.lettering import INK, POINTS_PER_PIXEL, Label, Lettering
+from rqnb.charts.lettering import INK, POINTS_PER_PIXEL, Align, Label, Lettering
 
 PIXELS_PER_INCH = 96
+RED, GREEN, GREY, NAVY, WHITE = "#b3261e", "#2e7d4f", "#66707a", "#2f4b6e", "#ffffff"
+ROUND_STEPS = [first * 10**power for power in range(8) for first in (1, 2, 5)]
+"""The steps that a scale may be marked in."""
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 Points = Sequence[tuple[float, float]]
 Pick = tuple[str | int, ...]
 """One of ("bar", id, action, due, outcome), ("who", id), ("place", id, name), ("time", time)."""
 
 
 class Style(NamedTuple):
+    """How a shape is filled and edged. A higher `layer` is drawn over a lower."""
+
     fill: str = "none"
     edge: str = "none"
     width: float = 1
@@ -30,7 +38,7 @@ class Style(NamedTuple):
 
 
 class Tip(NamedTuple):
-    """What hovering over an area says. In the panel, a click on it reports `pick`."""
+    """A tooltip over an area. In the panel, a click on it reports `pick`."""
 
     x: float
     y: float
@@ -42,6 +50,7 @@ class Tip(NamedTuple):
 
 @cache
 def paler(colour: str, share: float = 0.58) -> str:
+    """Return a colour mixed with this share of white."""
     if colour == "none":
         return colour
     red, green, blue = (value + (1 - value) * share for value in to_rgb(colour))
@@ -49,9 +58,20 @@ def paler(colour: str, share: float = 0.58) -> str:
 
 
 def pale(style: Style) -> Style:
+    """Return a style's paler form, for what is still to come."""
     return style._replace(
         fill=paler(style.fill), edge=paler(style.edge, 0.4), hatch_colour=paler(style.hatch_colour)
     )
+
+
+def ink_on(colour: str) -> str:
+    """Return the colour for text on a fill."""
+    return WHITE if colour in (NAVY, RED) else INK
+
+
+def circle(centre: tuple[float, float], radius: float, corners: int = 60) -> Points:
+    """Return points around a circle, clockwise from its top."""
+    return [(centre[0] + dx * radius, centre[1] + dy * radius) for dx, dy in _star(corners)]
 
 
 def _star(corners: int, inner: float = 1, turn: float = 0, size: float = 1) -> Points:
@@ -81,13 +101,13 @@ SHAPES: dict[str, Points] = {
 
 
 @cache
-def reach_of(shape: str) -> tuple[float, float]:
-    """How far a mark of size 1 goes to the left and to the right."""
+def extent_of(shape: str) -> tuple[float, float]:
+    """Return how far a mark of size 1 goes to the left and to the right."""
     return min(x for x, _ in SHAPES[shape]), max(x for x, _ in SHAPES[shape])
 
 
 class Sketch:
-    """`y` runs down from the top. `lines` is the drawing in words."""
+    """Shapes, labels and tooltips, with `y` running down. `lines` says the same in words."""
 
     def __init__(self, width: float, height: float = 0) -> None:
         self.width, self.height = width, height
@@ -97,18 +117,36 @@ class Sketch:
         self.lines: list[str] = []
 
     def shape(self, style: Style, points: Points, closed: bool = True) -> None:
+        """Add a polygon."""
         self.outlines.setdefault(style, []).append((points, closed))
 
     def box(self, style: Style, left: float, top: float, right: float, bottom: float) -> None:
+        """Add a rectangle."""
         self.shape(style, [(left, top), (right, top), (right, bottom), (left, bottom)])
 
     def line(self, style: Style, *points: tuple[float, float]) -> None:
+        """Add a line through the points."""
         self.shape(style, points, closed=False)
 
     def mark(self, style: Style, shape: str, x: float, y: float, size: float) -> None:
+        """Add one of `SHAPES`, centred on a point."""
         self.shape(style, [(x + dx * size, y + dy * size) for dx, dy in SHAPES[shape]])
 
+    def write(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        align: Align = "left",
+        colour: str = INK,
+        bold: bool = False,
+    ) -> None:
+        """Add a label."""
+        self.labels.append(Label(x, y, text, size, align, colour, bold))
+
     def figure(self) -> Figure:
+        """Build a new matplotlib figure of the sketch."""
         size = (self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH)
         # Opaque, to stay legible in a dark theme; and not through pyplot, which would keep it.
         figure = Figure(size, facecolor="white")
@@ -119,12 +157,11 @@ class Sketch:
             vertices: list[tuple[float, float]] = []
             codes = []
             for points, closed in outlines:
-                vertices += [*points, *points[:closed]]
-                codes += [
-                    Path.MOVETO,
-                    *[Path.LINETO] * (len(points) - 1),
-                    *[Path.CLOSEPOLY] * closed,
-                ]
+                vertices += points
+                codes += [Path.MOVETO] + [Path.LINETO] * (len(points) - 1)
+                if closed:
+                    vertices.append(points[0])
+                    codes.append(Path.CLOSEPOLY)
             patch = PathPatch(
                 Path(vertices, codes),
                 facecolor=style.fill,

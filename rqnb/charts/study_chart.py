@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rqnb.charts.battle_map import FRAME, GRID, SIDES
-from rqnb.charts.key import GREY, RED
-from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
+from rqnb.charts.key import FRAME, GRID, colours_of, look_of
+from rqnb.charts.lettering import INK, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import Sketch, Style, Tip, paler
+from rqnb.charts.sketch import (
+    GREY,
+    RED,
+    WHITE,
+    Sketch,
+    Style,
+    Tip,
+    paler,
+)
 from rqnb.model.errors import InputError
 from rqnb.model.names import opening
 from rqnb.studies.advice import Advice
@@ -18,9 +25,13 @@ from rqnb.studies.results import Record, Simulation, Study, counted_share, varie
 WIDTH, EDGE, ROW = 660, 8, 17
 TRACK = Style("#eef0f3", layer=0)
 WHISKER, ZERO = Style(edge=INK, width=1.2, layer=4), Style(edge=GREY, width=1, layer=1)
+MOST_DEATHS = 12
+"""In a comparison, only so many are shown: those whose chance changes most."""
+LEFT, RIGHT, PLOT_HEIGHT = 46, WIDTH - 14, 170
+WINNING, LOSING = "#1f5c99", "#c2571a"
 
 
-class Figure(NamedTuple):
+class Estimate(NamedTuple):
     """A share or a difference, with its interval."""
 
     name: str
@@ -28,19 +39,20 @@ class Figure(NamedTuple):
     low: float
     high: float
     text: str
-    colour: str = GREY
-
-
-def colours_of(sides: Sequence[str]) -> dict[str, str]:
-    return {side: SIDES[number % len(SIDES)][1] for number, side in enumerate(sides)}
+    colour: str
 
 
 class Report:
+    """A page that is filled from the top with paragraphs, and with estimates on a scale."""
+
     def __init__(self, in_words: str) -> None:
         self.sketch, self.top = Sketch(WIDTH), 4.0
         self.sketch.lines = in_words.split("\n")
 
-    def say(self, text: str, size: float = 11, colour: str = GREY, bold: bool = False) -> None:
+    def paragraph(
+        self, text: str, size: float = 11, colour: str = GREY, bold: bool = False
+    ) -> None:
+        """Add wrapped text, and move down past it."""
         room = WIDTH - 2 * EDGE
         for line in wrapped(text, room / (1.15 if bold else 1), size):
             self.write(EDGE, fitted(line, room, size, bold), size, colour, bold)
@@ -49,40 +61,41 @@ class Report:
     def write(
         self, x: float, text: str, size: float = 11, colour: str = INK, bold: bool = False
     ) -> None:
-        self.sketch.labels.append(Label(x, self.top + 8, text, size, "left", colour, bold))
+        """Write text on the present row."""
+        self.sketch.write(x, self.top + 8, text, size, "left", colour, bold)
 
     def name(self, text: str, right: float) -> None:
+        """Write a name on the present row, ending short of `right`."""
         name = fitted(text, right - EDGE - 8, 11)
-        self.sketch.labels.append(Label(right - 8, self.top + 8, name, 11, "right"))
-
-    def heading(self, text: str) -> None:
-        self.top += 7
-        self.say(text, 11, INK, bold=True)
+        self.sketch.write(right - 8, self.top + 8, name, 11, "right")
 
     def bar(self, left: float, right: float, share: float, colour: str) -> None:
+        """Draw a share as a bar on the present row."""
         top, bottom = self.top + 2, self.top + 14
         self.sketch.box(TRACK, left, top, right, bottom)
         if share:
             end = left + max(1, share * (right - left))
             self.sketch.box(Style(paler(colour, 0.4)), left, top, end, bottom)
 
-    def _span(self, figures: Sequence[Figure], most: float) -> tuple[float, float]:
-        """What the names and the figures leave for the scale."""
-        names, texts = ([width_of(one[n], 11) for one in figures] for n in (0, 4))
-        return EDGE + 9 + min(most, max(names)), WIDTH - EDGE - 10 - max(texts)
+    def _scale_ends(self, figures: Sequence[Estimate], most: float) -> tuple[float, float]:
+        """Return the room that the names and the figures leave for the scale."""
+        names = max(width_of(one.name, 11) for one in figures)
+        texts = max(width_of(one.text, 11) for one in figures)
+        return EDGE + 9 + min(most, names), WIDTH - EDGE - 10 - texts
 
-    def shares(self, figures: Sequence[Figure], most_for_names: float = 190) -> None:
-        left, right = self._span(figures, most_for_names)
+    def shares(self, figures: Sequence[Estimate], most_for_names: float = 190) -> None:
+        """Add a row for each share: a bar, with its interval."""
+        left, right = self._scale_ends(figures, most_for_names)
         for one in figures:
             self.name(one.name, left)
             self.bar(left, right, one.value, one.colour)
-            self._whisker(*(left + end * (right - left) for end in (one.low, one.high)))
+            self._whisker(left + one.low * (right - left), left + one.high * (right - left))
             self.write(right + 8, one.text)
             self.top += ROW
 
-    def differences(self, figures: Sequence[Figure]) -> None:
-        """About a line at 0. A hollow dot is one whose interval holds 0."""
-        left, right = self._span(figures, 190)
+    def differences(self, figures: Sequence[Estimate]) -> None:
+        """Add a row for each difference. A hollow dot is one whose interval holds 0."""
+        left, right = self._scale_ends(figures, 190)
         widest = max(max(-one.low, one.high) for one in figures) * 100
         reach = next((n for n in (1, 2, 4, 6, 10, 20, 30, 40, 60) if n >= widest), 100)
 
@@ -93,11 +106,11 @@ class Report:
         for points in (-reach, -reach / 2, 0, reach / 2, reach):
             self.sketch.line(GRID if points else ZERO, (x(points), self.top), (x(points), bottom))
             text = f"{points:+g}".replace("-", "−") if points else "0"
-            self.sketch.labels.append(Label(x(points), bottom + 8, text, 10, "center", GREY))
+            self.sketch.write(x(points), bottom + 8, text, 10, "center", GREY)
         for one in figures:
             self.name(one.name, left)
             self._whisker(x(100 * one.low), x(100 * one.high))
-            fill = "#ffffff" if one.low <= 0 <= one.high else one.colour
+            fill = WHITE if one.low <= 0 <= one.high else one.colour
             dot = Style(fill, one.colour, 1.5, 5)
             self.sketch.mark(dot, "circle", x(100 * one.value), self.top + 8, 4.5)
             self.write(right + 8, one.text)
@@ -111,49 +124,44 @@ class Report:
             self.sketch.line(WHISKER, (x, y - 3), (x, y + 3))
 
     def finished(self) -> Picture:
+        """Return the page as a picture."""
         self.sketch.height = round(self.top + 6)
         return Picture(self.sketch)
 
 
-MOST_DEATHS = 12
-"""In a comparison, only so many are shown: those whose chance changes most."""
-
-
 def study_chart(study: Study) -> Picture:
+    """Draw a simulation, a comparison or a sweep."""
     if isinstance(study, Sweep):
         return sweep_chart(study)
     report = Report(repr(study))
     if isinstance(study, Comparison):
-        _differences(report, study)
+        _comparison(report, study)
     elif isinstance(study, Simulation):
-        _fates(report, study)
+        _simulation(report, study)
     report.top += 4
     for text in (*study.preamble(), study.worth_watching()):
-        report.say(text, 10)
+        report.paragraph(text, 10)
     return report.finished()
 
 
 def _shares(study: Simulation | Comparison) -> list[Record]:
-    """Draws are left out if there were none."""
+    """Return the records of each side's wins, and of draws if there were any."""
     drawn = any(study.tally.sums[setup, (DRAWS, "")] for setup in (0, 1))
     return [one for one in study.records if one["side"] or (one["measure"] == DRAWS and drawn)]
 
 
-def _fates(report: Report, study: Simulation) -> None:
+def _simulation(report: Report, study: Simulation) -> None:
     colours = colours_of(study.sides)
     deaths = [study.record(0, (ANY_DEAD, side)) for side in colours]
-    report.say("Who wins, and who dies", 12, INK, bold=True)
-    report.shares(
-        [
-            Figure(
-                study.label(one),
-                *(one[key] for key in ("value", "low", "high")),
-                text="{} ({} to {})".format(*study.figures(one)),
-                colour=RED if one in deaths else colours.get(one["side"], GREY),
-            )  # type: ignore[misc]
-            for one in (*_shares(study), *deaths)
-        ]
-    )
+    report.paragraph("Who wins, and who dies", 12, INK, bold=True)
+    estimates = []
+    for one in _shares(study) + deaths:
+        text = "{} ({} to {})".format(*study.figures(one))
+        colour = RED if one in deaths else colours.get(one["side"], GREY)
+        estimates.append(
+            Estimate(study.label(one), one["value"], one["low"], one["high"], text, colour)
+        )
+    report.shares(estimates)
     left, report.top = 150, report.top + 7
     step = (WIDTH - EDGE - left) / len(FATES)
     report.write(EDGE, "At the end", bold=True)
@@ -169,68 +177,70 @@ def _fates(report: Report, study: Simulation) -> None:
     report.top += ROW + 4
     means = (one for one in study.records if one["measure"] in COUNTS)
     told = ", ".join(f"{study.label(one)} {one['value']:.1f}" for one in means)
-    report.say(f"On average: {told}.", 10)
+    report.paragraph(f"On average: {told}.", 10)
 
 
-def _differences(report: Report, study: Comparison) -> None:
+def _comparison(report: Report, study: Comparison) -> None:
     colours = colours_of(study.sides)
     named = [(study.label(one), one) for one in (*_shares(study), *study.deaths())]
     each = [(f"{name} dead", study.paired(("dead", id))) for id, name in study.in_both().items()]
     if len(each) > len(colours):
         named += sorted(each, key=lambda pair: -abs(pair[1]["difference"]))[:MOST_DEATHS]
-    report.say(study.verdict, 12, INK, bold=True)
-    report.heading("The change, in points in 100, with 95% intervals")
-    report.differences(
-        [
-            Figure(
-                opening(name),
-                *(one[key] for key in ("difference", "low", "high")),
-                text=f"{one['base']:.1%} → {one['changed']:.1%}",
-                colour=RED if "dead" in one["measure"] else colours.get(one["side"], GREY),
-            )  # type: ignore[misc]
-            for name, one in named
-        ]
-    )
+    report.paragraph(study.verdict, 12, INK, bold=True)
+    report.top += 7
+    report.paragraph("The change, in points in 100, with 95% intervals", 11, INK, bold=True)
+    estimates = []
+    for name, one in named:
+        text = f"{one['base']:.1%} → {one['changed']:.1%}"
+        colour = RED if "dead" in one["measure"] else colours.get(one["side"], GREY)
+        estimates.append(
+            Estimate(opening(name), one["difference"], one["low"], one["high"], text, colour)
+        )
+    report.differences(estimates)
     told = ", ".join(
         f"{study.label(one)} {one['base']:.1f} ({change_words(one['difference'], one['measure'])})"
         for one in study.records
         if one["measure"] in COUNTS
     )
-    report.say(f"On average: {told}.", 10)
+    report.paragraph(f"On average: {told}.", 10)
 
 
 def advice_chart(advice: Advice) -> Picture:
+    """Draw each option's chance of winning."""
     report = Report(repr(advice))
-    report.say(advice.question, 12, INK, bold=True)
-    report.say(advice.verdict, 11, INK)
+    report.paragraph(advice.question, 12, INK, bold=True)
+    report.paragraph(advice.verdict, 11, INK)
     report.top += 6
     figures = [
-        Figure(one.text, one.win, one.low, one.high, one.figures(), SIDES[0][1])
+        Estimate(one.text, one.win, one.low, one.high, one.figures(), look_of(0)[1])
         for one in advice.options
     ]
     if figures:
         report.shares(figures, most_for_names=330)
-    report.say(f"{advice.fights:,} fights, seed {advice.seed}. Clear losers got fewer.", 10)
+    report.paragraph(f"{advice.fights:,} fights, seed {advice.seed}. Clear losers got fewer.", 10)
     return report.finished()
-
-
-LEFT, RIGHT, PLOT_HEIGHT = 46, WIDTH - 14, 170
-WINNING, LOSING = "#1f5c99", "#c2571a"
 
 
 def sweep_chart(sweep: Sweep) -> Picture:
+    """Draw the result of `rqnb.sweep`, and return it as a picture.
+
+    The chances of winning and of a death are lines over one thing, or a map over two.
+    """
     if not (isinstance(sweep, Sweep) and sweep.fights):
         raise InputError("sweep_chart draws the result of a sweep that has played some fights.")
     report = Report(repr(sweep))
-    report.say(sweep.verdict, 12, INK, bold=True)
-    (_lines if isinstance(sweep.what, str) else _heat)(report, sweep)
+    report.paragraph(sweep.verdict, 12, INK, bold=True)
+    if isinstance(sweep.what, str):
+        _lines(report, sweep)
+    else:
+        _heat_map(report, sweep)
     for text in sweep.preamble():
-        report.say(text, 10)
+        report.paragraph(text, 10)
     return report.finished()
 
 
-def _along(values: Sequence[Any]) -> list[float]:
-    """Numbers stand at their distances, and anything else in its order."""
+def _x_positions(values: Sequence[Any]) -> list[float]:
+    """Place numbers at their distances along the axis, and anything else in its order."""
     try:
         along = [float(value) for value in values]
     except (TypeError, ValueError):
@@ -240,22 +250,22 @@ def _along(values: Sequence[Any]) -> list[float]:
 
 
 def _ticks(report: Report, xs: Sequence[float], values: Sequence[Any], what: str) -> None:
-    written, labels = 0.0, report.sketch.labels
+    written = 0.0
     room = max(66, 2 * min(WIDTH - max(xs), (RIGHT - LEFT) / len(xs) / 2) - 8)
     for x, value in sorted(zip(xs, map(value_words, values), strict=True)):
         text = fitted(value, room, 10)
         if x - width_of(text, 10) / 2 > written + 4:
-            labels.append(Label(x, report.top + 10, text, 10, "center", GREY))
+            report.sketch.write(x, report.top + 10, text, 10, "center", GREY)
             written = x + width_of(text, 10) / 2
     name = fitted(opening(varied_words(what)), 500, 11)
-    labels.append(Label((LEFT + RIGHT) / 2, report.top + 25, name, 11, "center"))
+    report.sketch.write((LEFT + RIGHT) / 2, report.top + 25, name, 11, "center")
     report.top += 35
 
 
 def _lines(report: Report, sweep: Sweep) -> None:
-    sketch, xs, first = report.sketch, _along(sweep.values), sweep.first_side
+    sketch, xs, first = report.sketch, _x_positions(sweep.values), sweep.first_side
     sides = sweep.sides
-    curves = [(("wins", side), *SIDES[n % len(SIDES)]) for n, side in enumerate(sides)]
+    curves = [(("wins", side), *look_of(n)) for n, side in enumerate(sides)]
     curves.append(((ANY_DEAD, first), "cross", RED))
     room, top = (RIGHT - LEFT) / len(curves), report.top + 26
 
@@ -264,7 +274,7 @@ def _lines(report: Report, sweep: Sweep) -> None:
 
     for share in (0, 0.25, 0.5, 0.75, 1):
         sketch.line(GRID, (LEFT, y(share)), (RIGHT, y(share)))
-        sketch.labels.append(Label(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY))
+        sketch.write(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY)
     sketch.box(FRAME, LEFT, y(1), RIGHT, y(0))
     for number, (measure, shape, colour) in enumerate(curves):
         records = [sweep.record(index, measure) for index in range(len(xs))]
@@ -272,41 +282,41 @@ def _lines(report: Report, sweep: Sweep) -> None:
         ends = [[(x, y(one[end])) for x, one, _ in points] for end in ("high", "value", "low")]
         sketch.shape(Style(colour + "30", layer=1.5), ends[0] + ends[2][::-1])
         sketch.line(Style(edge=colour, width=1.6, dashed=measure[0] == ANY_DEAD), *ends[1])
-        marker, name = Style(colour, "#ffffff", 0.8, 5), opening(sweep.label(records[0]))
+        marker, name = Style(colour, WHITE, 0.8, 5), opening(sweep.label(records[0]))
         for x, record, value in points:
             sketch.mark(marker, shape, x, y(record["value"]), 4)
             text = f"{name}: {record['value']:.1%} at {value_words(value)}"
             sketch.tips.append(Tip(x - 6, y(record["value"]) - 6, 12, 12, text))
         x = LEFT + number * room
         sketch.mark(marker, shape, x + 5, top - 14, 4.5)
-        sketch.labels.append(Label(x + 15, top - 14, fitted(name, room - 22, 11), 11))
+        sketch.write(x + 15, top - 14, fitted(name, room - 22, 11), 11)
     report.top = y(0)
     _ticks(report, xs, sweep.values, sweep.things[0])
 
 
-def _heat(report: Report, sweep: Sweep) -> None:
+def _heat_map(report: Report, sweep: Sweep) -> None:
     sketch, side, left = report.sketch, sweep.first_side, 110
     across, down = (list(dict.fromkeys(each)) for each in zip(*sweep.values, strict=True))
     width, height = (RIGHT - left) / len(across), 34
-    report.say(f"Wins for {side}, and under that the chance of a death among {side}.")
+    report.paragraph(f"Wins for {side}, and under that the chance of a death among {side}.")
     report.top += 4
     report.write(EDGE, fitted(opening(varied_words(sweep.things[1])), 500, 11))
     report.top += 19
     for row in reversed(down):
         top = report.top
         name = fitted(value_words(row), left - 16, 10)
-        sketch.labels.append(Label(left - 8, top + height / 2, name, 10, "right", GREY))
+        sketch.write(left - 8, top + height / 2, name, 10, "right", GREY)
         for number, column in enumerate(across):
             index, x = sweep.values.index((column, row)), left + number * width
             wins, dead = (sweep.record(index, (one, side))["value"] for one in ("wins", ANY_DEAD))
             lead = round(abs(wins - 0.5) * 2, 1)
             shade = paler(WINNING if wins > 0.5 else LOSING, 1 - 0.62 * lead)
-            sketch.box(Style(shade, "#ffffff", layer=1), x, top, x + width, top + height)
+            sketch.box(Style(shade, WHITE, layer=1), x, top, x + width, top + height)
             texts = counted_share(wins, sweep.fights), f"† {counted_share(dead, sweep.fights)}"
             sketch.tips.append(Tip(x, top, width, height, f"{column}, {row}: {', '.join(texts)}"))
             for text, size, y in zip(texts, (12, 9), (top + 11, top + 25), strict=True):
                 if width_of(text, size) < width - 3:
-                    sketch.labels.append(Label(x + width / 2, y, text, size, "center"))
+                    sketch.write(x + width / 2, y, text, size, "center")
         report.top += height
     xs = [left + (number + 0.5) * width for number in range(len(across))]
     _ticks(report, xs, across, sweep.things[0])

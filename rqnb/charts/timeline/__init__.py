@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import ceil
 
 from rqnb.charts.key import draw_key
-from rqnb.charts.lettering import Label, fitted, width_of
+from rqnb.charts.lettering import fitted, width_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import Sketch
 from rqnb.charts.timeline.phases import PhaseStrip
 from rqnb.charts.timeline.rows import Row, When, rows_of
-from rqnb.charts.timeline.strike_ranks import Strip
+from rqnb.charts.timeline.strike_ranks import StrikeRankStrip
 from rqnb.charts.timeline.strip import (
     MARGIN,
     NAME_SIZE,
@@ -17,7 +17,7 @@ from rqnb.charts.timeline.strip import (
     TIGHT,
     Sizes,
     Stretch,
-    draw_fortunes,
+    draw_forecast,
 )
 from rqnb.files.nodes import Node
 from rqnb.model.dice import whole_number
@@ -45,44 +45,45 @@ def timeline(
     end: int | None = None,
     forecast: int = 0,
 ) -> Picture:
-    """Each fight so far, in strips like a musical score. `.save("fight.png")` exports it.
+    """Draw the timeline of one fight or several, and return it as a picture.
 
     `start` and `end` are the first and last time to draw: strike ranks, or under phases rounds.
     `forecast` adds the chance of winning, found by playing so many fights on from each blow.
+    `title` replaces the scenario's. The picture's `.save("fight.png")` exports it.
     """
-    sheet = _Sheet(WIDTH, fights)
+    page = _Page(WIDTH, fights)
     for fight in fights:
         name = fight.scenario.title if title is None else title
-        sheet.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
-        first, last = _part(fight, start, end)
+        page.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
+        first, last = _time_range(fight, start, end)
         rows = rows_of(node_of(fight), fight.rules, first)
-        line = _fortunes_of(fight, forecast)
-        stretches = _stretches(fight, first, last, sheet, alone=len(fights) == 1)
+        line = _forecast_of(fight, forecast)
+        stretches = _stretches(fight, first, last, page, alone=len(fights) == 1)
         for stretch in stretches:
-            shown = [row for row in rows if stretch is stretches[0] or _matters(row, stretch)]
+            shown = [row for row in rows if stretch is stretches[0] or _needs_row(row, stretch)]
             roomy = len(fights) == 1 and not fight.rules.axis.phases
-            sheet.strip(fight, shown, stretch, ROOMY if roomy else TIGHT, line)
-    return sheet.finished()
+            page.strip(fight, shown, stretch, ROOMY if roomy else TIGHT, line)
+    return page.finished()
 
 
-def _fortunes_of(fight: Fight, forecast: object) -> list[WinChances]:
+def _forecast_of(fight: Fight, forecast: object) -> list[WinChances]:
     with at("forecast"):
         fights = USUAL_FORECAST if forecast is True else whole_number(forecast or 0)
         if not 0 <= fights <= MOST_FORECAST:
             raise InputError(f"it is 0 to {MOST_FORECAST:,} fights from each blow, not {fights}.")
-    fortunes, node = WinCounts(), node_of(fight)
+    wins, node = WinCounts(), node_of(fight)
     for stop in checkpoints_before(node) if fights else ():
-        for _ in fortunes.playing(stop.node, fights):
+        for _ in wins.playing(stop.node, fights):
             pass
-    return fortunes.line_to(node) if fights else []
+    return wins.line_to(node) if fights else []
 
 
-def _part(fight: Fight, start: object, end: object) -> tuple[int, int]:
-    """The first and last time to draw, of those that the fight has."""
+def _time_range(fight: Fight, start: object, end: object) -> tuple[int, int]:
+    """Return the first and last time to draw, of those that the fight has."""
     node, axis = node_of(fight), fight.rules.axis
     first, last = (1, max(1, node.state.time)) if axis.phases else (0, _horizon(node))
     if axis.phases and node.prompt:
-        last = max([last, *(item.due for item in node.state.agenda if item.is_action)])
+        last = max([last] + [item.due for item in node.state.agenda if item.is_action])
     with at("start"):
         since = first if start is None else whole_number(start)
     with at("end"):
@@ -94,55 +95,59 @@ def _part(fight: Fight, start: object, end: object) -> tuple[int, int]:
     return max(first, since), min(last, until)
 
 
-def _stretches(fight: Fight, first: int, last: int, sheet: "_Sheet", alone: bool) -> list[Stretch]:
-    """The time cut into strips of one scale, so the last may be short."""
-    left, axis = sheet.left, fight.rules.axis
+def _stretches(fight: Fight, first: int, last: int, page: "_Page", alone: bool) -> list[Stretch]:
+    """Cut a range of time into strips of one scale, so that the last may be short."""
+    left, axis = page.left, fight.rules.axis
     if axis.phases:
         pairs = [(start, min(start + 1, last)) for start in range(first, last + 1, 2)]
-        return [Stretch(a, b, a, left, left + sheet.room * (b - a + 1) / 2) for a, b in pairs]
+        return [Stretch(a, b, a, left, left + page.room * (b - a + 1) / 2) for a, b in pairs]
     length, step = max(1, last - first), axis.round_length or 5
     even = ceil(length / ceil(length / (SPAN + 4)) / step) * step
-    span = max(SHORTEST_SPAN, length if length <= SPAN + 4 else min(even, SPAN)) if alone else SPAN
-    pairs = [
-        (start, min(start + span, first + length)) for start in range(first, first + length, span)
-    ]
-    # A fight that is over needs no strip for the margin after its end.
-    pairs = pairs[:1] + [(a, b) for a, b in pairs[1:] if not fight.over or a < fight.time]
-    return [
-        Stretch(a, b, a + (a > first), left, left + sheet.room * (b - a) / span) for a, b in pairs
-    ]
+    span = SPAN
+    if alone:
+        span = max(SHORTEST_SPAN, length if length <= SPAN + 4 else min(even, SPAN))
+    stretches = []
+    for start in range(first, first + length, span):
+        if start > first and fight.over and start >= fight.time:
+            break  # The margin after a fight's end needs no strip.
+        end = min(start + span, first + length)
+        right = left + page.room * (end - start) / span
+        stretches.append(Stretch(start, end, start + 1 if start > first else start, left, right))
+    return stretches
 
 
 def present(
     fight: Fight, width: int = WIDTH, back: int = 0, line: Sequence[WinChances] = ()
 ) -> Picture:
-    """The time around now, or `back` before it. Its cost does not depend on the fight's length."""
-    sheet = _Sheet(width, [fight])
+    """Draw the time around now, or `back` before it, at a cost that no fight's length changes."""
+    page = _Page(width, [fight])
     back = max(0, min(back, furthest_back(fight, width)))
-    start, end = (time - back for time in _window(fight, sheet.room))
+    start, end = (time - back for time in _window(fight, page.room))
     rows = rows_of(node_of(fight), fight.rules, start)
-    stretch = Stretch(start, end, start, sheet.left, sheet.left + sheet.room)
+    stretch = Stretch(start, end, start, page.left, page.left + page.room)
     sizes = ROOMY if len(rows) <= 2 else TIGHT
     if len(rows) > MOST_ROWS_IN_VIEW:
-        rows = [row for row in rows if _matters(row, stretch)] or rows
-    sheet.strip(fight, rows, stretch, sizes, line)
-    return sheet.finished(key_lines=2)
+        rows = [row for row in rows if _needs_row(row, stretch)] or rows
+    page.strip(fight, rows, stretch, sizes, line)
+    return page.finished(key_lines=2)
 
 
 def furthest_back(fight: Fight, width: int = WIDTH) -> int:
-    """The `back` at which `present` shows the fight's beginning."""
-    return _window(fight, _Sheet(width, [fight]).room)[0] - bool(fight.rules.axis.phases)
+    """Return the `back` at which `present` shows the fight's beginning."""
+    start, _ = _window(fight, _Page(width, [fight]).room)
+    return start - 1 if fight.rules.axis.phases else start
 
 
 def pixels_per_step(fight: Fight, width: int = WIDTH) -> float:
-    """How far `present` moves for one more `back`: a strike rank, or under phases a round."""
-    room = _Sheet(width, [fight]).room
+    """Return how far `present` moves for one more `back`: a strike rank, or a round of phases."""
+    room = _Page(width, [fight]).room
     start, end = _window(fight, room)
-    return room / (end - start + bool(fight.rules.axis.phases))
+    steps = end - start + 1 if fight.rules.axis.phases else end - start
+    return room / steps
 
 
 def _window(fight: Fight, room: float) -> tuple[int, int]:
-    """The first and last time around now that fit in so many pixels."""
+    """Return the first and last time around now that fit in so many pixels."""
     node, axis = node_of(fight), fight.rules.axis
     now = node.state.time
     if axis.phases:
@@ -150,13 +155,13 @@ def _window(fight: Fight, room: float) -> tuple[int, int]:
     span = max(12, min(SPAN, int(room / RANK_WIDTH)))
     # Moving a few at a time keeps the picture still for most clicks.
     stride = axis.round_length if 0 < axis.round_length <= span / 2 else 4
-    ahead = -((span - _horizon(node)) // stride)
+    ahead = ceil((_horizon(node) - span) / stride)
     start = max(0, min(ahead, (now - span // 4) // stride)) * stride
     return start, start + span
 
 
 def _horizon(node: Node) -> int:
-    """The last strike rank worth showing."""
+    """Return the last strike rank worth showing."""
     state = node.state
     if not node.prompt:
         return state.time + 4
@@ -164,7 +169,7 @@ def _horizon(node: Node) -> int:
     return min(max([state.time + AHEAD, *dues]), state.time + FURTHEST_AHEAD)
 
 
-class _Sheet:
+class _Page:
     """Strips one under another, with one key for them all."""
 
     def __init__(self, width: int, fights: Sequence[Fight]) -> None:
@@ -172,9 +177,8 @@ class _Sheet:
             raise InputError("a timeline needs one fight or several.")
         states = [node_of(fight).state for fight in fights]
         names = (opening(state.label(id)) for state in states for id in state.combatants)
-        self.left = min(
-            max(106, width * 0.18), max([80, *(width_of(name, NAME_SIZE) + 19 for name in names)])
-        )
+        widest = max((width_of(name, NAME_SIZE) for name in names), default=0)
+        self.left = min(max(106, width * 0.18), max(80, widest + 19))
         self.room = width - self.left - MARGIN
         self.sketch, self.top = Sketch(width), 0.0
         self.used: dict[str, set[str]] = {}
@@ -182,7 +186,7 @@ class _Sheet:
     def heading(self, title: str) -> None:
         if title:
             text = fitted(title, self.sketch.width - 12, 14, bold=True)
-            self.sketch.labels.append(Label(6, self.top + 14, text, 14, bold=True))
+            self.sketch.write(6, self.top + 14, text, 14, bold=True)
             self.top += 22
 
     def strip(
@@ -197,17 +201,17 @@ class _Sheet:
         state = node.state if node.prompt else None
         now = f", now {clock.when(state)}" if state else ""
         self.sketch.lines.append(f"Timeline, {axis.unit} {stretch.start} to {stretch.end}{now}")
-        strip: Strip | PhaseStrip
+        strip: StrikeRankStrip | PhaseStrip
         if axis.phases:
             strip = PhaseStrip(self.sketch, rows, self.top, stretch, sizes)
             strip.draw(axis, When(state.time, clock.stamp(state)["phase"]) if state else None)
         else:
-            strip = Strip(self.sketch, rows, self.top, stretch, sizes)
+            strip = StrikeRankStrip(self.sketch, rows, self.top, stretch, sizes)
             strip.draw(axis, state.time if state else None)
         self.top = strip.bottom + 3
         if line:
             until = When(node.state.time, clock.stamp(node.state).get("phase", ""))
-            self.top = draw_fortunes(strip, line, node.state.winner, until)
+            self.top = draw_forecast(strip, line, node.state.winner, until)
         for name, labels in strip.used.items():
             self.used.setdefault(name, set()).update(labels)
 
@@ -216,8 +220,8 @@ class _Sheet:
         return Picture(self.sketch)
 
 
-def _matters(row: Row, stretch: Stretch) -> bool:
-    """Someone whose fate an earlier strip has told needs no row, until something befalls him."""
+def _needs_row(row: Row, stretch: Stretch) -> bool:
+    """Return False for one whose fate an earlier strip told, unless more befalls him here."""
     start, end, last = stretch.first, stretch.end, row.absences[-1] if row.absences else None
     return (
         not (last and last.reason and not last.end and last.start.time < start)

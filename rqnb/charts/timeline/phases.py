@@ -2,28 +2,38 @@
 
 from collections import Counter
 
-from rqnb.charts.key import BORDER, CANCELLED, GREY, RED, mark_of
-from rqnb.charts.lettering import INK, Label, fitted, width_of
-from rqnb.charts.sketch import Style, Tip, pale
+from rqnb.charts.key import BORDER, CANCELLED, mark_of
+from rqnb.charts.lettering import INK, fitted, width_of
+from rqnb.charts.sketch import (
+    GREY,
+    NAVY,
+    RED,
+    WHITE,
+    Style,
+    Tip,
+    pale,
+)
 from rqnb.charts.timeline.rows import Bar, Row, When
-from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Frame, Lane
+from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
 from rqnb.rules.rq3.clock import Axis
 
 CHIP = Style("#e9f0f7")
-BADGE = Style("#2f4b6e", layer=5)
+BADGE = Style(NAVY, layer=5)
 PRESENT = Style("#fff6d6", layer=0.5)
 QUIET_WIDTH, END_WIDTH = 44, 26
 """Of a phase in which nobody does anything, and of the round's end, where the clocks tick."""
 SIZE = 9
+MOVE_TURNS = ("charge", "retreat")
 
 Cell = list[tuple[Row, Bar]]
 """The turns of one phase, in their order."""
 
 
-class PhaseStrip(Frame):
+class PhaseStrip(Strip):
     """The rounds from `start` to `end`, both included."""
 
     def draw(self, axis: Axis, now: When | None) -> None:
+        """Draw each round's columns, the turns in them, and each row's lower lane."""
         self.phases = [name for name, _ in axis.phases]
         self.columns: dict[When, tuple[float, float]] = {}
         cells = self._cells()
@@ -36,7 +46,8 @@ class PhaseStrip(Frame):
         for when, cell in cells.items():
             place = 0
             for row, bar in cell:
-                place += bar.outcome != "cancelled"
+                if bar.outcome != "cancelled":
+                    place += 1
                 # Last round's spell can land in the phase in which he shoots.
                 own = [one for whose, one in cell if whose is row]
                 left, right = self.columns[when]
@@ -45,8 +56,8 @@ class PhaseStrip(Frame):
                 self._turn(row, bar, place, tops[row.id], left, left + share)
                 busy[row.id].take(left, left + share)
         for row, top in self.rows:
-            self.absences(row, top, busy[row.id])
-            self.fortunes(row, top)
+            self.draw_absences(row, top, busy[row.id])
+            self.draw_lower_lane(row, top)
         for x in (*lefts.values(), self.right):
             self.upright(HEAVY_RULE, x, self.top - 24, self.bottom)
 
@@ -66,19 +77,19 @@ class PhaseStrip(Frame):
         for row, _ in self.rows:
             own: dict[When, list[Bar]] = {}
             for bar in row.bars:
-                own.setdefault(When(bar.due, bar.about["in_phase"]), []).append(bar)
+                own.setdefault(When(bar.due, bar.phase), []).append(bar)
             for when in own.keys() & cells.keys():
                 # What he gave up is shown only if nothing took its place.
-                standing = [bar for bar in own[when] if bar.outcome != "cancelled"]
-                cells[when] += [(row, bar) for bar in standing or own[when][-1:]]
+                kept = [bar for bar in own[when] if bar.outcome != "cancelled"]
+                cells[when] += [(row, bar) for bar in kept or own[when][-1:]]
         return {when: sorted(cell, key=lambda turn: turn[1].turn) for when, cell in cells.items()}
 
     def _round(
         self, number: int, left: float, width: float, cells: dict[When, Cell], now: When | None
     ) -> None:
-        """Its headings and columns. Quiet phases give up room, once the round is past."""
+        """Draw a round's headings and columns. Once it is past, quiet phases give up room."""
         sketch, top = self.sketch, self.top
-        sketch.labels.append(Label(left + 5, top - 19, f"Round {number}", 10, bold=True))
+        sketch.write(left + 5, top - 19, f"Round {number}", 10, bold=True)
         sketch.tips.append(
             Tip(left, top - 26, width, 26, f"Go to round {number}", ("time", number))
         )
@@ -93,11 +104,11 @@ class PhaseStrip(Frame):
             right = left + (QUIET_WIDTH if when in quiet else wide * shares[when])
             if when == now:
                 sketch.box(PRESENT, left, top - 13, right, self.bottom)
-            text = when.phase.capitalize() + " (now)" * (when == now)
+            text = when.phase.capitalize()
+            if when == now:
+                text += " (now)"
             colour = GREY if when in quiet else INK
-            sketch.labels.append(
-                Label((left + right) / 2, top - 7, text, 9.5, "center", colour, when == now)
-            )
+            sketch.write((left + right) / 2, top - 7, text, 9.5, "center", colour, when == now)
             sketch.line(RULE, (right, top - 13), (right, self.bottom))
             self.columns[when], left = (left, right), right
         self.columns[When(number, "end")] = left, left + END_WIDTH
@@ -109,20 +120,20 @@ class PhaseStrip(Frame):
         sketch.lines.append(f"  {'-' if bar.outcome == 'cancelled' else place}. {told}")
         if bar.outcome == "hold":
             middle = (left + right) / 2, top + 1 + height / 2
-            sketch.labels.append(Label(*middle, "hold", SIZE, "center", GREY))
+            sketch.write(*middle, "hold", SIZE, "center", GREY)
         else:
             self._chip(bar, place, left + 2, top + 2, right - 2, top + height)
 
     def _chip(
         self, bar: Bar, place: int, left: float, top: float, right: float, bottom: float
     ) -> None:
-        """His place and his deed, and below them how it came out and the reason for the place."""
+        """Draw a turn's box: its place and deed, above its outcome and the place's reasons."""
         sketch, pending = self.sketch, bar.outcome == "pending"
         middle = (top + bottom) / 2
         upper, lower = (top + middle) / 2 + 0.3, (middle + bottom) / 2 - 0.5
         badge = max(13, width_of(str(place), SIZE) + 3)
-        x, reasons = left + badge + 3, list(bar.about["why"])
-        colour = GREY if pending else RED if bar.about.get("damage") else INK
+        x, reasons = left + badge + 3, list(bar.reasons)
+        colour = GREY if pending else RED if bar.damage else INK
         if bar.outcome == "cancelled":
             sketch.box(CANCELLED._replace(width=0.8), left, top, right, bottom)
             x, reasons, colour = left + 4, ["cancelled"], GREY
@@ -130,23 +141,21 @@ class PhaseStrip(Frame):
             for style in (CHIP, BORDER):
                 sketch.box(pale(style) if pending else style, left, top, right, bottom)
             sketch.box(pale(BADGE) if pending else BADGE, left, top, left + badge, middle)
-            ink = INK if pending else "#ffffff"
-            sketch.labels.append(Label(left + badge / 2, upper, str(place), SIZE, "center", ink))
-            if bar.action not in ("charge", "retreat"):
+            ink = INK if pending else WHITE
+            sketch.write(left + badge / 2, upper, str(place), SIZE, "center", ink)
+            if bar.action not in MOVE_TURNS:
                 self.mark(mark_of(bar.outcome), left + 7.5, lower + 0.5, 3.5)
         room = right - x - 1.5
         while len(reasons) > 1 and width_of(", ".join(reasons), SIZE) > room:
             reasons.pop()
-        sketch.labels.append(Label(x, upper, _deed(bar, room), SIZE, "left", colour))
-        sketch.labels.append(
-            Label(x, lower, fitted(", ".join(reasons), room, SIZE), SIZE, "left", GREY)
-        )
+        sketch.write(x, upper, _deed(bar, room), SIZE, "left", colour)
+        sketch.write(x, lower, fitted(", ".join(reasons), room, SIZE), SIZE, "left", GREY)
 
 
 def _deed(bar: Bar, room: float) -> str:
-    if bar.outcome == "pending" and bar.action in ("charge", "retreat"):
+    if bar.outcome == "pending" and bar.action in MOVE_TURNS:
         texts = ["to move"]
-    elif bar.action in ("charge", "retreat"):
+    elif bar.action in MOVE_TURNS:
         manner = bar.outcome.replace("keep distance", "away")
         texts = [bar.result.replace(bar.outcome, manner), manner]
     else:

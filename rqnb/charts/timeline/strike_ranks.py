@@ -1,13 +1,22 @@
 """A strip of the timeline in strike ranks: each action is a bar, made of its terms."""
 
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
-from rqnb.charts.key import BORDER, CANCELLED, FILLS, GREY, MARKS, RED, fill_of, mark_of
+from rqnb.charts.key import BORDER, CANCELLED, FILLS, MARKS, fill_of, mark_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
-from rqnb.charts.sketch import Style, Tip, pale, reach_of
+from rqnb.charts.sketch import (
+    GREY,
+    RED,
+    Style,
+    Tip,
+    extent_of,
+    ink_on,
+    pale,
+)
 from rqnb.charts.timeline.rows import Bar, Row, When
-from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Frame, Lane
+from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
 from rqnb.rules.rq3.clock import Axis
 
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=0.6)
@@ -15,6 +24,8 @@ NOW = Style(edge=INK, width=1.4, layer=2)
 
 
 class Piece(NamedTuple):
+    """A part of a bar: its name in `FILLS`, its times, its number and its term's label."""
+
     fill: str
     start: int
     end: int
@@ -23,10 +34,10 @@ class Piece(NamedTuple):
 
 
 def pieces_of(bar: Bar) -> list[Piece]:
-    """The bar's stretches. A term that saves time shortens those before it."""
+    """Cut a bar into its terms. One that saves time shortens those before it."""
     pieces: list[Piece] = []
     at = bar.terms[0].value
-    for fill, group in groupby(bar.terms[1:], lambda term: fill_of(term.label)):
+    for fill, group in groupby(bar.terms[1:], fill_of):
         terms = list(group)
         for part in [terms] if fill in ("aim", "split") else [[term] for term in terms]:
             length = sum(term.value for term in part)
@@ -42,10 +53,11 @@ def pieces_of(bar: Bar) -> list[Piece]:
     return pieces
 
 
-class Strip(Frame):
+class StrikeRankStrip(Strip):
     """The strike ranks from `start` to `end`."""
 
     def draw(self, axis: Axis, now: int | None) -> None:
+        """Draw the axis, the rows, the ends of rounds and the line for now."""
         self.rounds = axis.round_length
         self.scale = (self.right - self.left) / (self.end - self.start)
         now = now if now is not None and self.first <= now <= self.end else None
@@ -54,55 +66,55 @@ class Strip(Frame):
             self._row(row, top)
         for time in range(self.start, self.end + 1):
             if self.rounds and time % self.rounds == 0:
-                self.upright(HEAVY_RULE, self.x(time), self.top, self.bottom)
+                self.upright(HEAVY_RULE, self._x(time), self.top, self.bottom)
         if now is not None:
-            self.upright(NOW, self.x(now), self.top - 1, self.bottom + 2)
+            self.upright(NOW, self._x(now), self.top - 1, self.bottom + 2)
 
-    def named(self, time: int) -> str:
-        """Where there are rounds, the strike rank within its round."""
+    def _rank_name(self, time: int) -> str:
+        """Format a time: where there are rounds, as the rank within its round."""
         return str((time - 1) % self.rounds + 1 if self.rounds and time else time)
 
-    def x(self, time: float) -> float:
+    def _x(self, time: float) -> float:
         return self.left + (min(max(time, self.start), self.end) - self.start) * self.scale
 
     def x_of(self, when: When) -> float:
-        return self.x(when.time)
+        return self._x(when.time)
 
     def _axis(self, now: int | None) -> None:
         sketch, rounds, y = self.sketch, self.rounds, self.top - 7
         widest = width_of(str(rounds or self.end), 9) + 4
         every = next((n for n in (1, 2) if n * self.scale >= widest), 5)
-        sketch.labels.append(Label(self.left - 14, y, "strike rank", 9, "right", GREY))
+        sketch.write(self.left - 14, y, "strike rank", 9, "right", GREY)
         for time in range(self.start, self.end + 1):
-            x, major = self.x(time), time % (rounds or 5) == 0
+            x, major = self._x(time), time % (rounds or 5) == 0
             sketch.line(RULE if major else FINE_RULE, (x, self.top), (x, self.bottom))
             area = x - self.scale / 2, self.top - 16, self.scale, 16
-            sketch.tips.append(Tip(*area, f"Go to SR {self.named(time)}", ("time", time)))
+            sketch.tips.append(Tip(*area, f"Go to SR {self._rank_name(time)}", ("time", time)))
             if time % every == 0:
                 colour = INK if major or time == now else GREY
-                sketch.labels.append(
-                    Label(x, y, self.named(time), 9, "center", colour, time == now)
-                )
+                sketch.write(x, y, self._rank_name(time), 9, "center", colour, time == now)
         above = Lane(self.left - 14, sketch.width)
         if now is not None:
-            sketch.labels.append(Label(self.x(now), y - 12, "now", 10, "center", INK, True))
-            above.take(self.x(now) - 18, self.x(now) + 18)
-        for number in range(self.start // rounds, -(-self.end // rounds)) if rounds else ():
+            sketch.write(self._x(now), y - 12, "now", 10, "center", INK, True)
+            above.take(self._x(now) - 18, self._x(now) + 18)
+        if not rounds:
+            return
+        for number in range(self.start // rounds, ceil(self.end / rounds)):
             name = f"round {number + 1}"
-            gaps = above.gaps(self.x(number * rounds), self.x((number + 1) * rounds))
+            gaps = above.gaps(self._x(number * rounds), self._x((number + 1) * rounds))
             left, right = max(gaps, key=lambda gap: gap[1] - gap[0], default=(0, 0))
             if right - left > width_of(name, 10):
-                sketch.labels.append(Label((left + right) / 2, y - 12, name, 10, "center", GREY))
+                sketch.write((left + right) / 2, y - 12, name, 10, "center", GREY)
 
     def _row(self, row: Row, top: float) -> None:
         self.sketch.lines.append(row.name)
         busy, inside = Lane(self.left, self.right), Lane(self.left, self.right)
-        written, standing = self.left - 16, []
+        written, drawn = self.left - 16, []
         for bar in sorted(row.bars, key=lambda bar: bar.due):
             if bar.due < self.first or (bar.terms[0].value >= self.end and bar.due > self.end):
                 continue
             self.sketch.lines.append(f"  {bar}")
-            left, right = self.x(bar.terms[0].value), self.x(bar.due)
+            left, right = self._x(bar.terms[0].value), self._x(bar.due)
             if bar.outcome == "cancelled":
                 y, half = top + self.sizes.bar + self.sizes.half_bar + 2.3, 2.0
                 self.sketch.line(CANCELLED, (min(left, right - 6), y), (right, y))
@@ -111,7 +123,7 @@ class Strip(Frame):
                 y, half = top + self.sizes.bar, self.sizes.half_bar
                 self._bar(bar, y, inside)
                 busy.take(left - 2, right + 7)
-                standing.append(bar)
+                drawn.append(bar)
                 if bar.due <= self.end or bar.outcome == "pending":
                     written = self._caption(bar, right, top + self.sizes.caption, written)
             left = min(left + 6, right - 6)
@@ -119,17 +131,17 @@ class Strip(Frame):
             self.sketch.tips.append(
                 Tip(left, y - half, right + 6 - left, 2 * half, told, row.pick(bar))
             )
-        for bar in standing:
+        for bar in drawn:
             for piece in pieces_of(bar):
                 self._number(piece, top + self.sizes.bar, bar.outcome == "pending", inside)
-        self.absences(row, top, busy)
-        self.fortunes(row, top)
+        self.draw_absences(row, top, busy)
+        self.draw_lower_lane(row, top)
 
     def _bar(self, bar: Bar, y: float, inside: Lane) -> None:
-        """`inside` is told of each edge and mark, which the numbers must keep clear of."""
+        """Draw a bar. `inside` notes each edge and mark, for the numbers to avoid."""
         half = self.sizes.half_bar
         for piece in pieces_of(bar):
-            left, right = self.x(piece.start), self.x(piece.end)
+            left, right = self._x(piece.start), self._x(piece.end)
             if left < right:
                 self.used.setdefault(piece.fill, set()).add(piece.label)
                 for style in (FILLS[piece.fill], BORDER):
@@ -138,15 +150,16 @@ class Strip(Frame):
                 inside.take(left - 0.5, left + 0.5)
                 inside.take(right - 0.5, right + 0.5)
         if bar.due <= self.end:
-            name, x = mark_of(bar.outcome), self.x(bar.due)
+            name, x = mark_of(bar.outcome), self._x(bar.due)
             self.mark(name, x, y, self.sizes.mark)
-            inside.take(*(x + side * self.sizes.mark for side in reach_of(MARKS[name][0])))
+            left, right = extent_of(MARKS[name][0])
+            inside.take(x + left * self.sizes.mark, x + right * self.sizes.mark)
 
     def _number(self, piece: Piece, y: float, faint: bool, inside: Lane) -> None:
-        gaps = inside.gaps(self.x(piece.start), self.x(piece.end))
+        gaps = inside.gaps(self._x(piece.start), self._x(piece.end))
         if len(gaps) != 1:
             return  # It is off the strip, or shares its place with another bar.
-        [(left, right)], size, style = gaps, self.sizes.type, FILLS[piece.fill]
+        [(left, right)], size, style = gaps, self.sizes.type_size, FILLS[piece.fill]
         for text in (piece.text, str(piece.end - piece.start)):
             x, half = (left + right) / 2, width_of(text, size) / 2
             if 2 * half + 1 < right - left:
@@ -154,20 +167,20 @@ class Strip(Frame):
                     clear = Style(style.fill, layer=3.5)
                     shade = pale(clear) if faint else clear
                     self.sketch.box(shade, x - half - 0.5, y - 5, x + half + 0.5, y + 5)
-                colour = "#ffffff" if piece.fill == "melee or DEX SR" and not faint else INK
-                self.sketch.labels.append(Label(x, y, text, size, "center", colour))
+                colour = INK if faint else ink_on(style.fill)
+                self.sketch.write(x, y, text, size, "center", colour)
                 inside.take(left, right)
                 return
 
     def _caption(self, bar: Bar, x: float, y: float, written: float) -> float:
-        """Its strike rank, after the longest caption that fits. Gives where the writing ends."""
-        size, due = self.sizes.type, self.named(bar.due)
+        """Write a bar's time after the longest caption that fits, and return the end."""
+        size, due = self.sizes.type_size, self._rank_name(bar.due)
         half = width_of(due, size, True) / 2
         x = min(x, self.sketch.width - 2 - half)
         if x - half < written + 6:
             return written
-        colour = GREY if bar.outcome == "pending" else RED if bar.about.get("damage") else INK
-        self.sketch.labels.append(Label(x, y, due, size, "center", colour, True))
+        colour = GREY if bar.outcome == "pending" else RED if bar.damage else INK
+        self.sketch.write(x, y, due, size, "center", colour, True)
         for caption in bar.captions(fitted(bar.target.removeprefix("the "), 90, size)):
             label = Label(x - half - 4, y, f"{caption} on", size, "right", colour)
             if label.left >= max(written + 8, self.left - 8):

@@ -6,25 +6,43 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rqnb.charts.key import GREEN, GREY, HEALTH, MARKS, RED
-from rqnb.charts.lettering import INK, Label, fitted, width_of
-from rqnb.charts.sketch import Sketch, Style, Tip, paler
-from rqnb.charts.study_chart import colours_of
+from rqnb.charts.key import HEALTH, MARKS, colours_of
+from rqnb.charts.lettering import INK, fitted, width_of
+from rqnb.charts.sketch import (
+    GREEN,
+    GREY,
+    RED,
+    Sketch,
+    Style,
+    Tip,
+    paler,
+)
 from rqnb.charts.timeline.rows import Row, Tick, When, hp
 from rqnb.model.names import opening
 from rqnb.studies.forecasts import WinChances, turning_point
 
+RULE = Style(edge="#d5dae0", width=0.7, layer=1)
+HEAVY_RULE = Style(edge="#8a949e", width=1, layer=2)
+ABSENT = Style("#eceef1", layer=0)
+AXIS_HEIGHT, MARGIN = 27, 14
+NAME_SIZE = 12
+FORECAST_HEIGHT, FORECAST_CAPTION = 46, 15
+TURNING_POINT = Style("#ffd24d", INK, 1, 7)
+
 
 class Lane:
+    """A line across a chart, on which each thing takes room that nothing else may have."""
+
     def __init__(self, left: float, right: float) -> None:
         self.left, self.right = left, right
         self._taken: list[tuple[float, float]] = []
 
     def take(self, left: float, right: float) -> None:
+        """Mark a stretch as taken."""
         insort(self._taken, (left, right))
 
     def gaps(self, left: float, right: float) -> list[tuple[float, float]]:
-        """The free stretches between two places, from left to right."""
+        """Return the free stretches between two places, from left to right."""
         left, right = max(left, self.left), min(right, self.right)
         gaps = []
         for start, end in self._taken:
@@ -35,22 +53,20 @@ class Lane:
             left = max(left, end)
         return [*gaps, (left, right)] if left < right else gaps
 
+    def first_gap(self, left: float, right: float, width: float) -> float | None:
+        """Return where the first free stretch wider than `width` begins."""
+        return next((start for start, end in self.gaps(left, right) if end - start > width), None)
+
     def is_free(self, left: float, right: float) -> bool:
+        """Return whether all of a stretch is free."""
         return self.gaps(left, right) == [(left, right)]
-
-
-RULE = Style(edge="#d5dae0", width=0.7, layer=1)
-HEAVY_RULE = Style(edge="#8a949e", width=1, layer=2)
-ABSENT = Style("#eceef1", layer=0)
-AXIS_HEIGHT, MARGIN = 27, 14
-NAME_SIZE = 12
 
 
 class Sizes(NamedTuple):
     """A row's measures. The places of its lanes are from its top."""
 
     height: float
-    type: float
+    type_size: float
     caption: float
     bar: float
     half_bar: float
@@ -72,8 +88,8 @@ class Stretch(NamedTuple):
     right: float
 
 
-class Frame(ABC):
-    """The rows, their names and the rules between them. `used` gathers what the key must show."""
+class Strip(ABC):
+    """Named rows over a stretch of time. `used` gathers what the key must show."""
 
     def __init__(
         self, sketch: Sketch, rows: Sequence[Row], top: float, stretch: Stretch, sizes: Sizes
@@ -91,16 +107,17 @@ class Frame(ABC):
             name, side = row.name, row.side
             if width_of(name, NAME_SIZE) > self.left - 18:
                 name = fitted(opening(name.removeprefix("The ")), self.left - 18, NAME_SIZE)
-            sketch.labels.append(Label(self.left - 12, y + sizes.bar, name, NAME_SIZE, "right"))
+            sketch.write(self.left - 12, y + sizes.bar, name, NAME_SIZE, "right")
             named = f"{row.name} ({row.side})"
             sketch.tips.append(Tip(0, y, self.left - 8, sizes.height, named, ("who", row.id)))
         sketch.line(HEAVY_RULE, (4, self.bottom), (self.right, self.bottom))
 
     @abstractmethod
     def x_of(self, when: When) -> float:
-        """Where something that happened then is drawn, at the furthest on the strip's edge."""
+        """Return where a time is drawn, at the furthest on the strip's edge."""
 
     def mark(self, name: str, x: float, y: float, size: float, faint: bool = False) -> None:
+        """Draw one of `MARKS`, and note it for the key."""
         shape, style = MARKS[name]
         if faint:
             style, size = style._replace(fill=paler(style.fill, 0.75), edge=style.fill), size * 0.85
@@ -108,7 +125,7 @@ class Frame(ABC):
         self.used.setdefault(name, set())
 
     def upright(self, style: Style, x: float, top: float, bottom: float) -> None:
-        """A line that breaks for every label so far."""
+        """Draw a vertical line that breaks for every label so far."""
         line = Lane(top, bottom)
         for label in self.sketch.labels[self._first_label :]:
             if label.left - 2 < x < label.right + 2:
@@ -116,8 +133,8 @@ class Frame(ABC):
         for start, end in line.gaps(top, bottom):
             self.sketch.line(style, (x, start), (x, end))
 
-    def absences(self, row: Row, top: float, busy: Lane) -> None:
-        """Grey for time out of the fight. His fate goes on it, or failing that under his name."""
+    def draw_absences(self, row: Row, top: float, busy: Lane) -> None:
+        """Grey a row's time out of the fight, with the reason on it or under the name."""
         sketch, sizes = self.sketch, self.sizes
         for start, end, reason in row.absences:
             if start.time > self.end or (end and end.time < self.first):
@@ -128,36 +145,33 @@ class Frame(ABC):
             if not reason:
                 continue
             sketch.lines.append(f"  {row.name}: {reason} from {max(start.time, self.start)}")
-            need = width_of(reason, 10) + 10
-            if x := next((x for x, to in busy.gaps(left, right) if to - x > need), None):
-                sketch.labels.append(Label(x + 6, top + sizes.bar, reason, 10, "left", GREY))
+            if x := busy.first_gap(left, right, width_of(reason, 10) + 10):
+                sketch.write(x + 6, top + sizes.bar, reason, 10, "left", GREY)
             elif not end or end.time > self.end:
                 text = fitted(reason, self.left - 14, 9)
-                sketch.labels.append(
-                    Label(self.left - 12, top + sizes.lower, text, 9, "right", GREY)
-                )
+                sketch.write(self.left - 12, top + sizes.lower, text, 9, "right", GREY)
 
-    def fortunes(self, row: Row, top: float) -> None:
-        """The lower lane: a band as high as his hit points, and marks for what befell him."""
+    def draw_lower_lane(self, row: Row, top: float) -> None:
+        """Draw a band as high as a row's hit points, and the marks for its ticks."""
         y, lane = top + self.sizes.lower, Lane(self.left, self.sketch.width - 1)
         ticks = [tick for tick in row.ticks if self.first <= tick.when.time <= self.end]
         ticks.sort(key=lambda tick: self.x_of(tick.when))
-        heaps = [list(heap) for _, heap in groupby(ticks, lambda tick: self.x_of(tick.when))]
-        places = [self._marks(heap, y, lane) for heap in heaps]
-        for heap, (left, right) in zip(heaps, places, strict=True):
-            self._tell(heap, left, right, y, lane)
-        self._health(row, top, lane)
+        groups = [list(group) for _, group in groupby(ticks, lambda tick: self.x_of(tick.when))]
+        places = [self._marks(group, y, lane) for group in groups]
+        for group, (left, right) in zip(groups, places, strict=True):
+            self._label_marks(group, left, right, y, lane)
+        self._hit_point_band(row, top, lane)
         if ticks:
             self.sketch.lines.append(f"  {row.name}: {', '.join(map(str, ticks))}")
 
-    def _marks(self, heap: list[Tick], y: float, lane: Lane) -> tuple[float, float]:
-        """Marks of one time stand side by side. Gives the room that they take."""
-        size, step = 4, min(8.5, 26 / len(heap))
-        half = step * (len(heap) - 1) / 2
-        middle = min(self.x_of(heap[0].when), lane.right - half - 5)
+    def _marks(self, group: list[Tick], y: float, lane: Lane) -> tuple[float, float]:
+        """Draw the marks of one time side by side, and return the room that they take."""
+        size, step = 4, min(8.5, 26 / len(group))
+        half = step * (len(group) - 1) / 2
+        middle = min(self.x_of(group[0].when), lane.right - half - 5)
         middle = max(middle, self.left + half - 4)
         # Those with words go last, next to their label.
-        for number, tick in enumerate(sorted(heap, key=lambda tick: bool(tick.words))):
+        for number, tick in enumerate(sorted(group, key=lambda tick: bool(tick.words))):
             x = middle - half + number * step
             self.mark(tick.kind, x, y, size, tick.pending)
             self.sketch.tips.append(Tip(x - size, y - 5, 2 * size, 10, tick.text))
@@ -165,30 +179,34 @@ class Frame(ABC):
         lane.take(left, right)
         return left, right
 
-    def _tell(self, heap: list[Tick], left: float, right: float, y: float, lane: Lane) -> None:
-        """The most that fits beside the marks, on their right if it can be."""
-        kinds = {tick.kind for tick in heap}
+    def _label_marks(
+        self, group: list[Tick], left: float, right: float, y: float, lane: Lane
+    ) -> None:
+        """Write the most that fits beside some marks, on their right if it can be."""
+        kinds = {tick.kind for tick in group}
         colour = RED if kinds & {"wound", "bleed", "hazard"} else GREEN if "heal" in kinds else INK
-        points = [hp(tick.hit_points) for tick in heap if tick.hit_points is not None][-1:]
-        told = (", ".join(tick.words[n] for tick in heap if tick.words) for n in (0, 1))
-        texts = [": ".join(filter(None, [words, *points])) for words in (*told, "")]
+        points = [hp(tick.hit_points) for tick in group if tick.hit_points is not None][-1:]
+        long = ", ".join(tick.words[0] for tick in group if tick.words)
+        short = ", ".join(tick.words[1] for tick in group if tick.words)
+        texts = [": ".join(filter(None, [words, *points])) for words in (long, short, "")]
         for text in filter(None, texts):
             width = width_of(text, 9)
             for x in (right + 1, left - 1 - width):
                 room = (x, x + width + 3) if x > left else (x - 8, x + width)
                 if lane.is_free(*room):
                     lane.take(*room)
-                    self.sketch.labels.append(Label(x, y, text, 9, "left", colour))
+                    self.sketch.write(x, y, text, 9, "left", colour)
                     return
 
-    def _health(self, row: Row, top: float, lane: Lane) -> None:
+    def _hit_point_band(self, row: Row, top: float, lane: Lane) -> None:
         coming = next((one for one in row.absences if not one.reason), None)
         left = self.x_of(coming.end or When(self.end + 1)) if coming else self.left
         if left >= self.right:
             return
         before = [points for when, points in row.hit_points if when.time < self.first]
         later = [one for one in row.hit_points if self.first <= one[0].time <= self.end]
-        steps = [(left, before[-1]), *((max(left, self.x_of(at)), points) for at, points in later)]
+        steps = [(left, before[-1])]
+        steps += [(max(left, self.x_of(when)), points) for when, points in later]
         floor = top + self.sizes.height
         outline = [(left, floor)]
         for (x, points), (to, _) in zip(steps, [*steps[1:], (self.right, 0)], strict=True):
@@ -198,19 +216,15 @@ class Frame(ABC):
         self.used.setdefault("hit points", set())
         text = hp(before[-1])
         until = steps[1][0] if later else self.right
-        need = width_of(text, 9) + 10
-        if x := next((x for x, to in lane.gaps(left, until) if to - x > need), 0):
-            self.sketch.labels.append(Label(x + 3, top + self.sizes.lower, text, 9, "left", GREY))
+        if start := lane.first_gap(left, until, width_of(text, 9) + 10):
+            self.sketch.write(start + 3, top + self.sizes.lower, text, 9, "left", GREY)
 
 
-FORECAST_HEIGHT, CAPTION = 46, 15
-TURN = Style("#ffd24d", "#1f2933", 1, 7)
-
-
-def draw_fortunes(strip: Frame, line: Sequence[WinChances], winner: str | None, now: When) -> float:
-    """Gives where it ends. Of two sides only the first is drawn, since the other mirrors it."""
+def draw_forecast(strip: Strip, line: Sequence[WinChances], winner: str | None, now: When) -> float:
+    """Draw each side's chance of winning under a strip, and return its bottom."""
     sketch, top = strip.sketch, strip.bottom + 6
     colours = colours_of(list(line[-1].chances))
+    # Of two sides only the first is drawn, since the other mirrors it.
     sides = list(colours) if len(colours) > 2 else list(colours)[:1]
 
     def y(chance: float) -> float:
@@ -219,16 +233,14 @@ def draw_fortunes(strip: Frame, line: Sequence[WinChances], winner: str | None, 
     for chance, rule in ((0, HEAVY_RULE), (0.5, RULE), (1, RULE)):
         sketch.line(rule, (strip.left, y(chance)), (strip.right, y(chance)))
     for text, height in (("100%", top + 2), ("0", y(0) - 3)):
-        sketch.labels.append(Label(strip.left - 4, height, text, 8, "right", GREY))
-    named = [("chance to win", GREY), *((side, colours[side]) for side in sides)]
+        sketch.write(strip.left - 4, height, text, 8, "right", GREY)
+    named = [("chance to win", GREY)] + [(side, colours[side]) for side in sides]
     for row, (text, colour) in enumerate(named[:4]):
         room, height = strip.left - 16, top + 14 + 10 * row
-        sketch.labels.append(
-            Label(strip.left - 12, height, fitted(text, room, 9), 9, "right", colour)
-        )
+        sketch.write(strip.left - 12, height, fitted(text, room, 9), 9, "right", colour)
     shown = [one for one in line if one.time < strip.first][-1:]
     shown += [one for one in line if strip.first <= one.time <= strip.end]
-    xs = [*(strip.x_of(When(one.time, one.phase)) for one in shown), strip.x_of(now)]
+    xs = [strip.x_of(When(one.time, one.phase)) for one in shown] + [strip.x_of(now)]
     spans = [(one, a, max(a, b)) for one, a, b in zip(shown, xs, xs[1:], strict=False)]
     for side in sides if shown else ():
         steps = [(x, y(one.chances[side])) for one, a, b in spans for x in (a, b)]
@@ -243,11 +255,11 @@ def draw_fortunes(strip: Frame, line: Sequence[WinChances], winner: str | None, 
         sketch.tips.append(
             Tip(left, top, max(3, right - left), FORECAST_HEIGHT, f"{one.cause}: {chances}")
         )
-    return _mark_the_turn(strip, line, winner, sides, y)
+    return _mark_turning_point(strip, line, winner, sides, y)
 
 
-def _mark_the_turn(
-    strip: Frame,
+def _mark_turning_point(
+    strip: Strip,
     line: Sequence[WinChances],
     winner: str | None,
     sides: list[str],
@@ -261,11 +273,11 @@ def _mark_the_turn(
     if not strip.first <= after.time <= strip.end:
         return y(0) + 3
     middle = (before.chances[side] + after.chances[side]) / 2
-    sketch.mark(TURN, "star", strip.x_of(When(after.time, after.phase)), y(middle), 5)
+    sketch.mark(TURNING_POINT, "star", strip.x_of(When(after.time, after.phase)), y(middle), 5)
     was, became = (one.said(side) for one in (before, after))
     text = f"The turn: {after.cause}. {side}: {was} → {became}"
     sketch.lines.append(text)
-    sketch.mark(TURN, "star", strip.left + 5, y(0) + 10, 3.5)
+    sketch.mark(TURNING_POINT, "star", strip.left + 5, y(0) + 10, 3.5)
     caption = fitted(text, sketch.width - strip.left - 20, 10)
-    sketch.labels.append(Label(strip.left + 14, y(0) + 10, caption, 10))
-    return y(0) + CAPTION + 3
+    sketch.write(strip.left + 14, y(0) + 10, caption, 10)
+    return y(0) + FORECAST_CAPTION + 3

@@ -5,8 +5,8 @@ from html import escape
 
 import ipywidgets as W
 
+from rqnb.charts.key import colours_of
 from rqnb.charts.odds_chart import odds_chart
-from rqnb.charts.study_chart import colours_of
 from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.odds.odds import odds
