@@ -8,17 +8,7 @@ from rqnb.charts.key import FRAME, GRID, look_of
 from rqnb.charts.lettering import INK, Align, Label, fitted, width_of
 from rqnb.charts.map_spacing import NameTags, fanned
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import (
-    GREY,
-    ROUND_STEPS,
-    WHITE,
-    Box,
-    Sketch,
-    Style,
-    Tip,
-    circle,
-    paler,
-)
+from rqnb.charts.sketch import GREY, ROUND_STEPS, WHITE, Box, Sketch, Style, Tip, circle, paler
 from rqnb.files.nodes import Event, Node
 from rqnb.model.character import Point
 from rqnb.model.errors import InputError
@@ -63,7 +53,8 @@ class MapLayout:
         if not everyone:
             raise InputError("nobody in this fight has a position, so there is no map.")
         shown = [who for who in everyone if who.status not in ("coming", "removed")]
-        self._sides = list(dict.fromkeys(one.side for one in self.state.combatants.values()))
+        sides = dict.fromkeys(one.side for one in self.state.combatants.values())
+        self._looks = {side: look_of(number) for number, side in enumerate(sides)}
         self._crowded = len(shown) > CROWD
         self._size = 4.0 if self._crowded else 7.0
         paths = _last_paths(node, clock.round_length())
@@ -135,18 +126,15 @@ class MapLayout:
         """Draw the key. Sides give way to the rest, as their names may be many and long."""
         x, y = float(LEFT), self.sketch.height - 9
         room = self.frame[2] - x - sum(width_of(text, 9.5) + 24 for *_, text in self._key)
-        sides = self._sides[: int(room // 55)]
+        sides = list(self._looks.items())[: int(room // 55)]
         entries = [
             (Style(colour), shape, fitted(side, room / len(sides) - 24, 9.5))
-            for side, (shape, colour) in zip(sides, map(self._look, sides), strict=True)
+            for side, (shape, colour) in sides
         ]
         for style, shape, text in entries + self._key:
             self.sketch.mark(style, shape, x + 5, y, 4.5)
             self.sketch.write(x + 14, y, text, 9.5)
             x += width_of(text, 9.5) + 24
-
-    def _look(self, side: str) -> tuple[str, str]:
-        return look_of(self._sides.index(side))
 
     def _size_of(self, who: Combatant) -> float:
         return self._size * (1.25 if who.sheet.mount else 1)
@@ -166,7 +154,7 @@ class MapLayout:
             self._key.append((FAN, "circle", "fanned out"))
 
     def _token(self, who: Combatant, asked: bool) -> None:
-        (shape, colour), (x, y) = self._look(who.side), self._spots[who.id]
+        (shape, colour), (x, y) = self._looks[who.side], self._spots[who.id]
         size = self._size_of(who)
         if who.status == "in":
             edge = "none" if self._crowded else WHITE
@@ -203,14 +191,13 @@ class MapLayout:
 
     def _path(self, move: Event) -> None:
         who = self.state.combatants[move["actor_id"]]
-        colour = paler(self._look(who.side)[1], 0.35)
+        colour = paler(self._looks[who.side][1], 0.35)
         style = Style(edge=colour, width=1.4, layer=3, dashed=move["manner"] != "charge")
         is_there = who.id in self._spots and who.position and dist(who.position, move["to"]) < SLACK
         end = self._spots[who.id] if is_there else self.at(move["to"])
         self._arrow(self.at(move["from"]), end, style)
-        self.sketch.lines.append(
-            f"Path: {self._label(who)}, {move['manner']} from {point(move['from'])}"
-        )
+        start = point(move["from"])
+        self.sketch.lines.append(f"Path: {self._label(who)}, {move['manner']} from {start}")
 
     def _proposal(self, fight: Fight, who: Combatant, move: Intent) -> None:
         if not (route := route_of(fight, move)):
@@ -218,7 +205,7 @@ class MapLayout:
         why, end = why_short(fight, move, route), self.at(route.end)
         if route.metres > SLACK:
             self._arrow(self._spots[who.id], end, PROPOSED)
-            self.sketch.mark(Style(WHITE, INK, 1.4, 8.5), self._look(who.side)[0], *end, 4.5)
+            self.sketch.mark(Style(WHITE, INK, 1.4, 8.5), self._looks[who.side][0], *end, 4.5)
             self._tags.keep_clear(end, 6.5)
             self.sketch.lines.append(f"Proposed: {route.metres:.1f} m to {point(route.end)}")
         text = fitted(f"Moves {route.metres:.1f} m. {why}", self.frame[2] - LEFT, 10)
@@ -237,7 +224,7 @@ class MapLayout:
             self._tags.lines += pairwise([*head, tip])
 
     def _name(self, who: Combatant, asked: bool) -> None:
-        colour = self._look(who.side)[1] if who.status == "in" else GREY
+        colour = self._looks[who.side][1] if who.status == "in" else GREY
         hasty = self._crowded and not asked
         for room in (110,) if hasty else (110, 50):
             label = Label(*self._spots[who.id], self._label(who, room), 10, "left", colour, asked)

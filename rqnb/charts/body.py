@@ -5,16 +5,7 @@ from functools import lru_cache
 
 from rqnb.charts.lettering import INK, width_of
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import (
-    RED,
-    WHITE,
-    Box,
-    Points,
-    Sketch,
-    Style,
-    Tip,
-    ink_on,
-)
+from rqnb.charts.sketch import RED, WHITE, Box, Points, Sketch, Style, Tip, ink_on
 from rqnb.model.bodies import PARTS, Plan, side_of, words_in
 from rqnb.model.state import Combatant
 from rqnb.model.terms import signed

@@ -38,9 +38,8 @@ def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
         f"HP {signed(who.hit_points)} of {who.max_hit_points}{magic}",
         f"fatigue {signed(who.fatigue_points)}{luck}",
     ]
-    lines += [
-        f'<span class="rqnb-bad">{escape(one)}</span>' for one in _troubles(who, state, rules)
-    ]
+    for trouble in _troubles(who, state, rules):
+        lines.append(f'<span class="rqnb-bad">{escape(trouble)}</span>')
     figures = {name: one.traits for name, one in modifiers_on(state, who).items()}
     effects = ", ".join(effect_words(name, figures.get(name, {})) for name in who.effects)
     notes = effects, _spells_for_gm(who, rules), _next_action(who, state, rules)

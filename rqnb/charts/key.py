@@ -3,15 +3,7 @@
 from collections.abc import Sequence
 
 from rqnb.charts.lettering import INK, fitted, width_of
-from rqnb.charts.sketch import (
-    GREEN,
-    GREY,
-    NAVY,
-    RED,
-    WHITE,
-    Sketch,
-    Style,
-)
+from rqnb.charts.sketch import GREEN, GREY, NAVY, RED, WHITE, Sketch, Style
 from rqnb.model.terms import Kind, Term
 
 # Every side is dark, and only the map's "engaged" is light, so that they differ in grey too.
@@ -86,6 +78,8 @@ _NAMES = {
 _PLAIN = ("hit points", "wound", "heal", "pending", "done", "away", "movement", "other", "hit")
 """What a key that is short of room leaves out first, as the chart's own words explain it."""
 LINE = 14
+Used = dict[str, set[str]]
+"""The fills and marks that a chart has drawn, with the terms' labels that each fill stood for."""
 
 
 def look_of(side: int) -> tuple[str, str]:
@@ -108,11 +102,10 @@ def mark_of(outcome: str) -> str:
     return outcome if outcome in MARKS else _MARK_OF.get(outcome, "done")
 
 
-def draw_key(sketch: Sketch, top: float, used: dict[str, set[str]], lines: int = 0) -> float:
+def draw_key(sketch: Sketch, top: float, used: Used, lines: int = 0) -> float:
     """Draw a key to the fills and marks that were used, and return its bottom.
 
-    `used` has the labels that each fill stood for. With `lines` the key takes just so many,
-    so that what lies below it stays still.
+    With `lines` it takes just so many, so that what lies below it stays still.
     """
     texts = {
         name: fitted(", ".join(sorted(used[name])[:3]) or _NAMES.get(name, name), 200, 9.5)

@@ -7,13 +7,7 @@ from math import cos, dist, hypot, inf, pi, sin
 from typing import NamedTuple
 
 from rqnb.charts.lettering import Label, width_of
-from rqnb.charts.sketch import (
-    GREY,
-    WHITE,
-    Box,
-    Sketch,
-    Style,
-)
+from rqnb.charts.sketch import GREY, WHITE, Box, Sketch, Style
 from rqnb.model.character import Point
 from rqnb.model.ground import middle
 

@@ -7,16 +7,7 @@ from math import ceil
 from rqnb.charts.body import HEIGHT, WIDTH, boxes_of, outline
 from rqnb.charts.lettering import INK, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import (
-    GREY,
-    NAVY,
-    RED,
-    ROUND_STEPS,
-    Sketch,
-    Style,
-    Tip,
-    paler,
-)
+from rqnb.charts.sketch import GREY, NAVY, RED, ROUND_STEPS, Sketch, Style, Tip, paler
 from rqnb.model.catalogue import body
 from rqnb.odds.exact import per_cent
 from rqnb.odds.odds import Odds, Stroke

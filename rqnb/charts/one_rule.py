@@ -12,30 +12,10 @@ from rqnb.charts import body
 from rqnb.charts.key import BORDER, FILLS, MARKS, fill_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import (
-    GREY,
-    NAVY,
-    RED,
-    WHITE,
-    Box,
-    Sketch,
-    Style,
-    ink_on,
-)
+from rqnb.charts.sketch import GREY, NAVY, RED, WHITE, Box, Sketch, Style, ink_on
 from rqnb.model.bodies import Plan
 from rqnb.model.terms import signed
-from rqnb.teaching.exploring.blows import (
-    ATTACKS,
-    CALLED,
-    DEFENCES,
-    MISSES,
-    STRAYS,
-    Aim,
-    Exchange,
-    Result,
-    Roll,
-    Wound,
-)
+from rqnb.teaching.exploring import blows
 from rqnb.teaching.exploring.timing import FARTHEST, Bar, Charge, Clocks, Scale, Timing, metres
 from rqnb.teaching.exploring.topic import Band, Figures
 
@@ -47,13 +27,12 @@ RULE = Style(edge=GREY, width=0.8)
 def _cell(sketch: Sketch, colour: str, box: Box, *texts: str) -> None:
     """Draw a bordered box, with the first of the texts that fits in it."""
     left, top, right, bottom = box
+    x, y = (left + right) / 2, (top + bottom) / 2
     sketch.box(Style(colour), *box)
     sketch.box(BORDER, *box)
     for text, size in product(texts, (12, 10.5)):
         if width_of(text, size) <= right - left - 5:
-            sketch.write(
-                (left + right) / 2, (top + bottom) / 2, text, size, "center", ink_on(colour)
-            )
+            sketch.write(x, y, text, size, "center", ink_on(colour))
             return
 
 
@@ -95,7 +74,7 @@ def _draw_strip(
     return y + 12
 
 
-def _draw_roll(sketch: Sketch, roll: Roll) -> float:
+def _draw_roll(sketch: Sketch, roll: blows.Roll) -> float:
     return _draw_strip(sketch, roll.bands, LEVELS, LEFT, 32, roll.roll)
 
 
@@ -207,21 +186,21 @@ def _heading(sketch: Sketch, y: float, text: str) -> None:
     sketch.write(BESIDE, y, text, 12, bold=True)
 
 
-def _draw_aim(sketch: Sketch, aim: Aim) -> float:
-    struck = [band.means for band in aim.chart if band.means != MISSES]
+def _draw_aim(sketch: Sketch, aim: blows.Aim) -> float:
+    struck = [band.means for band in aim.chart if band.means != blows.MISSES]
     colours = dict(zip(struck, cycle(NEIGHBOURS))) | {aim.called: NAVY}
     notes = {name: _faces(aim.chart, name) for name, _ in aim.plan}
     notes[aim.called].insert(0, "called")
     _figure(sketch, aim.plan, colours, notes)
     _heading(sketch, 16, "The attack's D100")
-    y = _draw_strip(sketch, aim.attack, {CALLED: NAVY, STRAYS: BLUE}, BESIDE, 28)
+    y = _draw_strip(sketch, aim.attack, {blows.CALLED: NAVY, blows.STRAYS: BLUE}, BESIDE, 28)
     if aim.chart:
         _heading(sketch, y + 22, "The chart: a fresh D100")
         y = _draw_strip(sketch, aim.chart, colours, BESIDE, y + 34)
     return max(FOOT, y)
 
 
-def _draw_wound(sketch: Sketch, wound: Wound) -> float:
+def _draw_wound(sketch: Sketch, wound: blows.Wound) -> float:
     who, place = wound.who, wound.location
     notes = {
         name: [f"{signed(left)} of {who.max_location_hp[name]}", *_faces(wound.d20, name)[:1]]
@@ -241,24 +220,24 @@ def _draw_wound(sketch: Sketch, wound: Wound) -> float:
 TABLE_LEFT, TABLE_ROW = 136, 24
 
 
-def _draw_exchange(sketch: Sketch, exchange: Exchange) -> float:
-    step = (RIGHT - TABLE_LEFT) / len(DEFENCES)
-    for column, defence in enumerate(DEFENCES):
+def _draw_exchange(sketch: Sketch, exchange: blows.Exchange) -> float:
+    step = (RIGHT - TABLE_LEFT) / len(blows.DEFENCES)
+    for column, defence in enumerate(blows.DEFENCES):
         x, title = TABLE_LEFT + column * step, f"{exchange.deed}: {defence}"
         sketch.write(x + step / 2, 16, title, 12, "center", bold=True)
-    for row, attack in enumerate(ATTACKS):
+    for row, attack in enumerate(blows.ATTACKS):
         y = 28 + row * TABLE_ROW
         sketch.write(LEFT, y + TABLE_ROW / 2, f"attack: {attack}", 12, bold=True)
-        for column, defence in enumerate(DEFENCES):
+        for column, defence in enumerate(blows.DEFENCES):
             x, result = TABLE_LEFT + column * step, exchange.results[attack, defence]
             colour = GOLD if (attack, defence) == exchange.chosen else WHITE
             _cell(sketch, colour, (x, y, x + step, y + TABLE_ROW), result.brief)
-    top = 28 + len(ATTACKS) * TABLE_ROW + 14
+    top = 28 + len(blows.ATTACKS) * TABLE_ROW + 14
     _damage(sketch, exchange.results[exchange.chosen], top)
     return top + 2 * TABLE_ROW + 6
 
 
-def _damage(sketch: Sketch, result: Result, top: float) -> None:
+def _damage(sketch: Sketch, result: blows.Result, top: float) -> None:
     """Draw what is dealt, and under it what stops that and what is left."""
     dealt = [(label, n, NAVY) for label, n in result.terms if n > 0]
     stopped = [(label, -n) for label, n in result.terms if n < 0]
@@ -320,10 +299,10 @@ def _draw_charge(sketch: Sketch, charge: Charge) -> float:
 DRAWERS: dict[type, Callable[[Sketch, Any], float]] = {
     Timing: _draw_timing,
     Clocks: _draw_clocks,
-    Roll: _draw_roll,
-    Aim: _draw_aim,
-    Wound: _draw_wound,
-    Exchange: _draw_exchange,
+    blows.Roll: _draw_roll,
+    blows.Aim: _draw_aim,
+    blows.Wound: _draw_wound,
+    blows.Exchange: _draw_exchange,
     Charge: _draw_charge,
 }
 

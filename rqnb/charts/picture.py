@@ -44,8 +44,10 @@ def _drawing_settings(salt: str | None = "rqnb") -> Iterator[None]:
         yield
 
 
-def _pick_attribute(tip: Tip) -> str:
-    return f' data-pick="{escape(json.dumps(tip.pick))}"' if tip.pick else ""
+def _tip_svg(tip: Tip) -> str:
+    area = f'x="{tip.x:.1f}" y="{tip.y:.1f}" width="{tip.width:.1f}" height="{tip.height:.1f}"'
+    pick = f' data-pick="{escape(json.dumps(tip.pick))}"' if tip.pick else ""
+    return f"<rect {area}{pick}><title>{escape(tip.text)}</title></rect>"
 
 
 def _with_font_note(sketch: Sketch) -> Sketch:
@@ -93,9 +95,8 @@ class Picture:
         image = Image.open(BytesIO(self._bytes("png", PIXELS_PER_INCH * 1.5))).convert("RGB")
         small = BytesIO()
         # A palette makes it a third of the size, which matters in a stored notebook.
-        image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
-            small, "png", optimize=True
-        )
+        image = image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+        image.save(small, "png", optimize=True)
         about = {"width": round(self._sketch.width), "alt": repr(self)[:1000]}
         return {"image/png": small.getvalue(), "text/plain": repr(self)}, {"image/png": about}
 
@@ -121,11 +122,7 @@ class Picture:
             )
         # matplotlib's style sheet would apply to the whole page.
         body = text.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
-        tips = "".join(
-            f'<rect x="{tip.x:.1f}" y="{tip.y:.1f}" width="{tip.width:.1f}" '
-            f'height="{tip.height:.1f}"{_pick_attribute(tip)}><title>{escape(tip.text)}</title></rect>'
-            for tip in sketch.tips
-        )
+        tips = "".join(_tip_svg(tip) for tip in sketch.tips)
         scale = POINTS_PER_PIXEL
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{sketch.width:g}" '

@@ -6,15 +6,7 @@ from typing import Any, NamedTuple
 from rqnb.charts.key import FRAME, GRID, colours_of, look_of
 from rqnb.charts.lettering import INK, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import (
-    GREY,
-    RED,
-    WHITE,
-    Sketch,
-    Style,
-    Tip,
-    paler,
-)
+from rqnb.charts.sketch import GREY, RED, WHITE, Sketch, Style, Tip, paler
 from rqnb.model.errors import InputError
 from rqnb.model.names import opening
 from rqnb.studies.advice import Advice
@@ -45,9 +37,10 @@ class Estimate(NamedTuple):
 class Report:
     """A page that is filled from the top with paragraphs, and with estimates on a scale."""
 
-    def __init__(self, in_words: str) -> None:
+    def __init__(self, in_words: str, title: str) -> None:
         self.sketch, self.top = Sketch(WIDTH), 4.0
         self.sketch.lines = in_words.split("\n")
+        self.paragraph(title, 12, INK, bold=True)
 
     def paragraph(
         self, text: str, size: float = 11, colour: str = GREY, bold: bool = False
@@ -133,11 +126,8 @@ def study_chart(study: Study) -> Picture:
     """Draw a simulation, a comparison or a sweep."""
     if isinstance(study, Sweep):
         return sweep_chart(study)
-    report = Report(repr(study))
-    if isinstance(study, Comparison):
-        _comparison(report, study)
-    elif isinstance(study, Simulation):
-        _simulation(report, study)
+    assert isinstance(study, Comparison | Simulation)
+    report = _comparison(study) if isinstance(study, Comparison) else _simulation(study)
     report.top += 4
     for text in (*study.preamble(), study.worth_watching()):
         report.paragraph(text, 10)
@@ -150,17 +140,16 @@ def _shares(study: Simulation | Comparison) -> list[Record]:
     return [one for one in study.records if one["side"] or (one["measure"] == DRAWS and drawn)]
 
 
-def _simulation(report: Report, study: Simulation) -> None:
+def _simulation(study: Simulation) -> Report:
     colours = colours_of(study.sides)
     deaths = [study.record(0, (ANY_DEAD, side)) for side in colours]
-    report.paragraph("Who wins, and who dies", 12, INK, bold=True)
+    report = Report(repr(study), "Who wins, and who dies")
     estimates = []
     for one in _shares(study) + deaths:
         text = "{} ({} to {})".format(*study.figures(one))
         colour = RED if one in deaths else colours.get(one["side"], GREY)
-        estimates.append(
-            Estimate(study.label(one), one["value"], one["low"], one["high"], text, colour)
-        )
+        name = study.label(one)
+        estimates.append(Estimate(name, one["value"], one["low"], one["high"], text, colour))
     report.shares(estimates)
     left, report.top = 150, report.top + 7
     step = (WIDTH - EDGE - left) / len(FATES)
@@ -178,24 +167,24 @@ def _simulation(report: Report, study: Simulation) -> None:
     means = (one for one in study.records if one["measure"] in COUNTS)
     told = ", ".join(f"{study.label(one)} {one['value']:.1f}" for one in means)
     report.paragraph(f"On average: {told}.", 10)
+    return report
 
 
-def _comparison(report: Report, study: Comparison) -> None:
+def _comparison(study: Comparison) -> Report:
     colours = colours_of(study.sides)
     named = [(study.label(one), one) for one in (*_shares(study), *study.deaths())]
     each = [(f"{name} dead", study.paired(("dead", id))) for id, name in study.in_both().items()]
     if len(each) > len(colours):
         named += sorted(each, key=lambda pair: -abs(pair[1]["difference"]))[:MOST_DEATHS]
-    report.paragraph(study.verdict, 12, INK, bold=True)
+    report = Report(repr(study), study.verdict)
     report.top += 7
     report.paragraph("The change, in points in 100, with 95% intervals", 11, INK, bold=True)
     estimates = []
     for name, one in named:
         text = f"{one['base']:.1%} → {one['changed']:.1%}"
         colour = RED if "dead" in one["measure"] else colours.get(one["side"], GREY)
-        estimates.append(
-            Estimate(opening(name), one["difference"], one["low"], one["high"], text, colour)
-        )
+        change = one["difference"]
+        estimates.append(Estimate(opening(name), change, one["low"], one["high"], text, colour))
     report.differences(estimates)
     told = ", ".join(
         f"{study.label(one)} {one['base']:.1f} ({change_words(one['difference'], one['measure'])})"
@@ -203,12 +192,12 @@ def _comparison(report: Report, study: Comparison) -> None:
         if one["measure"] in COUNTS
     )
     report.paragraph(f"On average: {told}.", 10)
+    return report
 
 
 def advice_chart(advice: Advice) -> Picture:
     """Draw each option's chance of winning."""
-    report = Report(repr(advice))
-    report.paragraph(advice.question, 12, INK, bold=True)
+    report = Report(repr(advice), advice.question)
     report.paragraph(advice.verdict, 11, INK)
     report.top += 6
     figures = [
@@ -228,8 +217,7 @@ def sweep_chart(sweep: Sweep) -> Picture:
     """
     if not (isinstance(sweep, Sweep) and sweep.fights):
         raise InputError("sweep_chart draws the result of a sweep that has played some fights.")
-    report = Report(repr(sweep))
-    report.paragraph(sweep.verdict, 12, INK, bold=True)
+    report = Report(repr(sweep), sweep.verdict)
     if isinstance(sweep.what, str):
         _lines(report, sweep)
     else:
@@ -264,8 +252,7 @@ def _ticks(report: Report, xs: Sequence[float], values: Sequence[Any], what: str
 
 def _lines(report: Report, sweep: Sweep) -> None:
     sketch, xs, first = report.sketch, _x_positions(sweep.values), sweep.first_side
-    sides = sweep.sides
-    curves = [(("wins", side), *look_of(n)) for n, side in enumerate(sides)]
+    curves = [(("wins", side), *look_of(n)) for n, side in enumerate(sweep.sides)]
     curves.append(((ANY_DEAD, first), "cross", RED))
     room, top = (RIGHT - LEFT) / len(curves), report.top + 26
 

@@ -7,7 +7,8 @@ from arena import MISS, dummy, fight, fighter
 from matplotlib.colors import rgb_to_hsv, to_rgb
 
 import rqnb
-from rqnb.charts.battle_map import GOLD, SIDES, MapLayout
+from rqnb.charts.battle_map import GOLD, MapLayout
+from rqnb.charts.key import SIDES
 
 
 def field(*others, **options):

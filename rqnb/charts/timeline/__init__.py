@@ -3,26 +3,14 @@
 from collections.abc import Sequence
 from math import ceil
 
-from rqnb.charts.key import draw_key
-from rqnb.charts.lettering import fitted, width_of
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import Sketch
 from rqnb.charts.timeline.phases import PhaseStrip
 from rqnb.charts.timeline.rows import Row, When, rows_of
 from rqnb.charts.timeline.strike_ranks import StrikeRankStrip
-from rqnb.charts.timeline.strip import (
-    MARGIN,
-    NAME_SIZE,
-    ROOMY,
-    TIGHT,
-    Sizes,
-    Stretch,
-    draw_forecast,
-)
+from rqnb.charts.timeline.strip import ROOMY, TIGHT, Page, Sizes, Stretch, draw_forecast
 from rqnb.files.nodes import Node
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at
-from rqnb.model.names import opening
 from rqnb.play.fight import Fight, node_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.studies.forecasts import WinChances, WinCounts, checkpoints_before
@@ -32,10 +20,11 @@ SPAN, SHORTEST_SPAN = 40, 20
 """The strike ranks across a strip."""
 RANK_WIDTH, ROUND_WIDTH = 16, 340
 """The fewest pixels for a strike rank, and for a round of phases, in the panel."""
-AHEAD = 13
-FURTHEST_AHEAD = 32
+AHEAD, FURTHEST_AHEAD = 13, 32
+"""How many strike ranks past now are shown, at the least and at the most."""
 MOST_ROWS_IN_VIEW = 4
 USUAL_FORECAST, MOST_FORECAST = 200, 100_000
+ChanceLine = Sequence[WinChances]
 
 
 def timeline(
@@ -51,18 +40,18 @@ def timeline(
     `forecast` adds the chance of winning, found by playing so many fights on from each blow.
     `title` replaces the scenario's. The picture's `.save("fight.png")` exports it.
     """
-    page = _Page(WIDTH, fights)
+    page, alone = Page(WIDTH, fights), len(fights) == 1
     for fight in fights:
         name = fight.scenario.title if title is None else title
-        page.heading(f"{name}: {fight.rules.system}".lstrip(": ") if len(fights) > 1 else name)
+        page.heading(name if alone else f"{name}: {fight.rules.system}".lstrip(": "))
         first, last = _time_range(fight, start, end)
         rows = rows_of(node_of(fight), fight.rules, first)
         line = _forecast_of(fight, forecast)
-        stretches = _stretches(fight, first, last, page, alone=len(fights) == 1)
+        stretches = _stretches(fight, first, last, page, alone)
+        sizes = ROOMY if alone and not fight.rules.axis.phases else TIGHT
         for stretch in stretches:
             shown = [row for row in rows if stretch is stretches[0] or _needs_row(row, stretch)]
-            roomy = len(fights) == 1 and not fight.rules.axis.phases
-            page.strip(fight, shown, stretch, ROOMY if roomy else TIGHT, line)
+            _draw_strip(page, fight, shown, stretch, sizes, line)
     return page.finished()
 
 
@@ -95,7 +84,7 @@ def _time_range(fight: Fight, start: object, end: object) -> tuple[int, int]:
     return max(first, since), min(last, until)
 
 
-def _stretches(fight: Fight, first: int, last: int, page: "_Page", alone: bool) -> list[Stretch]:
+def _stretches(fight: Fight, first: int, last: int, page: Page, alone: bool) -> list[Stretch]:
     """Cut a range of time into strips of one scale, so that the last may be short."""
     left, axis = page.left, fight.rules.axis
     if axis.phases:
@@ -116,11 +105,9 @@ def _stretches(fight: Fight, first: int, last: int, page: "_Page", alone: bool) 
     return stretches
 
 
-def present(
-    fight: Fight, width: int = WIDTH, back: int = 0, line: Sequence[WinChances] = ()
-) -> Picture:
+def present(fight: Fight, width: int = WIDTH, back: int = 0, line: ChanceLine = ()) -> Picture:
     """Draw the time around now, or `back` before it, at a cost that no fight's length changes."""
-    page = _Page(width, [fight])
+    page = Page(width, [fight])
     back = max(0, min(back, furthest_back(fight, width)))
     start, end = (time - back for time in _window(fight, page.room))
     rows = rows_of(node_of(fight), fight.rules, start)
@@ -128,19 +115,19 @@ def present(
     sizes = ROOMY if len(rows) <= 2 else TIGHT
     if len(rows) > MOST_ROWS_IN_VIEW:
         rows = [row for row in rows if _needs_row(row, stretch)] or rows
-    page.strip(fight, rows, stretch, sizes, line)
+    _draw_strip(page, fight, rows, stretch, sizes, line)
     return page.finished(key_lines=2)
 
 
 def furthest_back(fight: Fight, width: int = WIDTH) -> int:
     """Return the `back` at which `present` shows the fight's beginning."""
-    start, _ = _window(fight, _Page(width, [fight]).room)
+    start, _ = _window(fight, Page(width, [fight]).room)
     return start - 1 if fight.rules.axis.phases else start
 
 
 def pixels_per_step(fight: Fight, width: int = WIDTH) -> float:
     """Return how far `present` moves for one more `back`: a strike rank, or a round of phases."""
-    room = _Page(width, [fight]).room
+    room = Page(width, [fight]).room
     start, end = _window(fight, room)
     steps = end - start + 1 if fight.rules.axis.phases else end - start
     return room / steps
@@ -169,55 +156,18 @@ def _horizon(node: Node) -> int:
     return min(max([state.time + AHEAD, *dues]), state.time + FURTHEST_AHEAD)
 
 
-class _Page:
-    """Strips one under another, with one key for them all."""
-
-    def __init__(self, width: int, fights: Sequence[Fight]) -> None:
-        if not fights or not all(isinstance(fight, Fight) for fight in fights):
-            raise InputError("a timeline needs one fight or several.")
-        states = [node_of(fight).state for fight in fights]
-        names = (opening(state.label(id)) for state in states for id in state.combatants)
-        widest = max((width_of(name, NAME_SIZE) for name in names), default=0)
-        self.left = min(max(106, width * 0.18), max(80, widest + 19))
-        self.room = width - self.left - MARGIN
-        self.sketch, self.top = Sketch(width), 0.0
-        self.used: dict[str, set[str]] = {}
-
-    def heading(self, title: str) -> None:
-        if title:
-            text = fitted(title, self.sketch.width - 12, 14, bold=True)
-            self.sketch.write(6, self.top + 14, text, 14, bold=True)
-            self.top += 22
-
-    def strip(
-        self,
-        fight: Fight,
-        rows: Sequence[Row],
-        stretch: Stretch,
-        sizes: Sizes,
-        line: Sequence[WinChances],
-    ) -> None:
-        node, axis, clock = node_of(fight), fight.rules.axis, in_force(fight.rules).clock
-        state = node.state if node.prompt else None
-        now = f", now {clock.when(state)}" if state else ""
-        self.sketch.lines.append(f"Timeline, {axis.unit} {stretch.start} to {stretch.end}{now}")
-        strip: StrikeRankStrip | PhaseStrip
-        if axis.phases:
-            strip = PhaseStrip(self.sketch, rows, self.top, stretch, sizes)
-            strip.draw(axis, When(state.time, clock.stamp(state)["phase"]) if state else None)
-        else:
-            strip = StrikeRankStrip(self.sketch, rows, self.top, stretch, sizes)
-            strip.draw(axis, state.time if state else None)
-        self.top = strip.bottom + 3
-        if line:
-            until = When(node.state.time, clock.stamp(node.state).get("phase", ""))
-            self.top = draw_forecast(strip, line, node.state.winner, until)
-        for name, labels in strip.used.items():
-            self.used.setdefault(name, set()).update(labels)
-
-    def finished(self, key_lines: int = 0) -> Picture:
-        self.sketch.height = round(draw_key(self.sketch, self.top, self.used, key_lines))
-        return Picture(self.sketch)
+def _draw_strip(
+    page: Page, fight: Fight, rows: Sequence[Row], stretch: Stretch, sizes: Sizes, line: ChanceLine
+) -> None:
+    node, axis, clock = node_of(fight), fight.rules.axis, in_force(fight.rules).clock
+    state = node.state
+    now = When(state.time, clock.stamp(state).get("phase", ""))
+    title = f"Timeline, {axis.unit} {stretch.start} to {stretch.end}"
+    page.sketch.lines.append(f"{title}, now {clock.when(state)}" if node.prompt else title)
+    kind = PhaseStrip if axis.phases else StrikeRankStrip
+    strip = kind(page, rows, stretch, sizes)
+    strip.draw(axis, now if node.prompt else None)
+    page.top = draw_forecast(strip, line, state.winner, now) if line else strip.bottom + 3
 
 
 def _needs_row(row: Row, stretch: Stretch) -> bool:

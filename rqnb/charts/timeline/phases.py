@@ -4,15 +4,7 @@ from collections import Counter
 
 from rqnb.charts.key import BORDER, CANCELLED, mark_of
 from rqnb.charts.lettering import INK, fitted, width_of
-from rqnb.charts.sketch import (
-    GREY,
-    NAVY,
-    RED,
-    WHITE,
-    Style,
-    Tip,
-    pale,
-)
+from rqnb.charts.sketch import GREY, NAVY, RED, WHITE, Style, Tip, pale
 from rqnb.charts.timeline.rows import Bar, Row, When
 from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
 from rqnb.rules.rq3.clock import Axis

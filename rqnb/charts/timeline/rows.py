@@ -97,9 +97,8 @@ class Tick(NamedTuple):
     hit_points: int | None = None
 
     def __str__(self) -> str:
-        text = (
-            f"{self.kind} due {self.when.time}" if self.pending else f"{self.kind} {self.when.time}"
-        )
+        kind = f"{self.kind} due" if self.pending else self.kind
+        text = f"{kind} {self.when.time}"
         more = list(self.words[:1])
         if self.hit_points is not None:
             more.append(hp(self.hit_points))

@@ -6,15 +6,7 @@ from typing import NamedTuple
 
 from rqnb.charts.key import BORDER, CANCELLED, FILLS, MARKS, fill_of, mark_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
-from rqnb.charts.sketch import (
-    GREY,
-    RED,
-    Style,
-    Tip,
-    extent_of,
-    ink_on,
-    pale,
-)
+from rqnb.charts.sketch import GREY, RED, Style, Tip, extent_of, ink_on, pale
 from rqnb.charts.timeline.rows import Bar, Row, When
 from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
 from rqnb.rules.rq3.clock import Axis
@@ -56,11 +48,11 @@ def pieces_of(bar: Bar) -> list[Piece]:
 class StrikeRankStrip(Strip):
     """The strike ranks from `start` to `end`."""
 
-    def draw(self, axis: Axis, now: int | None) -> None:
+    def draw(self, axis: Axis, present: When | None) -> None:
         """Draw the axis, the rows, the ends of rounds and the line for now."""
         self.rounds = axis.round_length
         self.scale = (self.right - self.left) / (self.end - self.start)
-        now = now if now is not None and self.first <= now <= self.end else None
+        now = present.time if present and self.first <= present.time <= self.end else None
         self._axis(now)
         for row, top in self.rows:
             self._row(row, top)

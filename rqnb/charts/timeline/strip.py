@@ -2,23 +2,18 @@
 
 from abc import ABC, abstractmethod
 from bisect import insort
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rqnb.charts.key import HEALTH, MARKS, colours_of
+from rqnb.charts.key import HEALTH, MARKS, Used, colours_of, draw_key
 from rqnb.charts.lettering import INK, fitted, width_of
-from rqnb.charts.sketch import (
-    GREEN,
-    GREY,
-    RED,
-    Sketch,
-    Style,
-    Tip,
-    paler,
-)
+from rqnb.charts.picture import Picture
+from rqnb.charts.sketch import GREEN, GREY, RED, Sketch, Style, Tip, paler
 from rqnb.charts.timeline.rows import Row, Tick, When, hp
+from rqnb.model.errors import InputError
 from rqnb.model.names import opening
+from rqnb.play.fight import Fight, node_of
 from rqnb.studies.forecasts import WinChances, turning_point
 
 RULE = Style(edge="#d5dae0", width=0.7, layer=1)
@@ -57,10 +52,6 @@ class Lane:
         """Return where the first free stretch wider than `width` begins."""
         return next((start for start, end in self.gaps(left, right) if end - start > width), None)
 
-    def is_free(self, left: float, right: float) -> bool:
-        """Return whether all of a stretch is free."""
-        return self.gaps(left, right) == [(left, right)]
-
 
 class Sizes(NamedTuple):
     """A row's measures. The places of its lanes are from its top."""
@@ -88,18 +79,43 @@ class Stretch(NamedTuple):
     right: float
 
 
-class Strip(ABC):
-    """Named rows over a stretch of time. `used` gathers what the key must show."""
+class Page:
+    """Strips one under another, with one key for them all."""
 
-    def __init__(
-        self, sketch: Sketch, rows: Sequence[Row], top: float, stretch: Stretch, sizes: Sizes
-    ) -> None:
-        self.sketch, self.sizes = sketch, sizes
+    def __init__(self, width: int, fights: Sequence[Fight]) -> None:
+        if not fights or not all(isinstance(fight, Fight) for fight in fights):
+            raise InputError("a timeline needs one fight or several.")
+        states = [node_of(fight).state for fight in fights]
+        names = (opening(state.label(id)) for state in states for id in state.combatants)
+        widest = max((width_of(name, NAME_SIZE) for name in names), default=0)
+        self.left = min(max(106, width * 0.18), max(80, widest + 19))
+        self.room = width - self.left - MARGIN
+        self.sketch, self.top = Sketch(width), 0.0
+        self.used: Used = {}
+
+    def heading(self, title: str) -> None:
+        """Add a title, if there is one."""
+        if title:
+            text = fitted(title, self.sketch.width - 12, 14, bold=True)
+            self.sketch.write(6, self.top + 14, text, 14, bold=True)
+            self.top += 22
+
+    def finished(self, key_lines: int = 0) -> Picture:
+        """Add the key, and return the picture."""
+        self.sketch.height = round(draw_key(self.sketch, self.top, self.used, key_lines))
+        return Picture(self.sketch)
+
+
+class Strip(ABC):
+    """Named rows over a stretch of time, at the foot of a page."""
+
+    def __init__(self, page: Page, rows: Sequence[Row], stretch: Stretch, sizes: Sizes) -> None:
+        self.sketch = sketch = page.sketch
+        self.sizes, self.used = sizes, page.used
         self.start, self.end, self.first, self.left, self.right = stretch
-        self.top = top + AXIS_HEIGHT
+        self.top = page.top + AXIS_HEIGHT
         self.bottom = self.top + sizes.height * len(rows)
         self.rows = [(row, self.top + n * sizes.height) for n, row in enumerate(rows)]
-        self.used: dict[str, set[str]] = {}
         self._first_label = len(sketch.labels)
         side = None
         for row, y in self.rows:
@@ -193,7 +209,7 @@ class Strip(ABC):
             width = width_of(text, 9)
             for x in (right + 1, left - 1 - width):
                 room = (x, x + width + 3) if x > left else (x - 8, x + width)
-                if lane.is_free(*room):
+                if lane.gaps(*room) == [room]:
                     lane.take(*room)
                     self.sketch.write(x, y, text, 9, "left", colour)
                     return
@@ -245,33 +261,20 @@ def draw_forecast(strip: Strip, line: Sequence[WinChances], winner: str | None, 
     for side in sides if shown else ():
         steps = [(x, y(one.chances[side])) for one, a, b in spans for x in (a, b)]
         sketch.line(Style(edge=colours[side], width=1.8), *steps)
-        low, high = (
-            [(x, y(one.interval(side)[end])) for one, a, b in spans for x in (a, b)]
-            for end in (0, 1)
-        )
+        low = [(x, y(one.interval(side)[0])) for one, a, b in spans for x in (a, b)]
+        high = [(x, y(one.interval(side)[1])) for one, a, b in spans for x in (a, b)]
         sketch.shape(Style(colours[side] + "30", layer=0.5), low + high[::-1])
     for one, left, right in spans:
         chances = ", ".join(f"{side} {one.said(side)}" for side in one.chances)
-        sketch.tips.append(
-            Tip(left, top, max(3, right - left), FORECAST_HEIGHT, f"{one.cause}: {chances}")
-        )
-    return _mark_turning_point(strip, line, winner, sides, y)
+        width = max(3, right - left)
+        sketch.tips.append(Tip(left, top, width, FORECAST_HEIGHT, f"{one.cause}: {chances}"))
 
-
-def _mark_turning_point(
-    strip: Strip,
-    line: Sequence[WinChances],
-    winner: str | None,
-    sides: list[str],
-    y: Callable[[float], float],
-) -> float:
-    turn, sketch = turning_point(line, winner), strip.sketch
-    if not turn:
+    if not (turn := turning_point(line, winner)):
         return y(0) + 3
     gainer, before, after = turn
-    side = gainer if gainer in sides else sides[0]
     if not strip.first <= after.time <= strip.end:
         return y(0) + 3
+    side = gainer if gainer in sides else sides[0]
     middle = (before.chances[side] + after.chances[side]) / 2
     sketch.mark(TURNING_POINT, "star", strip.x_of(When(after.time, after.phase)), y(middle), 5)
     was, became = (one.said(side) for one in (before, after))
