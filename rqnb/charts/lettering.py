@@ -57,7 +57,8 @@ def _font_for(letters: frozenset[str], points: float, bold: bool) -> FontPropert
     others = sorted({family_with(letter) or USUAL_FONT for letter in letters} - {USUAL_FONT})
     # A bold face has fewer letters, and the other families may have no bold face.
     bold = bold and all(_face(USUAL_FONT, True).get_char_index(ord(letter)) for letter in letters)
-    return FontProperties([USUAL_FONT, *others], size=points, weight="bold" if bold else "normal")
+    weight = "bold" if bold else "normal"
+    return FontProperties(family=[USUAL_FONT, *others], size=points, weight=weight)
 
 
 # Right-to-left names, which must not drag the words and numbers around them out of order.

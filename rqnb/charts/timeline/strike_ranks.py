@@ -113,9 +113,10 @@ class StrikeRankStrip(Strip):
                 self.used.setdefault("cancelled", set())
             else:
                 y, half = top + self.sizes.bar, self.sizes.half_bar
-                self._bar(bar, y, inside)
+                pieces = pieces_of(bar)
+                self._bar(bar, pieces, y, inside)
                 busy.take(left - 2, right + 7)
-                drawn.append(bar)
+                drawn += [(piece, bar.outcome == "pending") for piece in pieces]
                 if bar.due <= self.end or bar.outcome == "pending":
                     written = self._caption(bar, right, top + self.sizes.caption, written)
             left = min(left + 6, right - 6)
@@ -123,16 +124,15 @@ class StrikeRankStrip(Strip):
             self.sketch.tips.append(
                 Tip(left, y - half, right + 6 - left, 2 * half, told, row.pick(bar))
             )
-        for bar in drawn:
-            for piece in pieces_of(bar):
-                self._number(piece, top + self.sizes.bar, bar.outcome == "pending", inside)
+        for piece, faint in drawn:
+            self._number(piece, top + self.sizes.bar, faint, inside)
         self.draw_absences(row, top, busy)
         self.draw_lower_lane(row, top)
 
-    def _bar(self, bar: Bar, y: float, inside: Lane) -> None:
+    def _bar(self, bar: Bar, pieces: list[Piece], y: float, inside: Lane) -> None:
         """Draw a bar. `inside` notes each edge and mark, for the numbers to avoid."""
         half = self.sizes.half_bar
-        for piece in pieces_of(bar):
+        for piece in pieces:
             left, right = self._x(piece.start), self._x(piece.end)
             if left < right:
                 self.used.setdefault(piece.fill, set()).add(piece.label)
