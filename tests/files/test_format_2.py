@@ -1,0 +1,57 @@
+"""Saves of format 2 open whole and play on.
+
+They were written, as was `played-on-2.json`, by the release that brought that format in.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rqnb import HouseRule, open_fight
+
+FORMATS = Path(__file__).parent / "formats"
+THEN = json.loads((FORMATS / "played-on-2.json").read_text("utf-8"))
+
+
+class Burning(HouseRule):
+    def after_blow(self, table, blow):
+        table.schedule("burn", blow.attacker, rounds=1, points=1)
+
+    def on_burn(self, table, who, item):
+        table.state.marks["burnt"] = item.details["points"]
+
+
+def opened(name):
+    return open_fight(FORMATS / name, house_rules=[Burning] if "scheduled" in name else None)
+
+
+@pytest.mark.parametrize("name", THEN)
+def test_it_opens_whole_and_ends_as_it_did_then(name):
+    fight, then = opened(name), THEN[name]
+    assert fight.question.text == then["question"]
+    assert [event["text"] for event in fight.log] == then["log"]
+    fight.run()
+    assert (fight.winner, fight.time) == (then["winner"], then["ends"])
+    assert [who.hit_points for who in fight.state.combatants.values()] == then["hit_points"]
+
+
+@pytest.mark.parametrize("name", THEN)
+def test_it_is_the_same_once_written_again(name):
+    fight = opened(name)
+    fight.save("again.json")
+    again = open_fight("again.json", house_rules=[Burning] if "scheduled" in name else None)
+    assert (again.state, again.question, again.log) == (fight.state, fight.question, fight.log)
+    assert again.run() == fight.run()
+
+
+def test_a_scheduled_entry_keeps_its_details():
+    fight = opened("scheduled-2.json")
+    assert [item.details for item in fight.state.agenda if item.kind == "burn"] == [{"points": 1}]
+
+
+def test_a_waiting_edit_is_made_and_a_stated_arm_is_kept():
+    fight = opened("waiting-edit-2.json")
+    fight.run()
+    assert fight["Harst"].sheet.armour["head"] == 7
+    assert fight["Harst"].weapon("greatsword").arm == "right"
