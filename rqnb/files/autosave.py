@@ -85,7 +85,7 @@ def journal_on_table(folder: Path) -> Path | None:
 
 
 def recent_journals(folder: Path, most: int = 12) -> dict[Path, str]:
-    """The latest journal of each fight, with a line that tells it from the others."""
+    """Return the latest autosave of each fight, with a line that tells it from the others."""
     found: dict[Path, str] = {}
     continued = []
     with suppress(OSError):
@@ -94,24 +94,29 @@ def recent_journals(folder: Path, most: int = 12) -> dict[Path, str]:
                 break
             with suppress(OSError, ValueError, LookupError, TypeError):
                 head, status = autosave_head(path) or {}, path.stat()
-                continued.append(head.get("continues"))
+                label = _label_in(path, head)
+                # One whose first write was torn may lack some of what it continues.
+                if label:
+                    continued.append(head.get("continues"))
                 if [path.name, status.st_size] not in continued:
                     when = time.strftime("%d %b %H:%M", time.localtime(status.st_mtime))
-                    found[path] = f"{when}: {_label_in(path, head)}"
+                    found[path] = f"{when}: {label or 'a fight that was cut short'}"
     return found
 
 
-def _label_in(path: Path, head: dict[str, Any]) -> str:
+def _label_in(path: Path, head: dict[str, Any]) -> str | None:
+    """Return an autosave's last label, or None if none has reached the disk."""
+    if head["format"] != 1:
+        return _last_text(path, "label")
+    scenario = head["fight"]["scenario"]
+    title = scenario.get("title") or listed(one["name"] for one in scenario["characters"][:3])
+    return f"{title[:60]}; {_last_text(path, 'when') or 'not begun'}; {head['fight']['system']}"
+
+
+def _last_text(path: Path, key: str) -> str | None:
+    """Return the last text that is stored under this key near the end of a file."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - TAIL))
         tail = file.read().decode(errors="replace")
-
-    def last(key: str) -> str:
-        return str(json.loads(re.findall(rf'"{key}":("(?:[^"\\]|\\.)*")', tail)[-1]))
-
-    if head["format"] != 1:
-        return last("label")
-    scenario = head["fight"]["scenario"]
-    title = scenario.get("title") or listed(one["name"] for one in scenario["characters"][:3])
-    when = last("when") if '"when":' in tail else "not begun"
-    return f"{title[:60]}; {when}; {head['fight']['system']}"
+    texts = re.findall(rf'"{key}":("(?:[^"\\\0]|\\.)*")', tail)
+    return json.loads(texts[-1]) if texts else None

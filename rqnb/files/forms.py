@@ -103,6 +103,8 @@ def first_fault(errors: ValidationError) -> str:
         return f"`{place}` is missing."
     if error["type"] == "value_error":
         return f"{place}: {error['ctx']['error']}"
+    if error["type"] == "unexpected_keyword_argument":
+        return f"{quoted(place)} is unknown."
     limits = error.get("ctx", {})
     if error["type"] in ("too_long", "too_short") and "actual_length" in limits:
         bound, limit = ("most", "max") if error["type"] == "too_long" else ("least", "min")

@@ -57,6 +57,13 @@ class Game:
     def scenario(self) -> Scenario:
         return self.header.scenario
 
+    @property
+    def python_tactics(self) -> tuple[str, ...]:
+        """The names of the tactics written in Python that it is or was played with."""
+        in_python = (one for id, one in self.tactics.items() if id not in self.header.tactics)
+        names = {getattr(one, "__name__", "a function") for one in in_python}
+        return tuple(sorted(names.union(self.header.lost_tactics)))
+
 
 class Answer(NamedTuple):
     """`by` is "user", "script", "dice" or "tactics". Nobody was stopped for an `automatic` one."""

@@ -1,16 +1,20 @@
-"""Saved fights: every moment, and the user's place, as JSON. Reading one runs no rules or code."""
+"""Saved fights: every node of the history, and the user's place in it, as JSON.
+
+Reading one runs no rules and no code. The format calls a node a "moment", and its prompt a
+"question".
+"""
 
 import gc
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from rqnb.files.codec import difference, patched, read, written
+from rqnb.files.codec import difference, patched, read, read_keys, written
 from rqnb.files.forms import first_fault
 from rqnb.files.nodes import (
     Answer,
@@ -27,11 +31,12 @@ from rqnb.files.nodes import (
 )
 from rqnb.files.text import SAVE_KIND, decode
 from rqnb.model.agenda import Pending
-from rqnb.model.character import ANSWERING, Character
+from rqnb.model.catalogue import first_weapons
+from rqnb.model.character import ANSWERING
 from rqnb.model.dice import Key, dice
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.intent import Intent
-from rqnb.model.names import match
+from rqnb.model.names import match, plain
 from rqnb.model.prompt import GO_ON, SET_UP, Prompt
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
@@ -40,9 +45,17 @@ from rqnb.rules.rq3.in_force import in_force
 FORMAT = 2
 MOST_IN_A_SAVE = 50_000_000
 STACKS = ("clicks", "undone")
+NOTHING = Snapshot(State())
+IS_CUT_SHORT = "This autosave was cut short, and opens as far as it reached the disk."
+HAS_A_GAP = "This autosave has a gap, and opens as it was there."
 
+T = TypeVar("T")
+Record = dict[str, Any]
 GameFor = Callable[[Header, Header], Game]
 """Finds the rules for a game, given its header and that of the game being played."""
+
+
+# Writing.
 
 
 def _line(value: object) -> str:
@@ -50,22 +63,21 @@ def _line(value: object) -> str:
 
 
 def head_line(continues: tuple[str, int] | None = None) -> str:
-    return _line(
-        {"kind": SAVE_KIND, "format": FORMAT} | ({"continues": continues} if continues else {})
-    )
+    """Return an autosave's first line, with the name and size of any file that it continues."""
+    head = {"kind": SAVE_KIND, "format": FORMAT}
+    return _line(head | {"continues": continues} if continues else head)
 
 
 class Ledger:
-    """Numbers moments as they come, and writes each as a line only once."""
+    """A history's nodes as lines of JSON. Each is numbered as it comes, and written only once."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
         self._numbers: dict[Node, int] = {}
 
     def add_all(self, place: Place, earlier: Place | None = None) -> None:
-        """Since an `earlier` place, only the moments that lead to one he has stood at are new."""
-        since = earlier and _shared(earlier.clicks, place.clicks) >= len(place.clicks) - 1
-        if not since:
+        """Add the nodes that are new. One click on from `earlier`, the tree is not searched."""
+        if not earlier or _shared(earlier.clicks, place.clicks) < len(place.clicks) - 1:
             for node in place.nodes():
                 self._add(node)
         for node in (*place.left, place.at, place.at.line_end()):
@@ -83,37 +95,99 @@ class Ledger:
                 for left in one.cause.waiting.left:
                     self._add(left)
             # An interrupt may have left a line that has no number.
-            self.lines[len(self._numbers) :] = [_line(record_of(one, self._numbers))]
+            del self.lines[len(self._numbers) :]
+            self.lines.append(_line(_node_record(one, self._numbers)))
             self._numbers[one] = len(self._numbers)
 
     def place_line(self, place: Place, earlier: Place | None = None, label: str = "") -> str:
-        """Each stack of clicks is how many of the `earlier` one's stay, and then those added."""
-        number = self._numbers.__getitem__
-        record: dict[str, Any] = {"at": number(place.at), "end": number(place.at.line_end())}
-        record["left"] = list(map(number, place.left))
+        """Return the line that says where the user stands.
+
+        Each stack of clicks is how many of the `earlier` place's stay, and then those added.
+        """
+        numbers = self._numbers
+        record: Record = {
+            "at": numbers[place.at],
+            "end": numbers[place.at.line_end()],
+            "left": [numbers[node] for node in place.left],
+        }
         for name in STACKS:
             clicks = getattr(place, name)
             stay = _shared(getattr(earlier, name), clicks) if earlier else 0
-            record[name] = [stay, *([number(one) for one in click] for click in clicks[stay:])]
-        return _line(record | ({"label": label} if label else {}))
+            added = [[numbers[click.before], numbers[click.after]] for click in clicks[stay:]]
+            record[name] = [stay, *added]
+        if label:
+            record["label"] = label
+        return _line(record)
 
     def document(self, place: Place) -> str:
+        """Return a whole save: one JSON object, with a line for each node."""
         self.add_all(place)
         nodes = ",\n".join(self.lines)
         return f'{head_line()[:-1]},"moments":[\n{nodes}\n],{self.place_line(place)[1:]}\n'
 
 
 def _shared(old: tuple[Click, ...], new: tuple[Click, ...]) -> int:
-    """How many at the bottom are the same."""
+    """Return how many clicks at the bottom of two stacks are the same."""
     count = min(len(old), len(new))
     while old[:count] != new[:count]:
         count -= 1
     return count
 
 
+def _node_record(node: Node, numbers: dict[Node, int]) -> Record:
+    parent, cause, step = node.parent, node.cause, node.step
+    base = parent.step.start if parent else NOTHING
+    # A patch can add combatants, and cannot take one away.
+    ids = list(base.state.combatants)
+    afresh = list(step.start.state.combatants)[: len(ids)] != ids
+    answer, waiting = cause.answer, cause.waiting
+    if answer and isinstance(answer.value, Intent):
+        answer = answer._replace(value=written(Intent, answer.value))
+    record = {
+        "parent": numbers[parent] if parent else None,
+        "game": cause.game and _header_record(cause.game, parent.game.header if parent else None),
+        "answer": written(Any, answer),
+        "change": cause.change,
+        "until": cause.until,
+        "ahead": cause.ahead,
+        "answering": cause.answering,
+        "advancement": cause.advancement,
+        "waiting": waiting
+        and [[numbers[one] for one in waiting.left], numbers[waiting.end], *waiting[2:]],
+        "events": node.events or None,
+        "afresh": afresh or None,
+        "start": difference(NOTHING if afresh else base, step.start) or None,
+        "state": difference(step.start, node.snapshot) or None,
+        "question": node.prompt and written(Prompt, node.prompt),
+        # A step's answers are the causes of the nodes before it, so a count is enough.
+        "step": [len(step.answers), step.events_told, step.waiting],
+    }
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def _header_record(game: Game, earlier: Header | None) -> Record:
+    """Return a game's header, in which a character who was in the game before is his index."""
+    scenario = replace(game.scenario, source="")
+    header = replace(game.header, scenario=scenario, lost_tactics=game.python_tactics)
+    record: Record = written(Header, header)
+    known = earlier.scenario.characters if earlier else ()
+    for seat, sheet in enumerate(scenario.characters):
+        if sheet in known:
+            record["scenario"]["characters"][seat] = known.index(sheet)
+    return record
+
+
+# Reading.
+
+
+def is_save(data: bytes) -> bool:
+    """Return whether a file starts as a save does, which a scenario cannot."""
+    return _text_of(data).startswith("{")
+
+
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """A save holds no garbage, and searching it for some would take most of the time."""
+    """Hold off the garbage collector, whose searches would take most of the time of a read."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -123,33 +197,51 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
+@_without_collecting()
+def read_save(data: bytes | str, game_for: GameFor) -> Place:
+    """Return the place stored in a save, or in an autosave as far as that reached the disk."""
+    document, rest = _first_object(_text_of(data))
+    warning = None
+    with _damage_named():
+        if "moments" not in document:
+            warning = _read_journal(document, rest)
+        elif rest.strip():
+            raise ValueError("there is more after its end")
+        if document["format"] == 1:
+            _upgrade_format_1(document)
+        records = document["moments"]
+        headers = _headers(records)
+        present = _numbered(document["at"], headers)
+    games = {
+        number: game_for(headers[number], present)
+        for number, record in enumerate(records)
+        if "game" in record
+    }
+    with _damage_named():
+        place = _place(document, games)
+    if isinstance(data, bytes) and data.startswith(b'{"') and b"\0" in data.rstrip(b"\0"):
+        warning = HAS_A_GAP
+    if warning:
+        warnings.warn(warning, stacklevel=1)
+    return place
+
+
 def _text_of(data: bytes | str) -> str:
-    """Decode a save. A power cut leaves zeros in place of what had not reached the disk."""
+    """Decode a save, up to the zeros that a power cut leaves in place of what it lost."""
     if isinstance(data, bytes) and data.startswith(b'{"'):
         data = data.partition(b"\0")[0]
     return decode(data, MOST_IN_A_SAVE).lstrip()
 
 
-def is_save(data: bytes) -> bool:
-    """As against a scenario, which cannot start so."""
-    return _text_of(data).startswith("{")
-
-
-@_without_collecting()
-def read_save(data: bytes | str, game_for: GameFor) -> Place:
-    """From a save, or from an autosave's journal, whose last line may be torn."""
-    text = _text_of(data)
+def _first_object(text: str) -> tuple[Record, str]:
+    """Return a save's object, or the head of an autosave, and the text after it."""
+    not_json = "it is damaged, or is not a saved fight: it is not JSON"
     try:
         document, end = json.JSONDecoder().raw_decode(text)
-    except (ValueError, RecursionError) as error:
-        fault = (
-            f" (line {error.lineno}: {error.msg})"
-            if isinstance(error, json.JSONDecodeError)
-            else ""
-        )
-        raise InputError(
-            f"it is damaged, or is not a saved fight: it is not JSON{fault}."
-        ) from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{not_json} (line {error.lineno}: {error.msg}).") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{not_json}.") from None
     if not isinstance(document, dict) or document.get("kind") != SAVE_KIND:
         raise InputError("it is not a saved fight. Saves come from Save, or `rqnb run --save`.")
     format = str(document.get("format")).removesuffix(".0")
@@ -158,23 +250,7 @@ def read_save(data: bytes | str, game_for: GameFor) -> Place:
             f"it is in format {quoted(document.get('format'))}, and this rqnb reads formats up to "
             f"{FORMAT}. A later format needs a newer rqnb."
         )
-    with _damage_named():
-        if "moments" not in document:
-            if isinstance(data, bytes) and data.startswith(b'{"') and b"\0" in data.rstrip(b"\0"):
-                warnings.warn("This autosave has a gap, and opens as it was there.", stacklevel=1)
-            document |= _journal(text[end:])
-        elif text[end:].strip():
-            raise ValueError("there is more after its end")
-        records = (_from_format_1(document) if format == "1" else document)["moments"]
-        headers = _headers(records)
-        present = numbered(document["at"], headers)
-    games = {
-        number: game_for(headers[number], present)
-        for number, record in enumerate(records)
-        if "game" in record
-    }
-    with _damage_named():
-        return _place(document, games)
+    return document | {"format": int(format)}, text[end:]
 
 
 @contextmanager
@@ -189,127 +265,137 @@ def _damage_named() -> Iterator[None]:
         raise InputError(f"it is damaged: {str(error).rstrip('.')}.") from None
 
 
-def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
-    """It had one game, and who answered for whom held for the whole of it."""
-    document["moments"][0] |= {"game": document["fight"], "answering": document["answering"]}
-    return document
-
-
-def _journal(text: str) -> dict[str, Any]:
-    found: dict[str, Any] = {"moments": [], **{name: [0] for name in STACKS}}
-    *lines, unended = text.split("\n")
-    records = [json.loads(line) for line in lines if line.strip()]
-    # A last line that has no end may have been cut short by a crash.
-    with suppress(ValueError):
-        records.append(json.loads(unended))
-    for record in records:
+def _read_journal(document: Record, text: str) -> str | None:
+    """Fill in a save's keys from an autosave's lines. Return a warning if it is not whole."""
+    records: list[Record] = []
+    document |= {"moments": records, "clicks": [0], "undone": [0]}
+    lines = [line for line in text.split("\n") if line.strip()]
+    placed, warning = 0, None
+    for number, line in enumerate(lines, 1):
+        try:
+            record = json.loads(line)
+        except ValueError:
+            warning = IS_CUT_SHORT if number == len(lines) else HAS_A_GAP
+            break
         if "at" not in record:
-            found["moments"].append(record)
+            records.append(record)
             continue
         for name in STACKS:
             stay, *added = record.pop(name, [0])
-            found[name][1 + stay :] = added
-        found |= record
-    return found
+            del document[name][1 + stay :]
+            document[name] += added
+        document |= record
+        placed = len(records)
+    if placed < len(records):
+        _move_to_furthest(document, placed)
+        warning = warning or IS_CUT_SHORT
+    if "at" not in document:
+        raise ValueError("it breaks off before the start of the fight")
+    return warning
 
 
-def _headers(records: list[dict[str, Any]]) -> list[Header]:
-    """Of each moment's game."""
+def _move_to_furthest(document: Record, first: int) -> None:
+    """Stand at the furthest of the nodes from `first` on, whose `at` line was lost."""
+    records = document["moments"]
+    roots: list[int] = []
+    for number, record in enumerate(records):
+        roots.append(_numbered(record["parent"], roots) if "parent" in record else number)
+    # Nobody can stand at a game that has not taken its first step.
+    reached = [
+        number
+        for number, record in enumerate(records[first:], first)
+        if "question" in record or ("parent" in record and "game" not in record)
+    ]
+    if not reached:
+        return
+    earlier = [*reversed(document.get("left", [])), document["at"]] if "at" in document else []
+    last_under = {_numbered(number, roots): number for number in earlier + reached}
+    # The fight being played is written before those under other rules.
+    document["at"] = document["end"] = last_under.pop(roots[reached[0]])
+    document["left"] = list(reversed(last_under.values()))
+
+
+def _upgrade_format_1(document: Record) -> None:
+    """Rewrite a save of format 1, which had one game, with one table of who answers."""
+    document["moments"][0] |= {"game": document["fight"], "answering": document["answering"]}
+    holders = list(document["fight"]["scenario"]["characters"])
+    for record in document["moments"]:
+        for key in ("start", "state"):
+            for who in record.get(key, {}).get("combatants", {}).values():
+                holders += [who, who.get("sheet", {})]
+    for holder in holders:
+        for weapon in holder.get("weapons", ()):
+            # It had no tags, and gave greatswords and bows the right arm, which it left out.
+            if "arm" not in weapon:
+                usual = first_weapons().get(plain(weapon["name"]), {})
+                weapon["arm"] = "both" if usual.get("arm") == "both" else "right"
+                weapon["tags"] = usual.get("tags", [])
+
+
+def _numbered(number: object, among: Sequence[T]) -> T:
+    if not isinstance(number, int) or not 0 <= number < len(among):
+        raise ValueError(f"there is no moment {quoted(number)}")
+    return among[number]
+
+
+def _headers(records: list[Record]) -> list[Header]:
+    """Return the header of each node's game."""
     headers: list[Header] = []
     for record in records:
-        earlier = numbered(record["parent"], headers) if "parent" in record else None
-        header = header_in(record["game"], earlier) if "game" in record else earlier
+        header = _numbered(record["parent"], headers) if "parent" in record else None
+        if "game" in record:
+            known = header.scenario.characters if header else ()
+            scenario = record["game"]["scenario"]
+            cast = scenario["characters"]
+            scenario["characters"] = [known[one] if isinstance(one, int) else one for one in cast]
+            header = read(Header, record["game"], "game")
         if not header:
             raise ValueError(f"moment {len(headers)} has no parent")
         headers.append(header)
     return headers
 
 
-def _place(document: dict[str, Any], games: dict[int, Game]) -> Place:
+def _place(document: Record, games: dict[int, Game]) -> Place:
     nodes: list[Node] = []
     for number, record in enumerate(document["moments"]):
-        nodes.append(node := node_from(record, nodes, games.get(number)))
+        nodes.append(node := _node_from(record, nodes, games.get(number)))
         if node.parent:
             node.parent.children.append(node)
-    at, *left = (numbered(one, nodes) for one in (document["at"], *document.get("left", ())))
-    end = numbered(document.get("end", document["at"]), nodes)
+    at = _numbered(document["at"], nodes)
+    end = _numbered(document.get("end", document["at"]), nodes)
+    left = tuple(_numbered(number, nodes) for number in document.get("left", ()))
     for node in (*left, end, at):
         node.make_latest()
-    stacks = (read(list[tuple[int, int]], document.get(name, [0])[1:]) for name in STACKS)
-    clicks, undone = (
-        tuple(Click(numbered(a, nodes), numbered(b, nodes)) for a, b in stack) for stack in stacks
-    )
-    return Place(at, tuple(left), clicks, undone)
+
+    def stack(name: str) -> tuple[Click, ...]:
+        pairs = read(list[tuple[int, int]], document.get(name, [0])[1:], name)
+        return tuple(Click(_numbered(a, nodes), _numbered(b, nodes)) for a, b in pairs)
+
+    return Place(at, left, stack("clicks"), stack("undone"))
 
 
-T = TypeVar("T")
-NOTHING = Snapshot(State())
+_NODE_KEYS: dict[str, Any] = {
+    "answer": Answer,
+    "change": dict[str, Any],
+    "until": int,
+    "ahead": dict[str, int | str],
+    "answering": dict[str, str],
+    "advancement": dict[str, Entries],
+    "waiting": tuple[list[int], int, int, tuple[str, ...]],
+    "question": Prompt,
+    "step": tuple[int, int, tuple[dict[str, Any], ...]],
+}
 
 
-def numbered(number: object, among: Sequence[T]) -> T:
-    if not isinstance(number, int) or not 0 <= number < len(among):
-        raise ValueError(f"there is no moment {quoted(number)}")
-    return among[number]
-
-
-def record_of(node: Node, numbers: dict[Node, int]) -> dict[str, Any]:
-    parent, cause, (start, answers, told, changes) = node.parent, node.cause, node.step
-    afresh = not parent or not _only_adds(parent.step.start.state, start.state)
-    waiting = cause.waiting
-    record = {
-        "parent": numbers[parent] if parent else None,
-        "game": cause.game and _header_record(cause.game, parent.game.header if parent else None),
-        "answer": written(cause.answer),
-        "change": cause.change,
-        "until": cause.until,
-        "ahead": cause.ahead,
-        "answering": cause.answering,
-        "advancement": cause.advancement,
-        "waiting": waiting
-        and [[numbers[one] for one in waiting.left], numbers[waiting.end], *waiting[2:]],
-        "events": node.events or None,
-        "afresh": True if parent and afresh else None,
-        "start": difference(NOTHING if afresh or not parent else parent.step.start, start) or None,
-        "state": difference(start, node.snapshot) or None,
-        "question": written(node.prompt),
-        # A step's answers are the causes of the moments before it, so a count is enough.
-        "step": [len(answers), told, changes],
+def _node_from(record: Record, earlier: list[Node], game: Game | None) -> Node:
+    record = record | {
+        key: read(kind, record[key], key)
+        for key, kind in _NODE_KEYS.items()
+        if record.get(key) is not None
     }
-    return {key: value for key, value in record.items() if value is not None}
-
-
-def _only_adds(old: State, new: State) -> bool:
-    return list(new.combatants)[: len(old.combatants)] == list(old.combatants)
-
-
-def _header_record(game: Game, earlier: Header | None) -> dict[str, Any]:
-    """A character who was in the game before is only his number there."""
-    header = game.header
-    in_python = (one for id, one in game.tactics.items() if id not in header.tactics)
-    names = {getattr(one, "__name__", "a function") for one in in_python}
-    header = replace(header, lost_tactics=tuple(sorted({*header.lost_tactics, *names})))
-    record: dict[str, Any] = written(replace(header, scenario=replace(header.scenario, source="")))
-    known = earlier.scenario.characters if earlier else ()
-    for place, sheet in enumerate(header.scenario.characters):
-        if sheet in known:
-            record["scenario"]["characters"][place] = known.index(sheet)
-    return record
-
-
-def header_in(record: dict[str, Any], earlier: Header | None) -> Header:
-    known = earlier.scenario.characters if earlier else ()
-    cast = [
-        known[one] if isinstance(one, int) else read(Character, one)
-        for one in record["scenario"]["characters"]
-    ]
-    header: Header = read(Header, record | {"scenario": record["scenario"] | {"characters": []}})
-    return replace(header, scenario=replace(header.scenario, characters=tuple(cast)))
-
-
-def node_from(record: dict[str, Any], earlier: list[Node], game: Game | None) -> Node:
-    parent = numbered(record["parent"], earlier) if "parent" in record else None
+    parent = _numbered(record["parent"], earlier) if "parent" in record else None
     cause = _cause(record, parent, earlier, game)
-    count, told, changes = read(tuple[int, int, tuple[dict[str, Any], ...]], record["step"])
+    count, told, changes = record["step"]
     answers: dict[Key, Answer] = parent.step.answers if parent and count else {}
     if cause.answer and count and parent and parent.prompt:
         answers = answers | {parent.prompt.key: cause.answer}
@@ -318,57 +404,51 @@ def node_from(record: dict[str, Any], earlier: list[Node], game: Game | None) ->
     base = parent.step.start if parent and not record.get("afresh") else NOTHING
     start = patched(base, record.get("start", {}))
     snapshot = patched(start, record.get("state", {}))
-    prompt = read(Prompt | None, record.get("question"))
-    if prompt:
+    if prompt := record.get("question"):
         _check_prompt(prompt, snapshot.state)
-    events = tuple(map(_event, record.get("events", ())))
+    events = tuple(map(_checked_event, record.get("events", ())))
     node = Node(parent, cause, events, snapshot, prompt, Step(start, answers, told, changes))
     for one in {start, snapshot} - {base}:
         _check_kinds((*one.changes.agenda, *one.changes.underway), node.game)
     return node
 
 
-def _cause(
-    record: dict[str, Any], parent: Node | None, earlier: list[Node], game: Game | None
-) -> Cause:
-    answer, waiting = read(Answer | None, record.get("answer")), None
-    if answer:
+def _cause(record: Record, parent: Node | None, earlier: list[Node], game: Game | None) -> Cause:
+    if answer := record.get("answer"):
         if not (parent and parent.prompt):
             raise ValueError("it has an answer to no question")
         if parent.prompt.menu:
-            answer = answer._replace(value=read(Intent, answer.value))
-    if "waiting" in record:
-        left, end, kept, dropped = read(
-            tuple[list[int], int, int, tuple[str, ...]], record["waiting"]
-        )
-        nodes = tuple(numbered(one, earlier) for one in left)
-        waiting = Waiting(nodes, numbered(end, earlier), kept, dropped)
-    answering = read(dict[str, str] | None, record.get("answering"))
-    advancement = read(dict[str, Entries] | None, record.get("advancement"))
-    for entries in (advancement or {}).values():
+            answer = answer._replace(value=read(Intent, answer.value, "answer"))
+    if waiting := record.get("waiting"):
+        left, end, kept, dropped = waiting
+        nodes = tuple(_numbered(one, earlier) for one in left)
+        waiting = Waiting(nodes, _numbered(end, earlier), kept, dropped)
+    if answering := record.get("answering"):
+        answering = {id: match("answers", one, ANSWERING) for id, one in answering.items()}
+    if advancement := record.get("advancement"):
+        _check_advancement(advancement)
+    change, until, ahead = record.get("change"), record.get("until"), record.get("ahead")
+    return Cause(answer, change, until, ahead, answering, advancement, waiting, game)
+
+
+# The checks that keep a damaged node out of play.
+
+_ADVANCEMENT_KEYS = {
+    "learnt": dict[str, int],
+    "ticks": list[str],
+    "luck": int | None,
+    "allowed": int,
+    "roll": Event,
+}
+_EVENT_KEYS = {"time": int, "kind": str, "text": str, "when": str, "actor_id": str | None}
+_ACTION_EVENT_KEYS = _EVENT_KEYS | {"action": str, "due": int, "terms": list}
+
+
+def _check_advancement(advancement: dict[str, Entries]) -> None:
+    for entries in advancement.values():
         for entry in entries:
-            _check_entry(entry)
-    return Cause(
-        answer,
-        read(dict[str, Any] | None, record.get("change")),
-        read(int | None, record.get("until")),
-        read(dict[str, int | str] | None, record.get("ahead")),
-        answering and {id: match("answers", one, ANSWERING) for id, one in answering.items()},
-        advancement,
-        waiting,
-        game,
-    )
-
-
-_ENTRY = {"learnt": dict[str, int], "ticks": list[str], "luck": int | None, "allowed": int}
-
-
-def _check_entry(entry: dict[str, Any]) -> None:
-    for key, value in entry.items():
-        if key == "roll":
-            read(tuple[str, int], (_event(value)["tick"], value["gain"]))
-        else:
-            read(_ENTRY[key], value)
+            if roll := read_keys(_ADVANCEMENT_KEYS, entry).get("roll"):
+                read(tuple[str, int], (_checked_event(roll)["tick"], roll["gain"]), "roll")
 
 
 def _check_prompt(prompt: Prompt, state: State) -> None:
@@ -383,19 +463,17 @@ def _check_prompt(prompt: Prompt, state: State) -> None:
 
 
 def _check_kinds(items: Iterable[Pending], game: Game) -> None:
-    """A house rule may have kinds of its own."""
-    for item in () if game.header.house_rule or game.header.shelf else items:
+    if game.header.house_rule or game.header.shelf:
+        # A house rule may have kinds of its own.
+        return
+    for item in items:
         if item.kind not in in_force(game.rules).handlers and item.kind != "bleed":
             raise ValueError(f"{quoted(item.kind)} is no kind of entry on the agenda")
 
 
-_SPOKEN = {"time": int, "kind": str, "text": str, "when": str, "actor_id": str | None}
-_DRAWN = {"action": str, "due": int, "terms": list}
-
-
-def _event(event: Event) -> Event:
-    drawn = _DRAWN if event["kind"] in ("outcome", "cancel") else {}
-    for key, kind in (_SPOKEN | drawn).items():
+def _checked_event(event: Event) -> Event:
+    needed = _ACTION_EVENT_KEYS if event["kind"] in ("outcome", "cancel") else _EVENT_KEYS
+    for key, kind in needed.items():
         if not isinstance(event[key], kind):
             raise ValueError(f"an event's {key} cannot be {quoted(event[key])}")
     for key, terms in event.items():

@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rqnb.model.bodies import Body, body_of
-from rqnb.model.catalogue import body, first_weapons
-from rqnb.model.names import plain
+from rqnb.model.catalogue import body
 
 Point = tuple[float, float]
 
@@ -28,7 +27,7 @@ class Weapon:
     impales: bool = False
     attack: int | None = None
     parry: int | None = None
-    arm: str = ""
+    arm: str = "right"
     range: tuple[int, int] | None = None
     rounds_per_shot: int = 0
     thrown: bool = False
@@ -37,14 +36,6 @@ class Weapon:
     tags: tuple[str, ...] = ()
     limbs: tuple[str, ...] = ()
     """Parts, or words in locations' names. It is useless once all such locations are."""
-
-    def __post_init__(self) -> None:
-        # The first release's saves leave out a right arm, which it gave to greatswords and bows.
-        if not self.arm:
-            usual = first_weapons().get(plain(self.name), {})
-            object.__setattr__(self, "arm", "both" if usual.get("arm") == "both" else "right")
-            tags = dict.fromkeys((*usual.get("tags", ()), *self.tags))
-            object.__setattr__(self, "tags", tuple(tags))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,7 @@ def disk(monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:Autosave has failed")
-def test_a_full_disk_leaves_no_torn_autosaves(disk):
+def test_a_full_disk_leaves_one_autosave_that_opens_and_then_catches_up(disk):
     good = Fight("duel", seed=1, autosave=True)
     good.step()
     log, disk.full = good.log, True
@@ -50,7 +50,10 @@ def test_a_full_disk_leaves_no_torn_autosaves(disk):
         good.step()
         other.step()
     (kept,) = journals()
-    assert open_fight(kept).log == log
+    with pytest.warns(UserWarning, match="cut short"):
+        reached = list(open_fight(kept).log)
+    assert len(reached) >= len(log)
+    assert reached == list(good.log)[: len(reached)]
     disk.full = False
     good.step()
     assert open_fight(kept).log == good.log

@@ -14,7 +14,14 @@ from arena import dummy, fight, fighter, random_scenario
 import rqnb
 from rqnb import Fight, InputError, Roundless, open_fight
 from rqnb.cli import main
-from rqnb.files import codec
+from rqnb.files.nodes import Answer, Header
+from rqnb.model.character import Character, Weapon
+from rqnb.model.intent import Intent
+from rqnb.model.menu import Menu, Offer
+from rqnb.model.prompt import Choice, Prompt
+from rqnb.model.scenario import Scenario
+from rqnb.model.state import Combatant, Effect, Modifier, State
+from rqnb.model.terms import Term
 from rqnb.rules.systems import SYSTEMS
 
 FORMATS = Path(__file__).parent / "formats"
@@ -85,9 +92,53 @@ def test_format_1_plays_on_from_mid_action_with_nothing_asked_or_told_twice(name
     assert told == then["log"]
 
 
-@pytest.mark.parametrize("record", codec.OBJECTS | codec.LISTS, ids=lambda one: one.__name__)
-def test_every_field_of_a_record_has_a_key_in_the_save(record):
-    assert sorted(codec.spelling(record).values()) == sorted(get_type_hints(record))
+# The keys of format 2. Those of a NamedTuple are in the order of its list.
+KEYS = {
+    Header: "scenario system house_rule options seed number tactics shelf catalogue lost_tactics",
+    Scenario: "characters title rules options gm edits source story house_rules catalogue",
+    Weapon: """name damage kind sr ap enc impales attack parry arm range rounds_per_shot thrown
+        couched loaded tags limbs""",
+    Character: """str con siz dex pow int app name side id body move weapons armour armour_enc
+        dodge skills modifiers spells luck ticks tags locations attacks
+        hit_points location_hp fatigue_points magic_points
+        dex_sr siz_sr damage_bonus enc enters ambush position mount tactics answers script""",
+    Combatant: """str con siz dex pow id seat sheet name side dex_sr siz_sr damage_bonus enc
+        max_hit_points max_location_hp hit_points location_hp fatigue_points magic_points luck
+        weapons position namesake status ruled_out
+        crippled bleeding effects forfeits ticks intent lurking
+        penalties used parry_shares planned rounds_loading heading met no_charge_in delay_rolls
+        delay_rolled_at actions asked script_used""",
+    State: "time stage underway serial over winner playing_on off_script marks modifiers",
+    Intent: "do targets weapon aim spell points defend_with defend_against until_foe to metres",
+    Prompt: "purpose owner key text dice menu choices scripted routine about",
+    Effect: "traits weapon",
+    Modifier: "name side traits",
+    Term: "label value",
+    Menu: "offers defences",
+    Offer: "do using targets most_targets aims points why_not metres",
+    Choice: "value text helps risk",
+    Answer: "value by automatic",
+}
+
+
+@pytest.mark.parametrize("record", KEYS, ids=lambda one: one.__name__)
+def test_every_key_of_a_stored_save_is_still_a_field(record):
+    keys, fields = KEYS[record].split(), list(get_type_hints(record))
+    if issubclass(record, tuple):
+        assert fields[: len(keys)] == keys
+    else:
+        assert set(keys) <= set(fields)
+
+
+def test_format_1_gives_a_greatsword_both_arms_and_a_later_save_keeps_the_right():
+    text = (FORMATS / "save-1.json").read_text()
+    his = open_fight(FORMATS / "save-1.json")["Demetriose"].weapons[0].name
+    Path("old.json").write_text(text.replace(his, "greatsword"))
+    him = open_fight("old.json")["Demetriose"]
+    for weapons in (him.weapons, him.sheet.weapons):
+        assert (weapons[0].arm, weapons[0].tags) == ("both", ("slashing",))
+    fight(fighter("A", weapons=[{"name": "greatsword", "arm": "right"}]), dummy()).save("new.json")
+    assert open_fight("new.json")["A"].weapon("greatsword").arm == "right"
 
 
 def test_format_1_scenarios_and_characters_open():
@@ -129,7 +180,12 @@ def test_a_house_rule_that_is_not_loaded_is_named_and_the_fight_can_be_read():
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: text.replace('"format":1', '"format":3'), "newer rqnb"),
         (lambda text: text.replace('"parent":3,', '"parent":99,'), "no moment 99"),
-        (lambda text: text.replace('"hit_points":13', '"hit_points":"many"'), "damaged"),
+        (
+            lambda text: text.replace('"hit_points":13', '"hit_points":"many"'),
+            "hit_points: it should be a whole number, not 'many'",
+        ),
+        (lambda text: text.replace('"hit_points":13', '"hit_pints":13'), "damaged"),
+        (lambda text: text.replace('"impales":', '"impails":'), "impails' is unknown"),
         (lambda text: "", "not JSON"),
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: '{"events": []}', "not a saved fight"),
@@ -210,17 +266,22 @@ def test_the_autosave_follows_every_answer_and_undo_and_each_fight_has_its_own()
     assert len(journals()) == 2
 
 
-def test_a_torn_last_line_costs_only_the_last_answer():
+@pytest.mark.filterwarnings("ignore:This autosave was cut short")
+def test_a_torn_write_costs_no_more_than_its_own_answers():
     played = Fight("duel", seed=1, autosave=True)
     played.step()
-    before, size = whole(played)[:3], journals()[0].stat().st_size
+    before, size = list(played.log), journals()[0].stat().st_size
     played.step()
-    data = journals()[0].read_bytes()
-    for cut in range(size, len(data) - 1, 97):
-        Path("torn.jsonl").write_bytes(data[:cut])
-        assert whole(open_fight("torn.jsonl"))[:3] == before
+    data, after = journals()[0].read_bytes(), list(played.log)
     Path("trimmed.jsonl").write_bytes(data.rstrip())
     assert whole(open_fight("trimmed.jsonl")) == whole(played)
+    played.run()
+    for cut in range(size, len(data) - 1, 97):
+        Path("torn.jsonl").write_bytes(data[:cut])
+        opened = open_fight("torn.jsonl")
+        assert len(before) <= len(opened.log) <= len(after)
+        opened.run()
+        assert opened.log == played.log
 
 
 def test_when_the_disk_fails_the_panel_says_so_play_goes_on_and_it_catches_up():
