@@ -16,6 +16,7 @@ from rqnb.files.nodes import Event, Node, Place
 from rqnb.files.templates import render
 from rqnb.handouts.frames import CLOSES, OPENS, Frames, Piece, SvgWriter
 from rqnb.handouts.page import Handout
+from rqnb.model.bodies import words_in
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import Combatant, State
@@ -34,6 +35,9 @@ ID_FIELDS = ("actor_id", "target_id", "target_ids", "defend_against")
 """The fields of an event that hold ids."""
 FREE_TEXT = ("gm", "note", "refused")
 """Kinds of event whose text may speak of anyone, or of a side."""
+NOT_NAMES = ("the", "an", "of", "and", "in", "on", "at", "to", "with", "from")
+PLURAL_ENDING = re.compile(r"(?<=\w\w)(ves|fe?s?|ies|ys?|s*e?s?)$|(?<=m)[ae]n$")
+"""The end of a word that may differ between its singular and its plural."""
 
 
 class Step(NamedTuple):
@@ -120,10 +124,19 @@ def _gives_away(event: Event, unseen: set[str], state: State) -> bool:
     hidden: set[str] = set()
     known: set[str] = set()
     for id, who in state.combatants.items():
-        words = hidden if id in unseen else known
-        words.update((who.name, who.side))
-    secrets = hidden - known
-    return any(re.search(rf"(?i)(?<!\w){re.escape(one)}(?!\w)", event["text"]) for one in secrets)
+        names = hidden if id in unseen else known
+        names.update((who.name, who.side))
+    text = event["text"]
+    # "Bear 2" is a secret even while Bear 1 is there, and "bears" only until then.
+    if any(re.search(rf"(?i)(?<!\w){re.escape(one)}(?!\w)", text) for one in hidden - known):
+        return True
+    return bool(_nouns(text) & (_nouns(" ".join(hidden)) - _nouns(" ".join(known))))
+
+
+def _nouns(text: str) -> set[str]:
+    """Return the words that could name someone, cut so that "wolf" and "wolves" are the same."""
+    words = (word for word in words_in(text) if word not in NOT_NAMES and not word.isdigit())
+    return {PLURAL_ENDING.sub("", word) for word in words if len(word) > 1}
 
 
 def _is_quiet(event: Event) -> bool:

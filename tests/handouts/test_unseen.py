@@ -58,3 +58,33 @@ def test_a_replay_before_anyone_has_entered(rules):
     fight = ambush(rules, enters=2)
     fight.run(until=0)
     assert not re.search("Gorrag|Harst", replay(fight).html)
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("Bear", "Two bears lurk."),
+        ("Cave Bear", "A bear's breath steams."),
+        ("Wolf", "The wolves circle."),
+        ("Harpy", "Harpies wheel."),
+        ("Lizardman", "Lizardmen wait."),
+        ("Horses", "A horse stamps."),
+    ],
+)
+def test_a_counted_group_is_not_named_in_the_singular_or_the_plural(name, note):
+    cast = [
+        {"name": "Harst", "side": "clan", "creature": "human"},
+        {"name": "Orm", "side": "the wild", "creature": "human"},
+        {"name": name, "side": "the wild", "creature": "bear", "count": 2, "enters": 30},
+    ]
+    changes = [
+        {"at": 0, "who": name, "modifier": 10, "name": "fury"},
+        {"at": 1, "note": note},
+        {"at": 1, "note": "The rain stops in 2 hours."},
+        {"at": 20, "who": name, "clear": "fury"},
+    ]
+    fight = Fight({"combatant": cast, "gm": changes}, seed=1)
+    fight.run(until=3)
+    page = replay(fight).html
+    assert "The rain stops" in page
+    assert not re.search(f"{name}|fury|{note[2:9]}", page)
