@@ -21,7 +21,7 @@ from rqnb.files.forms import (
     stated,
     with_keys,
 )
-from rqnb.model.bodies import Body, body_of, read_rows
+from rqnb.model.bodies import Body, body_of, read_rows, words_in
 from rqnb.model.catalogue import (
     ARMS,
     USUAL_ARM,
@@ -32,11 +32,12 @@ from rqnb.model.catalogue import (
     body,
     catalogue,
     first_weapons,
+    weapon_called,
     weapons_of,
 )
 from rqnb.model.character import ANSWERING, Character, Weapon
 from rqnb.model.dice import whole_number
-from rqnb.model.errors import InputError, at, quoted
+from rqnb.model.errors import InputError, at, quoted, unknown
 from rqnb.model.names import match, plain
 from rqnb.model.values import Rows, name_of
 
@@ -287,7 +288,7 @@ def read_weapon(
 
 
 def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
-    """What the weapon has unless told otherwise. This settles its name, `like` and `own`."""
+    """Return what a weapon has unless told otherwise, and settle its `name`, `like` and `own`."""
     is_own, as_new = told.pop("own", False), _new_weapon(told)
     if "like" in told:
         return listed[match("weapon", told.pop("like"), listed)]
@@ -295,17 +296,54 @@ def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
         if as_new is None:
             raise InputError("a weapon of one's own needs `damage`.")
         return as_new
-    try:
-        name = match("weapon", told["name"], listed)
-    except InputError as error:
+    name = weapon_called(told["name"], listed)
+    if name is None:
         if as_new is None:
-            raise InputError(f"{error} A new weapon needs `damage`.") from None
-        return as_new
-    # A file from before the catalogue had a rapier may describe its own.
-    if as_new is not None and listed[name] is catalogue("weapons").get(name) and _is_later(name):
-        return as_new
-    told["name"] = name
+            raise InputError(f"{_unknown(told['name'], listed)} A new weapon needs `damage`.")
+        last_word = "".join(words_in(told["name"])[-1:])
+        bow = catalogue("hands")["shoots_as"].get(last_word)
+        is_a_bow = bow and "range" not in told and told.get("kind", "missile") == "missile"
+        return listed[bow] if is_a_bow else as_new
+    is_bundled = listed[name] is catalogue("weapons").get(name)
+    if as_new is not None and is_bundled and _is_later(told["name"]):
+        # It keeps its spelling, since an older file may have made it up.
+        return as_new if _is_made_up(told, listed[name].get("kind", "melee")) else listed[name]
+    if plain(name) == plain(told["name"]):
+        told["name"] = name
     return listed[name]
+
+
+def _unknown(name: str, listed: Rows) -> InputError:
+    """Return the error for an unknown name. Its hint is thrown or two-handed, if the name is."""
+    words = set(words_in(name))
+    if words & {"thrown", "throwing"}:
+        alike = [one for one in listed if listed[one].get("thrown")]
+    elif arm_by_name(name) == "both":
+        is_bow = bool(words & catalogue("hands")["shoots_as"].keys())
+        two_handed = (one for one in listed if listed[one].get("arm") == "both")
+        alike = [one for one in two_handed if ("range" in listed[one]) == is_bow]
+    else:
+        return unknown("weapon", name, listed)
+    if get_close_matches(name.casefold(), alike, cutoff=0.8):
+        return unknown("weapon", name, alike)
+    return InputError(f"unknown weapon {quoted(name)}. Choose from {', '.join(alike)}.")
+
+
+def _is_made_up(told: dict[str, Any], kind: str) -> bool:
+    """Return whether a table is an older file's own weapon, whose name a later `kind` has taken.
+
+    It is if it describes another kind of weapon, or a hand weapon in full, as exports did.
+    """
+    if plain(told.get("kind", kind)) != kind:
+        return True
+    if kind == "missile":
+        return False
+    if "range" in told or told.keys() >= {"damage", "sr", "ap"}:
+        return "damage" in told
+    if "damage" not in told:
+        # With only `ap`, it was a shield.
+        return kind != "shield"
+    return kind == "natural" and "parry" in told
 
 
 def _is_later(name: str) -> bool:

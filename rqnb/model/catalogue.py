@@ -22,6 +22,8 @@ ARMS = ("right", "left", "both", "none")
 USUAL_ARM = {"melee": "right", "shield": "left", "natural": "none", "missile": "right"}
 NATURAL = {"kind": "natural", "arm": "none", "sr": 3}
 """The figures that a creature's weapon of its own may leave out."""
+ONE_HANDED = re.compile(r"\b(1|one) ?h(and(ed)?)?\b")
+TWO_HANDED = re.compile(r"\b(2|two) ?h(and(ed|er)?)?\b")
 
 
 @cache
@@ -52,13 +54,25 @@ def _names_any(name: str, kinds: Iterable[str]) -> bool:
 def arm_by_name(name: str) -> str | None:
     """Return "both" or "right" if a weapon's name tells how many arms it takes, or else None."""
     words = " ".join(words_in(name))
-    if re.search(r"\b(1|one) ?h(and(ed)?)?\b|\bhand crossbow", words):
+    if ONE_HANDED.search(words) or re.search(r"\bhand crossbow", words):
         return "right"
     listed = [one for one, figures in catalogue("weapons").items() if figures.get("arm") == "both"]
-    says_so = re.search(r"\b(2|two) ?h(and(ed|er)?)?\b", words)
-    if says_so or _names_any(name, listed + catalogue("hands")["both"]):
+    if TWO_HANDED.search(words) or _names_any(name, listed + catalogue("hands")["both"]):
         return "both"
     return None
+
+
+def weapon_called(name: str, weapons: Rows) -> str | None:
+    """Return the one of `weapons` that a name stands for, as "2H sword" does for the greatsword."""
+    known = {plain(other): one for other, one in catalogue("hands")["other_names"].items()}
+    known |= {plain(one): one for one in weapons}
+    words = " ".join(words_in(name))
+    spellings = [name]
+    if TWO_HANDED.search(words):
+        spellings += ["2H" + TWO_HANDED.sub("", words), TWO_HANDED.sub("", words)]
+    elif ONE_HANDED.search(words):
+        spellings.append(ONE_HANDED.sub("", words))
+    return next((known[one] for one in map(plain, spellings) if one in known), None)
 
 
 @lru_cache(maxsize=1_024)

@@ -4,6 +4,7 @@ import datetime
 import json
 import pickle
 import re
+from dataclasses import replace
 
 import pytest
 from arena import column, dummy, fight, fighter
@@ -99,24 +100,82 @@ LATER = [name for name in catalogue("weapons") if name not in catalogue("first")
 
 
 @pytest.mark.parametrize("name", LATER)
+def test_a_later_weapon_given_its_damage_takes_the_catalogue_s_other_figures(name):
+    listed = weapon(name=name)
+    one = read_character(fighter("A", weapons=[{"name": name.title(), "damage": "1D7"}]))
+    assert one.weapons == (replace(listed, name=name.title(), damage="1D7"),)
+    assert read_character(character_table(one)) == one
+
+
+@pytest.mark.parametrize("name", [one for one in LATER if "range" not in catalogue("weapons")[one]])
 def test_a_weapon_that_an_older_file_made_up_keeps_its_figures(name):
-    """Then, a new weapon had SR 2, no ENC, the right arm, and 10 AP if it parried.
+    """Then, a new weapon had no ENC and the right arm, and was exported with its SR and AP.
 
     The right arm alone was wrong for those that take both.
     """
     arm = "both" if catalogue("weapons")[name].get("arm") == "both" else "right"
     name = name.title()
     for told, was in (
-        ({"damage": "1D7", "parry": 9}, {"sr": 2, "ap": 10}),
-        ({"damage": catalogue("weapons")[name.lower()]["damage"]}, {"sr": 2}),
+        ({"damage": "1D7", "sr": 2, "ap": 0}, {}),
         ({"damage": "1D7", "range": (5, 9)}, {"kind": "missile"}),
         ({"ap": 7}, {"sr": 2, "damage": "0", "kind": "shield", "arm": "left"}),
     ):
-        if name == "Sting" and "ap" in told:
-            continue  # It was refused as a slip for a sling, so no file has it.
+        if name in ("Sting", "Round Shield") and "damage" not in told:
+            continue  # One was refused as a slip for a sling, and the other is a shield.
         one = read_character(fighter("A", weapons=[{"name": name, **told}]))
         assert one.weapons == (Weapon(**{"name": name, "arm": arm, **told, **was}),)
         assert read_character(character_table(one)) == one
+
+
+def test_a_sword_called_sting_is_no_tail():
+    sword = weapon(name="Sting", damage="1D6+1", attack=50, parry=50)
+    assert (sword.kind, sword.ap, sword.limbs) == ("melee", 10, ())
+
+
+@pytest.mark.parametrize("more", [{}, {"sr": 2, "ap": 0}, {"parry": 30}])
+@pytest.mark.parametrize(
+    "name", ["longbow", "crossbow", "light crossbow", "bow", "elf bow", "arbalest", "staff sling"]
+)
+def test_no_bow_is_a_melee_weapon(name, more):
+    one = read_character(fighter("A", weapons=[{"name": name, "damage": "1D7", **more}]))
+    assert (one.weapons[0].kind, one.weapons[0].damage) == ("missile", "1D7")
+    assert one.weapons[0].range
+    assert read_character(character_table(one)) == one
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "sr", "arm", "kind"),
+    [
+        ("two-handed sword", "2D8", 1, "both", "melee"),
+        ("2H spear", "1D8+1", 2, "both", "melee"),
+        ("Spear (2h)", "1D8+1", 2, "both", "melee"),
+        ("2H battleaxe", "1D8+2", 2, "both", "melee"),
+        ("1H bastard sword", "1D10+1", 2, "right", "melee"),
+        ("thrown javelin", "1D10", 0, "right", "missile"),
+        ("crossbow", "2D4+2", 0, "both", "missile"),
+    ],
+)
+def test_a_common_name_needs_no_figures(name, damage, sr, arm, kind):
+    sheet = read_character(fighter("A", weapons=[{"name": name}]))
+    (one,) = sheet.weapons
+    assert (one.name, one.damage, one.sr, one.arm, one.kind) == (name, damage, sr, arm, kind)
+    assert read_character(character_table(sheet)) == sheet
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("great hammer", "great axe"),
+        ("military flail", "flail"),
+        ("2H axe", "great axe"),
+        ("arbalest", "heavy crossbow"),
+        ("thrown spear", "javelin"),
+    ],
+)
+def test_a_hint_is_for_a_weapon_of_the_same_kind(name, hint):
+    with pytest.raises(InputError, match=hint) as refusal:
+        weapon(name=name)
+    assert not re.search("war hammer|battleaxe|short spear", str(refusal.value))
 
 
 def test_like_takes_a_later_weapon_s_other_figures():
