@@ -79,6 +79,21 @@ def files_of(path: Path) -> list[Path]:
     return [path, *(path.parent / str(name) for key, name in pairs if plain(key) == "from")]
 
 
+def files_holding(scenario: Scenario, folder: Path, known: Catalogue) -> list[Path]:
+    """Return the files in a folder that a scenario was read from, going by what they hold."""
+    found = []
+    for path in folder.glob("*.[tT][oO][mM][lL]"):
+        try:
+            other = load_scenario(path, known) if path.is_file() else None
+        except InputError:
+            continue
+        # The fight may have had more characters brought to it.
+        is_alike = other and (other.title, other.gm) == (scenario.title, scenario.gm)
+        if other and is_alike and all(one in scenario.characters for one in other.characters):
+            found += files_of(path)
+    return found
+
+
 def _form_of(raw: Mapping[str, Any]) -> ScenarioForm:
     check_format(raw)
     told = ScenarioForm.spelt(raw, HOUSE_ALIASES | {"combatants": "combatant"})

@@ -157,12 +157,14 @@ def write_unless_taken(path: PathLike, text: str, overwrite: bool) -> None:
             raise InputError(
                 f"the file {path} is an autosave, which may still be in use. Choose another name."
             )
-        if not overwrite and not _loses_nothing(target, text.encode()):
+        if not overwrite and not holds_just(target, text):
             raise NameTaken(path)
     write_safely(path, text)
 
 
-def _loses_nothing(path: Path, data: bytes) -> bool:
+def holds_just(path: PathLike, text: str) -> bool:
+    """Return whether a file is empty or holds just this text, so that writing it loses nothing."""
+    data = text.encode()
     with suppress(InputError):
         return read_bytes(path, len(data)) in (b"", data)
     return False

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -53,6 +54,8 @@ def export(history: History, path: PathLike, overwrite: bool) -> None:
         raise InputError(f"{path}: an export's name must end in {listed(EXPORTS, 'or')}.")
     may_replace = overwrite or suffix == ".html" or is_log(path)
     history.store.export(exported(history.at, suffix), path, may_replace)
+    if suffix == ".toml" and (warning := _python_left_out(history.at.game)):
+        warnings.warn(warning, stacklevel=3)
 
 
 def exported(node: Node, suffix: str) -> str:
@@ -62,7 +65,8 @@ def exported(node: Node, suffix: str) -> str:
     if suffix == ".csv":
         return log_csv(in_order(node.events_back()))
     if suffix == ".toml":
-        return as_scenario_text(node)
+        warning = _python_left_out(game)
+        return _scenario_toml(node) + (f"\n# {warning}\n" if warning else "")
     present = [who for who in state.combatants.values() if who.status != "removed"]
     if suffix == ".txt":
         return stat_blocks(muster(game.rules, who.sheet, who.id, who.seat) for who in present)
@@ -208,7 +212,7 @@ NOT_ENTRIES = {"join", "edit", "remove", "spend_luck"}
 """Changes that the exported roster already shows, or that a scenario has no key for."""
 
 
-def as_scenario_text(node: Node) -> str:
+def _scenario_toml(node: Node) -> str:
     """Return the TOML for the present roster and rules, with the scripts and the GM's entries."""
     game, kind = node.game, type(node.game.rules)
     line = list(node.back())[::-1]
@@ -231,6 +235,19 @@ def as_scenario_text(node: Node) -> str:
     if _fits(scenario, game.rules):
         return scenario_text(scenario)
     return _with_misfits_as_comments(scenario, game.rules)
+
+
+def _python_left_out(game: Game) -> str | None:
+    """Return a warning, if a game has tactics or house rules that a scenario cannot hold."""
+    lacks = []
+    if game.python_tactics:
+        lacks.append(f"tactics ({listed(game.python_tactics)})")
+    if game.header.house_rule:
+        lacks.append(f"house rules ({game.header.house_rule})")
+    if not lacks:
+        return None
+    what = " ".join(listed(lacks).split())
+    return f"This scenario lacks the {what} written in Python. Give them to Fight again."
 
 
 def _cast(line: list[Node]) -> tuple[Character, ...]:

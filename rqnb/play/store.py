@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rqnb.files.autosave import FOLDER, Journal
-from rqnb.files.nodes import Node, Place
+from rqnb.files.nodes import Game, Node, Place
 from rqnb.files.saves import MOST_IN_A_SAVE, Ledger
-from rqnb.files.scenario import files_of
-from rqnb.files.text import PathLike, refuse_inputs, write_unless_taken
+from rqnb.files.scenario import files_holding, files_of
+from rqnb.files.text import PathLike, holds_just, refuse_inputs, write_unless_taken
 from rqnb.model.errors import InputError, listed
 from rqnb.play.games import rules_title
 from rqnb.rules.rq3.in_force import in_force
@@ -62,6 +62,7 @@ class Store:
         self._own_saves = {self._source}
         self._own_exports: set[Stamp | None] = set()
         self._scenario: Stamp | None = None
+        self._first_games: list[Game] = []
         self.other_inputs: list[Path] = []
         """Files that the fight was read from, other than its scenario and its save."""
 
@@ -79,28 +80,35 @@ class Store:
         return text
 
     def save(self, place: Place, path: PathLike, overwrite: bool) -> None:
-        refuse_inputs(path, self._inputs())
-        is_own = stamp_of(path) in self._own_saves
-        write_unless_taken(path, self.document(place), overwrite or is_own)
+        """Write a save, which may replace this fight's last one of that name."""
+        self._write(self.document(place), path, overwrite, stamp_of(path) in self._own_saves)
         self._own_saves.add(stamp_of(path))
         self._saved = _copy_of(place, stamp_of(path))
 
     def export(self, text: str, path: PathLike, overwrite: bool) -> None:
         """Write an export, which may replace this fight's last one of that name."""
-        refuse_inputs(path, self._inputs())
         if self._source:
             refuse_inputs(path, [self._source[0]])
-        write_unless_taken(path, text, overwrite or stamp_of(path) in self._own_exports)
+        self._write(text, path, overwrite, stamp_of(path) in self._own_exports)
         self._own_exports.add(stamp_of(path))
 
-    def _inputs(self) -> list[Path]:
-        return self.other_inputs + (files_of(self._scenario[0]) if self._scenario else [])
+    def _write(self, text: str, path: PathLike, overwrite: bool, is_own: bool) -> None:
+        refuse_inputs(path, self.other_inputs)
+        if self._scenario:
+            refuse_inputs(path, files_of(self._scenario[0]))
+        if (stamp := stamp_of(path)) and not is_own and not holds_just(path, text):
+            # A save names no files, so a fight opened from one knows its scenario by what it holds.
+            for game in self._first_games:
+                folder = stamp[0].parent
+                refuse_inputs(path, files_holding(game.scenario, folder, game.rules.__known__))
+        write_unless_taken(path, text, overwrite or is_own)
 
     def opened_at(self, place: Place) -> None:
         if not self._source:
             self._scenario = stamp_of(place.at.game.scenario.source)
         else:
             self._saved = _copy_of(place, self._source)
+            self._first_games = [node.root.game for node in (place.at, *place.left)]
 
     def note_download(self, place: Place) -> None:
         """Note that the user's own computer has the history as it stands."""

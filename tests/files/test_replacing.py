@@ -1,5 +1,6 @@
 """What may be written over, and what an exported scenario keeps."""
 
+import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -52,6 +53,38 @@ def test_a_fight_never_replaces_its_input(name, tmp_path, monkeypatch):
         for write in (fight.save, fight.export):
             with pytest.raises(InputError, match="read from"):
                 write(tmp_path / name, overwrite=True)
+
+
+@pytest.mark.parametrize("name", ["ford.toml", "harst.toml"])
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_nor_does_it_once_it_is_saved_elsewhere_and_opened(name, overwrite):
+    fight = Fight("ford.toml")
+    fight.edit("Broo", dex=5)
+    fight.use_rules("classic")
+    Path("saves").mkdir()
+    fight.save("saves/a.json")
+    opened = open_fight("saves/a.json")
+    for write in (opened.save, opened.export):
+        with pytest.raises(InputError, match="read from") as refusal:
+            write(name, overwrite=overwrite)
+        assert "overwrite" not in str(refusal.value)
+    Path("other.toml").write_text(FORD.replace("Ford", "Bridge"))
+    opened.export("other.toml", overwrite=True)
+    assert Fight("other.toml")["Broo"].dex == 5
+
+
+def test_a_scenario_says_what_python_it_lacks():
+    def timid(turn):
+        return None
+
+    class Grim(rqnb.HouseRule):
+        pass
+
+    said = r"tactics \(timid\) and house rules \(Grim\) written in Python"
+    with pytest.warns(UserWarning, match=said):
+        Fight("duel", tactics=timid, house_rules=[Grim]).export("a.toml")
+    assert re.search(said, Path("a.toml").read_text())
+    assert Fight("a.toml").state.combatants
 
 
 def test_an_export_never_replaces_the_save_that_was_opened():
