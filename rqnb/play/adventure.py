@@ -98,10 +98,8 @@ class Adventure(Displayable):
     def end(self, rolls: int | None = None) -> None:
         """End the adventure, allowing so many experience rolls, or by default the rules' number."""
         allowed = self.rules.experience_rolls if rolls is None else whole_number(rolls)
-        if allowed < len(self._progress.events):
-            raise InputError(
-                f"the number of rolls cannot be less than {len(self._progress.events)}."
-            )
+        if allowed < (made := len(self._progress.events)):
+            raise InputError(f"the number of rolls cannot be less than {made}.")
         self._enter(allowed=allowed)
 
     def roll(

@@ -33,7 +33,8 @@ class Correction:
         if self.waiting:
             lines.append(f"{self.waiting} more wait until this new question is answered.")
         if self.dropped:
-            lines += [f"No longer apply ({len(self.dropped)}):", *(f"  {x}" for x in self.dropped)]
+            lines.append(f"No longer apply ({len(self.dropped)}):")
+            lines += [f"  {one}" for one in self.dropped]
         return "\n".join(lines)
 
 
@@ -256,6 +257,5 @@ class Replay:
         staying = set(left)
         lost = self._dropped + [old.after for old in self._left if old.after not in staying]
         lost = sorted(filter(_matters, lost), key=lambda node: node.answered)
-        return Waiting(
-            tuple(left), self._end, self._kept, (*self._dropped_before, *map(told, lost))
-        )
+        dropped = self._dropped_before + tuple(map(told, lost))
+        return Waiting(tuple(left), self._end, self._kept, dropped)

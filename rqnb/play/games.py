@@ -90,7 +90,8 @@ def rules_title(rules: Rules) -> str:
     """Return the name of a system and its house rules, such as "phases + riposte"."""
     base, house = parts_of(type(rules))
     first = base.system if base in SYSTEMS.values() else base.__name__
-    return JOINT.join([first, *(name_of(one) for one in house if one.__name__ != OWN_CATALOGUE)])
+    names = [name_of(one) for one in house if one.__name__ != OWN_CATALOGUE]
+    return JOINT.join([first, *names])
 
 
 class OwnRules(NamedTuple):
@@ -122,9 +123,8 @@ class OwnRules(NamedTuple):
         options = {name: value for name, value in header.options.items() if name in kind.declared}
         if not needed and (strange := header.options.keys() - options.keys()):
             raise InputError(f"it uses the option {min(strange)!r}, which needs a newer rqnb.")
-        tactics = {
-            id: TACTICS[match("tactics", one, TACTICS)] for id, one in header.tactics.items()
-        }
+        named = header.tactics
+        tactics = {id: TACTICS[match("tactics", named[id], TACTICS)] for id in named}
         game = game_of(header.scenario, kind(**options), header.seed, header.number, tactics)
         if needed and not python_names(kind):
             return replace(game, header=header, missing_rule=header.house_rule)

@@ -1,18 +1,20 @@
 """The GM's changes: those still to be made, those made so far, and the modifiers that stand."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
+from rqnb.model.character import Character
 from rqnb.model.errors import InputError
 from rqnb.model.names import plain
+from rqnb.model.roster import ids_for
 from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm, modifiers
 from rqnb.rules.rq3.gm import Change, deeds_of
-from rqnb.rules.rq3.groups import ALL_OF, EVERYONE, members_of
+from rqnb.rules.rq3.groups import ALL_OF, EVERYONE, groups_among, members_of
 
 MODIFIER_KEYS = ("modifier", "on", "name", "clear")
 NO_EFFECT_KEYS = ("note", "stop", "play_on")
@@ -194,3 +196,8 @@ def _entries_laying(whom: str, name: str, traits: dict[str, int]) -> list[Change
             entries.append({"at": 0, "who": whom, "modifier": points, "on": on, "name": name})
             left = without(left, covered)
     return entries
+
+
+def entry_targets(cast: Sequence[Character]) -> set[str | None]:
+    """Return every `who` that a `[[gm]]` entry may have in a fight with this roster."""
+    return {None, *ids_for(cast), *groups_among(cast)}

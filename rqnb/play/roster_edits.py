@@ -14,12 +14,11 @@ from rqnb.model.errors import InputError
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import reopening
-from rqnb.play.gm_changes import answers_to_come, state_to_come
+from rqnb.play.gm_changes import answers_to_come, entry_targets, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics.named import TACTICS
 from rqnb.play.text.events import plain_value
 from rqnb.rosters import Reading
-from rqnb.rules.rq3.groups import groups_among
 
 Recruit = Character | Mapping[str, Any]
 FOLLOWS_FROM = {"armour": "armour_enc", "body": "locations", "spells": "other_spells"}
@@ -157,7 +156,7 @@ def _check(new: list[Character], others: list[Character]) -> None:
 def _recast(play: Play, cast: list[Character], answering: dict[str, str]) -> None:
     """Start afresh with these, and make the GM's changes again."""
     start = play.at
-    scenario, ids = start.game.scenario, {None, *ids_for(cast), *groups_among(cast)}
+    scenario, ids = start.game.scenario, entry_targets(cast)
     changes = [one.cause.change for one in start.back() if one.cause.change][::-1]
     entries = tuple(change for change in scenario.gm if change.get("who") in ids)
     scenario = replace(scenario, characters=tuple(cast), gm=entries, edits=scenario.edits + 1)

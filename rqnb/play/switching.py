@@ -13,12 +13,12 @@ from rqnb.model.scenario import Scenario
 from rqnb.play.games import reopening
 from rqnb.play.gm_changes import (
     changes_by_hand,
+    entry_targets,
     is_about_a_modifier,
     modifier_names,
     with_standing_modifiers,
 )
 from rqnb.play.playing import Play
-from rqnb.rules.rq3.groups import groups_among
 from rqnb.rules.stacking import parts_of, read_house_rules, stacked
 from rqnb.rules.systems import Rules
 
@@ -65,7 +65,7 @@ def switch_to(play: Play, place: Place, rules: Rules) -> None:
 
 def _with_modifiers(scenario: Scenario, now: Node) -> Scenario:
     """Return it with the `[[gm]]` entries of `now`, and the modifiers that stand there."""
-    here, there = _targets(now.game.scenario), _targets(scenario)
+    here, there = entry_targets(now.game.scenario.characters), entry_targets(scenario.characters)
     entries = now.game.scenario.gm
     names = modifier_names(now)
     made = [change for _, change in changes_by_hand(now) if change.get("at", 0) <= now.state.time]
@@ -78,11 +78,6 @@ def _with_modifiers(scenario: Scenario, now: Node) -> Scenario:
     # A script was written for a fight without them, so it can no longer be held to.
     is_scripted = any(sheet.script for sheet in scenario.characters)
     return replace(scenario, gm=entries, edits=max(scenario.edits, int(is_scripted)))
-
-
-def _targets(scenario: Scenario) -> set[str | None]:
-    """Return every `who` that one of its entries may have."""
-    return {None, *ids_for(scenario.characters), *groups_among(scenario.characters)}
 
 
 def _newest(kind: type) -> type:

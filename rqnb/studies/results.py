@@ -293,7 +293,7 @@ class Simulation(Study):
         deaths = [self.record(0, (ANY_DEAD, side)) for side in self.sides]
         rows = [(self.label(one), *self.figures(one)) for one in (*self.records, *deaths)]
         fates = [
-            (one["name"], *(self._seen(one[fate]["mean"], fate) for fate in FATES))
+            [one["name"]] + [self._seen(one[fate]["mean"], fate) for fate in FATES]
             for one in self.combatants
         ]
         lines = self.preamble() + text_table([("", "average", "95% from", "to"), *rows])

@@ -22,7 +22,6 @@ from rqnb.play.text.phrases import (
     effect_words,
     ending,
     fumble_table,
-    method_name,
     percent,
     point,
     sum_of,
@@ -32,6 +31,17 @@ from rqnb.rules.rq3.bleeding import LOOKED_AHEAD, later_ticks
 from rqnb.rules.rq3.clock import Clock
 from rqnb.rules.rq3.table import Table
 
+SENTENCES = {
+    "delay": "{who} delays, and lets the others move first.",
+    "starting_luck": "{who} has {luck} luck ({dice}).",
+    "location": "{who} rolls {roll} for location: {foe}'s {location}.",
+    "recover": "{who} comes round.",
+    "mishap": "{who} rolls {roll} on the {dice}.",
+    "forfeit": "{who} pays for the fumble with this {deed}.",
+    "wear_off": "{who}: “{effect}” ends.",
+    "refused": "The GM's change does not apply: {reason}",
+}
+"""The events that need only filling in. Each of the others has a method."""
 OUT = {
     "dead": "is dead",
     "unconscious": "falls unconscious",
@@ -42,8 +52,6 @@ OUT = {
     "left": "has left the fight",
     "removed": "is taken out of the fight by the GM",
 }
-
-
 OUTCOMES = {
     "fumble": "is fumbled",
     "miss": "misses",
@@ -62,24 +70,23 @@ def _change(after: int, lost: int) -> str:
 
 
 class Words(PromptWords):
-    """Words each event by the method named for its kind, given its actor and its fields."""
+    """Words each event by its kind, given its actor and its fields."""
 
     def event(self, kind: str, actor: Combatant | None, fields: Fields) -> str:
         """Return an event's sentence. One of an unknown kind has its fields listed."""
         if "text" in fields:
             return str(fields["text"])
-        who = self.name(actor)
+        who, key, f = self.name(actor), kind.replace(" ", "_"), fields | {"actor": actor}
         # A house rule may record one of our kinds without the fields that we give it.
         with suppress(KeyError):
             if isinstance(fields.get("chance"), Chance) and "roll" in fields:
-                return opening(self._rolled(kind, who, fields | {"actor": actor}))
-            if tell := getattr(self, "_tell_" + method_name(kind), None):
-                return opening(tell(who, fields | {"actor": actor}))
+                return opening(self._rolled(kind, who, f))
+            if key in SENTENCES:
+                return opening(self.filled(SENTENCES[key], who, f))
+            if tell := getattr(self, f"_tell_{key}", None):
+                return opening(tell(who, f))
         details = "".join(f", {key} {plain_value(value)}" for key, value in fields.items())
         return opening(f"{who}: {kind}{details}.".removeprefix(": "))
-
-    def _tell_delay(self, who: str, f: Fields) -> str:
-        return f"{who} delays, and lets the others move first."
 
     def _tell_too_late(self, who: str, f: Fields) -> str:
         due = sum_of(f["item"].terms)
@@ -97,14 +104,11 @@ class Words(PromptWords):
 
     def _tell_resistance(self, who: str, f: Fields) -> str:
         result = "a success" if f["passed"] else "a failure"
-        return f"{self._ask_resistance(who, f)[:-1]}: rolls {f['roll']}, {result}."
+        return f"{self.asked('resistance', who, f)[:-1]}: rolls {f['roll']}, {result}."
 
     def _tell_enter(self, who: str, f: Fields) -> str:
         how = "rejoins" if f["again"] else "springs an ambush" if f["ambush"] else "enters"
         return f"{who} {how}, and will tire {self._due(f['next_terms'])}."
-
-    def _tell_starting_luck(self, who: str, f: Fields) -> str:
-        return f"{who} has {f['luck']} luck ({f['dice']})."
 
     def _tell_intent(self, who: str, f: Fields) -> str:
         return f"{who} intends to {self.intent(f['intent'], f['actor'])}."
@@ -168,9 +172,6 @@ class Words(PromptWords):
     def _tell_due(self, who: str, f: Fields) -> str:
         return f"{who + ': ' if who else ''}{f['name']} is due {self._due(f['next_terms'])}."
 
-    def _tell_location(self, who: str, f: Fields) -> str:
-        return f"{who} rolls {f['roll']} for location: {self.name(f['target'])}'s {f['location']}."
-
     def _tell_chart(self, who: str, f: Fields) -> str:
         result = {None: "a miss", "anywhere": "a hit"}.get(f["location"], f"the {f['location']}")
         return f"{who} rolls {f['roll']} on the chart for the {f['aim']}: {result}."
@@ -208,9 +209,6 @@ class Words(PromptWords):
     def _tell_heal(self, who: str, f: Fields) -> str:
         place = f" in the {f['location']}, now {signed(f['location_hp'])}" if f["location"] else ""
         return f"{who} is healed {f['healed']}{place}; hit points {signed(f['hit_points'])}."
-
-    def _tell_recover(self, who: str, f: Fields) -> str:
-        return f"{who} comes round."
 
     def _tell_bleeding(self, who: str, f: Fields) -> str:
         terms = f["next_terms"]
@@ -258,12 +256,6 @@ class Words(PromptWords):
         by_hand = f" For the GM: {f['gm']}." if f["gm"] else ""
         return f"{who} rolls {f['roll']} on the {fumble_table(f)}, and {f['result']}.{by_hand}"
 
-    def _tell_mishap(self, who: str, f: Fields) -> str:
-        return f"{who} rolls {f['roll']} on the {f['dice']}."
-
-    def _tell_forfeit(self, who: str, f: Fields) -> str:
-        return f"{who} pays for the fumble with this {f['deed']}."
-
     def _tell_effect(self, who: str, f: Fields) -> str:
         what = effect_words(f["effect"], f["traits"])
         if not (terms := f["next_terms"]):
@@ -274,9 +266,6 @@ class Words(PromptWords):
         if self.clock.rules.axis.phases:
             return f"{who}: {what} until the end of round {total(terms)}."
         return f"{who}: {what} until {sum_of(terms)}."
-
-    def _tell_wear_off(self, who: str, f: Fields) -> str:
-        return f"{who}: “{f['effect']}” ends."
 
     def _tell_move(self, who: str, f: Fields) -> str:
         verb = {"charge": "moves", "retreat": "retreats", "run": "runs", "overrun": "rides on"}
@@ -306,9 +295,6 @@ class Words(PromptWords):
             "join": f"The GM adds {who}.",
             "edit": f"The GM changes {who}'s sheet.",
         }[f["did"]]
-
-    def _tell_refused(self, who: str, f: Fields) -> str:
-        return f"The GM's change does not apply: {f['reason']}"
 
     def _tell_end(self, who: str, f: Fields) -> str:
         if f["reason"] == "tended":

@@ -27,7 +27,8 @@ def sum_of(terms: Any) -> str:
 
 def point(place: Point) -> str:
     """Format a point on the map, in metres."""
-    return "({:g}, {:g})".format(*(round(metres, 1) + 0 for metres in place)).replace("-", "−")
+    x, y = (round(metres, 1) + 0 for metres in place)
+    return f"({x:g}, {y:g})".replace("-", "−")
 
 
 def percent(chance: Chance) -> str:
@@ -65,11 +66,6 @@ def effect_words(name: str, traits: Mapping[str, int]) -> str:
     return name + (f" ({', '.join(parts)})" if parts else "")
 
 
-def method_name(kind: str) -> str:
-    """Return an event's kind or a prompt's purpose as it is spelt in a method's name."""
-    return kind.replace(" ", "_")
-
-
 class Phrases:
     """Names the combatants, times, actions and intents of one state of a fight."""
 
@@ -88,6 +84,11 @@ class Phrases:
     def names(self, several: Any) -> str:
         """Return the labels of several combatants or ids, as a list in words."""
         return listed(self.name(one) for one in several)
+
+    def filled(self, sentence: str, who: str, f: Fields) -> str:
+        """Fill in a sentence: `{who}` is the actor, `{foe}` the target, and the rest are fields."""
+        foe = self.name(f["target"]) if "{foe}" in sentence else ""
+        return sentence.format_map(f | {"who": who, "foe": foe})
 
     def action(self, item: Pending) -> str:
         """Word a pending action as a noun, as in "blow at the bandit"."""
