@@ -21,6 +21,7 @@ from rqnb.odds.shares import NO_LEVEL, NO_WOUND, Shares, Wound, mixed
 from rqnb.odds.strikes import OneBlow, Strike
 from rqnb.odds.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
 from rqnb.rules.rq3 import stages
+from rqnb.rules.rq3.table import Table
 
 T = TypeVar("T")
 
@@ -98,7 +99,8 @@ class _Memo(Generic[T]):
 
 class _Case(NamedTuple):
     writes: dict[Column, int]
-    goes_on: bool
+    following: int
+    """The stage that comes next."""
     ways: int
     out_of: int
 
@@ -115,12 +117,26 @@ class _Work:
     forks: Forks
     sums: int
 
+    def spend(self, sums: int) -> None:
+        self.sums -= sums
+        if self.sums < 0:
+            raise TooLarge
+
 
 def _level_of(attack: Check | None) -> Shares[Level | None]:
     return Shares({attack.rolled if attack else None: 1})
 
 
-_STAGES = (*stages.WITHOUT_FUMBLES, stages.wound, stages.tell_rules)
+def _harm_and_wound(table: Table, blow: Blow) -> bool:
+    """Run as one, since few cases that differ in the first are alike in the second."""
+    return stages.harm(table, blow) and stages.wound(table, blow)
+
+
+_STAGES = (
+    *(stage for stage in stages.WITHOUT_FUMBLES if stage is not stages.harm),
+    _harm_and_wound,
+    stages.tell_rules,
+)
 
 
 class _Watching(OneBlow):
@@ -166,27 +182,45 @@ class _Exchange:
         return self._levels[id(contests)], self._rest(0, row)[1]
 
     def _rest(self, stage: int, row: Row) -> _Rest:
-        """The wounds that follow from this stage on, and all that was read to find them."""
+        """Return all that is read from this stage on, and the wounds that follow."""
         memo = self._rests[stage]
         if found := memo.find(row):
             return found
+        reads, shares = self._sum_from(stage, row)
+        return memo.keep(row, reads, (reads, shares))
+
+    def _sum_from(self, stage: int, row: Row) -> _Rest:
         if stage == len(_STAGES):
-            location, damage = self._values[row[HURT]]
-            wound = Wound(location, damage, self._values[row[self._status]] != "in")
-            reads = frozenset((HURT, self._status))
-            return memo.keep(row, reads, (reads, Shares({wound: 1})))
+            return self._run_on(stage, row)
         reads, cases = self._cases_of(stage, row)
-        self._work.sums -= len(cases)
-        if self._work.sums < 0:
-            raise TooLarge
+        if len(cases) == 1:
+            return self._run_on(stage, row)
+        self._work.spend(len(cases))
         parts = []
-        for writes, goes_on, ways, out_of in cases:
-            following = stage + 1 if goes_on else _STAGES.index(stages.tell_rules)
-            read_later, shares = self._rest(following, row.after(writes) if writes else row)
+        for writes, following, ways, out_of in cases:
+            read_later, shares = self._rest(following, row.after(writes))
             if not read_later <= reads:
                 reads |= read_later.difference(writes)
             parts.append((shares, ways, out_of))
-        return memo.keep(row, reads, (reads, mixed(parts)))
+        return reads, mixed(parts)
+
+    def _run_on(self, stage: int, row: Row) -> _Rest:
+        """Go through the stages in which no die is rolled. Remembering each would not pay."""
+        row, reads, written = row.after({}), set[Column](), set[Column]()
+        while stage < len(_STAGES):
+            read, cases = self._cases_of(stage, row)
+            if len(cases) > 1:
+                read, shares = self._rest(stage, row)
+                break
+            writes, stage, _, _ = cases[0]
+            reads |= read - written
+            written.update(writes)
+            row.update(writes)
+        else:
+            location, damage = self._values[row[HURT]]
+            wound = Wound(location, damage, self._values[row[self._status]] != "in")
+            read, shares = frozenset((HURT, self._status)), Shares({wound: 1})
+        return frozenset(reads | (read - written)), shares
 
     def _cases_of(self, stage: int, row: Row) -> _Cases:
         """Each thing that one stage can do."""
@@ -194,7 +228,7 @@ class _Exchange:
             return found
         table, work, reads = self._table, _STAGES[stage], set[Column]()
 
-        def run() -> tuple[dict[Column, int], bool]:
+        def run() -> tuple[dict[Column, int], int]:
             watch = Watch(self._values, row, reads)
             blow = self._source.blow = watch.blow
             table.state = watch.state
@@ -204,11 +238,11 @@ class _Exchange:
             goes_on = work(table, blow)
             if stage:
                 del table.state.agenda, table.state.underway, table.state.serial
-            if self._seals and (harm := vars(blow).get("harm")):
+            harm = vars(blow).get("harm")
+            if self._seals and harm:
                 # Seldom does more than the total matter, and then hundreds of cases are a dozen.
-                labels = tuple([term.label for term in harm])
-                blow.harm = parts_of(HARM, Sum(labels, total(harm)))
-            return watch.writes(), goes_on
+                blow.harm = parts_of(HARM, Sum(tuple([one.label for one in harm]), total(harm)))
+            return watch.writes(), stage + 1 if goes_on else _STAGES.index(stages.tell_rules)
 
         cases = [_Case(*done, *chance) for done, *chance in self._work.forks.every_case(run)]
         read = frozenset(reads)
