@@ -105,6 +105,10 @@ def _location(result: Any, given: tuple[Any, ...]) -> Any:
     return result
 
 
+def _anything(result: Any, given: object) -> Any:
+    return result
+
+
 def _is_number(result: object) -> bool:
     return isinstance(result, int | float | Real)
 
@@ -123,12 +127,14 @@ WORDS = such_that("a list of locations", lambda result: isinstance(result, list 
 TEXT = such_that('text, or "" for no reason', lambda result: isinstance(result, str), True)
 CHANCE = such_that("what super().chance gives", lambda result: isinstance(result, Chance))
 CHECK = such_that("a roll, such as the one it is given", lambda result: isinstance(result, Check))
-YES_OR_NO = such_that("true or false", lambda result: True, may_be_none=True)
-NOTHING = Gives("nothing", lambda result, given: result, may_be_none=True)
+YES_OR_NO = Gives("true or false", _anything, may_be_none=True)
+NOTHING = Gives("nothing", _anything, may_be_none=True)
 
 
 def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..., Any]:
     """The user's method, with its result checked and any refusal traced to `place`."""
+
+    _, accept, may_be_none = gives
 
     @wraps(method)
     def checked(*given: Any, **named: Any) -> Any:
@@ -142,11 +148,13 @@ def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..
             note_place(error, f"the house rule {place}")
             raise
         if result is None:
-            if gives.may_be_none:
+            if may_be_none:
                 return None
             raise Slip(f"{place} gave nothing. Is `return` missing? It must give {gives.words}.")
+        if accept is _anything:
+            return result
         try:
-            return gives.accept(result, (*given[1:], *named.values()))
+            return accept(result, (*given, *named.values()) if named else given)
         except Wrong as wrong:
             said = f"{place} gave {quoted(result)}, but must give {gives.words}. {wrong}"
             raise Slip(said.rstrip()) from None

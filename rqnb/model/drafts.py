@@ -3,12 +3,13 @@
 from collections.abc import Callable, Hashable
 from copy import deepcopy
 from dataclasses import fields
-from operator import attrgetter
+from operator import attrgetter, le, or_
 from typing import Any, TypeVar
 
 from rqnb.model.agenda import Pending
 from rqnb.model.blow import Blow
-from rqnb.model.character import Character, Weapon
+from rqnb.model.character import Character
+from rqnb.model.intent import Intent
 from rqnb.model.state import CHANGED_IN_PLACE, Combatant, State
 
 T = TypeVar("T")
@@ -114,6 +115,10 @@ def draft_of_blow(state: State, blow: Blow) -> tuple[State, Blow]:
     return _DraftState(state, (attacker, defender)), _DraftBlow(blow, attacker, defender)
 
 
+_Fields = tuple[set[str], ...]
+"""Names of fields: the state's, the blow's, the attacker's and the defender's."""
+
+
 class Memory:
     """Remembers what has been worked out about blows, under the values that the work read.
 
@@ -124,7 +129,7 @@ class Memory:
         self._tasks: dict[Hashable, _Results] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy starts empty, since sheets and weapons are known by their identity."""
+        """A copy starts empty, since sheets are known by their identity."""
         return Memory, ()
 
     def recall(
@@ -137,26 +142,25 @@ class Memory:
             return remembered
         drafts = draft_of_blow(state, blow)
         result = work(*drafts)
-        if paths := _paths_read(*drafts):
-            if not (results and paths <= results.paths):
+        if read := _fields_read(*drafts):
+            if not results:
+                results = self._tasks[task] = _Results(read)
+            elif not all(map(le, read, results.read)):
                 # One key serves all of a task's results, so those under a narrower key go.
-                results = self._tasks[task] = _Results(paths | results.paths if results else paths)
+                results = self._tasks[task] = _Results(tuple(map(or_, read, results.read)))
             results.keep(state, blow, result)
         return result
 
 
-def _paths_read(state: State, blow: Blow) -> frozenset[str] | None:
+_NO_FIELDS = frozenset(("original", "drafted", "attacker", "defender"))
+
+
+def _fields_read(state: State, blow: Blow) -> _Fields | None:
     """Return the fields that these drafts have fetched, or None if no key could hold them."""
     if vars(state).keys() & {"combatants", "agenda", "underway"} or "asked_for_more" in vars(blow):
         return None
-    drafts = {"state": state, "blow": blow}
-    drafts |= {"blow.attacker": blow.attacker, "blow.defender": blow.defender}
-    return frozenset(
-        f"{whose}.{name}"
-        for whose, draft in drafts.items()
-        for name in vars(draft)
-        if name not in ("original", "drafted", "attacker", "defender")
-    )
+    drafts = state, blow, blow.attacker, blow.defender
+    return tuple([vars(draft).keys() - _NO_FIELDS for draft in drafts])
 
 
 class _Case:
@@ -169,11 +173,13 @@ class _Case:
 
 
 class _Results:
-    """One task's results, each under the values of `paths`."""
+    """One task's results, each under the values of the `read` fields."""
 
-    def __init__(self, paths: frozenset[str]) -> None:
-        self.paths = paths
-        self._values_in = attrgetter("blow.aim", *paths)
+    def __init__(self, read: _Fields) -> None:
+        self.read = read
+        owners = "state", "blow", "blow.attacker", "blow.defender"
+        paths = [f"{who}.{name}" for who, names in zip(owners, read, strict=True) for name in names]
+        self._values_in = attrgetter("blow.aim", "blow.do", *paths)
         self._known: dict[Hashable, tuple[Any, object]] = {}
 
     def find(self, state: State, blow: Blow) -> tuple[Any, object] | None:
@@ -183,28 +189,28 @@ class _Results:
         if len(self._known) >= MOST_REMEMBERED:
             self._known.clear()
         values = self._values_in(_Case(state, blow))
-        # The values are kept too, so that no other sheet or weapon can take one's identity.
+        # The values are kept too, so that no other sheet can take one's identity.
         self._known[_key_of(values)] = result, values
 
 
-_PLAIN = frozenset((int, str, bool, float, type(None), frozenset))
-
-
-def _key_of(values: Any) -> Hashable:
+def _key_of(values: tuple[Any, ...]) -> Hashable:
     """Return a key that is equal only for equal values."""
-    key: list[Hashable] = []
-    for value in values:
-        kind = type(value)
-        if kind in _PLAIN:
-            key.append(value)
-        elif kind is Character or kind is Weapon:
-            key.append(id(value))
-        elif kind is dict:
-            key.append(_key_of(value.items()) if value else ())
-        elif isinstance(value, tuple | list):
-            key.append(_key_of(value) if value else ())
-        elif isinstance(value, int):
-            key.append(value)
-        else:
-            key.append(_key_of(vars(value).values()))
-    return tuple(key)
+    return tuple([_AS_KEY[type(one)](one) if type(one) in _AS_KEY else one for one in values])
+
+
+def _hashable(items: tuple[Any, ...]) -> Hashable:
+    try:
+        hash(items)
+    except TypeError:
+        return repr(items)
+    return items
+
+
+_AS_KEY: dict[type, Callable[[Any], Hashable]] = {
+    Character: id,
+    Intent: lambda intent: _hashable(tuple(vars(intent).values())),
+    dict: lambda table: _hashable(tuple(table.items())) if table else (),
+    list: lambda items: _hashable(tuple(items)),
+    tuple: _hashable,
+}
+"""How to make a key of each kind of value that may not be hashable."""

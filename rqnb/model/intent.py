@@ -14,6 +14,8 @@ DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wai
 MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
 """What he may do with his turn in the Charge and Retreat phases."""
 DEEDS_AND_MOVES = DEEDS + MOVES
+_WORD = str, NoneType
+_UNSAID = None, None, None, None
 _SPELT = {plain(do): do for do in DEEDS_AND_MOVES}
 
 
@@ -80,15 +82,17 @@ def as_intent(given: object) -> Intent:
 
 def _is_well_formed(intent: Intent) -> bool:
     """Return whether it is of the usual sort, in which there is nothing to read or check."""
-    words = intent.weapon, intent.aim, intent.spell, intent.defend_with
+    for target in intent.targets if type(intent.targets) is tuple else [None]:
+        if type(target) is not str:
+            return False
     return (
         intent.do in DEEDS_AND_MOVES
-        and type(intent.targets) is tuple
-        and set(map(type, intent.targets)) <= {str}
-        and set(map(type, words)) <= {str, NoneType}
+        and type(intent.weapon) in _WORD
+        and type(intent.spell) in _WORD
+        and type(intent.aim) in _WORD
+        and (intent.defend_with, intent.defend_against, intent.to, intent.metres) == _UNSAID
         and type(intent.points) in (int, NoneType)
         and type(intent.until_foe) is bool
-        and (intent.defend_against, intent.to, intent.metres) == (None, None, None)
     )
 
 

@@ -131,17 +131,17 @@ class Action:
     def _with_each(self, weapons: list[Weapon], state: State, who: Combatant) -> Iterator[Offer]:
         rules, missile = self.rules, self.timing == "shot"
         foes = state.foes(who) if missile else self._clock.reachable(who, state.foes(who))
+        ids = tuple([foe.id for foe in foes])
         aims, barred = self.aims and bool(rules.may_aim()), self.why_not(state, who)
         for weapon in sorted(weapons, key=weapon_preference):
-            near, most = foes, 1
+            targets, most = ids, 1
             why_not = barred or rules.hindrance(who, "attack", weapon)
             why_not = why_not or ("" if foes else "no foe is here")
             if weapon.range:
-                near = [foe for foe in foes if who.distance_to(foe) <= weapon.range[1]]
-                why_not = why_not or ("" if near else "no foe is in range")
-            if self.splits and len(near) > 1:
-                most = min(len(near), self._clock.most_blows(state, who, weapon))
-            targets = tuple([foe.id for foe in near])
+                targets = tuple([foe.id for foe in foes if who.distance_to(foe) <= weapon.range[1]])
+                why_not = why_not or ("" if targets else "no foe is in range")
+            if self.splits and len(targets) > 1:
+                most = min(len(targets), self._clock.most_blows(state, who, weapon))
             yield Offer(self.do, weapon.name, targets, most, aims, (), why_not)
 
     def why_not(self, state: State, who: Combatant) -> str:
@@ -194,9 +194,10 @@ class Action:
 
 
 def _offers(result: Any, given: object) -> list[Offer]:
-    offers = list(result) if isinstance(result, Iterable) else [result]
-    if not all(isinstance(one, Offer) for one in offers):
-        raise Wrong
+    offers = list(result) if hasattr(result, "__iter__") else [result]
+    for one in offers:
+        if not isinstance(one, Offer):
+            raise Wrong
     return offers
 
 

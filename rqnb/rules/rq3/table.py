@@ -43,6 +43,8 @@ class Table(BaseTable):
     `source` gives the answers, and `witness` is told of each event. Tables may share a `memory`.
     """
 
+    _free_blows = 0
+
     def __init__(
         self,
         rules: RuneQuest,
@@ -55,7 +57,6 @@ class Table(BaseTable):
         self.rules, self.in_force = rules, in_force(rules)
         self.clock, self.listeners = self.in_force.clock, self.in_force.listeners
         self.memory = memory or Memory()
-        self._free_blows = 0
 
     def tell(self, moment: str, *given: object) -> bool:
         """Tell each rule that listens of a moment, and return whether any does."""
