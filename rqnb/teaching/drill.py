@@ -21,9 +21,10 @@ HOPELESS = 8
 
 
 class Drill(Displayable):
-    """As a cell's last value it shows its widget.
+    """Endless exercises on one rule. As a cell's last value it shows its widget.
 
-    `rule` is the name of a drill, or a kind of question of one's own, as `exercise` takes.
+    `rule` is the name of a drill, or a function of one's own, as `exercise` takes. `seed` makes
+    the situations repeatable. `misconceptions` are more mistaken house rules to diagnose.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class Drill(Displayable):
         self._rng.house_rules, self._rng.options = house_rules, options or {}
         self._misconceptions = read_misconceptions(misconceptions)
         self._rules = dict(SITUATIONS)
-        self._set: dict[str, list[Exercise]] = {}
+        self._dealt: dict[str, list[Exercise]] = {}
         self._decks: dict[str, list[Deal]] = {}
         self.rule = ""
         self.exercise = self.next(rule or "next blow")
@@ -48,7 +49,7 @@ class Drill(Displayable):
         return repr(self.exercise)
 
     def next(self, rule: Ask | None = None) -> Exercise:
-        """A new situation, for the same rule or another."""
+        """Return a new exercise, on the same rule or on `rule`, and make it the present one."""
         rules = dict(self._rules)
         if callable(rule):
             rules[name_of_ask(rule)] = (partial(any_melee, rule),)
@@ -56,17 +57,18 @@ class Drill(Displayable):
         if not (found := self._clearest(self._draw(name, rules[name]), name)):
             raise InputError(f"under these rules, there is nothing to ask about {name}.")
         self._rules, self.rule, self.exercise = rules, name, found
-        self._set.setdefault(name, []).append(found)
+        self._dealt.setdefault(name, []).append(found)
         self._redraw()
         return found
 
     def _draw(self, rule: str, ways: tuple[Deal, ...]) -> Deal:
-        """Each way of meeting a rule comes once before any comes twice."""
+        """Draw a way of meeting the rule. Each comes once before any comes twice."""
         left = [way for way in self._decks.get(rule, ()) if way in ways]
         drawn, *self._decks[rule] = left or self._rng.sample(ways, len(ways))
         return drawn
 
     def _clearest(self, deal: Deal, rule: str) -> Exercise | None:
+        """Deal several situations, and return the one that best tells mistakes apart."""
         best, least = None, 0.0
         for tried in range(TRIES):
             if (best and not least) or (tried == HOPELESS and not best):
@@ -81,24 +83,27 @@ class Drill(Displayable):
                 raise
             if puzzle:
                 one = Exercise(puzzle, fight.rules, self._misconceptions)
-                if (doubt := _doubt(one, rule)) < least or not best:
-                    best, least = one, doubt
+                if (ambiguity := _ambiguity(one, rule)) < least or not best:
+                    best, least = one, ambiguity
         return best
 
     @property
     def scores(self) -> dict[str, list[bool]]:
         """For each rule tried, whether each first answer was right."""
-        tries = {rule: [one._first_try for one in done] for rule, done in self._set.items()}
-        found = {rule: [one for one in all_ if one is not None] for rule, all_ in tries.items()}
-        return {rule: rights for rule, rights in found.items() if rights}
+        scores = {}
+        for rule, exercises in self._dealt.items():
+            if rights := [one._first_try for one in exercises if one._first_try is not None]:
+                scores[rule] = rights
+        return scores
 
     @property
     def still_missed(self) -> list[str]:
+        """The rules with a wrong answer among their last three first tries."""
         return [rule for rule, rights in self.scores.items() if not all(rights[-STREAK:])]
 
 
-def _doubt(exercise: Exercise, rule: str) -> float:
-    """The share of this rule's misconceptions whose answer another gives too."""
+def _ambiguity(exercise: Exercise, rule: str) -> float:
+    """Return the share of this rule's misconceptions whose answer another gives too."""
     mistakes = exercise._mistakes
     own = [one for one in mistakes if one.topic == rule]
     if mistakes and not own and exercise._puzzle.rows:

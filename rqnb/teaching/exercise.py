@@ -19,20 +19,23 @@ from rqnb.rules.stacking import (
     read_house_rules,
 )
 from rqnb.rules.systems import SYSTEMS, Rules
-from rqnb.teaching.asks import Ask, name_of_ask, posing
+from rqnb.teaching.asks import Ask, name_of_ask, puzzle_maker
 from rqnb.teaching.misconceptions.base import MISCONCEPTIONS, Misconception
 from rqnb.teaching.puzzle import Puzzle, Value, is_same, read_guess
 from rqnb.teaching.scenes import coming
 
 MOST_CAUSES = 3
+SYSTEM_WORDS = {"phases": "Under phase rounds.", "classic": "Under classic rounds."}
+PRINTED = "That is the answer under the printed rules, and a house rule changes it."
 
 
 class Exercise(Displayable):
-    """As a cell's last value it shows its widget. The answer stays hidden until asked for."""
+    """One puzzle put to a learner. As a cell's last value it shows its widget."""
 
     def __init__(self, puzzle: Puzzle, rules: Rules, misconceptions: House = ()) -> None:
         gap = "\n" if "\n" in puzzle.prompt else " "
-        self._puzzle = puzzle._replace(prompt=f"{preamble(rules)}{gap}{puzzle.prompt}".strip())
+        in_force = f"{SYSTEM_WORDS.get(rules.system, '')} {house_rules_in_words(rules)}".strip()
+        self._puzzle = puzzle._replace(prompt=f"{in_force}{gap}{puzzle.prompt}".strip())
         self._rules, self._misconceptions = rules, misconceptions
         self._said = ""
         self._first_try: bool | None = None
@@ -41,7 +44,7 @@ class Exercise(Displayable):
         return self._puzzle.prompt
 
     def check(self, guess: object) -> str:
-        """Whether the guess is right, and if not, the misconception that gives it."""
+        """Return whether `guess` is right, in words, with the working or the likely mistake."""
         value = read_guess(self._puzzle, guess)
         if is_same(value, self._puzzle.answer):
             return self._say(f"Right. {self._puzzle.working}", right=True)
@@ -51,7 +54,7 @@ class Exercise(Displayable):
         return self._say(said, right=False)
 
     def reveal(self) -> str:
-        """The working."""
+        """Return the working. Before a first answer, this counts as a wrong one."""
         return self._say(self._puzzle.working, right=False)
 
     @cached_property
@@ -91,7 +94,8 @@ def exercise(
 
 
 def find_puzzle(fight: Fight, ask: Ask, who: str | None = None) -> Puzzle | None:
-    pose, actor = posing(ask), who and fight[who].id
+    """Return the puzzle for the next such thing to happen in the fight, or None."""
+    pose, actor = puzzle_maker(ask), who and fight[who].id
     for scene in coming(node_of(fight)):
         id = scene.event["actor_id"]
         if id and actor in (None, id) and (puzzle := pose(scene)):
@@ -99,29 +103,19 @@ def find_puzzle(fight: Fight, ask: Ask, who: str | None = None) -> Puzzle | None
     return None
 
 
-SYSTEM = {"phases": "Under phase rounds.", "classic": "Under classic rounds."}
-
-
 def house_rules_in_words(rules: Rules) -> str:
-    """Each house rule and changed option, with what it does."""
+    """Describe each house rule and changed option, or return "" if there is none."""
     base, house = parts_of(type(rules))
     printed = SYSTEMS[rules.system]
-    kinds = [base] * (base is not printed) + [one for one in house if rules.system in one.systems]
+    kinds: list[type] = [] if base is printed else [base]
+    kinds += [one for one in house if rules.system in one.systems]
     said = [(name_of(one), summary_of(one)) for one in kinds if one.__name__ != OWN_CATALOGUE]
     for name, value in vars(rules).items():
         # A house rule's own figure is stated even at its default, since nobody can know it.
         if name not in printed.declared or value != printed.declared[name].default:
             said.append((f"{name} = {value}", rules.declared[name].help))
-    parts = [name + f" ({what.rstrip('.')})" * bool(what) for name, what in said]
+    parts = [f"{name} ({what.rstrip('.')})" if what else name for name, what in said]
     return f"House rules: {'; '.join(parts)}." if parts else ""
-
-
-def preamble(rules: Rules) -> str:
-    parts = SYSTEM.get(rules.system), house_rules_in_words(rules)
-    return " ".join(filter(None, parts))
-
-
-PRINTED = "That is the answer under the printed rules, and a house rule changes it."
 
 
 class Mistake(NamedTuple):
@@ -133,6 +127,7 @@ class Mistake(NamedTuple):
 
 
 def read_misconceptions(given: HouseRulesLike) -> House:
+    """Read a teacher's own mistaken rules, each of which needs a docstring."""
     kinds = read_house_rules(given)[0]
     for kind in kinds:
         if not summary_of(kind):
@@ -143,7 +138,7 @@ def read_misconceptions(given: HouseRulesLike) -> House:
 
 
 def mistakes(puzzle: Puzzle, rules: Rules, own: House) -> list[Mistake]:
-    """Each misconception that changes the answer. A teacher's `own` come first."""
+    """Return the wrong answer that each misconception gives, a teacher's `own` first."""
     found = []
     for mistaken, sentence, topic in _mistaken_rules(puzzle, rules, own):
         try:

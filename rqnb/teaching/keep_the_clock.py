@@ -18,7 +18,6 @@ from rqnb.rules.rq3.turn import Tactic, Turn
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.asks import timing, turns
-from rqnb.teaching.asks.turns import is_action
 from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import Exercise, read_misconceptions
 from rqnb.teaching.puzzle import is_same, read_guess
@@ -27,10 +26,14 @@ from rqnb.teaching.situations import AIMS, FOES, HERO, MELEE, Sheet, armed, pace
 
 TOLD = ("outcome", "free outcome", "move", "crippled", "out", "delayed", "pushed", "end")
 """The events that are told as the log has them. Others would give a strike rank away."""
+ACTIONS = range(7, 13)
+TRIES = 60
+UNTIDY = ("fumble", "delay")
+"""Events that are for the GM to sort out, and would only distract."""
 
 
-class Stop(NamedTuple):
-    """A question, and how many of the fight's events the learner knows of when it is put."""
+class ClockExercise(NamedTuple):
+    """An exercise, and how many of the fight's events the learner knows when it is put."""
 
     exercise: Exercise
     scene: Scene
@@ -56,14 +59,13 @@ class KeepTheClock(Displayable):
         self.another()
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [*self._news(), self._result() if self.over else repr(self._stop.exercise)]
-        )
+        last = self._result() if self.over else repr(self._stop.exercise)
+        return "\n".join([*self._news(), last])
 
     def another(self) -> None:
         """Start on a new fight."""
-        scenes = short_fight(self._rng, *self._given)
-        stops: list[Stop] = []
+        scenes = _short_fight(self._rng, *self._given)
+        stops: list[ClockExercise] = []
         for place, scene in enumerate(scenes):
             known = place
             if puzzle := turns.next_up(scene):
@@ -72,7 +74,7 @@ class KeepTheClock(Displayable):
                 puzzle = timing.bleeding(scene) or timing.fatigue(scene)
             if puzzle:
                 exercise = Exercise(puzzle, scene.rules, self._misconceptions)
-                stops.append(Stop(exercise, scene, known))
+                stops.append(ClockExercise(exercise, scene, known))
         self._scenes, self._stops = scenes, stops
         self._rights: list[bool] = []
         self._missed: dict[str, None] = {}
@@ -80,9 +82,9 @@ class KeepTheClock(Displayable):
         self._redraw()
 
     def answer(self, who: object, when: object = None) -> str:
-        """`answer("Harst", 7)`, `answer("Harst", "melee")`, or for a clock `answer(19)`.
+        """Check an answer, and return what a teacher would say. The fight goes on.
 
-        Gives what a teacher would say. Right or wrong, the fight goes on.
+        Give `answer("Harst", 7)`, `answer("Harst", "melee")`, or for a clock `answer(19)`.
         """
         if self.over:
             raise InputError("this fight is over. Take another.")
@@ -106,6 +108,7 @@ class KeepTheClock(Displayable):
 
     @property
     def over(self) -> bool:
+        """Whether every exercise of this fight has been answered."""
         return len(self._rights) == len(self._stops)
 
     @property
@@ -114,7 +117,7 @@ class KeepTheClock(Displayable):
         return list(self._missed)
 
     def drill(self, rule: str) -> Drill:
-        """A drill under the same house rules."""
+        """Return the drill of this name, under the same house rules and options."""
         rules = self._rules
         options = {k: v for k, v in rules.changed.items() if k in SYSTEMS[rules.system].declared}
         return Drill(
@@ -130,32 +133,31 @@ class KeepTheClock(Displayable):
         return self._scenes[0].rules
 
     @property
-    def _stop(self) -> Stop:
+    def _stop(self) -> ClockExercise:
         return self._stops[len(self._rights)]
 
     def _known(self, answered: int) -> int:
         return self._stops[answered].known if answered < len(self._stops) else len(self._scenes)
 
     def _news(self) -> list[str]:
-        """What has happened since the question before."""
+        """Return what has happened since the exercise before, a line each."""
         done = len(self._rights)
         since = self._scenes[self._known(done - 1) if done else 0 : self._known(done)]
-        return [line for scene in since if (line := _told(scene))]
+        return [line for scene in since if (line := _news_of(scene))]
 
     def _result(self) -> str:
         score = f"You had {sum(self._rights)} of {len(self._rights)} right."
-        return f"{score} " + (
-            f"To practise: {listed(self.missed)}." if self.missed else "Well kept."
-        )
+        advice = f"To practise: {listed(self.missed)}." if self.missed else "Well kept."
+        return f"{score} {advice}"
 
     def _so_far(self) -> Fight:
-        """The fight as far as he has answered, with nothing pending, for the timeline."""
+        """Return the fight as far as he has answered, with nothing pending."""
         known = self._scenes[: self._known(len(self._rights))]
         last = self._scenes[-1].node if self.over else self._stop.scene.node
         state = (last.state if self.over else self._stop.scene.before).copy()
         if not self.over:
             # A clock that has ticked since would tell him how late the next action is.
-            told = [n for n, scene in enumerate(known) if _told(scene) or _is_stated(scene)]
+            told = [n for n, scene in enumerate(known) if _news_of(scene) or _is_stated(scene)]
             known = known[: max(told, default=0) + 1]
             state.time, state.stage = known[-1].event["time"], known[-1].before.stage
         state.agenda, state.underway = [], ()
@@ -171,12 +173,12 @@ def _is_stated(scene: Scene) -> bool:
 
 
 def _is_worth_a_clock(scene: Scene, rest: Sequence[Scene]) -> bool:
-    """A wound that starts to bleed, or a latecomer, unless the fight ends there and then."""
+    """Return whether a wound opens or a latecomer enters, and the fight goes on."""
     goes_on = rest[-1].event["time"] > scene.event["time"]
     return goes_on and scene.event["time"] > 0 and scene.event["kind"] in ("bleeding", "enter")
 
 
-def _told(scene: Scene) -> str:
+def _news_of(scene: Scene) -> str:
     event = scene.event
     if event["kind"] == "cancel":
         return f"{event['when']}. {opening(scene.name)}'s stated action comes to nothing."
@@ -188,14 +190,8 @@ def _told(scene: Scene) -> str:
     return f"{event['when']}. {event['text']}{hurt}"
 
 
-ACTIONS = range(7, 13)
-TRIES = 60
-UNTIDY = ("fumble", "delay")
-"""Events that are for the GM to sort out, and would only distract."""
-
-
-def short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> list[Scene]:
-    """All its scenes. If house rules let no fight end soon, it is the start of one."""
+def _short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> list[Scene]:
+    """Return the scenes of a short fight, or of its start if the rules let none end soon."""
     chosen = rules_for(Scenario(()), rules, {}, house_rules)
     system = chosen.system
     if system == "classic":
@@ -204,15 +200,16 @@ def short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> l
     for _ in range(TRIES):
         cast = _cast(rng, system == "phases")
         scenario = {"rules": system, "combatant": cast}
-        tactics = _varied(rng, chosen.may_aim()) if system == "roundless" else None
+        tactics = _varied_tactic(rng, chosen.may_aim()) if system == "roundless" else None
         fight = Fight(scenario, rules=chosen, tactics=tactics, seed=rng.randrange(10**6))
         start = node_of(fight)
         scenes = [Scene(one, n) for one in [*start.back()][::-1] for n in range(len(one.events))]
         actions = 0
         for scene in coming(start):
-            if actions + is_action(scene) > ACTIONS[-1]:
-                break
-            actions += is_action(scene)
+            if turns.is_action(scene):
+                if actions == ACTIONS[-1]:
+                    break
+                actions += 1
             scenes.append(scene)
         kinds = {scene.event["kind"] for scene in scenes}
         if actions in ACTIONS and "end" in kinds and kinds.isdisjoint(UNTIDY):
@@ -221,7 +218,7 @@ def short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> l
 
 
 def _cast(rng: Random, on_ground: bool) -> list[Sheet]:
-    """Harst against a foe with a blade and one with a bow. No two have one DEX, so none tie."""
+    """Return Harst, a foe with a blade and one with a bow. Their DEX differs, so none tie."""
     names = (HERO, *rng.sample(FOES, 2))
     cast: list[Sheet] = [
         {"name": name, "side": "foes", "dex": dex, "siz": rng.randint(8, 20), "luck": 0}
@@ -244,8 +241,8 @@ def _cast(rng: Random, on_ground: bool) -> list[Sheet]:
     return cast
 
 
-def _varied(rng: Random, may_aim: bool) -> Tactic:
-    """Harst splits, aims and strikes plainly by turns, and the archer may flee after one shot."""
+def _varied_tactic(rng: Random, may_aim: bool) -> Tactic:
+    """Return a tactic: Harst splits, aims and strikes by turns; the archer may flee."""
     ways, aim = rng.sample(("split", "aim", "plain"), 3), rng.choice(AIMS)
     flees = rng.random() < 0.5
 

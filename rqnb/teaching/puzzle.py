@@ -10,22 +10,23 @@ from rqnb.rules.newton.phases import PHASES
 from rqnb.rules.systems import Rules
 
 
-class Turn(NamedTuple):
+class WhoAndWhen(NamedTuple):
     """Who acts next, and on which strike rank or in which phase."""
 
     who: str
     when: int | str
 
     def __str__(self) -> str:
-        is_phase = isinstance(self.when, str)
-        return f"{self.who}, " + (f"in the {self.when} phase" if is_phase else f"on SR {self.when}")
+        if isinstance(self.when, str):
+            return f"{self.who}, in the {self.when} phase"
+        return f"{self.who}, on SR {self.when}"
 
 
-Value = float | str | Turn
+Value = float | str | WhoAndWhen
 
 
 class Row(NamedTuple):
-    """What a question about turns says of one combatant."""
+    """One combatant's line in a puzzle about who acts next."""
 
     name: str
     sheet: str
@@ -33,6 +34,8 @@ class Row(NamedTuple):
 
 
 class Puzzle(NamedTuple):
+    """A prompt with its answer and working, and what is needed to diagnose a wrong answer."""
+
     prompt: str
     answer: Value
     working: str
@@ -55,7 +58,7 @@ _NUMBER = re.compile(
     r"(?:%|m|metres?|meters?|(?:hit |luck )?points?|hp|sr)?\.?"
 )
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?([1-9]\d{0,8})")
-_ALSO = {
+_SYNONYMS = {
     "failure": "miss|fail",
     "success": "hit",
     "critical": "crit",
@@ -68,22 +71,24 @@ _ALSO = {
 
 
 def read_guess(puzzle: Puzzle, guess: object) -> Value:
-    if isinstance(puzzle.answer, Turn):
-        return _turn(guess, puzzle.choices, isinstance(puzzle.answer.when, str))
+    """Read what a learner has typed as the kind of answer that the puzzle has."""
+    if isinstance(puzzle.answer, WhoAndWhen):
+        return _read_who_and_when(guess, puzzle.choices, isinstance(puzzle.answer.when, str))
     if isinstance(puzzle.answer, str):
-        return _word("answer", guess, puzzle.choices) if puzzle.choices else str(guess)
-    return _number(guess)
+        return _read_choice("answer", guess, puzzle.choices) if puzzle.choices else str(guess)
+    return _read_number(guess)
 
 
 def is_same(guess: Value, value: Value) -> bool:
-    if isinstance(guess, Turn) or isinstance(value, Turn):
+    """Return whether two answers agree, allowing for articles and for rounded metres."""
+    if isinstance(guess, WhoAndWhen) or isinstance(value, WhoAndWhen):
         return guess == value
     if isinstance(guess, str) or isinstance(value, str):
         return guess == value or _bare(guess) == _bare(value)
     return abs(guess - value) < (1e-6 if abs(value - round(value)) < 1e-6 else NEAR)
 
 
-def _number(guess: object) -> float:
+def _read_number(guess: object) -> float:
     text = re.sub("[−–]", "-", str(guess)).replace(",", ".").strip().casefold()
     text = _FRACTION.sub(lambda m: f"{int(m[1] or 0) + int(m[2]) / int(m[3]):.9f}", text, count=1)
     if not (found := _NUMBER.fullmatch(text)):
@@ -94,18 +99,19 @@ def _number(guess: object) -> float:
 
 
 def _bare(text: object) -> str:
+    """Return an answer's letters, without an opening such as "it is a"."""
     return plain(re.sub(r"(?i)^\s*(it is |it's )?(in |on )?(an? |the )?", "", str(text)))
 
 
-def _word(what: str, guess: object, choices: tuple[str, ...]) -> str:
-    """One of the choices, with or without its article, or the start of only one."""
+def _read_choice(what: str, guess: object, choices: tuple[str, ...]) -> str:
+    """Read one of the choices, with or without its article, or the start of only one."""
     typed = _bare(guess)
     if not typed:
         raise InputError(f"choose from {listed(choices, 'or')}.")
     bare = {_bare(choice): choice for choice in choices}
     if guess in choices:
         return str(guess)
-    meant = (word for word, others in _ALSO.items() if re.fullmatch(others, typed))
+    meant = (word for word, others in _SYNONYMS.items() if re.fullmatch(others, typed))
     for one in (typed, *meant, re.sub("(success|hit|phase)$", "", typed)):
         if one in bare:
             return bare[one]
@@ -113,7 +119,7 @@ def _word(what: str, guess: object, choices: tuple[str, ...]) -> str:
     return begun[0] if len(begun) == 1 else match(what, guess, choices)
 
 
-def _turn(guess: object, names: tuple[str, ...], by_phase: bool) -> Turn:
+def _read_who_and_when(guess: object, names: tuple[str, ...], by_phase: bool) -> WhoAndWhen:
     if isinstance(guess, tuple | list) and len(guess) == 2:
         who, when = guess
     else:
@@ -125,9 +131,9 @@ def _turn(guess: object, names: tuple[str, ...], by_phase: bool) -> Turn:
             example = f"{names[0]} {PHASE_NAMES[2] if by_phase else 9}"
             raise InputError(f"say who and when, as in {quoted(example)}.")
         who, when = parts.groups()
-    name = _word("combatant", who, names)
+    name = _read_choice("combatant", who, names)
     if by_phase:
-        return Turn(name, _word("phase", when, PHASE_NAMES))
-    if (rank := _number(when)) != int(rank):
+        return WhoAndWhen(name, _read_choice("phase", when, PHASE_NAMES))
+    if (rank := _read_number(when)) != int(rank):
         raise InputError(f"a strike rank is a whole number, not {quoted(when)}.")
-    return Turn(name, int(rank))
+    return WhoAndWhen(name, int(rank))

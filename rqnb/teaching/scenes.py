@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
+from operator import is_not
 from typing import Any, NamedTuple
 
 from rqnb.files.nodes import Answer, Event, Node
@@ -34,7 +35,7 @@ def is_changed(rules: Rules, *names: str) -> bool:
 
 
 class Replay(Typed):
-    """The answers for playing one step again. A mistaken rule may look back, as a learner does."""
+    """The source of answers for playing a step again. A misconception may read its `scene`."""
 
     def __init__(
         self, rules: Rules, state: State, answers: Mapping[Key, Answer], scene: "Scene"
@@ -49,8 +50,8 @@ class Replay(Typed):
         self.blows.append(self.blow)
 
 
-class Played(NamedTuple):
-    """A step as some rules play it. `event` is theirs for the scene's, if they come to it."""
+class ReplayedStep(NamedTuple):
+    """A step as some rules play it. `event` is their match for the scene's, if any."""
 
     event: Event | None
     blow: Blow | None
@@ -68,38 +69,45 @@ class _Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
+    """One event of a fight's history, with the means to play its step again."""
+
     node: Node
     index: int
 
     @property
     def event(self) -> Event:
+        """The event itself."""
         return self.node.events[self.index]
 
     @property
     def rules(self) -> Rules:
+        """The rules under which it happened."""
         return self.node.game.rules
 
     @property
     def before(self) -> State:
-        """As its step began. It is shared: never change it."""
+        """The state as its step began. It is shared, so never change it."""
         return self.step.before
 
     @property
     def who(self) -> Combatant:
+        """The event's actor, as he was when the step began."""
         id = self.event["actor_id"]
         return self.before.combatants.get(id) or self.node.state.combatants[id]
 
     @property
     def name(self) -> str:
+        """The name of the event's actor."""
         return self.node.state.label(self.event["actor_id"])
 
     def earlier(self) -> Iterator["Scene"]:
-        """Latest first."""
+        """Yield the scenes before this one, the latest first."""
         for node in self.node.back():
             end = self.index if node is self.node else len(node.events)
             yield from (Scene(node, index) for index in reversed(range(end)))
 
     def later(self) -> Iterator["Scene"]:
+        """Yield the scenes after this one, playing on where the history ends."""
         yield from (Scene(self.node, n) for n in range(self.index + 1, len(self.node.events)))
         yield from coming(self.node)
 
@@ -117,6 +125,7 @@ class Scene:
 
     @cached_property
     def step(self) -> _Step:
+        """The engine's step that holds the event: its start, its answers, and what came first."""
         parent, cause = self.node.parent, self.node.cause
         assert parent
         start, answers, told, _ = parent.step
@@ -133,19 +142,20 @@ class Scene:
         raise AssertionError("every event comes from a step")
 
     @cached_property
-    def truth(self) -> Played:
+    def truth(self) -> ReplayedStep:
+        """The step as the fight's own rules play it."""
         return self.under(self.rules)
 
-    def under(self, rules: Rules, more: Mapping[Key, Answer] | None = None) -> Played:
-        """With the same dice and decisions, and any `more`. It stops where it needs others."""
+    def under(self, rules: Rules, more: Mapping[Key, Answer] | None = None) -> ReplayedStep:
+        """Play the step under these rules with the same answers, and `more`, until they end."""
         before, answers, earlier = self.step
         replay = self._run(rules, before, {**(more or {}), **answers})
         alike = [n for n, event in enumerate(replay.events) if self._is_like(event)]
         nth, state = sum(map(self._is_like, earlier)), replay.table.state
         if nth >= len(alike):
-            return Played(None, replay.blow, [], state)
+            return ReplayedStep(None, replay.blow, [], state)
         at = alike[nth]
-        return Played(replay.events[at], replay.blows[at], replay.events[at:], state)
+        return ReplayedStep(replay.events[at], replay.blows[at], replay.events[at:], state)
 
     def _is_like(self, event: Event) -> bool:
         return all(event[key] == self.event[key] for key in ("kind", "actor_id"))
@@ -158,17 +168,13 @@ class Scene:
 
 
 def coming(node: Node) -> Iterator[Scene]:
-    """What will happen if the kit answers everything. The fight itself does not move."""
+    """Yield what will happen if the kit answers everything. The fight itself does not move."""
     for _ in range(FURTHEST):
         if not (node.prompt and node.has_begun):
             return
         ahead = Play(node)
         ahead.step()
-        new = list(_since(node, ahead.at))
+        new = list(takewhile(partial(is_not, node), ahead.at.back()))
         for one in reversed(new):
             yield from (Scene(one, index) for index in range(len(one.events)))
         node = ahead.at
-
-
-def _since(start: Node, end: Node) -> Iterator[Node]:
-    return takewhile(lambda one: one is not start, end.back())

@@ -24,29 +24,30 @@ ARM, LEG, CHEST = 17, 3, 12
 
 
 def pace_of(name: str) -> Sheet:
-    """A creature goes at the pace of its kind, as in the lessons."""
+    """Return the sheet's `move` for a name such as "the broo", if it is a known creature's."""
     kind = catalogue("creatures").get(name.removeprefix("the "))
     return {"move": kind["move"]} if kind else {}
 
 
 class Dealer(Random):
-    """Deals out fights at random, under a drill's house rules."""
+    """A source of random fights, under a drill's house rules."""
 
     house_rules: HouseRulesLike = None
     options: Mapping[str, object] = {}
 
     def someone(self, name: str, side: str) -> Sheet:
+        """Return a random sheet, with one melee weapon."""
         scores = {key: self.randint(7, 20) for key in ("str", "con", "siz", "dex")}
         weapon = {"name": self.choice(MELEE), "attack": self.randint(30, 95)}
-        return {"name": name, "side": side, "luck": 0, "weapons": [weapon], **scores} | pace_of(
-            name
-        )
+        sheet = {"name": name, "side": side, "luck": 0, "weapons": [weapon]}
+        return sheet | scores | pace_of(name)
 
     def runners(self, count: int) -> list[Sheet]:
+        """Return so many creatures whose paces are not a human's."""
         return [{"name": f"the {kind}"} for kind in self.sample(RUNNERS, count)]
 
     def fight(self, hero: Sheet, *foes: Sheet, **more: Any) -> Fight:
-        """Harst enters at some time, among foes who only stand there unless told otherwise."""
+        """Return a fight in which Harst enters among foes who by default only stand there."""
         enters = 0 if more else self.randint(1, 40)
         cast = [self.someone(hero.get("name", HERO), "hero") | {"enters": enters} | hero]
         standing = {"tactics": "passive", "hit_points": 60}
@@ -57,6 +58,8 @@ class Dealer(Random):
 
 
 class Situation(NamedTuple):
+    """A fight, what to ask of it, and about whom."""
+
     fight: Fight
     ask: Ask = "due"
     who: str | None = None
@@ -67,6 +70,7 @@ FIGHTING = {"tactics": "stubborn"}
 
 
 def armed(name: str, skill: int, **more: Any) -> Sheet:
+    """Return the part of a sheet that gives one weapon at this attack skill."""
     return {"weapons": [{"name": name, "attack": skill, **more}]}
 
 
@@ -75,6 +79,8 @@ def _intent(*rolls: int, **intent: Any) -> Sheet:
 
 
 def any_melee(ask: Ask, rng: Dealer) -> Situation:
+    """Deal an ordinary duel, for a teacher's own ask."""
+
     def fighter() -> Sheet:
         weapons = armed(rng.choice(MELEE), rng.randint(50, 95), parry=rng.randint(20, 60))
         more = {"armour": rng.randint(0, 4), "hit_points": rng.randint(10, 18), "luck": 1}
@@ -90,7 +96,7 @@ def _tables(rng: Dealer) -> Situation:
 
 
 def _who_is_next(tied: bool, rng: Dealer) -> Situation:
-    """Those who are tied differ only in DEX, and by too little to change a strike rank."""
+    """Deal two who enter together. If `tied`, they differ in DEX but not in DEX SR."""
     scores = rng.sample(range(10, 16) if tied else range(7, 21), 2)
     common: Sheet = FIGHTING | {"enters": rng.randint(1, 40)}
     if tied:
@@ -135,7 +141,7 @@ def _divided_parry(rng: Dealer) -> Situation:
 
 
 def _cut(ask: str, least: float, most: float, rng: Dealer) -> Situation:
-    """A wound to a limb, of between these multiples of its hit points."""
+    """Deal a wound to a limb, of between these multiples of its hit points."""
     hero = {"con": rng.randint(10, 20), "siz": rng.randint(10, 20), "tactics": "passive"}
     fight, limb = rng.fight(hero | {"enters": 0}), rng.choice(AIMS[3:])
     points = fight[HERO].max_location_hp[limb]
@@ -179,12 +185,16 @@ def _moving(least: int, most: int, rng: Dealer) -> Situation:
 
 
 def _phases(shoots: bool, charges: bool, rng: Dealer) -> Situation:
-    """Harst and the broo are at blows, and others may be shooting or on their way."""
+    """Deal Harst and the broo at blows, while others may be shooting or on their way."""
     hero = FIGHTING | {"position": [0, 0], "hit_points": 60, "script": {"attack": [96]}}
     broo = FIGHTING | {"position": [1, 0], "script": {"retreat": ["retreat"], "attack": [96]}}
-    others = [FIGHTING | armed("self bow", 40) | {"position": [0, 60]}] * shoots
-    others += [FIGHTING | {"position": [-rng.randint(6, 20), 0]}] * charges
-    rng.shuffle(foes := [broo, *others])
+    foes = [broo]
+    if shoots:
+        foes.append(FIGHTING | armed("self bow", 40) | {"position": [0, 60]})
+    distance = rng.randint(6, 20)
+    if charges:
+        foes.append(FIGHTING | {"position": [-distance, 0]})
+    rng.shuffle(foes)
     return Situation(rng.fight(hero, *foes, rules="phases"), "next")
 
 
@@ -207,7 +217,8 @@ def _missile(loaded: bool, rng: Dealer) -> Situation:
 
 
 def _each(deal: Callable[..., Situation], *ways: Any) -> tuple[Deal, ...]:
-    return tuple(partial(deal, *(way if isinstance(way, tuple) else [way])) for way in ways)
+    """Return a deal for each way, which is the first argument of `deal`, or a tuple of them."""
+    return tuple(partial(deal, *way) if type(way) is tuple else partial(deal, way) for way in ways)
 
 
 SITUATIONS: dict[str, tuple[Deal, ...]] = {

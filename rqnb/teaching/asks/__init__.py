@@ -13,6 +13,42 @@ from rqnb.teaching.puzzle import Puzzle, Value
 from rqnb.teaching.scenes import Scene
 
 OwnAsk = Callable[[Event], tuple[str, float | str] | None]
+"""A teacher's own ask: for an event, it gives a prompt and its answer, or None."""
+Ask = str | OwnAsk
+PuzzleMaker = Callable[[Scene], Puzzle | None]
+
+
+ASKS: dict[str, PuzzleMaker] = {
+    "melee SR": timing.melee_sr,
+    "due": timing.due,
+    "next": turns.next_up,
+    "bleeding": timing.bleeding,
+    "fatigue": timing.fatigue,
+    "attack": blows.attack,
+    "defence": blows.defence,
+    "level": blows.level,
+    "luck": blows.luck,
+    "chart": blows.chart,
+    "parry": blows.parry,
+    "damage": blows.damage,
+    "limb": blows.limb,
+    "move": turns.move,
+    "first": turns.first,
+}
+
+
+def puzzle_maker(ask: Ask) -> PuzzleMaker:
+    """Return the function that makes this ask's puzzle of a scene."""
+    if callable(ask):
+        return partial(_own_puzzle, ask)
+    return ASKS[match("thing to ask", ask, ASKS)]
+
+
+def name_of_ask(ask: Ask) -> str:
+    """Return an ask's name. That of a teacher's own comes from its function's."""
+    if callable(ask):
+        return getattr(ask, "__name__", "question").strip("<>_").replace("_", " ")
+    return ask
 
 
 def _own_puzzle(ask: OwnAsk, scene: Scene) -> Puzzle | None:
@@ -43,37 +79,3 @@ def _asked(ask: OwnAsk, event: Event) -> tuple[str, float | str] | None:
         f"{name_of_ask(ask)} must give None, or a prompt and its answer, such as "
         f'("How many?", 3). It gave {quoted(given)}.'
     )
-
-
-Pose = Callable[[Scene], Puzzle | None]
-Ask = str | OwnAsk
-
-ASKS: dict[str, Pose] = {
-    "melee SR": timing.melee_sr,
-    "due": timing.due,
-    "next": turns.next_up,
-    "bleeding": timing.bleeding,
-    "fatigue": timing.fatigue,
-    "attack": blows.attack,
-    "defence": blows.defence,
-    "level": blows.level,
-    "luck": blows.luck,
-    "chart": blows.chart,
-    "parry": blows.parry,
-    "damage": blows.damage,
-    "limb": blows.limb,
-    "move": turns.move,
-    "first": turns.first,
-}
-
-
-def posing(ask: Ask) -> Pose:
-    if callable(ask):
-        return partial(_own_puzzle, ask)
-    return ASKS[match("thing to ask", ask, ASKS)]
-
-
-def name_of_ask(ask: Ask) -> str:
-    if callable(ask):
-        return getattr(ask, "__name__", "question").strip("<>_").replace("_", " ")
-    return ask

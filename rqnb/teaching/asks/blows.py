@@ -15,7 +15,7 @@ from rqnb.rules.systems import Rules
 from rqnb.teaching.asks.timing import table_in_words, terms_of
 from rqnb.teaching.exploring.topic import D100, bands_of
 from rqnb.teaching.puzzle import Puzzle, Value
-from rqnb.teaching.scenes import Played, Scene, is_changed
+from rqnb.teaching.scenes import ReplayedStep, Scene, is_changed
 
 LEVELS = tuple(str(one) for one in reversed(Level))
 DIVISORS = {
@@ -28,10 +28,12 @@ DIVISORS = {
 
 
 def attack(scene: Scene) -> Puzzle | None:
+    """Ask what skill an attack is rolled against."""
     return _skill(scene, ("rounding",)) if scene.event["kind"] == "attack" else None
 
 
 def defence(scene: Scene) -> Puzzle | None:
+    """Ask what skill a parry or a dodge is rolled against."""
     is_defence = scene.event["kind"] in ("parry", "dodge")
     return _skill(scene, ("divided parry", "rounding")) if is_defence else None
 
@@ -60,6 +62,7 @@ def _skill(scene: Scene, topics: tuple[str, ...]) -> Puzzle:
 
 
 def level(scene: Scene) -> Puzzle | None:
+    """Ask for the level of a roll."""
     event = scene.event
     if event["kind"] not in ("attack", "parry", "dodge"):
         return None
@@ -82,6 +85,7 @@ def level(scene: Scene) -> Puzzle | None:
 
 
 def luck(scene: Scene) -> Puzzle | None:
+    """Ask how many points of luck raise a roll to the level that it was given."""
     event = scene.event
     # Where a house rule says what a point buys, only one is ever spent, and dice may decide.
     if event["kind"] != "luck" or is_changed(scene.rules, "lucky_roll"):
@@ -111,6 +115,7 @@ FATES = SOUND, USELESS, BLEEDING, OUT = "working", "useless", "useless and bleed
 
 
 def chart(scene: Scene) -> Puzzle | None:
+    """Ask where an aimed blow that has hit lands."""
     event = scene.event
     if event["kind"] != "outcome" or not event.get("aim") or not scene.rules.osborn_aiming:
         return None
@@ -153,14 +158,14 @@ def chart(scene: Scene) -> Puzzle | None:
 
 
 def _wounding(scene: Scene) -> Blow | None:
-    """The blow that deals this wound, unless it is the GM's or a fumble's."""
+    """Return the blow that deals this wound, or None if the GM or a fumble deals it."""
     blow = scene.truth.blow
     is_its = blow and blow.defender.id == scene.who.id and blow.wounds
     return blow if blow and is_its and blow.damage == scene.event["damage"] else None
 
 
 def _figures(terms: Sequence[Term], stopping: Sequence[Term]) -> str:
-    """Without the signs of what comes off, since those are for the learner to know."""
+    """List the terms, without the signs of those that come off, which the learner must know."""
     off = {label for label, _ in stopping}
     return "; ".join(
         f"{label}: {abs(n) if label in off else signed(n)}"
@@ -185,7 +190,7 @@ def _ignored_armour(scene: Scene, blow: Blow) -> list[Term]:
     return table.rules.armour_terms(table.state.combatants[blow.defender.id], str(blow.location))
 
 
-def _taken(played: Played, id: str) -> int | None:
+def _taken(played: ReplayedStep, id: str) -> int | None:
     for event in played.events:
         if event["kind"] == "wound" and event["actor_id"] == id:
             return int(event["damage"])
@@ -193,6 +198,7 @@ def _taken(played: Played, id: str) -> int | None:
 
 
 def damage(scene: Scene) -> Puzzle | None:
+    """Ask what a wound comes to."""
     event = scene.event
     if event["kind"] != "wound":
         return None
@@ -208,6 +214,7 @@ def damage(scene: Scene) -> Puzzle | None:
 
 
 def parry(scene: Scene) -> Puzzle | None:
+    """Ask what is left of a blow after a parry."""
     if scene.event["kind"] != "outcome":
         return None
     blow = scene.truth.blow
@@ -229,6 +236,7 @@ def parry(scene: Scene) -> Puzzle | None:
 
 
 def limb(scene: Scene) -> Puzzle | None:
+    """Ask what a wound does to a limb."""
     event = scene.event
     if event["kind"] != "wound" or not event["damage"]:
         return None
@@ -236,7 +244,7 @@ def limb(scene: Scene) -> Puzzle | None:
     if who.body.locations[place].part not in LIMBS or who.crippled or who.status != "in":
         return None
 
-    def fate(played: Played) -> str:
+    def fate(played: ReplayedStep) -> str:
         after = played.state.combatants[who.id]
         if after.status != "in":
             return OUT

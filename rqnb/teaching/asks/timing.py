@@ -1,4 +1,4 @@
-"""Questions about strike ranks."""
+"""Puzzles about strike ranks: melee SR, when an action is due, and when a clock first falls."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -29,11 +29,12 @@ SCORES = range(1, 41)
 
 
 def terms_of(pairs: Iterable[Sequence[Any]]) -> list[Term]:
+    """Return an event's pairs of label and value as terms."""
     return [Term(*pair) for pair in pairs]
 
 
 def _unfloored(pairs: Iterable[Sequence[Any]]) -> int:
-    """The engine lets nothing fall in the past, but a learner's sum may."""
+    """Add up terms without the engine's floors, since a learner's sum may fall in the past."""
     return total(term for term in terms_of(pairs) if term.kind not in FLOORS)
 
 
@@ -46,7 +47,7 @@ def table_in_words(read: Callable[[int], object], numbers: range, open_ended: bo
 
 
 def given_terms(event: Event) -> str:
-    """The dice and other figures of a wind-up that neither the sheet nor the rules supply."""
+    """State the figures of a wind-up, such as dice, that neither sheet nor rules supply."""
     given = []
     for term in terms_of(event["terms"])[1:]:
         if term.kind not in KNOWN_BY_RULE + FROM_THE_SHEET:
@@ -56,6 +57,7 @@ def given_terms(event: Event) -> str:
 
 
 def melee_sr(scene: Scene) -> Puzzle | None:
+    """Ask for the melee SR of one who enters."""
     if scene.event["kind"] != "enter":
         return None
     who, rules = scene.who, scene.rules
@@ -75,6 +77,7 @@ def melee_sr(scene: Scene) -> Puzzle | None:
 
 
 def due(scene: Scene) -> Puzzle | None:
+    """Ask on which strike rank an action that has just been scheduled will fall."""
     event = scene.event
     if event["kind"] != "schedule" or "why" in event or len(event["terms"]) < 2:
         return None
@@ -83,7 +86,7 @@ def due(scene: Scene) -> Puzzle | None:
         return None
 
     def under(rules: Rules) -> int | None:
-        """The prompt says where the count starts, so only a change in the other terms counts."""
+        # The prompt says where the count starts, so only a change in the other terms counts.
         theirs = scene.under(rules).event
         if not theirs or theirs["terms"][1:] == event["terms"][1:]:
             return None
@@ -162,6 +165,7 @@ def _clock(scene: Scene, topic: str, what: str, first: str) -> Puzzle | None:
 
 
 def bleeding(scene: Scene) -> Puzzle | None:
+    """Ask when a wound that has started to bleed first ticks."""
     if scene.event["kind"] != "bleeding" or not scene.event["fresh"]:
         return None
     what = f"{scene.name}'s {scene.event['location']} starts to bleed"
@@ -171,6 +175,7 @@ def bleeding(scene: Scene) -> Puzzle | None:
 
 
 def fatigue(scene: Scene) -> Puzzle | None:
+    """Ask when one who enters first tires."""
     if scene.event["kind"] != "enter":
         return None
     return _clock(

@@ -18,15 +18,15 @@ from rqnb.rules.newton.phases import MELEE, PhaseRounds, phase_of, reasons_for_p
 from rqnb.rules.rq3 import riding
 from rqnb.rules.systems import Rules
 from rqnb.teaching.asks.timing import due, given_terms
-from rqnb.teaching.puzzle import Puzzle, Row, Turn, Value
+from rqnb.teaching.puzzle import Puzzle, Row, Value, WhoAndWhen
 from rqnb.teaching.scenes import Scene, is_changed
 
 MOVES = {"retreat": "retreat", "run": "run away", "overrun": "ride on after the charge"}
 IN_PHASE = ("order in a phase", "who is next")
 
 
-class Plan(NamedTuple):
-    """An action that is still to come, and its words. `timed` asks for its strike rank."""
+class ComingAction(NamedTuple):
+    """An action still to come, in words. `timed` is the puzzle of its strike rank."""
 
     who: Combatant
     item: Pending
@@ -35,11 +35,12 @@ class Plan(NamedTuple):
 
 
 def is_action(scene: Scene) -> bool:
-    """Whether it tells how an action came out. To hold still is none."""
+    """Return whether a scene tells how an action came out. Holding still is no action."""
     return bool(scene.event["kind"] == "outcome" and scene.event["outcome"] != "hold")
 
 
 def next_up(scene: Scene) -> Puzzle | None:
+    """Ask who acts next, and on which strike rank or in which phase."""
     if not is_action(scene) or any(one["kind"] == "outcome" for one in scene.step.earlier):
         return None
     if scene.rules.system == "classic":
@@ -55,19 +56,21 @@ def _stated(state: State) -> list[Pending]:
     return [item for item in state.agenda if isinstance(item.task, PlannedAction)]
 
 
-def _order(rules: Rules, state: State, plan: Plan) -> tuple[float, ...]:
+def _order(rules: Rules, state: State, plan: ComingAction) -> tuple[float, ...]:
     """Return the rules' order of an action. A house rule may give one number for it."""
     order = rules.order(state, plan.who, plan.item)
     return tuple(order) if isinstance(order, tuple | list) else (order,)
 
 
-def _earliest(plans: Sequence[Plan], places: Sequence[tuple[float, ...]]) -> int | None:
-    """Which of them comes first; None if it would take a roll-off."""
+def _earliest(plans: Sequence[ComingAction], places: Sequence[tuple[float, ...]]) -> int | None:
+    """Return the index of the least place, or None if it would take a roll-off."""
     best = [n for n, place in enumerate(places) if place == min(places)]
     return best[0] if len({plans[n].who.id for n in best}) == 1 else None
 
 
-def _prompt(scene: Scene, plans: Sequence[Plan], question: str) -> tuple[str, tuple[Row, ...]]:
+def _prompt(
+    scene: Scene, plans: Sequence[ComingAction], question: str
+) -> tuple[str, tuple[Row, ...]]:
     rows = []
     for who in scene.before.combatants.values():
         own = [plan for plan in plans if plan.who.id == who.id]
@@ -79,20 +82,19 @@ def _prompt(scene: Scene, plans: Sequence[Plan], question: str) -> tuple[str, tu
     return "\n".join([*lines, question]), tuple(rows)
 
 
-def _sheet(rules: Rules, who: Combatant, plans: Sequence[Plan]) -> str:
+def _sheet(rules: Rules, who: Combatant, plans: Sequence[ComingAction]) -> str:
     figures = [f"DEX {who.dex}", f"DEX SR {who.dex_sr}", f"melee SR {who.melee_sr}"]
     if isinstance(rules, Movement):
-        figures[1] = f"Move Rate {rules.move_rate(who):g}" + " mounted" * bool(
-            riding.mount_of(rules, who)
-        )
-    used = {plan.item.details.get("using") for plan in plans}
+        mounted = " mounted" if riding.mount_of(rules, who) else ""
+        figures[1] = f"Move Rate {rules.move_rate(who):g}{mounted}"
+    used = {one.item.plan.using for one in plans if isinstance(one.item.task, PlannedAction)}
     held = [one for one in who.weapons if one.name in used] or who.weapons[:1]
-    weapons = [
-        f"{one.name} {one.attack}%" + f", weapon SR {one.sr}" * (one.kind != "missile")
-        for one in held
-        if one.attack is not None
-    ]
-    return "; ".join([", ".join(figures), *weapons])
+    parts = [", ".join(figures)]
+    for weapon in held:
+        if weapon.attack is not None:
+            rank = "" if weapon.kind == "missile" else f", weapon SR {weapon.sr}"
+            parts.append(f"{weapon.name} {weapon.attack}%{rank}")
+    return "; ".join(parts)
 
 
 def _begun(phrases: Phrases, item: Pending) -> str:
@@ -106,7 +108,7 @@ def _begun(phrases: Phrases, item: Pending) -> str:
 
 def _by_rank(scene: Scene) -> Puzzle | None:
     state, phrases = scene.before, Phrases(scene.before, scene.rules)
-    plans: list[Plan] = []
+    plans: list[ComingAction] = []
     for item in _stated(state):
         if any(plan.who.id == item.owner for plan in plans):
             continue
@@ -114,30 +116,30 @@ def _by_rank(scene: Scene) -> Puzzle | None:
         if not stated or not (timed := due(stated)):
             return None
         words = f"{_begun(phrases, item)} {given_terms(stated.event)}".strip()
-        if stated.event.get("target_id") != item.details.get("target"):
+        if stated.event.get("target_id") != item.plan.target:
             words += f" Its first target was {stated.event['target']}."
             timed = timed._replace(working=f"{timed.working} A new target keeps that strike rank.")
-        plans.append(Plan(state.combatants[str(item.owner)], item, words, timed))
+        plans.append(ComingAction(state.combatants[str(item.owner)], item, words, timed))
 
-    def soonest(rules: Rules, dues: Sequence[int]) -> Turn | None:
+    def soonest(rules: Rules, dues: Sequence[int]) -> WhoAndWhen | None:
         pairs = zip(plans, dues, strict=True)
         n = _earliest(plans, [(at, *_order(rules, state, one)) for one, at in pairs])
-        return None if n is None else Turn(plans[n].who.label, dues[n])
+        return None if n is None else WhoAndWhen(plans[n].who.label, dues[n])
 
     true = [plan.item.due for plan in plans]
-    answer = Turn(scene.name, scene.event["time"])
+    answer = WhoAndWhen(scene.name, scene.event["time"])
     if not plans or soonest(scene.rules, true) != answer:
         return None
 
     def under(rules: Rules) -> list[Value]:
-        """The mistake may be made in every sum, or in only one."""
+        # The mistake may be made in every sum, or in only one.
         found = [plan.timed and plan.timed.under(rules) for plan in plans]
         theirs = [one if isinstance(one, int) else at for one, at in zip(found, true, strict=True)]
         once = [[*true[:n], at, *true[n + 1 :]] for n, at in enumerate(theirs)]
         return [turn for dues in (theirs, *once) if (turn := soonest(rules, dues))]
 
     def note(guess: Value) -> str:
-        assert isinstance(guess, Turn)
+        assert isinstance(guess, WhoAndWhen)
         own = [plan.item.due for plan in plans if plan.who.label == guess.who]
         if not own:
             return f"{opening(guess.who)} has nothing on the way."
@@ -155,7 +157,8 @@ def _by_rank(scene: Scene) -> Puzzle | None:
             else f"DEX {scene.who.dex}"
         )
         working += f" Of the {level} due then, {scene.name} ({why}) is first."
-    topics = [*timed.topics, *(t for one in plans if one.timed for t in one.timed.topics)]
+    topics = list(timed.topics)
+    topics += [topic for one in plans if one.timed for topic in one.timed.topics]
     prompt, rows = _prompt(scene, plans, "Who acts next, and on which strike rank?")
     names, bearing = tuple(row.name for row in rows), (*dict.fromkeys(topics), "who is next")
     return Puzzle(prompt, answer, working, under, bearing, names, note, rows)
@@ -168,20 +171,22 @@ def _schedules(scene: Scene, item: Pending) -> bool:
     return (event["actor_id"], event["action"], event["due"]) == (item.owner, item.kind, item.due)
 
 
-def _in_phases(scene: Scene) -> list[Plan]:
-    """What has been stated for this round, and has not yet been done."""
+def _in_phases(scene: Scene) -> list[ComingAction]:
+    """Return the actions stated for this round that have not yet been done."""
     state, phrases, plans = scene.before, Phrases(scene.before, scene.rules), []
     for item in (one for one in _stated(state) if one.due == scene.event["time"]):
-        who, details = state.combatants[str(item.owner)], item.details
+        who = state.combatants[str(item.owner)]
         words = f"Has stated {_noun(phrases, item)}"
-        words += f", with a penalty of {details.get('penalty')}" * bool(details.get("penalty"))
-        words += ", from ambush" * (who.lurking == item.due)
-        plans.append(Plan(who, item, words + "."))
+        if item.plan.penalty:
+            words += f", with a penalty of {item.plan.penalty}"
+        if who.lurking == item.due:
+            words += ", from ambush"
+        plans.append(ComingAction(who, item, words + "."))
     return plans
 
 
-def _moves(scene: Scene) -> Iterator[Plan]:
-    """The moves that are still to be made in this round."""
+def _moves(scene: Scene) -> Iterator[ComingAction]:
+    """Yield the moves that are still to be made in this round."""
     rest = takewhile(lambda one: one.event["time"] == scene.event["time"], scene.later())
     for one in (scene, *rest):
         if is_action(one) and "metres" in one.event:
@@ -189,11 +194,13 @@ def _moves(scene: Scene) -> Iterator[Plan]:
                 item for item in one.before.actions_of(one.who) if isinstance(item.task, TurnToMove)
             )
             words = f"Will {MOVES.get(one.event['outcome'], 'move, being free of any foe')}"
-            late = ", but delays" if item.details["delayed"] else ""
-            yield Plan(scene.before.combatants[one.who.id], item, f"{words}{late}.")
+            late = ", but delays" if isinstance(item.task, TurnToMove) and item.task.delayed else ""
+            yield ComingAction(scene.before.combatants[one.who.id], item, f"{words}{late}.")
 
 
-def _first_in_round(rules: Rules, state: State, plans: Sequence[Plan]) -> Plan | None:
+def _first_in_round(
+    rules: Rules, state: State, plans: Sequence[ComingAction]
+) -> ComingAction | None:
     order = [name for name, _ in rules.axis.phases]
     places = [
         (order.index(phase_of(plan.item.stage)), plan.item.stage, *_order(rules, state, plan))
@@ -203,21 +210,21 @@ def _first_in_round(rules: Rules, state: State, plans: Sequence[Plan]) -> Plan |
     return None if n is None else plans[n]
 
 
-def _turn(plan: Plan | None) -> Turn | None:
-    return plan and Turn(plan.who.label, phase_of(plan.item.stage).capitalize())
+def _turn(plan: ComingAction | None) -> WhoAndWhen | None:
+    return plan and WhoAndWhen(plan.who.label, phase_of(plan.item.stage).capitalize())
 
 
 def _by_phase(scene: Scene) -> Puzzle | None:
     state, plans = scene.before, [*_in_phases(scene), *_moves(scene)]
-    answer = Turn(scene.name, scene.event["phase"].capitalize())
+    answer = WhoAndWhen(scene.name, scene.event["phase"].capitalize())
     if _turn(_first_in_round(scene.rules, state, plans)) != answer:
         return None
 
-    def under(rules: Rules) -> Turn | None:
+    def under(rules: Rules) -> WhoAndWhen | None:
         return _turn(_first_in_round(rules, state, plans))
 
     def note(guess: Value) -> str:
-        assert isinstance(guess, Turn)
+        assert isinstance(guess, WhoAndWhen)
         if guess in map(_turn, plans):
             sooner = f"Someone has yet to act in the {answer.when} phase."
             return sooner if guess.when != answer.when else "Someone else is sooner in that phase."
@@ -238,7 +245,7 @@ def _by_phase(scene: Scene) -> Puzzle | None:
 
 
 def first(scene: Scene) -> Puzzle | None:
-    """Under phase rounds: who, of those with a blow stated, strikes first."""
+    """Ask who strikes first in the Melee phase."""
     if scene.event["kind"] != "attack" or scene.event.get("phase") != "melee":
         return None
     state, plans = scene.before, [one for one in _in_phases(scene) if one.item.stage == MELEE]
@@ -259,7 +266,7 @@ def first(scene: Scene) -> Puzzle | None:
     return Puzzle(prompt, scene.name, working, under, IN_PHASE, names)
 
 
-DEEDS = {
+MOVE_DEEDS = {
     "keep distance": "keeps as far away from a foe as possible",
     "run": "runs away",
     "retreat": "retreats as far as possible",
@@ -268,11 +275,12 @@ DEEDS = {
 
 
 def move(scene: Scene) -> Puzzle | None:
+    """Ask how many metres a move covers under phase rounds."""
     event, rules = scene.event, scene.rules
     if event["kind"] != "move" or not isinstance(rules, Movement):
         return None
     who, name, metres = scene.who, opening(scene.name), dist(event["from"], event["to"])
-    if not (deed := _deed(scene, metres)):
+    if not (deed := _move_in_words(scene, metres)):
         return None
 
     def under(rules: Rules) -> float | None:
@@ -280,13 +288,17 @@ def move(scene: Scene) -> Puzzle | None:
         return dist(event["from"], place(played.state.combatants[who.id])) if played.event else None
 
     pace = riding.pace(rules, who)
-    facts = [f"{name} covers {who.sheet.move if who.sheet.mount else pace:g} m per SR"]
-    facts[0] += f" on foot, and rides a mount that covers {pace:g}." if who.sheet.mount else "."
-    facts += [f"{name} is on the ground."] * rules.is_prone(who)
-    if event["manner"] == "charge":
+    if who.sheet.mount:
+        facts = [f"{name} covers {who.sheet.move:g} m per SR on foot,"]
+        facts.append(f"and rides a mount that covers {pace:g}.")
+    else:
+        facts = [f"{name} covers {pace:g} m per SR."]
+    if rules.is_prone(who):
+        facts.append(f"{name} is on the ground.")
+    if event["manner"] == "charge" and not who.sheet.mount:
         most = next(iter(MoveMenu(rules, scene.before, who, True, False).of("go"))).metres
         spare = "no action" if most != rules.full_move(who) else "an action"
-        facts += [f"There is {spare} to spare for moving."] * (not who.sheet.mount)
+        facts.append(f"There is {spare} to spare for moving.")
     prompt = f"{' '.join(facts)} {name} {deed}. How many metres is that move?"
     rate = rules.move_rate(who)
     added = "" if is_changed(rules, "move_rate") else f"{pace:g} + {rate - pace:g} = "
@@ -294,17 +306,17 @@ def move(scene: Scene) -> Puzzle | None:
     return Puzzle(prompt, round(metres, 9), working, under, ("moving in phases",))
 
 
-def _deed(scene: Scene, metres: float) -> str:
-    """In words; nothing if the distance hangs on the lie of the ground, or on his own whim."""
+def _move_in_words(scene: Scene, metres: float) -> str:
+    """Describe a move, or return "" if the ground or a whim decides its length."""
     event, state = scene.event, scene.before
     if event["manner"] == "overrun":
-        return DEEDS["overrun"]
+        return MOVE_DEEDS["overrun"]
     chosen = [one.value for key, one in scene.step.answers.items() if key[2] in ("move", "retreat")]
     intent = as_intent(chosen[-1]) if chosen else Intent("hold")
     if intent.to or intent.metres is not None:
         return ""
     if intent.do != "charge":
-        return "" if event.get("target") else DEEDS.get(intent.do, "")
+        return "" if event.get("target") else MOVE_DEEDS.get(intent.do, "")
     foe = state.combatants[event.get("target_id") or intent.targets[0]]
     gap = scene.who.distance_to(foe)
     if event.get("target") and abs(gap - REACH - metres) > 0.01:

@@ -14,22 +14,22 @@ from rqnb.teaching.exploring.topic import (
     D100,
     FIGHTER,
     Band,
-    Bench,
     Knob,
+    PracticeTable,
     Settings,
     Topic,
-    armed,
     bands_of,
     die_knobs,
     in_words,
     slider,
     sparring,
 )
-
-BLOWS = ("plain", "aimed")
+from rqnb.teaching.situations import armed
 
 
 class Roll(NamedTuple):
+    """The figures of one skill roll: what each face of the D100 means."""
+
     chance: Chance
     bands: list[Band]
     roll: int
@@ -37,14 +37,15 @@ class Roll(NamedTuple):
 
     @property
     def says(self) -> str:
-        return f"He rolls against {against(self.chance)}. A roll of {self.roll} is a {self.level}."
+        chance = _chance_in_words(self.chance)
+        return f"He rolls against {chance}. A roll of {self.roll} is a {self.level}."
 
     @property
     def details(self) -> list[str]:
         return [f"D100. {in_words(self.bands)}"]
 
 
-def against(chance: Chance) -> str:
+def _chance_in_words(chance: Chance) -> str:
     if len(chance.terms) + len(chance.divisors) == 1:
         return f"{chance.value}%"
     added = working(chance.terms)
@@ -53,18 +54,23 @@ def against(chance: Chance) -> str:
 
 
 def _skill_knobs(rules: Rules) -> list[Knob]:
-    return [
+    knobs = [
         slider("skill", "Skill", 1, 200, 60),
         Knob("roll", "D100", D100, 35),
         slider("split", "Split among", 1, 4, 1),
-        *[Knob("blow", "Blow", BLOWS, "plain")] * rules.may_aim(),
     ]
+    if rules.may_aim():
+        knobs.append(Knob("blow", "Blow", ("plain", "aimed"), "plain"))
+    return knobs
 
 
 def _roll(rules: Rules, settings: Settings) -> Roll:
-    bench = Bench(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
+    practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
     aim = "head" if settings.get("blow") == "aimed" else None
-    chance, roll = attack_chance(bench.table, bench.blow(aim, settings["split"])), settings["roll"]
+    chance, roll = (
+        attack_chance(practice.table, practice.blow(aim, settings["split"])),
+        settings["roll"],
+    )
     bands = bands_of(D100, lambda face: rules.success_level(face, chance.value))
     return Roll(chance, bands, roll, str(rules.success_level(roll, chance.value)))
 
@@ -76,6 +82,8 @@ CALLED, STRAYS, MISSES = "lands where called", "goes to the chart", "misses"
 
 
 class Aim(NamedTuple):
+    """The figures of an aimed blow: what each attack roll does, and the chart."""
+
     called: str
     chance: Chance
     attack: list[Band]
@@ -85,42 +93,49 @@ class Aim(NamedTuple):
 
     @property
     def says(self) -> str:
-        return f"Aiming at the {self.called}, he rolls against {against(self.chance)}."
+        return f"Aiming at the {self.called}, he rolls against {_chance_in_words(self.chance)}."
 
     @property
     def details(self) -> list[str]:
-        chart = [f"The chart's D100. {in_words(self.chart)}"] * bool(self.chart)
-        return [f"The attack's D100. {in_words(self.attack)}", *chart]
+        lines = [f"The attack's D100. {in_words(self.attack)}"]
+        if self.chart:
+            lines.append(f"The chart's D100. {in_words(self.chart)}")
+        return lines
+
+
+def _locations(rules: Rules) -> tuple[str, ...]:
+    """Return an ordinary fighter's hit locations, the head first."""
+    return tuple(reversed(sparring(rules, {})[FIGHTER].location_hp))
 
 
 def _aim_knobs(rules: Rules) -> list[Knob]:
     if not rules.may_aim():
         raise InputError("these rules have no aimed blows. Set the option osborn_aiming.")
-    places = tuple(Bench(rules, sparring(rules, {}).state).foe.location_hp)[::-1]
+    places = _locations(rules)
     return [slider("skill", "Skill", 1, 200, 60), Knob("at", "Aimed at", places, places[0])]
 
 
 def _aim(rules: Rules, settings: Settings) -> Aim:
-    bench = Bench(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
+    practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
     called = settings["at"]
 
     def lands(attack: int, chart: int) -> str | None:
-        bench.faces, bench.dice.thrown = {"attack": attack, "chart": chart}, []
-        contest.roll_attack(bench.table, blow := bench.blow(called))
+        practice.faces, practice.dice.thrown = {"attack": attack, "chart": chart}, []
+        contest.roll_attack(practice.table, blow := practice.blow(called))
         hits = blow.attack and blow.attack.level >= SUCCESS
-        return rules.hit_location(bench.table, blow) if hits else None
+        return rules.hit_location(practice.table, blow) if hits else None
 
     def fate(attack: int) -> str:
         place = lands(attack, 1)
-        if "chart" in dict(bench.dice.thrown):
+        if "chart" in dict(practice.dice.thrown):
             return STRAYS
         return CALLED if place == called else f"hits the {place}" if place else MISSES
 
     attack = bands_of(D100, fate)
     stray = next((band.low for band in attack if band.means == STRAYS), None)
     chart = bands_of(D100, lambda face: lands(stray, face) or MISSES) if stray else []
-    chance = contest.attack_chance(bench.table, bench.blow(called))
-    return Aim(called, chance, attack, chart, bench.foe.body.plan)
+    chance = contest.attack_chance(practice.table, practice.blow(called))
+    return Aim(called, chance, attack, chart, practice.foe.body.plan)
 
 
 AIMING = Topic(_aim_knobs, _aim)
@@ -133,6 +148,8 @@ MEANS = ("buckler", "target shield", "broadsword", "dodge")
 
 
 class Result(NamedTuple):
+    """What one level of attack does against one level of defence."""
+
     outcome: str
     terms: list[Term]
     """Of the damage. There are none if it is never rolled."""
@@ -142,10 +159,13 @@ class Result(NamedTuple):
 
     @property
     def brief(self) -> str:
+        """The result in a word or two, for a cell of the grid."""
         return self.outcome if self.outcome in ("dodged", "parried") else f"takes {self.damage}"
 
 
 class Exchange(NamedTuple):
+    """The figures of every attack against every defence, one pair of which is `chosen`."""
+
     means: str
     results: dict[tuple[str, str], Result]
     """By the attack's level and the defence's."""
@@ -153,6 +173,7 @@ class Exchange(NamedTuple):
 
     @property
     def deed(self) -> str:
+        """The word for the defence: "dodge" or "parry"."""
         return "dodge" if self.means == "dodge" else "parry"
 
     @property
@@ -160,9 +181,10 @@ class Exchange(NamedTuple):
         result = self.results[self.chosen]
         if not result.terms:
             return f"The blow is {result.outcome}, and no damage is rolled."
-        wear = f"\nThe {self.means} loses {result.wear} of its armour points." * bool(result.wear)
-        left = result.damage or "nothing"
-        return f"{working(result.terms)} leaves {left}.{wear}"
+        text = f"{working(result.terms)} leaves {result.damage or 'nothing'}."
+        if result.wear:
+            text += f"\nThe {self.means} loses {result.wear} of its armour points."
+        return text
 
     @property
     def details(self) -> list[str]:
@@ -186,10 +208,10 @@ def _defence_knobs(rules: Rules) -> list[Knob]:
 
 
 def _result(rules: Rules, state: State, faces: dict[str, int]) -> Result:
-    bench = Bench(rules, state, **faces)
-    before = sum(weapon.ap for weapon in bench.foe.weapons)
-    stages.work_out(bench.table, blow := bench.blow(), stages.WITHOUT_FUMBLES)
-    wear = before - sum(weapon.ap for weapon in bench.foe.weapons)
+    practice = PracticeTable(rules, state, **faces)
+    before = sum(weapon.ap for weapon in practice.foe.weapons)
+    stages.work_out(practice.table, blow := practice.blow(), stages.WITHOUT_FUMBLES)
+    wear = before - sum(weapon.ap for weapon in practice.foe.weapons)
     return Result(blow.outcome, list(blow.harm or ()), blow.damage, wear)
 
 
@@ -200,7 +222,7 @@ def _exchange(rules: Rules, settings: Settings) -> Exchange:
     fight = sparring(rules, armed(WEAPON, USUAL_SKILL), guard | {"armour": settings["armour"]})
     state = fight.state
     # A chest takes all that reaches it, as a limb does not.
-    dice = {"location": Bench(rules, state).foe.body.melee.index("chest") + 1}
+    dice = {"location": PracticeTable(rules, state).foe.body.melee.index("chest") + 1}
     dice |= {name: settings[name] for name in ("damage", "bonus") if name in settings}
     face = {str(rules.success_level(roll, USUAL_SKILL)): roll for roll in reversed(D100)}
     if lacking := [level for level in DEFENCES if level not in face]:
@@ -226,6 +248,8 @@ OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
 
 class Wound(NamedTuple):
+    """The figures of one wound, and of every other amount of damage there."""
+
     who: Combatant
     """As the wound leaves him."""
     location: str
@@ -239,11 +263,13 @@ class Wound(NamedTuple):
         who, place = self.who, self.location
         full, left = who.max_location_hp[place], who.location_hp[place]
         effect = next(band.means for band in self.effects if self.damage <= band.high)
-        cap = f" It can take only {full - left} of the {self.damage}." * (full - left < self.damage)
-        return (
+        text = (
             f"The {place} goes from {full} to {signed(left)}, and his total from "
-            f"{who.max_hit_points} to {signed(who.hit_points)}: {effect}.{cap}"
+            f"{who.max_hit_points} to {signed(who.hit_points)}: {effect}."
         )
+        if full - left < self.damage:
+            text += f" It can take only {full - left} of the {self.damage}."
+        return text
 
     @property
     def details(self) -> list[str]:
@@ -256,17 +282,19 @@ class Wound(NamedTuple):
 
 
 def _wounded(rules: Rules, state: State, location: str, damage: int) -> Combatant:
-    bench = Bench(rules, state)
-    rules.wound(bench.table, bench.fighter, location, [Term("damage", damage)])
-    return bench.fighter
+    practice = PracticeTable(rules, state)
+    rules.wound(practice.table, practice.fighter, location, [Term("damage", damage)])
+    return practice.fighter
 
 
 def _location_hit(rules: Rules, state: State, face: int) -> str:
     """Return where an ordinary blow at him lands when the D20 shows this."""
-    bench = Bench(rules, state, location=face)
-    blow = Blow(bench.foe, bench.fighter, bench.foe.weapons[0], outcome="hit", level=SUCCESS)
+    practice = PracticeTable(rules, state, location=face)
+    blow = Blow(
+        practice.foe, practice.fighter, practice.foe.weapons[0], outcome="hit", level=SUCCESS
+    )
     blow.attack = Check("attack", SUCCESS, 100, blow.weapon, SUCCESS, (50, 50))
-    return rules.hit_location(bench.table, blow) or "a miss"
+    return rules.hit_location(practice.table, blow) or "a miss"
 
 
 def _effect(rules: Rules, who: Combatant, location: str) -> str:
@@ -276,13 +304,13 @@ def _effect(rules: Rules, who: Combatant, location: str) -> str:
         words = "fights on from the ground"
     else:
         words = "useless" if location in who.crippled else "fights on"
-    return words + ", and bleeds" * (location in who.bleeding and who.status != "dead")
+    bleeds = location in who.bleeding and who.status != "dead"
+    return f"{words}, and bleeds" if bleeds else words
 
 
 def _wound_knobs(rules: Rules) -> list[Knob]:
-    places = tuple(Bench(rules, sparring(rules, {}).state).fighter.location_hp)[::-1]
     return [
-        Knob("location", "Location", places, "left arm"),
+        Knob("location", "Location", _locations(rules), "left arm"),
         Knob("damage", "Damage", DAMAGE, 5),
         slider("con", "CON", 3, 21, 13),
         slider("siz", "SIZ", 3, 21, 13),

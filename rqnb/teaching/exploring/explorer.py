@@ -31,7 +31,7 @@ TOPICS: dict[str, Topic] = {
 
 
 class Explorer(Displayable):
-    """As a cell's last value it shows its knobs and its picture."""
+    """A live picture of one rule. As a cell's last value it shows its knobs and picture."""
 
     figures: Figures
 
@@ -47,7 +47,7 @@ class Explorer(Displayable):
         return "\n".join([*self.figures.details, self.figures.says])
 
     def set(self, **settings: object) -> None:
-        """Turn some knobs. If it raises, none has turned."""
+        """Turn some knobs, as in `set(dex=20)`. If a value is refused, none is turned."""
         turned = dict(self.settings)
         for name, value in settings.items():
             knob = self._knobs[match("knob", name, self._knobs)]
@@ -57,7 +57,7 @@ class Explorer(Displayable):
 
     @property
     def picture(self) -> Picture:
-        """As it now stands, to show or to save."""
+        """The picture at the present settings, to show or to save."""
         from rqnb.charts.one_rule import picture_of
 
         return picture_of(self.figures)
@@ -72,7 +72,7 @@ def explore(
     only: Iterable[str] | None = None,
     **settings: object,
 ) -> Explorer:
-    """A live picture of one rule: `explore("strike ranks", dex=17)`.
+    """Return a live picture of one rule: `explore("strike ranks", dex=17)`.
 
     `only` names the knobs to show, and further keywords say where they start.
     """

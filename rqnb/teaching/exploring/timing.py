@@ -16,11 +16,10 @@ from rqnb.teaching.exploring.topic import (
     FIGHTER,
     FOE,
     Band,
-    Bench,
     Knob,
+    PracticeTable,
     Settings,
     Topic,
-    armed,
     bands_of,
     die_knobs,
     face_of,
@@ -28,6 +27,7 @@ from rqnb.teaching.exploring.topic import (
     slider,
     sparring,
 )
+from rqnb.teaching.situations import armed
 
 SCORES = range(3, 26)
 WEAPONS = ("dagger", "broadsword", "bastard sword", "greatsword", "long spear", "pike")
@@ -50,12 +50,15 @@ RESOLVING = ("attack", "casting", "intent", "resolved")
 
 
 class Bar(NamedTuple):
+    """One action's wind-up, as the terms of its strike rank."""
+
     name: str
     terms: list[Term]
     """The first is the time that it counts from."""
 
     @property
     def due(self) -> int:
+        """The strike rank on which the action falls."""
         return total(self.terms)
 
 
@@ -68,6 +71,8 @@ class Scale(NamedTuple):
 
 
 class Timing(NamedTuple):
+    """The figures of an action's time: its bars, any tables, and a line on the fighter."""
+
     bars: list[Bar]
     scales: list[Scale]
     about: str
@@ -77,7 +82,7 @@ class Timing(NamedTuple):
         sums = [
             f"{bar.name.capitalize()} on {bar.due} = {working(bar.terms)}." for bar in self.bars
         ]
-        return "\n".join([self.about, *(sums or ["It cannot be done in this round."])])
+        return self.about + "\n" + ("\n".join(sums) or "It cannot be done in this round.")
 
     @property
     def details(self) -> list[str]:
@@ -85,7 +90,7 @@ class Timing(NamedTuple):
 
 
 def _bars(fight: Fight, intent: dict[str, Any], settings: Settings) -> list[Bar]:
-    """He states the intent in a real fight, which is played until the action falls."""
+    """State the intent in a real fight, and return what is scheduled until the action falls."""
     fight.run_to("intent", FIGHTER)
     events = list(fight.answer(intent))
     faces = {"delay": settings.get("d3")}
@@ -103,18 +108,21 @@ def _bars(fight: Fight, intent: dict[str, Any], settings: Settings) -> list[Bar]
     ]
 
 
-def _delay_die(rules: Rules) -> str:
-    return str(getattr(rules, "delay_die", "0"))
+def _die(rules: Rules, option: str) -> str:
+    """Return the die in one of Osborn's options, or "0" under rules that have no such option."""
+    return str(getattr(rules, option, "0"))
 
 
 def _blow_knobs(rules: Rules) -> list[Knob]:
-    return [
+    knobs = [
         Knob("dex", "DEX", SCORES, 13),
         Knob("siz", "SIZ", SCORES, 13),
         Knob("weapon", "Weapon", WEAPONS, "broadsword"),
-        *die_knobs("d3", "{}", _delay_die(rules), 2),
-        *[slider("now", "Now", 0, 15, 0)] * (rules.system == "roundless"),
+        *die_knobs("d3", "{}", _die(rules, "delay_die"), 2),
     ]
+    if rules.system == "roundless":
+        knobs.append(slider("now", "Now", 0, 15, 0))
+    return knobs
 
 
 def _blow(rules: Rules, settings: Settings) -> Timing:
@@ -133,7 +141,7 @@ def _blow(rules: Rules, settings: Settings) -> Timing:
 def _action_knobs(rules: Rules) -> list[Knob]:
     can_aim = rules.may_aim()
     actions = tuple(name for name, intent in INTENTS.items() if can_aim or "aim" not in intent)
-    dice_used = _delay_die(rules), *(str(getattr(rules, n)) for n in ("aim_die", "split_die"))
+    dice_used = [_die(rules, option) for option in ("delay_die", "aim_die", "split_die")]
     widest = max(dice_used, key=lambda die: dice(die).highest)
     return [
         Knob("action", "Action", actions, actions[0]),
@@ -168,7 +176,7 @@ MOST_TICKS = 60
 """How many ticks of a clock are played, to see whether they keep in step."""
 
 
-class Ticking(NamedTuple):
+class TickingClock(NamedTuple):
     """One clock: when it starts, when it falls, and the points lost each time."""
 
     kind: str
@@ -191,7 +199,9 @@ class Ticking(NamedTuple):
 
 
 class Clocks(NamedTuple):
-    clocks: list[Ticking]
+    """The figures of the fatigue and bleeding clocks, drawn as far as the strike rank `last`."""
+
+    clocks: list[TickingClock]
     last: int
 
     @property
@@ -203,18 +213,18 @@ class Clocks(NamedTuple):
         return []
 
 
-def _fatigue(bench: Bench, start: int) -> Ticking:
+def _fatigue(practice: PracticeTable, start: int) -> TickingClock:
     ticks = [start]
     for _ in range(MOST_TICKS):
-        bench.state.time = ticks[-1]
-        ticks.append(total(bench.table.clock.wind(bench.table, "fatigue", bench.fighter)))
-    return Ticking("fatigue", start, ticks[1:], [1] * MOST_TICKS)
+        practice.state.time = ticks[-1]
+        ticks.append(total(practice.table.clock.wind(practice.table, "fatigue", practice.fighter)))
+    return TickingClock("fatigue", start, ticks[1:], [1] * MOST_TICKS)
 
 
-def _bleeding(bench: Bench, start: int) -> Ticking:
+def _bleeding(practice: PracticeTable, start: int) -> TickingClock:
     """Play the ticks of a cut arm, with every roll to stop it failed."""
-    table, state, who = bench.table, bench.state, bench.fighter
-    bench.dice.face_for = lambda purpose, dice: dice.highest
+    table, state, who = practice.table, practice.state, practice.fighter
+    practice.dice.face_for = lambda purpose, dice: dice.highest
     state.time, who.location_hp["left arm"] = start, -1
     table.start_bleeding(who, "left arm")
     ticks: list[int] = []
@@ -226,7 +236,7 @@ def _bleeding(bench: Bench, start: int) -> Ticking:
         table.rules.on_bleed(table, who, pending[0])
         ticks.append(state.time)
         losses.append(who.max_hit_points - who.hit_points)
-    return Ticking("bleed", start, ticks, losses)
+    return TickingClock("bleed", start, ticks, losses)
 
 
 def _clocks_knobs(rules: Rules) -> list[Knob]:
@@ -235,8 +245,8 @@ def _clocks_knobs(rules: Rules) -> list[Knob]:
 
 def _clocks(rules: Rules, settings: Settings) -> Clocks:
     state = sparring(rules, {}).state
-    fatigue = _fatigue(Bench(rules, state), settings["enters"])
-    return Clocks([fatigue, _bleeding(Bench(rules, state), settings["cut"])], LAST)
+    fatigue = _fatigue(PracticeTable(rules, state), settings["enters"])
+    return Clocks([fatigue, _bleeding(PracticeTable(rules, state), settings["cut"])], LAST)
 
 
 CLOCKS = Topic(_clocks_knobs, _clocks, ("roundless",))
@@ -251,7 +261,7 @@ FARTHEST = 60
 
 
 class Charge(NamedTuple):
-    """All along one line, in metres, with the foe at 0."""
+    """The figures of a charge, in metres along one line with the foe at 0."""
 
     pace: float
     move_rate: float
@@ -278,6 +288,7 @@ class Charge(NamedTuple):
 
 
 def metres(length: float) -> str:
+    """Format a length in metres, to one decimal place."""
     return f"{round(length, 1):g} m"
 
 
@@ -292,21 +303,21 @@ def _charge(rules: Rules, settings: Settings) -> Charge:
     assert isinstance(rules, PhaseRounds)
     start = -settings["metres"]
     sheet = MOVERS[settings["mover"]] | {"position": [start, 0]}
-    bench = Bench(rules, sparring(rules, sheet, {"position": [0, 0]}).state)
-    who, overrun_to = bench.fighter, None
+    practice = PracticeTable(rules, sparring(rules, sheet, {"position": [0, 0]}).state)
+    who, overrun_to = practice.fighter, None
     rings = {
         "full move": rules.full_move(who),
         "free move": rules.free_move(who),
         "retreat": rules.retreat_move(who),
     }
-    charge = Intent("charge", (bench.foe.id,))
-    way = movement.route(rules, bench.state, who, charge, rings["full move"])
+    charge = Intent("charge", (practice.foe.id,))
+    way = movement.route(rules, practice.state, who, charge, rings["full move"])
     if way.metres:
-        movement.follow(bench.table, rules, who, "charge", way)
+        movement.follow(practice.table, rules, who, "charge", way)
     if riding.must_overrun(rules, who):
-        overrun_to = way.end[0] + riding.overrun(bench.table, rules, who)
-    ending = way.end[0], bool(way.met), way.takes_action, overrun_to
-    return Charge(pace(rules, who), rules.move_rate(who), rings, start, *ending)
+        overrun_to = way.end[0] + riding.overrun(practice.table, rules, who)
+    speed, rate, meets = pace(rules, who), rules.move_rate(who), bool(way.met)
+    return Charge(speed, rate, rings, start, way.end[0], meets, way.takes_action, overrun_to)
 
 
 MOVEMENT = Topic(_movement_knobs, _charge, ("phases",))

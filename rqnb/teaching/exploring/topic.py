@@ -19,7 +19,7 @@ D100 = range(1, 101)
 
 
 class Knob(NamedTuple):
-    """A slider if its values are a range, and otherwise a list to choose from."""
+    """One control of a picture: a slider if its values are a range, and otherwise a list."""
 
     name: str
     label: str
@@ -27,22 +27,24 @@ class Knob(NamedTuple):
     start: int | str
 
     def checked(self, value: object) -> int | str:
+        """Return the value as the knob holds it, or raise InputError if it has no such value."""
         if not isinstance(self.values, range):
             return match(self.name, value, self.values)
         with at(self.name):
             if (number := whole_number(value)) not in self.values:
                 least, most, step = self.values[0], self.values[-1], self.values.step
-                steps = f", in steps of {step}" * (step > 1)
+                steps = f", in steps of {step}" if step > 1 else ""
                 raise InputError(f"{number} is not from {least} to {most}{steps}.")
         return number
 
 
 def slider(name: str, label: str, least: int, most: int, start: int) -> Knob:
+    """Return a knob for the whole numbers from `least` to `most`."""
     return Knob(name, label, range(least, most + 1), min(most, max(least, start)))
 
 
 def die_knobs(name: str, label: str, die: str, start: int) -> list[Knob]:
-    """A knob for a die, unless the rules have left it only one total. `{}` stands for its name."""
+    """Return a knob for a die, or none if it has one total. `{}` in `label` is its name."""
     thrown = dice(die)
     knob = slider(name, label.format(die_name(die)), thrown.lowest, thrown.highest, start)
     return [knob] if len(knob.values) > 1 else []
@@ -57,19 +59,24 @@ class Band(NamedTuple):
 
     @property
     def span(self) -> str:
+        """Its numbers in words, such as "4–12"."""
         return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
 
 
 def bands_of(numbers: Iterable[int], read: Callable[[int], object]) -> list[Band]:
+    """Group the numbers into runs for which `read` gives the same."""
     runs = [(means, list(run)) for means, run in groupby(numbers, lambda n: str(read(n)))]
     return [Band(run[0], run[-1], means) for means, run in runs]
 
 
 def in_words(bands: Iterable[Band]) -> str:
+    """Format bands, as in "1–3: critical; 4–12: special"."""
     return "; ".join(f"{band.span}: {band.means}" for band in bands)
 
 
 class Figures(Protocol):
+    """The numbers behind one picture, and their words."""
+
     @property
     def says(self) -> str:
         """What the picture comes to, which is written under it."""
@@ -80,6 +87,8 @@ class Figures(Protocol):
 
 
 class Topic(NamedTuple):
+    """One live picture: its knobs under some rules, and its figures for their settings."""
+
     knobs: Callable[[Rules], list[Knob]]
     figures: Callable[[Rules, Settings], Figures]
     systems: Sequence[str] = ("roundless", "phases", "classic")
@@ -94,26 +103,22 @@ Sheet = Mapping[str, Any]
 def sparring(
     rules: Rules, fighter: Sheet, foe: Sheet | None = None, foes: Sequence[str] = (FOE,)
 ) -> Fight:
-    """Ordinary people, but for these keys. The foes only wait."""
+    """Return a fight of people who are ordinary but for these keys. The foes only wait."""
     waiting = {"side": "theirs", "tactics": "passive", **ORDINARY, **(foe or {})}
     everyone = [{"name": FIGHTER, "side": "ours", **ORDINARY, **fighter}]
     everyone += [{"name": name, **waiting} for name in foes]
     return Fight({"combatant": everyone}, rules=rules, seed=0)
 
 
-def armed(weapon: str, skill: int) -> dict[str, Any]:
-    return {"weapons": [{"name": weapon, "attack": skill}]}
-
-
 def face_of(dice: Dice, wanted: int | None) -> int:
-    """The nearest that they can show. Those that no knob sets, a house rule's, fall midway."""
+    """Return the dice's nearest total to `wanted`, or their middle if no knob sets them."""
     if wanted is None:
         return (dice.lowest + dice.highest) // 2
     return min(dice.highest, max(dice.lowest, wanted))
 
 
-class Bench:
-    """A table on a copy of the state. `faces` has what the dice show, by purpose."""
+class PracticeTable:
+    """A table on a copy of the state, whose dice show `faces`, by purpose."""
 
     def __init__(self, rules: Rules, state: State, **faces: int) -> None:
         self.faces = faces
