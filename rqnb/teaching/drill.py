@@ -1,23 +1,263 @@
-"""Endless made-up situations for one rule, and a record of which rules are still missed."""
+"""Drills: endless made-up fights for each rule, and a record of the rules still missed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from math import ceil, floor
+from random import Random
+from typing import Any, NamedTuple
 
+from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import InputError
 from rqnb.model.names import match
 from rqnb.play.display import Displayable
+from rqnb.play.fight import Fight
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.teaching.asks import Ask, name_of_ask
 from rqnb.teaching.exercise import Exercise, find_puzzle, read_misconceptions
+from rqnb.teaching.exploring.topic import Sheet, armed
 from rqnb.teaching.puzzle import is_same
-from rqnb.teaching.situations import SITUATIONS, Deal, Dealer, any_melee
 
+HERO, FOES = "Harst", ("the broo", "the troll", "the bandit")
+MELEE = ("dagger", "broadsword", "greatsword", "long spear", "battleaxe")
+AIMS = ("head", "chest", "abdomen", "right arm", "left arm", "right leg", "left leg")
+EDGES = (9, 10, 15, 16, 19, 20)
+"""The scores at which the printed tables of strike ranks change."""
+RUNNERS = ("duck", "elf", "manticore", "bear", "wolf")
+"""Creatures whose paces are not a human's."""
+ARM, LEG, CHEST = 17, 3, 12
+"""Faces of the location die."""
 STREAK = 3
 """A rule is still missed until this many in a row are right at the first try."""
 TRIES = 24
 """How many situations are dealt in search of one that tells the misconceptions apart."""
 HOPELESS = 8
 """After this many with nothing to ask, the house rules are taken to have done away with it."""
+FIGHTING = {"tactics": "stubborn"}
+
+
+def pace_of(name: str) -> Sheet:
+    """Return the sheet's `move` for a name such as "the broo", if it is a known creature's."""
+    kind = catalogue("creatures").get(name.removeprefix("the "))
+    return {"move": kind["move"]} if kind else {}
+
+
+class Dealer(Random):
+    """A source of random fights, under a drill's house rules."""
+
+    house_rules: HouseRulesLike = None
+    options: Mapping[str, object] = {}
+
+    def someone(self, name: str, side: str) -> Sheet:
+        """Return a random sheet, with one melee weapon."""
+        scores = {key: self.randint(7, 20) for key in ("str", "con", "siz", "dex")}
+        weapon = {"name": self.choice(MELEE), "attack": self.randint(30, 95)}
+        sheet = {"name": name, "side": side, "luck": 0, "weapons": [weapon]}
+        return sheet | scores | pace_of(name)
+
+    def runners(self, count: int) -> list[Sheet]:
+        """Return so many creatures whose paces are not a human's."""
+        return [{"name": f"the {kind}"} for kind in self.sample(RUNNERS, count)]
+
+    def fight(self, hero: Sheet, *foes: Sheet, **more: Any) -> Fight:
+        """Return a fight in which Harst enters among foes who by default only stand there."""
+        enters = 0 if more else self.randint(1, 40)
+        cast = [self.someone(hero.get("name", HERO), "hero") | {"enters": enters} | hero]
+        standing = {"tactics": "passive", "hit_points": 60}
+        for name, foe in zip(FOES, foes or [{}], strict=False):
+            cast.append(self.someone(foe.get("name", name), "foes") | standing | foe)
+        scenario = {"combatant": cast, "options": dict(self.options), **more}
+        return Fight(scenario, seed=self.randrange(10**6), house_rules=self.house_rules)
+
+
+class Situation(NamedTuple):
+    """A fight, what to ask of it, and about whom."""
+
+    fight: Fight
+    ask: Ask = "due"
+    who: str | None = None
+
+
+Deal = Callable[[Dealer], Situation]
+
+
+def _intent(*rolls: int, **intent: Any) -> Sheet:
+    return FIGHTING | {"script": {"intent": [intent], "attack": list(rolls) or [96] * 3}}
+
+
+def any_melee(ask: Ask, rng: Dealer) -> Situation:
+    """Deal an ordinary duel, for a teacher's own ask."""
+
+    def fighter() -> Sheet:
+        weapons = armed(rng.choice(MELEE), rng.randint(50, 95), parry=rng.randint(20, 60))
+        more = {"armour": rng.randint(0, 4), "hit_points": rng.randint(10, 18), "luck": 1}
+        return FIGHTING | weapons | more
+
+    return Situation(rng.fight(fighter(), fighter()), ask)
+
+
+def _tables(rng: Dealer) -> Situation:
+    scores = {"dex": rng.randint(5, 22), "siz": rng.randint(5, 24)}
+    scores[rng.choice(("dex", "siz"))] = rng.choice(EDGES)
+    return Situation(rng.fight(scores), "melee SR", HERO)
+
+
+def _who_is_next(tied: bool, rng: Dealer) -> Situation:
+    """Deal two who enter together. If `tied`, they differ in DEX but not in DEX SR."""
+    scores = rng.sample(range(10, 16) if tied else range(7, 21), 2)
+    common: Sheet = FIGHTING | {"enters": rng.randint(1, 40)}
+    if tied:
+        common |= armed(rng.choice(MELEE), 60) | {"siz": rng.randint(7, 20)}
+        common["script"] = {"delay": [rng.randint(1, 3)]}
+    return Situation(rng.fight(*(common | {"dex": dex} for dex in scores)), "next")
+
+
+def _aiming(rng: Dealer) -> Situation:
+    return Situation(rng.fight(_intent(do="attack", aim=rng.choice(AIMS))))
+
+
+def _chart(called: bool, rng: Dealer) -> Situation:
+    skill = rng.randint(50, 99)
+    roll = rng.randint(6, skill // 4) if called else rng.randint(skill // 4 + 1, skill // 2)
+    hero = _intent(roll, do="attack", aim=rng.choice(AIMS)) | armed(rng.choice(MELEE), skill)
+    hero["script"]["chart"] = [rng.randint(1, 70)]
+    return Situation(rng.fight(hero), "chart")
+
+
+def _splitting(run_to: str, rng: Dealer) -> Situation:
+    foes = rng.randint(2, 3)
+    intents = [{"do": "attack", "targets": FOES[:foes]}, {"do": "attack"}]
+    fight = rng.fight({"script": {"intent": intents, "attack": [95] * 3}}, *[{}] * foes)
+    fight.run_to(run_to)
+    return Situation(fight)
+
+
+def _rounding(rng: Dealer) -> Situation:
+    foes = rng.randint(1, 3)
+    aim = {"aim": rng.choice(AIMS)} if foes == 1 or rng.random() < 0.3 else {}
+    hero = _intent(do="attack", targets=FOES[:foes], **aim)
+    hero |= armed(rng.choice(MELEE), rng.randrange(41, 100, 2))
+    hero |= {"fatigue_points": rng.choice((20, -rng.randint(2, 9)))}
+    return Situation(rng.fight(hero, *[{}] * foes), "attack")
+
+
+def _divided_parry(rng: Dealer) -> Situation:
+    shield = {"name": "target shield", "parry": rng.randint(40, 130)}
+    foes = [FIGHTING | {"script": {"attack": [20]}}] * rng.randint(2, 3)
+    return Situation(rng.fight({"weapons": [shield], "tactics": "passive"}, *foes), "defence")
+
+
+def _cut(ask: str, least: float, most: float, rng: Dealer) -> Situation:
+    """Deal a wound to a limb, of between these multiples of its hit points."""
+    hero = {"con": rng.randint(10, 20), "siz": rng.randint(10, 20), "tactics": "passive"}
+    fight, limb = rng.fight(hero | {"enters": 0}), rng.choice(AIMS[3:])
+    points = fight[HERO].max_location_hp[limb]
+    lowest = ceil(least * points)
+    damage = rng.randint(lowest, max(lowest, floor(most * points)))
+    fight.gm(HERO, at=rng.randint(1, 50), damage=damage, location=limb)
+    return Situation(fight, ask)
+
+
+def _levels(roll: Callable[[Dealer, int], int], rng: Dealer) -> Situation:
+    skill = rng.randint(25, 110)
+    hero = {"script": {"attack": [min(100, roll(rng, skill))]}} | armed("broadsword", skill)
+    return Situation(rng.fight(hero), "level")
+
+
+def _luck(rng: Dealer) -> Situation:
+    roll, most = rng.choice(((100, 4), (90, 3), (40, 2)))
+    script = {"attack": [roll], "luck": [rng.randint(1, most)]}
+    return Situation(rng.fight({"luck": 4, "script": script} | armed("broadsword", 60)), "luck")
+
+
+def _damage(roll: int, face: int, least_armour: int, rng: Dealer) -> Situation:
+    hero = {"script": {"attack": [roll], "location": [face]}} | armed(rng.choice(MELEE), 70)
+    foe = {"armour": least_armour + rng.randint(0, 4), "hit_points": rng.randint(10, 20)}
+    return Situation(rng.fight(hero, foe), "damage")
+
+
+def _parrying(shield: str, rng: Dealer) -> Situation:
+    hero: Sheet = {"script": {"attack": [40], "location": [CHEST]}, "str": 18, "siz": 18}
+    hero |= armed(rng.choice(("greatsword", "poleaxe", "great axe")), 70)
+    foe: Sheet = {"weapons": [{"name": shield, "parry": 60}], "script": {"parry": [40]}}
+    foe |= {"armour": rng.randint(1, 4), "hit_points": rng.randint(15, 24)}
+    return Situation(rng.fight(hero, foe), "parry")
+
+
+def _moving(least: int, most: int, rng: Dealer) -> Situation:
+    hero: Sheet = rng.choice([{}, {"mount": "horse"}, *rng.runners(2)])
+    hero |= {"position": [0, 0], "script": {"retreat": ["retreat"], "attack": [95]}}
+    foe = {"position": [rng.randint(least, most), 0]}
+    return Situation(rng.fight(hero, foe, rules="phases"), "move")
+
+
+def _phases(shoots: bool, charges: bool, rng: Dealer) -> Situation:
+    """Deal Harst and the broo at blows, while others may be shooting or on their way."""
+    hero = FIGHTING | {"position": [0, 0], "hit_points": 60, "script": {"attack": [96]}}
+    broo = FIGHTING | {"position": [1, 0], "script": {"retreat": ["retreat"], "attack": [96]}}
+    foes = [broo]
+    if shoots:
+        foes.append(FIGHTING | armed("self bow", 40) | {"position": [0, 60]})
+    distance = rng.randint(6, 20)
+    if charges:
+        foes.append(FIGHTING | {"position": [-distance, 0]})
+    rng.shuffle(foes)
+    return Situation(rng.fight(hero, *foes, rules="phases"), "next")
+
+
+def _in_melee(rng: Dealer) -> Situation:
+    return Situation(rng.fight(FIGHTING, FIGHTING, FIGHTING, rules="phases"), "first")
+
+
+def _in_charge(rng: Dealer) -> Situation:
+    movers = [{}, *rng.runners(2)]
+    cast = [FIGHTING | {"position": [n * 70, 0]} | one for n, one in enumerate(movers)]
+    return Situation(rng.fight(*cast, rules="phases"), "next")
+
+
+def _master(least: int, most: int, rng: Dealer) -> Situation:
+    return Situation(rng.fight(armed(rng.choice(MELEE), rng.randint(least, most))))
+
+
+def _missile(loaded: bool, rng: Dealer) -> Situation:
+    return Situation(rng.fight(armed("self bow", rng.randint(30, 95), loaded=loaded)))
+
+
+def _each(deal: Callable[..., Situation], *ways: Any) -> tuple[Deal, ...]:
+    """Return a deal for each way, which is the first argument of `deal`, or a tuple of them."""
+    return tuple(partial(deal, *way) if type(way) is tuple else partial(deal, way) for way in ways)
+
+
+SITUATIONS: dict[str, tuple[Deal, ...]] = {
+    "SR tables": (_tables,),
+    "next blow": (lambda rng: Situation(rng.fight({})),),
+    "who is next": _each(_who_is_next, False, True),
+    "fleeing": (lambda rng: Situation(rng.fight(_intent(do="flee"))),),
+    "bleeding": (partial(_cut, "bleeding", 1.1, 1.9),),
+    "fatigue": (lambda rng: Situation(rng.fight({}), "fatigue", HERO),),
+    "aiming": (_aiming,),
+    "aimed-blow chart": _each(_chart, False, False, True),
+    "splitting": _each(_splitting, "split_delay", "attack"),
+    "divided parry": (_divided_parry,),
+    "rounding": (_rounding,),
+    "mastery": _each(_master, (100, 199), (200, 399), (400, 620)),
+    "missiles": _each(_missile, False, True),
+    "levels": _each(
+        _levels,
+        lambda rng, skill: max(1, skill // 20 + rng.randint(0, 2)),
+        lambda rng, skill: skill // 5 + rng.randint(0, 1),
+        lambda rng, skill: skill + rng.randint(0, 1),
+        lambda rng, skill: rng.randint(96, 100),
+    ),
+    "luck": (_luck,),
+    "damage": _each(
+        _damage, (40, CHEST, 1), (40, ARM, 1), (40, LEG, 6), (10, LEG, 1), (1, CHEST, 1)
+    ),
+    "parrying": _each(_parrying, "dagger", "buckler", "broadsword", "target shield", "kite shield"),
+    "wounded limbs": _each(partial(_cut, "limb"), (0.5, 0.9), (1, 1), (1.1, 1.9), (2, 2)),
+    "order of phases": _each(_phases, (True, True), (False, True), (True, False), (False, False)),
+    "order in a phase": (_in_melee, _in_melee, _in_charge),
+    "moving in phases": _each(_moving, (1, 1), (5, 20), (100, 200)),
+}
 
 
 class Drill(Displayable):

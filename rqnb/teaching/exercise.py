@@ -1,10 +1,8 @@
 """An exercise on what a fight will do next, and the diagnosis of a wrong answer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rqnb.model.errors import InputError
 from rqnb.play.display import Displayable
@@ -20,13 +18,23 @@ from rqnb.rules.stacking import (
 )
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.asks import Ask, name_of_ask, puzzle_maker
-from rqnb.teaching.misconceptions.base import MISCONCEPTIONS, Misconception
+
+# Importing the three modules of misconceptions fills MISCONCEPTIONS.
+from rqnb.teaching.misconceptions import MISCONCEPTIONS, blows, diagnosis, phases, timing  # noqa: F401
 from rqnb.teaching.puzzle import Puzzle, Value, is_same, read_guess
-from rqnb.teaching.scenes import coming
+from rqnb.teaching.scenes import coming, is_changed
 
 MOST_CAUSES = 3
 SYSTEM_WORDS = {"phases": "Under phase rounds.", "classic": "Under classic rounds."}
 PRINTED = "That is the answer under the printed rules, and a house rule changes it."
+
+
+class Mistake(NamedTuple):
+    """A wrong answer, what a teacher would say to it, and the drill that practises the rule."""
+
+    value: Value
+    sentence: str
+    topic: str
 
 
 class Exercise(Displayable):
@@ -59,7 +67,20 @@ class Exercise(Displayable):
 
     @cached_property
     def _mistakes(self) -> list[Mistake]:
-        return mistakes(self._puzzle, self._rules, self._misconceptions)
+        """The wrong answer that each misconception gives, a teacher's own first."""
+        puzzle, found = self._puzzle, []
+        for mistaken, sentence, topic in _mistaken_rules(puzzle, self._rules, self._misconceptions):
+            try:
+                given = puzzle.under(mistaken)
+            except (KeyError, InputError):
+                # The printed rules cannot play a house rule's own action, or what it has scheduled.
+                if sentence != PRINTED:
+                    raise
+                continue
+            for value in dict.fromkeys(given if isinstance(given, list) else [given]):
+                if value is not None and not is_same(value, puzzle.answer):
+                    found.append(Mistake(value, sentence, topic))
+        return found
 
     def _causes(self, value: Value) -> list[Mistake]:
         return [one for one in self._mistakes if is_same(value, one.value)][:MOST_CAUSES]
@@ -112,18 +133,10 @@ def house_rules_in_words(rules: Rules) -> str:
     said = [(name_of(one), summary_of(one)) for one in kinds if one.__name__ != OWN_CATALOGUE]
     for name, value in vars(rules).items():
         # A house rule's own figure is stated even at its default, since nobody can know it.
-        if name not in printed.declared or value != printed.declared[name].default:
+        if name not in printed.declared or is_changed(rules, name):
             said.append((f"{name} = {value}", rules.declared[name].help))
     parts = [f"{name} ({what.rstrip('.')})" if what else name for name, what in said]
     return f"House rules: {'; '.join(parts)}." if parts else ""
-
-
-class Mistake(NamedTuple):
-    """A wrong answer, what a teacher would say to it, and the drill that practises the rule."""
-
-    value: Value
-    sentence: str
-    topic: str
 
 
 def read_misconceptions(given: HouseRulesLike) -> House:
@@ -137,33 +150,15 @@ def read_misconceptions(given: HouseRulesLike) -> House:
     return kinds
 
 
-def mistakes(puzzle: Puzzle, rules: Rules, own: House) -> list[Mistake]:
-    """Return the wrong answer that each misconception gives, a teacher's `own` first."""
-    found = []
-    for mistaken, sentence, topic in _mistaken_rules(puzzle, rules, own):
-        try:
-            given = puzzle.under(mistaken)
-        except (KeyError, InputError):
-            # The printed rules cannot play a house rule's own action, or what it has scheduled.
-            if sentence != PRINTED:
-                raise
-            continue
-        for value in dict.fromkeys(given if isinstance(given, list) else [given]):
-            if value is not None and not is_same(value, puzzle.answer):
-                found.append(Mistake(value, sentence, topic))
-    return found
-
-
 def _mistaken_rules(puzzle: Puzzle, rules: Rules, own: House) -> Iterator[tuple[Rules, str, str]]:
     """Yield each rule set that a learner may be playing by, with its diagnosis and its drill."""
-    topics = {Misconception(rule, ()): puzzle.topics[0] for rule in own}
+    tried: dict[Any, tuple[str, str]] = {one: (summary_of(one), puzzle.topics[0]) for one in own}
     for topic in puzzle.topics:
         for one in MISCONCEPTIONS:
-            if topic in one.topics:
-                topics.setdefault(one, topic)
-    for one, topic in topics.items():
-        if rules.system in one.rule.systems and (sentence := one.diagnosis(rules)):
-            mistake: type = one.rule
+            if topic in one._drills:
+                tried.setdefault(one, (diagnosis(one, rules), topic))
+    for mistake, (sentence, topic) in tried.items():
+        if sentence and rules.system in mistake.systems:
             yield _with_mistake(rules, mistake), sentence, topic
     if rules != (printed := SYSTEMS[rules.system]()):
         yield printed, PRINTED, puzzle.topics[0]

@@ -18,14 +18,15 @@ from rqnb.rules.rq3.turn import Tactic, Turn
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.teaching.asks import timing, turns
-from rqnb.teaching.drill import Drill
+from rqnb.teaching.drill import AIMS, FOES, HERO, MELEE, Drill, pace_of
 from rqnb.teaching.exercise import Exercise, read_misconceptions
+from rqnb.teaching.exploring.topic import Sheet, armed
 from rqnb.teaching.puzzle import is_same, read_guess
 from rqnb.teaching.scenes import Scene, coming
-from rqnb.teaching.situations import AIMS, FOES, HERO, MELEE, Sheet, armed, pace_of
 
 TOLD = ("outcome", "free outcome", "move", "crippled", "out", "delayed", "pushed", "end")
 """The events that are told as the log has them. Others would give a strike rank away."""
+STATED = ("enter", "schedule", "wound")
 ACTIONS = range(7, 13)
 TRIES = 60
 UNTIDY = ("fumble", "delay")
@@ -157,8 +158,8 @@ class KeepTheClock(Displayable):
         state = (last.state if self.over else self._stop.scene.before).copy()
         if not self.over:
             # A clock that has ticked since would tell him how late the next action is.
-            told = [n for n, scene in enumerate(known) if _news_of(scene) or _is_stated(scene)]
-            known = known[: max(told, default=0) + 1]
+            while len(known) > 1 and not (_news_of(known[-1]) or known[-1].event["kind"] in STATED):
+                known.pop()
             state.time, state.stage = known[-1].event["time"], known[-1].before.stage
         state.agenda, state.underway = [], ()
         events = tuple(scene.event for scene in known)
@@ -166,10 +167,6 @@ class KeepTheClock(Displayable):
         step = last.step._replace(events_told=0)
         node = Node(start, Cause(), events, Snapshot(state), last.prompt, step)
         return fight_at(Place(node))
-
-
-def _is_stated(scene: Scene) -> bool:
-    return scene.event["kind"] in ("enter", "schedule", "wound")
 
 
 def _is_worth_a_clock(scene: Scene, rest: Sequence[Scene]) -> bool:
@@ -182,9 +179,8 @@ def _news_of(scene: Scene) -> str:
     event = scene.event
     if event["kind"] == "cancel":
         return f"{event['when']}. {opening(scene.name)}'s stated action comes to nothing."
-    if event["kind"] not in TOLD or (event["kind"] == "outcome" and not turns.is_action(scene)):
-        return ""
-    if "metres" in event and event["kind"] == "outcome":
+    is_move = event["kind"] == "outcome" and ("metres" in event or not turns.is_action(scene))
+    if is_move or event["kind"] not in TOLD:
         return ""
     hurt = f" It does {event['damage']} to the {event['location']}." if "damage" in event else ""
     return f"{event['when']}. {event['text']}{hurt}"

@@ -9,6 +9,25 @@ from rqnb.model.names import match, plain
 from rqnb.rules.newton.phases import PHASES
 from rqnb.rules.systems import Rules
 
+PHASE_NAMES = tuple(name.capitalize() for name, _ in PHASES)
+NEAR = 0.051
+"""Metres are right to one decimal place."""
+_NUMBER = re.compile(
+    r"(?:on\s*)?(?:sr|strike rank)?\s*([-+]?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20}))\s*"
+    r"(?:%|m|metres?|meters?|(?:hit |luck )?points?|hp|sr)?\.?"
+)
+_FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?([1-9]\d{0,8})")
+_SYNONYMS = {
+    "failure": "miss|fail",
+    "success": "hit",
+    "critical": "crit",
+    "working": "(still)?works|fine",
+    "useless": "ground",
+    "uselessandbleeding": "((useless|ground),?(and)?)?bleed(s|ing)",
+    "out": "(out\\W?)?(in)?shock(,?(and)?bleed(s|ing))?|outofthefight",
+}
+"""Other words for an answer, such as the lessons' and the card's, as `_bare` leaves them."""
+
 
 class WhoAndWhen(NamedTuple):
     """Who acts next, and on which strike rank or in which phase."""
@@ -48,26 +67,6 @@ class Puzzle(NamedTuple):
     note: Callable[[Value], str] = lambda guess: ""
     """What is true of a wrong answer, whatever led to it."""
     rows: tuple[Row, ...] = ()
-
-
-PHASE_NAMES = tuple(name.capitalize() for name, _ in PHASES)
-NEAR = 0.051
-"""Metres are right to one decimal place."""
-_NUMBER = re.compile(
-    r"(?:on\s*)?(?:sr|strike rank)?\s*([-+]?(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20}))\s*"
-    r"(?:%|m|metres?|meters?|(?:hit |luck )?points?|hp|sr)?\.?"
-)
-_FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?([1-9]\d{0,8})")
-_SYNONYMS = {
-    "failure": "miss|fail",
-    "success": "hit",
-    "critical": "crit",
-    "working": "(still)?works|fine",
-    "useless": "ground",
-    "uselessandbleeding": "((useless|ground),?(and)?)?bleed(s|ing)",
-    "out": "(out\\W?)?(in)?shock(,?(and)?bleed(s|ing))?|outofthefight",
-}
-"""Other words for an answer, such as the lessons' and the card's, as `_bare` leaves them."""
 
 
 def read_guess(puzzle: Puzzle, guess: object) -> Value:

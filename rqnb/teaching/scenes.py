@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import takewhile
-from operator import is_not
 from typing import Any, NamedTuple
 
 from rqnb.files.nodes import Answer, Event, Node
@@ -174,7 +173,7 @@ def coming(node: Node) -> Iterator[Scene]:
             return
         ahead = Play(node)
         ahead.step()
-        new = list(takewhile(partial(is_not, node), ahead.at.back()))
+        new = list(takewhile(lambda one: one is not node, ahead.at.back()))  # noqa: B023
         for one in reversed(new):
             yield from (Scene(one, index) for index in range(len(one.events)))
         node = ahead.at

@@ -8,7 +8,7 @@ from arena import HIT, attack, dummy, fighter, sword
 from rqnb import Fight, HouseRule, KeepTheClock, Level, Phases, Roundless, Term, exercise, explore
 from rqnb.model.terms import Kind
 from rqnb.rules.shelf import summary_of
-from rqnb.teaching.misconceptions.base import MISCONCEPTIONS
+from rqnb.teaching.misconceptions import MISCONCEPTIONS, diagnosis
 
 AIM = attack(aim="head")
 
@@ -104,15 +104,15 @@ def test_an_empty_rule_changes_no_diagnosis():
         pass
 
     rules = fight(dummy("A"), dummy(), house_rules=[Nothing]).rules
-    assert all(one.diagnosis(rules) == summary_of(one.rule) for one in MISCONCEPTIONS)
+    assert all(diagnosis(one, rules) == summary_of(one) for one in MISCONCEPTIONS)
 
 
 def test_each_misconception_states_real_rules_and_has_less_to_say_without_them():
     for one in MISCONCEPTIONS:
-        for name in one.states.split():
+        for name in one._states + one._needs:
             assert hasattr(Roundless, name) or hasattr(Phases, name), one
-        if one.states and one.otherwise is None:
-            assert ". " in summary_of(one.rule), one
+        if one._states and not one._otherwise:
+            assert ". " in summary_of(one), one
 
 
 def test_a_level_s_rolls_need_not_be_one_run():

@@ -23,10 +23,10 @@ from rqnb import Drill, Fight, HouseRule, InputError, Term, exercise
 from rqnb.play.fight import node_of
 from rqnb.rules.shelf import summary_of
 from rqnb.teaching.asks import ASKS
+from rqnb.teaching.drill import SITUATIONS
 from rqnb.teaching.exercise import Exercise
-from rqnb.teaching.misconceptions.base import MISCONCEPTIONS
+from rqnb.teaching.misconceptions import MISCONCEPTIONS
 from rqnb.teaching.scenes import coming
-from rqnb.teaching.situations import SITUATIONS
 
 BOW = {"name": "self bow", "attack": 60}
 UNKNOWN = "no slip that we know"
@@ -284,9 +284,9 @@ def test_a_number_that_no_misconception_gives_gets_no_cause():
 
 
 def test_every_misconception_has_a_sentence_of_its_own_and_a_drill():
-    kinds = [one.rule for one in MISCONCEPTIONS]
+    kinds = MISCONCEPTIONS
     assert len({summary_of(kind) for kind in kinds} - {""}) == len(kinds)
-    assert {topic for one in MISCONCEPTIONS for topic in one.topics} == SITUATIONS.keys()
+    assert {topic for one in MISCONCEPTIONS for topic in one._drills} == SITUATIONS.keys()
 
 
 @pytest.mark.parametrize("guess", ["-1", "−1", -1, "1.04"])

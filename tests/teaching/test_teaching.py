@@ -3,7 +3,7 @@ from arena import MISS, attack, dummy, fight, fighter, sword
 from clicking import click, fill, panel_of
 
 from rqnb import Drill, Fight, InputError, exercise
-from rqnb.teaching.situations import SITUATIONS
+from rqnb.teaching.drill import SITUATIONS
 
 
 def after_the_first_blow():

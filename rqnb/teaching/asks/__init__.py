@@ -39,9 +39,7 @@ ASKS: dict[str, PuzzleMaker] = {
 
 def puzzle_maker(ask: Ask) -> PuzzleMaker:
     """Return the function that makes this ask's puzzle of a scene."""
-    if callable(ask):
-        return partial(_own_puzzle, ask)
-    return ASKS[match("thing to ask", ask, ASKS)]
+    return partial(_own_puzzle, ask) if callable(ask) else ASKS[match("thing to ask", ask, ASKS)]
 
 
 def name_of_ask(ask: Ask) -> str:

@@ -1,6 +1,7 @@
 """Puzzles about a blow: its skill rolls, where it lands, and what it does."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import prod
 
 from rqnb.engine.sources import Fixed
@@ -25,6 +26,8 @@ DIVISORS = {
     Kind.LONG_RANGE: ("The target is at long range.", "long range"),
 }
 """For each, the fact from which the printed rules give the divisor, and then its name."""
+MISS = "miss"
+FATES = SOUND, USELESS, BLEEDING, OUT = "working", "useless", "useless and bleeding", "out"
 
 
 def attack(scene: Scene) -> Puzzle | None:
@@ -105,13 +108,8 @@ def luck(scene: Scene) -> Puzzle | None:
     prompt = f"{opening(scene.name)} has rolled a {before}. "
     prompt += f"How many points of luck make it a {after}?"
     steps = " → ".join(str(Level(one)) for one in range(before, after + 1))
-    return Puzzle(
-        prompt, event["spent"], f"One level a point: {steps}. {event['text']}", under, ("luck",)
-    )
-
-
-MISS = "miss"
-FATES = SOUND, USELESS, BLEEDING, OUT = "working", "useless", "useless and bleeding", "out"
+    working = f"One level a point: {steps}. {event['text']}"
+    return Puzzle(prompt, event["spent"], working, under, ("luck",))
 
 
 def chart(scene: Scene) -> Puzzle | None:
@@ -190,7 +188,8 @@ def _ignored_armour(scene: Scene, blow: Blow) -> list[Term]:
     return table.rules.armour_terms(table.state.combatants[blow.defender.id], str(blow.location))
 
 
-def _taken(played: ReplayedStep, id: str) -> int | None:
+def _taken(scene: Scene, id: str, rules: Rules) -> int | None:
+    played = scene.under(rules)
     for event in played.events:
         if event["kind"] == "wound" and event["actor_id"] == id:
             return int(event["damage"])
@@ -207,10 +206,8 @@ def damage(scene: Scene) -> Puzzle | None:
     terms += _ignored_armour(scene, blow) if blow else []
     lands = _lands(scene, id, event["location"], event["location_hp"] + event["damage"], blow)
     prompt = f"{lands} The figures are {_figures(terms, stopping)}. How much damage is taken?"
-    topics = ("damage", "parrying")
-    return Puzzle(
-        prompt, event["damage"], event["text"], lambda rules: _taken(scene.under(rules), id), topics
-    )
+    under = partial(_taken, scene, id)
+    return Puzzle(prompt, event["damage"], event["text"], under, ("damage", "parrying"))
 
 
 def parry(scene: Scene) -> Puzzle | None:
@@ -221,7 +218,7 @@ def parry(scene: Scene) -> Puzzle | None:
     if not (blow and blow.parried_with and blow.parry and blow.harm and blow.location):
         return None
     id, place = blow.defender.id, blow.location
-    if (answer := _taken(scene.truth, id)) is None:
+    if (answer := _taken(scene, id, scene.rules)) is None:
         return None
     terms = [*blow.harm, *_ignored_armour(scene, blow)]
     prompt = (
@@ -231,8 +228,7 @@ def parry(scene: Scene) -> Puzzle | None:
     )
     wounds = [event["text"] for event in scene.truth.events if event["kind"] == "wound"]
     working = wounds[0] if blow.wounds else scene.event["text"]
-    topics = ("parrying", "damage")
-    return Puzzle(prompt, answer, working, lambda rules: _taken(scene.under(rules), id), topics)
+    return Puzzle(prompt, answer, working, partial(_taken, scene, id), ("parrying", "damage"))
 
 
 def limb(scene: Scene) -> Puzzle | None:

@@ -23,6 +23,12 @@ from rqnb.teaching.scenes import Scene, is_changed
 
 MOVES = {"retreat": "retreat", "run": "run away", "overrun": "ride on after the charge"}
 IN_PHASE = ("order in a phase", "who is next")
+MOVE_DEEDS = {
+    "keep distance": "keeps as far away from a foe as possible",
+    "run": "runs away",
+    "retreat": "retreats as far as possible",
+    "overrun": "has charged into contact, and must now ride on",
+}
 
 
 class ComingAction(NamedTuple):
@@ -190,9 +196,8 @@ def _moves(scene: Scene) -> Iterator[ComingAction]:
     rest = takewhile(lambda one: one.event["time"] == scene.event["time"], scene.later())
     for one in (scene, *rest):
         if is_action(one) and "metres" in one.event:
-            item = next(
-                item for item in one.before.actions_of(one.who) if isinstance(item.task, TurnToMove)
-            )
+            pending = one.before.actions_of(one.who)
+            item = next(item for item in pending if isinstance(item.task, TurnToMove))
             words = f"Will {MOVES.get(one.event['outcome'], 'move, being free of any foe')}"
             late = ", but delays" if isinstance(item.task, TurnToMove) and item.task.delayed else ""
             yield ComingAction(scene.before.combatants[one.who.id], item, f"{words}{late}.")
@@ -264,14 +269,6 @@ def first(scene: Scene) -> Puzzle | None:
     prompt = _prompt(scene, plans, "Who strikes first in the Melee phase?")[0]
     working = f"{opening(scene.name)} is first: {places}."
     return Puzzle(prompt, scene.name, working, under, IN_PHASE, names)
-
-
-MOVE_DEEDS = {
-    "keep distance": "keeps as far away from a foe as possible",
-    "run": "runs away",
-    "retreat": "retreats as far as possible",
-    "overrun": "has charged into contact, and must now ride on",
-}
 
 
 def move(scene: Scene) -> Puzzle | None:

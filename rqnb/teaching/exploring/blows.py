@@ -1,5 +1,6 @@
 """The live pictures of a blow: the skill roll, aiming, defence and wounds."""
 
+from itertools import product
 from typing import Any, NamedTuple
 
 from rqnb.model.blow import Blow, Check
@@ -8,7 +9,6 @@ from rqnb.model.errors import InputError
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import CRITICAL, FAILURE, SPECIAL, SUCCESS, Chance, Term, signed, working
 from rqnb.rules.rq3 import contest, stages
-from rqnb.rules.rq3.contest import attack_chance
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring.topic import (
     D100,
@@ -18,13 +18,22 @@ from rqnb.teaching.exploring.topic import (
     PracticeTable,
     Settings,
     Topic,
+    armed,
     bands_of,
     die_knobs,
     in_words,
     slider,
     sparring,
 )
-from rqnb.teaching.situations import armed
+
+CALLED, STRAYS, MISSES = "lands where called", "goes to the chart", "misses"
+WEAPON, USUAL_SKILL = "broadsword", 60
+ATTACKS = tuple(map(str, (SUCCESS, SPECIAL, CRITICAL)))
+DEFENCES = (str(FAILURE), *ATTACKS)
+MEANS = ("buckler", "target shield", "broadsword", "dodge")
+DAMAGE = range(16)
+D20 = range(1, 21)
+OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
 
 class Roll(NamedTuple):
@@ -67,18 +76,10 @@ def _skill_knobs(rules: Rules) -> list[Knob]:
 def _roll(rules: Rules, settings: Settings) -> Roll:
     practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
     aim = "head" if settings.get("blow") == "aimed" else None
-    chance, roll = (
-        attack_chance(practice.table, practice.blow(aim, settings["split"])),
-        settings["roll"],
-    )
+    chance = contest.attack_chance(practice.table, practice.blow(aim, settings["split"]))
+    roll = settings["roll"]
     bands = bands_of(D100, lambda face: rules.success_level(face, chance.value))
     return Roll(chance, bands, roll, str(rules.success_level(roll, chance.value)))
-
-
-SKILL = Topic(_skill_knobs, _roll)
-
-
-CALLED, STRAYS, MISSES = "lands where called", "goes to the chart", "misses"
 
 
 class Aim(NamedTuple):
@@ -136,15 +137,6 @@ def _aim(rules: Rules, settings: Settings) -> Aim:
     chart = bands_of(D100, lambda face: lands(stray, face) or MISSES) if stray else []
     chance = contest.attack_chance(practice.table, practice.blow(called))
     return Aim(called, chance, attack, chart, practice.foe.body.plan)
-
-
-AIMING = Topic(_aim_knobs, _aim)
-
-
-WEAPON, USUAL_SKILL = "broadsword", 60
-ATTACKS = tuple(map(str, (SUCCESS, SPECIAL, CRITICAL)))
-DEFENCES = (str(FAILURE), *ATTACKS)
-MEANS = ("buckler", "target shield", "broadsword", "dodge")
 
 
 class Result(NamedTuple):
@@ -219,32 +211,19 @@ def _exchange(rules: Rules, settings: Settings) -> Exchange:
     means = settings["using"]
     guard: dict[str, Any] = {"weapons": [{"name": means, "parry": USUAL_SKILL}]}
     guard = {"dodge": USUAL_SKILL} if means == "dodge" else guard
-    fight = sparring(rules, armed(WEAPON, USUAL_SKILL), guard | {"armour": settings["armour"]})
-    state = fight.state
+    guard["armour"] = settings["armour"]
+    state = sparring(rules, armed(WEAPON, USUAL_SKILL), guard).state
     # A chest takes all that reaches it, as a limb does not.
     dice = {"location": PracticeTable(rules, state).foe.body.melee.index("chest") + 1}
     dice |= {name: settings[name] for name in ("damage", "bonus") if name in settings}
     face = {str(rules.success_level(roll, USUAL_SKILL)): roll for roll in reversed(D100)}
     if lacking := [level for level in DEFENCES if level not in face]:
         raise InputError(f"under these rules, no roll at {USUAL_SKILL}% is a {lacking[0]}.")
-    results = {
-        (attack, level): _result(
-            rules,
-            state,
-            dice | {"attack": face[attack], "parry": face[level], "dodge": face[level]},
-        )
-        for attack in ATTACKS
-        for level in DEFENCES
-    }
+    results = {}
+    for attack, level in product(ATTACKS, DEFENCES):
+        rolls = {"attack": face[attack], "parry": face[level], "dodge": face[level]}
+        results[attack, level] = _result(rules, state, dice | rolls)
     return Exchange(means, results, (settings["attack"], settings["defence"]))
-
-
-DEFENCE = Topic(_defence_knobs, _exchange)
-
-
-DAMAGE = range(16)
-D20 = range(1, 21)
-OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
 
 class Wound(NamedTuple):
@@ -326,4 +305,9 @@ def _wound(rules: Rules, settings: Settings) -> Wound:
     return Wound(after[damage], place, damage, effects, d20)
 
 
-WOUNDS = Topic(_wound_knobs, _wound)
+TOPICS = {
+    "skill": Topic(_skill_knobs, _roll),
+    "aiming": Topic(_aim_knobs, _aim),
+    "defence": Topic(_defence_knobs, _exchange),
+    "wounds": Topic(_wound_knobs, _wound),
+}

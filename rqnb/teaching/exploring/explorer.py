@@ -18,16 +18,7 @@ from rqnb.teaching.exploring.topic import Figures, Topic
 if TYPE_CHECKING:
     from rqnb.charts.picture import Picture
 
-TOPICS: dict[str, Topic] = {
-    "strike ranks": timing.STRIKE_RANKS,
-    "actions": timing.ACTIONS,
-    "clocks": timing.CLOCKS,
-    "skill": blows.SKILL,
-    "aiming": blows.AIMING,
-    "defence": blows.DEFENCE,
-    "wounds": blows.WOUNDS,
-    "movement": timing.MOVEMENT,
-}
+TOPICS = timing.TOPICS | blows.TOPICS
 
 
 class Explorer(Displayable):

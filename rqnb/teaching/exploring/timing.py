@@ -20,6 +20,7 @@ from rqnb.teaching.exploring.topic import (
     PracticeTable,
     Settings,
     Topic,
+    armed,
     bands_of,
     die_knobs,
     face_of,
@@ -27,19 +28,15 @@ from rqnb.teaching.exploring.topic import (
     slider,
     sparring,
 )
-from rqnb.teaching.situations import armed
 
 SCORES = range(3, 26)
 WEAPONS = ("dagger", "broadsword", "bastard sword", "greatsword", "long spear", "pike")
+BLOW = {"do": "attack", "weapon": "broadsword"}
 INTENTS: dict[str, dict[str, Any]] = {
-    "a blow": {"do": "attack", "weapon": "broadsword"},
-    "an aimed blow": {"do": "attack", "weapon": "broadsword", "aim": "head"},
-    "a split in two": {"do": "attack", "weapon": "broadsword", "targets": [FOE, "Second"]},
-    "a split in three": {
-        "do": "attack",
-        "weapon": "broadsword",
-        "targets": [FOE, "Second", "Third"],
-    },
+    "a blow": BLOW,
+    "an aimed blow": {**BLOW, "aim": "head"},
+    "a split in two": {**BLOW, "targets": [FOE, "Second"]},
+    "a split in three": {**BLOW, "targets": [FOE, "Second", "Third"]},
     "a shot": {"do": "shoot"},
     "a 2-point spell": {"do": "cast", "spell": "protection", "points": 2},
     "fleeing": {"do": "flee"},
@@ -47,6 +44,16 @@ INTENTS: dict[str, dict[str, Any]] = {
 NAMES = {"attack": "blow", "fire": "shot", "load": "loaded", "cast": "spell", "flee": "away"}
 RESOLVING = ("attack", "casting", "intent", "resolved")
 """Once one of these is asked for, the wind-up is over."""
+LAST = 48
+CLOCK_WORDS = {"fatigue": ("enters", "fatigue point"), "bleed": ("starts to bleed", "hit point")}
+MOST_TICKS = 60
+"""How many ticks of a clock are played, to see whether they keep in step."""
+MOVERS: dict[str, dict[str, Any]] = {
+    "a human": {},
+    "a broo": {"creature": "broo"},
+    "a rider": {"mount": "horse"},
+}
+FARTHEST = 60
 
 
 class Bar(NamedTuple):
@@ -108,17 +115,12 @@ def _bars(fight: Fight, intent: dict[str, Any], settings: Settings) -> list[Bar]
     ]
 
 
-def _die(rules: Rules, option: str) -> str:
-    """Return the die in one of Osborn's options, or "0" under rules that have no such option."""
-    return str(getattr(rules, option, "0"))
-
-
 def _blow_knobs(rules: Rules) -> list[Knob]:
     knobs = [
         Knob("dex", "DEX", SCORES, 13),
         Knob("siz", "SIZ", SCORES, 13),
         Knob("weapon", "Weapon", WEAPONS, "broadsword"),
-        *die_knobs("d3", "{}", _die(rules, "delay_die"), 2),
+        *die_knobs("d3", "{}", getattr(rules, "delay_die", "0"), 2),
     ]
     if rules.system == "roundless":
         knobs.append(slider("now", "Now", 0, 15, 0))
@@ -141,7 +143,7 @@ def _blow(rules: Rules, settings: Settings) -> Timing:
 def _action_knobs(rules: Rules) -> list[Knob]:
     can_aim = rules.may_aim()
     actions = tuple(name for name, intent in INTENTS.items() if can_aim or "aim" not in intent)
-    dice_used = [_die(rules, option) for option in ("delay_die", "aim_die", "split_die")]
+    dice_used = [getattr(rules, option) for option in ("delay_die", "aim_die", "split_die")]
     widest = max(dice_used, key=lambda die: dice(die).highest)
     return [
         Knob("action", "Action", actions, actions[0]),
@@ -164,16 +166,6 @@ def _action(rules: Rules, settings: Settings) -> Timing:
         f"{who.weapons[0].sr} and a bow, and covers {who.sheet.move:g} m in an SR."
     )
     return Timing(_bars(fight, intent, settings), [], about)
-
-
-STRIKE_RANKS = Topic(_blow_knobs, _blow, ("roundless", "classic"))
-ACTIONS = Topic(_action_knobs, _action, ("roundless",))
-
-
-LAST = 48
-CLOCK_WORDS = {"fatigue": ("enters", "fatigue point"), "bleed": ("starts to bleed", "hit point")}
-MOST_TICKS = 60
-"""How many ticks of a clock are played, to see whether they keep in step."""
 
 
 class TickingClock(NamedTuple):
@@ -227,16 +219,15 @@ def _bleeding(practice: PracticeTable, start: int) -> TickingClock:
     practice.dice.face_for = lambda purpose, dice: dice.highest
     state.time, who.location_hp["left arm"] = start, -1
     table.start_bleeding(who, "left arm")
-    ticks: list[int] = []
-    losses = []
-    while len(ticks) < MOST_TICKS and (pending := state.pending("bleed", who)):
+    clock = TickingClock("bleed", start, [], [])
+    while len(clock.ticks) < MOST_TICKS and (pending := state.pending("bleed", who)):
         state.time, state.agenda = pending[0].due, []
         # It is the clock that is shown, and not how long he would last.
         who.hit_points = who.max_hit_points
         table.rules.on_bleed(table, who, pending[0])
-        ticks.append(state.time)
-        losses.append(who.max_hit_points - who.hit_points)
-    return TickingClock("bleed", start, ticks, losses)
+        clock.ticks.append(state.time)
+        clock.losses.append(who.max_hit_points - who.hit_points)
+    return clock
 
 
 def _clocks_knobs(rules: Rules) -> list[Knob]:
@@ -247,17 +238,6 @@ def _clocks(rules: Rules, settings: Settings) -> Clocks:
     state = sparring(rules, {}).state
     fatigue = _fatigue(PracticeTable(rules, state), settings["enters"])
     return Clocks([fatigue, _bleeding(PracticeTable(rules, state), settings["cut"])], LAST)
-
-
-CLOCKS = Topic(_clocks_knobs, _clocks, ("roundless",))
-
-
-MOVERS: dict[str, dict[str, Any]] = {
-    "a human": {},
-    "a broo": {"creature": "broo"},
-    "a rider": {"mount": "horse"},
-}
-FARTHEST = 60
 
 
 class Charge(NamedTuple):
@@ -320,4 +300,9 @@ def _charge(rules: Rules, settings: Settings) -> Charge:
     return Charge(speed, rate, rings, start, way.end[0], meets, way.takes_action, overrun_to)
 
 
-MOVEMENT = Topic(_movement_knobs, _charge, ("phases",))
+TOPICS = {
+    "strike ranks": Topic(_blow_knobs, _blow, ("roundless", "classic")),
+    "actions": Topic(_action_knobs, _action, ("roundless",)),
+    "clocks": Topic(_clocks_knobs, _clocks, ("roundless",)),
+    "movement": Topic(_movement_knobs, _charge, ("phases",)),
+}

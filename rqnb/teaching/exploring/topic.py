@@ -16,6 +16,9 @@ from rqnb.rules.systems import Rules
 
 Settings = Mapping[str, Any]
 D100 = range(1, 101)
+FIGHTER, FOE = "Fighter", "Foe"
+ORDINARY = {"str": 13, "con": 13, "siz": 13, "dex": 13, "luck": 0, "enc": 0}
+Sheet = dict[str, Any]
 
 
 class Knob(NamedTuple):
@@ -95,11 +98,6 @@ class Topic(NamedTuple):
     """The first is used unless another is asked for."""
 
 
-FIGHTER, FOE = "Fighter", "Foe"
-ORDINARY = {"str": 13, "con": 13, "siz": 13, "dex": 13, "luck": 0, "enc": 0}
-Sheet = Mapping[str, Any]
-
-
 def sparring(
     rules: Rules, fighter: Sheet, foe: Sheet | None = None, foes: Sequence[str] = (FOE,)
 ) -> Fight:
@@ -108,6 +106,11 @@ def sparring(
     everyone = [{"name": FIGHTER, "side": "ours", **ORDINARY, **fighter}]
     everyone += [{"name": name, **waiting} for name in foes]
     return Fight({"combatant": everyone}, rules=rules, seed=0)
+
+
+def armed(name: str, skill: int, **more: Any) -> Sheet:
+    """Return the part of a sheet that gives one weapon at this attack skill."""
+    return {"weapons": [{"name": name, "attack": skill, **more}]}
 
 
 def face_of(dice: Dice, wanted: int | None) -> int:

@@ -1,4 +1,71 @@
 """What learners get wrong. Each is a house rule, and its docstring is what a teacher would say."""
 
-# Importing them fills MISCONCEPTIONS.
-from rqnb.teaching.misconceptions import blows, phases, skills, timing  # noqa: F401
+from typing import TYPE_CHECKING, ClassVar
+
+from rqnb.model.terms import Kind, Term, total
+from rqnb.rules.rq3.game import HouseRule
+from rqnb.rules.shelf import summary_of
+from rqnb.rules.systems import Phases, Roundless, Rules
+from rqnb.teaching.scenes import is_changed
+
+MISCONCEPTIONS: list[type["Misconception"]] = []
+
+
+class Misconception(HouseRule):
+    """A mistaken rule that one or more drills diagnose, by saying its docstring.
+
+    `states` names the options and questions whose printed form the docstring quotes. Where one is
+    changed, only its first sentence is said, or else `_otherwise`. `needs` names those without
+    whose printed form the mistake is not tried at all.
+    """
+
+    _drills: ClassVar[tuple[str, ...]]
+    _states: ClassVar[list[str]]
+    _needs: ClassVar[list[str]]
+    _otherwise = ""
+
+    def __init_subclass__(
+        cls, drill: str | tuple[str, ...] = (), states: str = "", needs: str = ""
+    ) -> None:
+        super().__init_subclass__()
+        if drill:
+            cls._drills = (drill,) if isinstance(drill, str) else drill
+            cls._states, cls._needs = states.split(), needs.split()
+            MISCONCEPTIONS.append(cls)
+
+
+if TYPE_CHECKING:
+    # These tell the type checker what `super()` will be, once a mistake is laid on a rule set.
+    class OnRoundless(Roundless, Misconception): ...
+
+    class OnPhases(Phases, Misconception): ...
+
+else:
+    OnRoundless = Misconception
+
+    class OnPhases(Misconception):
+        systems = ("phases",)
+
+
+def diagnosis(mistake: type[Misconception], rules: Rules) -> str:
+    """Return what can truly be said of a mistake under these rules, which may be nothing."""
+    if is_changed(rules, *mistake._needs):
+        return ""
+    if is_changed(rules, *mistake._states):
+        return mistake._otherwise or summary_of(mistake).partition(". ")[0] + "."
+    return summary_of(mistake)
+
+
+def without(terms: list[Term], kind: Kind) -> list[Term]:
+    """Return the terms that are not of this kind."""
+    return [term for term in terms if term.kind is not kind]
+
+
+def total_of(terms: list[Term], kind: Kind) -> int:
+    """Add up the terms of this kind."""
+    return total(term for term in terms if term.kind is kind)
+
+
+def plus(terms: list[Term], points: int) -> list[Term]:
+    """Return the terms with a mistake of so many points added."""
+    return [*terms, Term("mistake", points)] if points else terms

@@ -1,16 +1,24 @@
-"""Mistakes in where a blow lands, what it comes to, and what that does."""
+"""Mistakes in a blow: its skill, its level, luck, where it lands, and what it does."""
 
-from rqnb.model.blow import Blow
+from collections.abc import Sequence
+from math import ceil, prod
+
+from rqnb.model.blow import Blow, Check
+from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant, Out
-from rqnb.model.terms import SPECIAL, Kind, Level, Term, total
-from rqnb.rules.rq3.game import HouseRule
+from rqnb.model.terms import Chance, Kind, Level, Term, total
+from rqnb.rules.rq3.skills import divide
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import LIMBS
-from rqnb.teaching.misconceptions.base import (
-    OnRoundless,
-    misconception,
-    without,
-)
+from rqnb.teaching.misconceptions import Misconception, OnRoundless, without
+
+
+def _product(divisors: Sequence[Term]) -> int:
+    return prod(term.value for term in divisors)
+
+
+def _with_divisor(divisors: list[Term], kind: Kind, by: int) -> list[Term]:
+    return [kind.term(by) if term.kind is kind else term for term in divisors]
 
 
 def _write_down(table: Table, who: Combatant, location: str, damage: int) -> None:
@@ -23,21 +31,210 @@ def _write_down(table: Table, who: Combatant, location: str, damage: int) -> Non
     table.record("wound", who, location=location, damage=damage, damage_terms=terms, **left)
 
 
-@misconception("aimed-blow chart", states="hit_location attack_divisors")
-class AlwaysWhereCalled(HouseRule):
+class NotRounded(Misconception, drill="rounding", needs="chance"):
+    """That is not rounded. A skill is always a whole number."""
+
+    def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
+        usual = super().chance(who, terms, divisors)
+        exact = total(usual.terms) / _product(usual.divisors)
+        return usual._replace(value=max(1, exact))  # type: ignore[arg-type]
+
+
+class RoundsOtherWay(Misconception, drill="rounding", needs="chance"):
+    """Nearly: a divided skill rounds the other way."""
+
+    def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
+        usual = super().chance(who, terms, divisors)
+        share = -divide(self, -total(usual.terms), _product(usual.divisors))
+        return usual._replace(value=max(1, share))
+
+
+class NoModifiers(Misconception, drill="rounding"):
+    """That uses the skill on the sheet, without what is to be added or taken off."""
+
+    def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
+        usual = super().chance(who, terms, divisors)
+        return usual._replace(value=max(1, divide(self, terms[0].value, _product(usual.divisors))))
+
+
+class DividesFirst(Misconception, drill="rounding", needs="chance"):
+    """That divides before the modifiers. Add them all up first, and divide last."""
+
+    def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
+        usual = super().chance(who, terms, divisors)
+        share = divide(self, terms[0].value, _product(usual.divisors))
+        return usual._replace(value=max(1, share + total(usual.terms[1:])))
+
+
+class NoLongRange(Misconception, drill="rounding", states="attack_divisors"):
+    """That is not yet halved for the long range."""
+
+    _otherwise = "That is not yet divided for the long range."
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return without(super().attack_divisors(table, blow), Kind.LONG_RANGE)
+
+
+class AimAtFullSkill(Misconception, drill="rounding", states="attack_divisors"):
+    """That is not yet halved for the aim."""
+
+    _otherwise = "That is not yet divided for the aim."
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return without(super().attack_divisors(table, blow), Kind.AIMED)
+
+
+class AimAtAQuarter(Misconception, drill="rounding", states="attack_divisors hit_location"):
+    """That takes a quarter for the aim. A quarter lands where called, but the roll is at half."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return _with_divisor(super().attack_divisors(table, blow), Kind.AIMED, 4)
+
+
+class SplitAtFullSkill(Misconception, drill="rounding", states="attack_divisors"):
+    """That is not yet divided for the split. The blows share the skill."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return without(super().attack_divisors(table, blow), Kind.SPLIT)
+
+
+class SplitAlwaysHalves(Misconception, drill="rounding", states="attack_divisors"):
+    """That halves the skill for the split. Divide it by the number of foes."""
+
+    def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
+        return _with_divisor(super().attack_divisors(table, blow), Kind.SPLIT, 2)
+
+
+class DefendsInFull(Misconception, drill="divided parry", states="defence_shares defence_divisors"):
+    """That is the whole skill. A defence is divided among all whom it is made against."""
+
+    _otherwise = "That does not divide the defence among the attackers."
+
+    def defence_shares(self, table: Table, blow: Blow, weapon: Weapon | None) -> int:
+        return 1
+
+
+class DefenceAlwaysHalves(
+    Misconception, drill="divided parry", needs="defence_shares defence_divisors"
+):
+    """That halves the defence. Divide it by the number of attackers."""
+
+    def defence_shares(self, table: Table, blow: Blow, weapon: Weapon | None) -> int:
+        return min(2, super().defence_shares(table, blow, weapon))
+
+
+class FractionsDropped(Misconception, drill="levels", needs="success_level"):
+    """That drops the fraction. The bands of a special and a critical round to the nearest."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        usual = super().success_level(roll, skill)
+        if usual == Level.CRITICAL and roll == (skill + 10) // 20 > max(1, skill // 20):
+            return Level.SPECIAL
+        if usual == Level.SPECIAL and roll == (skill + 2) // 5 > skill // 5:
+            return Level.SUCCESS
+        return usual
+
+
+class FractionsRaised(Misconception, drill="levels", needs="success_level"):
+    """That rounds up. The bands of a special and a critical round to the nearest."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        usual = super().success_level(roll, skill)
+        if usual == Level.SPECIAL and roll == ceil(skill / 20):
+            return Level.CRITICAL
+        return Level.SPECIAL if usual == Level.SUCCESS and roll == ceil(skill / 5) else usual
+
+
+class TenthIsCritical(Misconception, drill="levels", needs="success_level"):
+    """That takes a tenth of the skill for a critical, which is too wide a band."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        usual = super().success_level(roll, skill)
+        return Level.CRITICAL if usual == Level.SPECIAL and roll <= skill // 10 else usual
+
+
+class OnlySuccesses(Misconception, drill="levels", states="success_level"):
+    """That stops at a success. A roll that is low enough does better."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        return min(Level.SUCCESS, super().success_level(roll, skill))
+
+
+class MustRollUnder(Misconception, drill="levels", states="success_level"):
+    """That needs a roll below the skill. One that equals it succeeds too."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        usual = super().success_level(roll, skill)
+        return min(usual, Level.FAILURE) if roll == skill else usual
+
+
+class SkillNeverFails(Misconception, drill="levels", states="success_level"):
+    """That trusts the skill too far. A roll of 96 or more never succeeds."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        return Level.SUCCESS if 95 < roll <= skill else super().success_level(roll, skill)
+
+
+class OnlyAHundredFumbles(Misconception, drill="levels", states="success_level"):
+    """That fumbles only on 100. The lower the skill, the more rolls fumble."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        usual = super().success_level(roll, skill)
+        return max(usual, Level.FAILURE) if roll < 100 else usual
+
+
+class AllHighRollsFumble(Misconception, drill="levels", states="success_level"):
+    """That makes every roll from 96 a fumble. They all fail, but only the highest fumble."""
+
+    def success_level(self, roll: int, skill: int) -> Level:
+        return Level.FUMBLE if roll > 95 else super().success_level(roll, skill)
+
+
+class OnePointBuysAll(OnRoundless, drill="luck"):
+    """That has one point buy any level. Each point raises the roll by only one."""
+
+    def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
+        return check.raised_to(Level.CRITICAL)
+
+
+class LuckSkipsSpecial(OnRoundless, drill="luck"):
+    """That goes straight from a success to a critical. A special lies between them."""
+
+    def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
+        raised = super().lucky_roll(table, who, check)
+        return check.raised_to(Level.CRITICAL) if raised.level == Level.SPECIAL else raised
+
+
+class LuckSkipsFailure(OnRoundless, drill="luck"):
+    """That goes straight from a fumble to a success. A failure lies between them."""
+
+    def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
+        raised = super().lucky_roll(table, who, check)
+        return check.raised_to(Level.SUCCESS) if raised.level == Level.FAILURE else raised
+
+
+class PaysForOwnLevel(OnRoundless, drill="luck"):
+    """That pays for the level that was rolled as well. Count the steps, not the levels."""
+
+    def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
+        if check.raised:
+            return super().lucky_roll(table, who, check)
+        return check.raised_to(check.level)
+
+
+class AlwaysWhereCalled(
+    Misconception, drill="aimed-blow chart", states="hit_location attack_divisors"
+):
     """That lands every hit where it was called. Only a roll within a quarter of the skill does."""
 
     def hit_location(self, table: Table, blow: Blow) -> str | None:
         return blow.aim or super().hit_location(table, blow)
 
 
-@misconception(
-    "aimed-blow chart",
-    states="hit_location attack_divisors",
-    otherwise="That goes to the chart, which this roll does not.",
-)
-class AlwaysTheChart(OnRoundless):
+class AlwaysTheChart(OnRoundless, drill="aimed-blow chart", states="hit_location attack_divisors"):
     """That goes to the chart, but a roll within a quarter of the skill lands where called."""
+
+    _otherwise = "That goes to the chart, which this roll does not."
 
     def hit_location(self, table: Table, blow: Blow) -> str | None:
         if blow.aim and blow.attack:
@@ -45,32 +242,28 @@ class AlwaysTheChart(OnRoundless):
         return super().hit_location(table, blow)
 
 
-@misconception("aimed-blow chart", states="hit_location")
-class AttackRollOnChart(OnRoundless):
+class AttackRollOnChart(OnRoundless, drill="aimed-blow chart", states="hit_location"):
     """That looks up the attack roll on the chart. The chart has a fresh D100 of its own."""
 
     def stray(self, blow: Blow, roll: int) -> str | None:
         return super().stray(blow, blow.attack.roll if blow.attack else roll)
 
 
-@misconception("aimed-blow chart", states="hit_location")
-class StraysMiss(OnRoundless):
+class StraysMiss(OnRoundless, drill="aimed-blow chart", states="hit_location"):
     """That has every blow miss that is not where it was called. The chart may still land it."""
 
     def stray(self, blow: Blow, roll: int) -> str | None:
         return None
 
 
-@misconception("damage")
-class NoArmour(HouseRule):
+class NoArmour(Misconception, drill="damage"):
     """That is the sum without the armour, which comes off."""
 
     def protection_terms(self, table: Table, blow: Blow) -> list[Term]:
         return []
 
 
-@misconception("damage", states="protection_terms")
-class ArmourAgainstCriticals(HouseRule):
+class ArmourAgainstCriticals(Misconception, drill="damage", states="protection_terms"):
     """That takes the armour off. A critical ignores it."""
 
     def protection_terms(self, table: Table, blow: Blow) -> list[Term]:
@@ -80,16 +273,14 @@ class ArmourAgainstCriticals(HouseRule):
         return usual
 
 
-@misconception("damage")
-class NoBonus(HouseRule):
+class NoBonus(Misconception, drill="damage"):
     """That is the sum without the damage bonus."""
 
     def bonus_dice(self, table: Table, blow: Blow) -> str:
         return "0"
 
 
-@misconception("damage", states="damage_terms")
-class ImpalesOnce(HouseRule):
+class ImpalesOnce(Misconception, drill="damage", states="damage_terms"):
     """That counts the weapon's dice once. An impale has them twice."""
 
     def damage_terms(
@@ -99,19 +290,17 @@ class ImpalesOnce(HouseRule):
         return without(terms, Kind.IMPALE)
 
 
-@misconception("damage", states="damage_terms")
-class EverySpecialDoubles(HouseRule):
+class EverySpecialDoubles(Misconception, drill="damage", states="damage_terms"):
     """That doubles the weapon's damage. Only an impale adds to it, and has a figure of its own."""
 
     def damage_terms(
         self, table: Table, blow: Blow, level: Level, maximum: bool = False
     ) -> list[Term]:
         terms = super().damage_terms(table, blow, level, maximum)
-        return [*terms, *terms[:1]] if level >= SPECIAL and not blow.weapon.impales else terms
+        return [*terms, *terms[:1]] if level >= Level.SPECIAL and not blow.weapon.impales else terms
 
 
-@misconception("damage", states="wound", otherwise="")
-class BelowNothing(HouseRule):
+class BelowNothing(Misconception, drill="damage", needs="wound"):
     """That goes below 0. When more is stopped than was dealt, the damage is simply 0."""
 
     def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
@@ -126,8 +315,7 @@ class BelowNothing(HouseRule):
             _write_down(table, blow.defender, blow.location, total(blow.harm) - armour)
 
 
-@misconception("damage", states="wound", otherwise="")
-class LimbTakesAll(HouseRule):
+class LimbTakesAll(Misconception, drill="damage", needs="wound"):
     """That is more than a limb can take. It goes no lower than minus its full hit points."""
 
     def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
@@ -137,8 +325,7 @@ class LimbTakesAll(HouseRule):
             super().wound(table, who, location, terms)
 
 
-@misconception("damage", states="wound", otherwise="")
-class StopsAtNought(HouseRule):
+class StopsAtNought(Misconception, drill="damage", needs="wound"):
     """That stops when the location comes to 0. It can go below."""
 
     def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
@@ -146,32 +333,28 @@ class StopsAtNought(HouseRule):
         super().wound(table, who, location, [*terms, Term("mistake", -max(0, beyond))])
 
 
-@misconception("parrying", states="parry_terms", otherwise="")
-class ParryStopsAll(HouseRule):
+class ParryStopsAll(Misconception, drill="parrying", needs="parry_terms"):
     """That has a parry stop the whole blow. It takes off only its own armour points."""
 
     def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:
         return "parried" if blow.parried_with else super().verdict(blow, attack, defence)
 
 
-@misconception("parrying", states="parry_terms", otherwise="")
-class ParryTakesNothing(HouseRule):
+class ParryTakesNothing(Misconception, drill="parrying", needs="parry_terms"):
     """That is the sum without the parry, which takes its armour points off."""
 
     def parry_terms(self, blow: Blow, defence: Level) -> list[Term]:
         return []
 
 
-@misconception("wounded limbs", states="wound", otherwise="")
-class SoundAtNought(HouseRule):
+class SoundAtNought(Misconception, drill="wounded limbs", needs="wound"):
     """That keeps a limb in use at 0. It is useless as soon as it has no hit points left."""
 
     def after_wound(self, table: Table, who: Combatant, location: str, damage: int) -> None:
         who.crippled = tuple(name for name in who.crippled if who.location_hp[name] < 0)
 
 
-@misconception("wounded limbs", states="wound", otherwise="")
-class UselessAtHalf(HouseRule):
+class UselessAtHalf(Misconception, drill="wounded limbs", needs="wound"):
     """That gives up on a limb too soon. It works as long as it has a hit point left."""
 
     def after_wound(self, table: Table, who: Combatant, location: str, damage: int) -> None:
@@ -179,23 +362,20 @@ class UselessAtHalf(HouseRule):
             who.crippled = (*who.crippled, location)
 
 
-@misconception("wounded limbs", states="bleeds wound")
-class BleedsAtNought(HouseRule):
+class BleedsAtNought(Misconception, drill="wounded limbs", states="bleeds wound"):
     """That has a limb bleed too soon. At exactly 0 it is useless, but does not bleed."""
 
     def bleeds(self, who: Combatant, location: str) -> bool:
         return who.location_hp[location] == 0 or super().bleeds(who, location)
 
 
-@misconception("wounded limbs", states="bleeds wound")
-class LimbsDoNotBleed(HouseRule):
+class LimbsDoNotBleed(Misconception, drill="wounded limbs", states="bleeds wound"):
     """That forgets the bleeding. Under Osborn's rule, a limb that is below 0 bleeds."""
 
     osborn_bleeding = False
 
 
-@misconception("wounded limbs", states="felled wound")
-class OutWithALimb(HouseRule):
+class OutWithALimb(Misconception, drill="wounded limbs", states="felled wound"):
     """That ends the fight for a useless limb. It takes twice its hit points to bring on shock."""
 
     def felled(self, who: Combatant, location: str | None = None, damage: int = 0) -> Out | None:
@@ -203,8 +383,7 @@ class OutWithALimb(HouseRule):
         return super().felled(who, location, damage) or ("disabled" if any(limbs) else None)
 
 
-@misconception("wounded limbs", states="felled wound")
-class NoShock(HouseRule):
+class NoShock(Misconception, drill="wounded limbs", states="felled wound"):
     """That forgets shock. A limb that has lost twice its hit points puts its owner out."""
 
     def felled(self, who: Combatant, location: str | None = None, damage: int = 0) -> Out | None:

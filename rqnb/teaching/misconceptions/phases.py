@@ -9,7 +9,7 @@ from rqnb.rules.newton.riding import must_overrun
 from rqnb.rules.rq3.clock import Axis
 from rqnb.rules.rq3.riding import pace
 from rqnb.rules.rq3.table import Table
-from rqnb.teaching.misconceptions.base import OnPhases, misconception
+from rqnb.teaching.misconceptions import OnPhases
 from rqnb.teaching.scenes import Replay
 
 
@@ -17,67 +17,59 @@ def _in_order(*stages: int) -> Axis:
     return PhaseRounds.axis._replace(phases=tuple((phase_of(one), one) for one in stages))
 
 
-@misconception(
-    "moving in phases", states="move_rate", otherwise="That takes metres per SR for the Move Rate."
-)
-class NoFive(OnPhases):
+class NoFive(OnPhases, drill="moving in phases", states="move_rate"):
     """That is the sum without the 5 that turns metres per SR into Move Rate."""
+
+    _otherwise = "That takes metres per SR for the Move Rate."
 
     def move_rate(self, who: Combatant) -> float:
         return pace(self, who)
 
 
-@misconception("moving in phases", states="move_rate", otherwise="")
-class RiderOnFoot(OnPhases):
+class RiderOnFoot(OnPhases, drill="moving in phases", needs="move_rate"):
     """That uses the rider's own Move Rate. A rider has the mount's."""
 
     def move_rate(self, who: Combatant) -> float:
         return super().move_rate(who) - pace(self, who) + who.sheet.move
 
 
-@misconception("moving in phases", states="full_move")
-class FullMoveIsRate(OnPhases):
+class FullMoveIsRate(OnPhases, drill="moving in phases", states="full_move"):
     """That is the Move Rate itself. A full move is that multiplied for the terrain."""
 
     terrain = 1
 
 
-@misconception(
-    "moving in phases", states="free_move", otherwise="That is a full move, which takes an action."
-)
-class AlwaysAFullMove(OnPhases):
+class AlwaysAFullMove(OnPhases, drill="moving in phases", states="free_move"):
     """That is a full move, which takes an action. With none to spare, Move Rate is the limit."""
+
+    _otherwise = "That is a full move, which takes an action."
 
     def free_move(self, who: Combatant) -> float:
         return self.full_move(who)
 
 
-@misconception("moving in phases", states="retreat_move")
-class RetreatIsRate(OnPhases):
+class RetreatIsRate(OnPhases, drill="moving in phases", states="retreat_move"):
     """That is the whole Move Rate. A retreat is only a part of it."""
 
     def retreat_move(self, who: Combatant) -> float:
         return self.move_rate(who)
 
 
-@misconception("moving in phases", states="retreat_move")
-class RetreatIsRunning(OnPhases):
+class RetreatIsRunning(OnPhases, drill="moving in phases", states="retreat_move"):
     """That is a full move, which is for running away. A retreat is far shorter."""
 
     def retreat_move(self, who: Combatant) -> float:
         return self.move_rate(who) * self.terrain
 
 
-@misconception("moving in phases")
-class RetreatRounded(OnPhases):
+class RetreatRounded(OnPhases, drill="moving in phases"):
     """Nearly: a retreat is not rounded to whole metres."""
 
     def retreat_move(self, who: Combatant) -> float:
         return round(super().retreat_move(who))
 
 
-@misconception("moving in phases")
-class ChargesAllTheWay(OnPhases):
+class ChargesAllTheWay(OnPhases, drill="moving in phases"):
     """That goes all the way. A charge stops on coming adjacent, which is 1 m short."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
@@ -85,8 +77,7 @@ class ChargesAllTheWay(OnPhases):
             who.position = table.state.combatants[met].position
 
 
-@misconception("moving in phases")
-class ChargesPast(OnPhases):
+class ChargesPast(OnPhases, drill="moving in phases"):
     """That is a whole full move. A charge stops on coming within 1 m of a foe."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
@@ -95,37 +86,29 @@ class ChargesPast(OnPhases):
             who.position = (start[0] + self.full_move(who), start[1])
 
 
-@misconception("moving in phases")
-class OverrunsAFullMove(OnPhases):
+class OverrunsAFullMove(OnPhases, drill="moving in phases"):
     """That is a full move. An overrun is the mount's Move Rate in metres."""
 
     def after_move(self, table: Table, who: Combatant) -> None:
-        if (
-            isinstance(table.source, Replay)
-            and table.state.stage >= RETREAT
-            and must_overrun(self, who)
-        ):
-            who.position = towards(
-                table.source.scene.event["from"], place(who), self.full_move(who)
-            )
+        is_overrun = table.state.stage >= RETREAT and must_overrun(self, who)
+        if is_overrun and isinstance(table.source, Replay):
+            start = table.source.scene.event["from"]
+            who.position = towards(start, place(who), self.full_move(who))
 
 
-@misconception("order in a phase")
-class MeleeByMeleeRank(OnPhases):
+class MeleeByMeleeRank(OnPhases, drill="order in a phase"):
     """That goes by melee SR, which is not what orders this Melee phase."""
 
     melee_order = "melee SR"
 
 
-@misconception("order in a phase")
-class MeleeByTotalRank(OnPhases):
+class MeleeByTotalRank(OnPhases, drill="order in a phase"):
     """That adds melee SR and weapon SR together, which is not what orders this Melee phase."""
 
     melee_order = "total SR"
 
 
-@misconception("order in a phase", states="order", otherwise="")
-class MeleeByDex(OnPhases):
+class MeleeByDex(OnPhases, drill="order in a phase", needs="order"):
     """That goes by DEX. In the Melee phase, DEX only breaks ties."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -133,8 +116,7 @@ class MeleeByDex(OnPhases):
         return usual[-1:] if item.stage == MELEE else usual
 
 
-@misconception("order in a phase", states="order", otherwise="")
-class GreatestRankFirst(OnPhases):
+class GreatestRankFirst(OnPhases, drill="order in a phase", needs="order"):
     """That lets the greatest strike rank go first. In the Melee phase the least does."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -142,8 +124,7 @@ class GreatestRankFirst(OnPhases):
         return (*others[:-1], -others[-1], dex) if item.stage == MELEE and others else usual
 
 
-@misconception("order in a phase", states="order", otherwise="")
-class MovesByDex(OnPhases):
+class MovesByDex(OnPhases, drill="order in a phase", needs="order"):
     """That moves them by DEX. The greatest Move Rate moves first, and DEX only breaks ties."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -151,8 +132,7 @@ class MovesByDex(OnPhases):
         return usual[-1:] if isinstance(item.task, TurnToMove) else usual
 
 
-@misconception("order in a phase", states="order", otherwise="")
-class SlowestMovesFirst(OnPhases):
+class SlowestMovesFirst(OnPhases, drill="order in a phase", needs="order"):
     """That moves the slowest first. The greatest Move Rate does, unless its owner delays."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -160,22 +140,19 @@ class SlowestMovesFirst(OnPhases):
         return (-first, *others) if isinstance(item.task, TurnToMove) else usual
 
 
-@misconception("order of phases", states="axis", otherwise="")
-class ChargeBeforeFire(OnPhases):
+class ChargeBeforeFire(OnPhases, drill="order of phases", needs="axis"):
     """That moves before anyone shoots. The Fire phase comes before the Charge phase."""
 
     axis = _in_order(CHARGE, FIRE, MELEE, RETREAT)
 
 
-@misconception("order of phases", states="axis", otherwise="")
-class MeleeFirst(OnPhases):
+class MeleeFirst(OnPhases, drill="order of phases", needs="axis"):
     """That strikes too early. The Melee phase comes after both Fire and Charge."""
 
     axis = _in_order(MELEE, FIRE, CHARGE, RETREAT)
 
 
-@misconception("order of phases", states="axis", otherwise="")
-class RetreatBeforeMelee(OnPhases):
+class RetreatBeforeMelee(OnPhases, drill="order of phases", needs="axis"):
     """That gets away before the blows fall. The Retreat phase comes last."""
 
     axis = _in_order(FIRE, CHARGE, RETREAT, MELEE)

@@ -1,47 +1,46 @@
 """Mistakes in counting strike ranks."""
 
+from math import ceil
+
 from rqnb.model.agenda import Pending, PlannedLoad
 from rqnb.model.character import Weapon
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, Term, total
 from rqnb.rules.osborn.clock import OsbornClock
-from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.table import Table
-from rqnb.teaching.misconceptions.base import OnRoundless, misconception, plus, total_of, without
+from rqnb.teaching.misconceptions import Misconception, OnRoundless, plus, total_of, without
 from rqnb.teaching.scenes import Replay
 
+CLOCKS, QUICK = ("bleeding", "fatigue"), ("fleeing", "missiles")
 
-@misconception(
-    "next blow", states="delay_die delay_terms", otherwise="That is the sum without the delay."
-)
-class NoDie(OnRoundless):
+
+class NoDie(OnRoundless, drill="next blow", states="delay_die delay_terms"):
     """That is the sum without the D3. Every action has a fresh one."""
+
+    _otherwise = "That is the sum without the delay."
 
     def delay_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
         return []
 
 
-@misconception("next blow")
-class NoWeaponRank(OnRoundless):
+class NoWeaponRank(OnRoundless, drill="next blow"):
     """That is the sum without the weapon SR."""
 
     def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
         return without(super().attack_terms(table, attacker, weapon), Kind.WEAPON_SR)
 
 
-@misconception(
-    "next blow", states="attack_terms", otherwise="That uses DEX SR in place of melee SR."
-)
-class DexForMelee(OnRoundless):
+class DexForMelee(OnRoundless, drill="next blow", states="attack_terms"):
     """That uses DEX SR, where a blow takes melee SR."""
+
+    _otherwise = "That uses DEX SR in place of melee SR."
 
     def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
         terms = super().attack_terms(table, attacker, weapon)
         return plus(terms, -attacker.siz_sr) if total_of(terms, Kind.MELEE_SR) else terms
 
 
-@misconception("next blow")
-class DexOnTop(OnRoundless):
+class DexOnTop(OnRoundless, drill="next blow"):
     """That adds DEX SR on top of melee SR, which has DEX SR in it already."""
 
     def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
@@ -49,16 +48,14 @@ class DexOnTop(OnRoundless):
         return plus(terms, attacker.dex_sr) if total_of(terms, Kind.MELEE_SR) else terms
 
 
-@misconception("next blow")
-class FromNought(OnRoundless):
+class FromNought(OnRoundless, drill="next blow"):
     """That is how long it takes. Add it to the strike rank on which the count starts."""
 
     def delay_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
         return plus(super().delay_terms(table, who, action), -table.state.time)
 
 
-@misconception("next blow")
-class NoMovement(OnRoundless):
+class NoMovement(OnRoundless, drill="next blow"):
     """That leaves out the time that it takes to reach the foe."""
 
     def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:
@@ -70,8 +67,7 @@ class _NoPenaltyClock(OsbornClock):
         super().postpone(table, who, penalty._replace(value=0))
 
 
-@misconception("next blow")
-class NoPenalty(OnRoundless):
+class NoPenalty(OnRoundless, drill="next blow"):
     """That leaves out the penalty, which puts the action back."""
 
     systems = ("roundless",)
@@ -88,34 +84,30 @@ class _RestartingClock(OsbornClock):
         super().postpone(table, who, penalty._replace(value=penalty.value + lost))
 
 
-@misconception("next blow")
-class PenaltyRestarts(OnRoundless):
+class PenaltyRestarts(OnRoundless, drill="next blow"):
     """That starts the count again from now. A penalty only adds to the count that is running."""
 
     systems = ("roundless",)
     __clock__ = _RestartingClock
 
 
-@misconception(
-    "fleeing", "missiles", states="action_terms", otherwise="That uses melee SR in place of DEX SR."
-)
-class MeleeForDex(OnRoundless):
+class MeleeForDex(OnRoundless, drill=QUICK, states="action_terms"):
     """That uses melee SR, where anything but a blow takes DEX SR."""
+
+    _otherwise = "That uses melee SR in place of DEX SR."
 
     def action_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
         return plus(super().action_terms(table, who, action), who.siz_sr)
 
 
-@misconception("fleeing", "missiles")
-class OnlyTheDie(OnRoundless):
+class OnlyTheDie(OnRoundless, drill=QUICK):
     """That is the sum without DEX SR."""
 
     def action_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
         return without(super().action_terms(table, who, action), Kind.DEX_SR)
 
 
-@misconception("missiles", states="action_terms")
-class LoadsAndFiresAtOnce(OnRoundless):
+class LoadsAndFiresAtOnce(OnRoundless, drill="missiles", states="action_terms"):
     """That counts DEX SR for both loading and firing. They are two actions, each with its own."""
 
     def action_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
@@ -123,8 +115,7 @@ class LoadsAndFiresAtOnce(OnRoundless):
         return plus(terms, who.dex_sr) if action in ("load", "fire") else terms
 
 
-@misconception("missiles")
-class LoadsAgain(OnRoundless):
+class LoadsAgain(OnRoundless, drill="missiles"):
     """That counts the whole time twice, for loading and for firing. Only one is asked for."""
 
     def action_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
@@ -132,8 +123,7 @@ class LoadsAgain(OnRoundless):
         return plus(terms, total(terms)) if action in ("load", "fire") else terms
 
 
-@misconception("aiming", states="aim_terms aim_die aim_delay")
-class NoAim(OnRoundless):
+class NoAim(OnRoundless, drill="aiming", states="aim_terms aim_die aim_delay"):
     """That leaves out the aim altogether. Aiming adds a die of its own, and more ranks besides."""
 
     def aim_terms(self, table: Table, who: Combatant) -> list[Term]:
@@ -146,24 +136,20 @@ class NoAim(OnRoundless):
         return plus(super().action_terms(table, who, action), -waiting)
 
 
-@misconception("aiming")
-class NoAimDie(OnRoundless):
+class NoAimDie(OnRoundless, drill="aiming"):
     """That leaves out the aim's own die."""
 
     aim_die = "0"
 
 
-@misconception(
-    "aiming", states="aim_die", otherwise="That leaves out the aim's fixed strike ranks."
-)
-class OnlyAimDie(OnRoundless):
+class OnlyAimDie(OnRoundless, drill="aiming", states="aim_die"):
     """That has the aim's die, but not the fixed strike ranks that go with it."""
 
+    _otherwise = "That leaves out the aim's fixed strike ranks."
     aim_delay = 0
 
 
-@misconception("aiming", states="aim_terms")
-class OnlyAim(OnRoundless):
+class OnlyAim(OnRoundless, drill="aiming", states="aim_terms"):
     """That counts only the aim. It comes on top of the time that any blow takes."""
 
     def aim_terms(self, table: Table, who: Combatant) -> list[Term]:
@@ -174,8 +160,7 @@ class OnlyAim(OnRoundless):
         return plus(super().aim_terms(table, who), -total(usual))
 
 
-@misconception("splitting")
-class FromFirstBlow(OnRoundless):
+class FromFirstBlow(OnRoundless, drill="splitting"):
     """That has a splitter count from his first blow, not his last."""
 
     def delay_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
@@ -183,8 +168,7 @@ class FromFirstBlow(OnRoundless):
         return plus(super().delay_terms(table, who, action), blows[0] - blows[-1] if blows else 0)
 
 
-@misconception("splitting", states="split_terms")
-class SplitFromNow(OnRoundless):
+class SplitFromNow(OnRoundless, drill="splitting", states="split_terms"):
     """That counts from now. A later blow of a split counts from the blow before it."""
 
     def split_terms(self, table: Table, who: Combatant, nth: int) -> list[Term]:
@@ -192,32 +176,27 @@ class SplitFromNow(OnRoundless):
         return plus(super().split_terms(table, who, nth), table.state.time - before)
 
 
-@misconception(
-    "splitting", states="split_die", otherwise="That leaves out the fixed gap between split blows."
-)
-class OnlySplitDie(OnRoundless):
+class OnlySplitDie(OnRoundless, drill="splitting", states="split_die"):
     """That has the die between split blows, but not the fixed gap that goes with it."""
 
+    _otherwise = "That leaves out the fixed gap between split blows."
     split_delay = 0
 
 
-@misconception("splitting")
-class NoSplitDie(OnRoundless):
+class NoSplitDie(OnRoundless, drill="splitting"):
     """That leaves out the die between split blows."""
 
     split_die = "0"
 
 
-@misconception("splitting", states="split_terms")
-class SplitAtOnce(OnRoundless):
+class SplitAtOnce(OnRoundless, drill="splitting", states="split_terms"):
     """That has split blows fall together. Each comes some time after the one before."""
 
     def split_terms(self, table: Table, who: Combatant, nth: int) -> list[Term]:
         return []
 
 
-@misconception("splitting", states="split_terms")
-class SplitWindsUpAgain(OnRoundless):
+class SplitWindsUpAgain(OnRoundless, drill="splitting", states="split_terms"):
     """That gives a later blow of a split a whole wind-up. It needs no melee SR or weapon SR."""
 
     def split_terms(self, table: Table, who: Combatant, nth: int) -> list[Term]:
@@ -226,10 +205,10 @@ class SplitWindsUpAgain(OnRoundless):
         return plus(terms, who.melee_sr + weapon.sr)
 
 
-@misconception("mastery", states="attack_terms", otherwise="That forgets mastery.")
-class NoMastery(OnRoundless):
+class NoMastery(OnRoundless, drill="mastery", states="attack_terms"):
     """That forgets mastery: each full 100% of attack skill saves a strike rank."""
 
+    _otherwise = "That forgets mastery."
     mastery = False
 
 
@@ -247,40 +226,35 @@ class _Saving(OnRoundless):
         raise NotImplementedError
 
 
-@misconception("mastery", states="attack_terms", otherwise="")
-class NoFloor(_Saving):
+class NoFloor(_Saving, drill="mastery", needs="attack_terms"):
     """That ignores the floor of mastery: melee SR + weapon SR never comes below DEX SR."""
 
     def _saves(self, skill: int, spare: int) -> int:
         return skill // 100
 
 
-@misconception("mastery", states="attack_terms", otherwise="")
-class SavesOnlyOne(_Saving):
+class SavesOnlyOne(_Saving, drill="mastery", needs="attack_terms"):
     """That saves only one strike rank. Mastery saves one for each full 100%."""
 
     def _saves(self, skill: int, spare: int) -> int:
         return 1
 
 
-@misconception("mastery", states="attack_terms", otherwise="")
-class SavesForPart(_Saving):
+class SavesForPart(_Saving, drill="mastery", needs="attack_terms"):
     """That counts a part of 100% towards mastery. Only each full 100% saves a strike rank."""
 
     def _saves(self, skill: int, spare: int) -> int:
-        return min(spare, -(-skill // 100))
+        return min(spare, ceil(skill / 100))
 
 
-@misconception("mastery", states="attack_terms", otherwise="")
-class MasteryAdded(_Saving):
+class MasteryAdded(_Saving, drill="mastery", needs="attack_terms"):
     """That adds the strike ranks for mastery. They come off."""
 
     def _saves(self, skill: int, spare: int) -> int:
         return -min(spare, skill // 100)
 
 
-@misconception("bleeding", "fatigue", states="clock_terms", otherwise="")
-class SharedClock(OnRoundless):
+class SharedClock(OnRoundless, drill=CLOCKS, needs="clock_terms"):
     """That counts from the start of the fight. Each clock has its own start."""
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
@@ -288,8 +262,7 @@ class SharedClock(OnRoundless):
         return plus(terms, -(now.value % total(rest))) if total(rest) else terms
 
 
-@misconception("bleeding", "fatigue")
-class OnlyTheInterval(OnRoundless):
+class OnlyTheInterval(OnRoundless, drill=CLOCKS):
     """That is how long the clock runs. Add it to the strike rank on which it starts."""
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
@@ -297,32 +270,28 @@ class OnlyTheInterval(OnRoundless):
         return plus(terms, -now.value)
 
 
-@misconception("bleeding", "fatigue")
-class EveryTen(OnRoundless):
+class EveryTen(OnRoundless, drill=CLOCKS):
     """That is RuneQuest's round of 10 strike ranks. This clock has an interval of its own."""
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
         return plus(super().clock_terms(table, kind)[:1], 10)
 
 
-@misconception("bleeding", "fatigue")
-class LostAtOnce(OnRoundless):
+class LostAtOnce(OnRoundless, drill=CLOCKS):
     """That takes the first point at once. The clock first has to run."""
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
         return super().clock_terms(table, kind)[:1]
 
 
-@misconception("bleeding", "fatigue")
-class CountsItsOwnRank(OnRoundless):
+class CountsItsOwnRank(OnRoundless, drill=CLOCKS):
     """That counts the strike rank on which the clock starts as the first. Simply add to it."""
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
         return plus(super().clock_terms(table, kind), -1)
 
 
-@misconception("who is next", states="order", otherwise="")
-class SlowWinsTies(HouseRule):
+class SlowWinsTies(Misconception, drill="who is next", needs="order"):
     """That lets the lower DEX go first. When two are level, the higher DEX acts first."""
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
@@ -330,24 +299,21 @@ class SlowWinsTies(HouseRule):
         return *others, -dex
 
 
-@misconception("SR tables")
-class NoSizRank(HouseRule):
+class NoSizRank(Misconception, drill="SR tables"):
     """That is DEX SR alone. Melee SR is DEX SR + SIZ SR."""
 
     def siz_sr(self, siz: int) -> int:
         return 0
 
 
-@misconception("SR tables", states="siz_sr")
-class SizFromDexTable(HouseRule):
+class SizFromDexTable(Misconception, drill="SR tables", states="siz_sr"):
     """That reads SIZ in the table for DEX. SIZ has a table of its own."""
 
     def siz_sr(self, siz: int) -> int:
         return self.dex_sr(siz)
 
 
-@misconception("SR tables")
-class BandBelow(HouseRule):
+class BandBelow(Misconception, drill="SR tables"):
     """That reads the band below. A score at the start of a band belongs to that band."""
 
     def dex_sr(self, dex: int) -> int:
@@ -357,8 +323,7 @@ class BandBelow(HouseRule):
         return super().siz_sr(siz - 1)
 
 
-@misconception("SR tables")
-class BandAbove(HouseRule):
+class BandAbove(Misconception, drill="SR tables"):
     """That reads the band above. A score at the end of a band still belongs to it."""
 
     def dex_sr(self, dex: int) -> int:
