@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.files.house_rules import save_rules
 from rqnb.files.scenario import load_character, save_character
 from rqnb.model.blow import Blow, Check

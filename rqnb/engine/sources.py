@@ -1,17 +1,78 @@
-"""Two sources of answers for trying a rule out: dice that are fixed, and every case in turn."""
+"""Sources of answers for trying a rule out: dice that are fixed, and every case in turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from rqnb.engine.cases import Forks, groups_of
-from rqnb.engine.table import About, Source
+from rqnb.engine.table import About, Reading, Source
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
+from rqnb.model.errors import TracedError
 from rqnb.model.intent import Intent
 from rqnb.model.prompt import Among, Choosing
 from rqnb.model.state import Combatant, State
 
 T = TypeVar("T")
+Cases = list[tuple[Any, int]]
+"""Each thing that can happen, with its share of the ways."""
+
+MOST_FACES = 400
+"""Dice with more totals than this are not worked out exactly."""
+
+
+class TooLarge(TracedError):
+    def __init__(self, *unpickled: object) -> None:
+        super().__init__(
+            "this question has too many cases for exact odds: too many dice, or choices made at "
+            "random, come before the blow. Play on a little, or use simulate instead."
+        )
+
+
+def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
+    """Each thing that a rule can learn from these dice."""
+    if dice.highest - dice.lowest > MOST_FACES:
+        raise TooLarge
+    if isinstance(read, Reading):
+        return list(read.ways.items())
+    if not read:
+        return list(dice.ways.items())
+    found: dict[Any, int] = {}
+    for face, ways in dice.ways.items():
+        value = read(face)
+        found[value] = found.get(value, 0) + ways
+    return list(found.items())
+
+
+class Forks:
+    """Follows one path through the cases at a time. `budget` is how many it may follow in all."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+
+    def every_case(self, run: Callable[[], T]) -> Iterator[tuple[T, int, int]]:
+        """What `run` gives in each case, and its chance as so many ways out of so many.
+
+        Whole numbers, since fractions would take most of the time.
+        """
+        self._untried: list[tuple[tuple[Any, ...], int, int]] = [((), 1, 1)]
+        while self._untried:
+            self._path, self._ways, self._out_of = self._untried.pop()
+            self._depth = 0
+            result = run()
+            self.budget -= 1
+            if len(self._untried) > self.budget:
+                raise TooLarge
+            yield result, self._ways, self._out_of
+
+    def branch(self, cases: Callable[[], Cases]) -> Any:
+        """What happens at this fork on the present path. At a new fork it notes the other ways."""
+        path = self._path
+        if self._depth == len(path):
+            (value, ways), *others = found = cases()
+            self._out_of *= sum([share for _, share in found])
+            self._untried += [((*path, one), self._ways * n, self._out_of) for one, n in others]
+            self._path, self._ways = (*path, value), self._ways * ways
+        self._depth += 1
+        return self._path[self._depth - 1]
 
 
 def average(purpose: str, dice: Dice) -> int:

@@ -25,8 +25,7 @@ from rqnb.model.intent import as_intent
 from rqnb.model.names import match, plain
 from rqnb.model.roster import refer, stem_of
 from rqnb.rules.rq3.gm import NOBODY_S, ORDER, regenerates
-from rqnb.rules.rq3.groups import ALL_OF, EVERY, EVERYONE, groups_among, groups_of
-from rqnb.rules.rq3.modifiers import ON
+from rqnb.rules.rq3.modifiers import ALL_OF, EVERY, EVERYONE, ON, groups_among, groups_of
 
 MOST_HEALED = 1_000_000
 MOST_MODIFIER = 1_000

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from rqnb.engine.cases import Cases, Forks, groups_of
+from rqnb.engine.sources import Cases, Forks, groups_of
 from rqnb.engine.table import D100, About, TermRoll, Witness, nobody
 from rqnb.files.nodes import Answer
-from rqnb.model.blow import LEADS, Check
+from rqnb.model.blow import LEADS, Blow, Check
 from rqnb.model.dice import Dice, Key, dice
 from rqnb.model.drafts import Memory
 from rqnb.model.prompt import Among
@@ -20,7 +20,7 @@ from rqnb.model.unseen import Hidden, Sum, Unseen, parts_of
 from rqnb.play.autoplayer import Autoplayer, Seeded
 from rqnb.play.start import next_scripted
 from rqnb.rules.rq3.game import RuneQuest
-from rqnb.rules.rq3.table import Table
+from rqnb.rules.rq3.table import PLAYED_BY, Table
 from rqnb.rules.rq3.turn import Tactic
 
 T = TypeVar("T")
@@ -227,3 +227,67 @@ def _sums(rolls: list[tuple[Dice, int | None, Callable[[int], Term]]]) -> Cases:
                 grown[(*labels, label), so_far + value] += count * ways
         sums = grown
     return list(sums.items())
+
+
+class Strike(NamedTuple):
+    """A blow about to be rolled. With no `blow`, an attack such as a feint that came to none."""
+
+    state: State
+    attacker: Combatant
+    blow: Blow | None
+    answers: Answers
+    """Those that a fight in mid-blow has had already."""
+
+
+class _Struck(BaseException):
+    """Not an Exception, so that a house rule's `except` cannot swallow it."""
+
+    def __init__(self, strike: Strike) -> None:
+        self.strike = strike
+
+
+class Approach(Lumping):
+    """Plays on in every way, and stops where a blow is about to be rolled."""
+
+    passing = 0
+    """How many blows are over already, and so are to be played through."""
+
+    def every_way(
+        self, state: State, play: Callable[[Table], object]
+    ) -> Iterator[tuple[Strike | State, Fraction]]:
+        """Yield the strike that `play` comes to in each case, or else the state that it leaves."""
+
+        def run() -> Strike | State:
+            table, self._passed = self.table_on(state.copy()), 0
+            try:
+                play(table)
+            except _Struck as struck:
+                return struck.strike
+            return table.state
+
+        for result, ways, out_of in self.forks.every_case(run):
+            yield result, Fraction(ways, out_of)
+
+    def takes_up(self, state: State, blow: Blow) -> bool:
+        if self._passed == self.passing:
+            raise _Struck(Strike(state, blow.attacker, blow, self.answers))
+        self._passed += 1
+        return True
+
+    def hears_of_no_blow(self, state: State, who: Combatant) -> None:
+        if not self.passing:
+            raise _Struck(Strike(state, who, None, {}))
+
+
+class OneBlow(Lumping):
+    """For the stages of one blow: nothing that follows it for others is played out."""
+
+    def takes_up(self, state: State, blow: Blow) -> bool:
+        return False
+
+    def decide(
+        self, state: State, owner: Combatant, purpose: str, among: Among, about: About
+    ) -> Any:
+        if purpose == PLAYED_BY:
+            return False
+        return super().decide(state, owner, purpose, among, about)

@@ -8,17 +8,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.sources import Forks, TooLarge
 from rqnb.model.blow import Blow, Check
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Level, total
 from rqnb.model.unseen import Sum, parts_of
-from rqnb.odds.exact import Answers, Inquiry
-from rqnb.odds.shares import NO_LEVEL, NO_WOUND, Shares, Wound, mixed
-from rqnb.odds.strikes import OneBlow, Strike
+from rqnb.odds.exact import Answers, Inquiry, OneBlow, Strike
 from rqnb.odds.watching import BLOW, Column, Row, Start, Values, Watch, columns_of
 from rqnb.rules.rq3 import stages
 from rqnb.rules.rq3.table import Table
@@ -30,6 +29,41 @@ MOST_SUMS = 600_000
 """Each is a few seconds' work."""
 HARM = "the terms of the damage"
 HURT, ATTACK = BLOW + "_hurt", BLOW + "attack"
+
+
+class Wound(NamedTuple):
+    location: str | None = None
+    damage: int = 0
+    disables: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Shares(Generic[T]):
+    ways: dict[T, int]
+    out_of: int = 1
+
+    def chances(self, part: Callable[[T], Any]) -> dict[Any, Fraction]:
+        found: dict[Any, int] = defaultdict(int)
+        for outcome, ways in self.ways.items():
+            found[part(outcome)] += ways
+        return {value: Fraction(ways, self.out_of) for value, ways in found.items()}
+
+
+NO_LEVEL: Shares[Level | None] = Shares({None: 1})
+NO_WOUND = Shares({Wound(): 1})
+
+
+def mixed(parts: list[tuple[Shares[Any], int, int]]) -> Shares[Any]:
+    """Each part has a chance of so many ways out of so many."""
+    if len(parts) == 1:
+        return parts[0][0]
+    common = lcm(*{shares.out_of * out_of for shares, _, out_of in parts})
+    found: dict[Any, int] = {}
+    for shares, ways, out_of in parts:
+        weight = ways * (common // (shares.out_of * out_of))
+        for outcome, share in shares.ways.items():
+            found[outcome] = found.get(outcome, 0) + weight * share
+    return Shares(found, common)
 
 
 @dataclass

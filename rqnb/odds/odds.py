@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rqnb.engine.cases import Forks, TooLarge
+from rqnb.engine.sources import Forks, TooLarge
 from rqnb.files.house_rules import RulesLike
 from rqnb.files.nodes import Step
 from rqnb.files.scenario import ScenarioLike
@@ -17,9 +17,8 @@ from rqnb.model.dice import Key
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
-from rqnb.odds.exact import Inquiry, Lumping, per_cent
+from rqnb.odds.exact import Approach, Inquiry, Lumping, Strike, per_cent
 from rqnb.odds.exchange import spread_of
-from rqnb.odds.strikes import Approach, Strike
 from rqnb.play.answers import asked_at
 from rqnb.play.fight import Fight, node_of
 from rqnb.rules.rq3 import gm, steps

@@ -8,8 +8,7 @@ from functools import cache, partial
 from math import dist
 from typing import Any, NamedTuple
 
-from rqnb.engine.cases import Forks, TooLarge
-from rqnb.engine.sources import Fixed
+from rqnb.engine.sources import Fixed, Forks, TooLarge
 from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
@@ -19,17 +18,16 @@ from rqnb.model.intent import MOVES, Intent
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed, total
-from rqnb.odds.exact import Inquiry, per_cent
+from rqnb.odds.exact import Approach, Inquiry, OneBlow, Strike, per_cent
 from rqnb.odds.odds import Odds, Strikes, before_and_after_luck
-from rqnb.odds.strikes import Approach, OneBlow, Strike
 from rqnb.play.answers import asked_at, intent_at
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.phrases import Phrases, percent, point
 from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
 from rqnb.rules.rq3 import acting, intents, stages
-from rqnb.rules.rq3.contest import attack_chance
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.stages import attack_chance
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 

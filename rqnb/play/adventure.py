@@ -21,7 +21,7 @@ from rqnb.play.live import Pause, Typed
 from rqnb.play.party import Progress, advanced, progress_of
 from rqnb.play.playing import Log
 from rqnb.rules.osborn.advancement import skill_of
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 
 
 class Adventure(Displayable):

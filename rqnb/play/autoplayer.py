@@ -16,7 +16,7 @@ from rqnb.model.prompt import Among, Choosing, Prompt
 from rqnb.model.roster import stem_of
 from rqnb.model.state import Combatant, State
 from rqnb.play.start import next_scripted
-from rqnb.play.tactics.named import TACTICS, sensible
+from rqnb.play.tactics import TACTICS, sensible
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.turn import Tactic, Turn

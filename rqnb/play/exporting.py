@@ -31,7 +31,7 @@ from rqnb.play.playing import in_order
 from rqnb.play.start import starting_state
 from rqnb.play.text.phrases import Phrases
 from rqnb.rosters.printing import stat_blocks
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 from rqnb.rules.rq3.strike_ranks import StrikeRanks
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.shelf import from_shelf

@@ -12,7 +12,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.play.live import Typed
 from rqnb.play.start import has_two_sides, starting_state
-from rqnb.play.tactics.named import TACTICS
+from rqnb.play.tactics import TACTICS
 from rqnb.rules.rq3 import steps
 from rqnb.rules.rq3.turn import Tactic
 from rqnb.rules.shelf import from_shelf, is_on_shelf, name_of

@@ -14,7 +14,7 @@ from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm, modifiers
 from rqnb.rules.rq3.gm import Change, deeds_of
-from rqnb.rules.rq3.groups import ALL_OF, EVERYONE, groups_among, members_of
+from rqnb.rules.rq3.modifiers import ALL_OF, EVERYONE, groups_among, members_of
 
 MODIFIER_KEYS = ("modifier", "on", "name", "clear")
 NO_EFFECT_KEYS = ("note", "stop", "play_on")

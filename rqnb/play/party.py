@@ -11,7 +11,7 @@ from rqnb.model.names import plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
 from rqnb.rules.osborn.advancement import skill_of, with_skill
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 from rqnb.rules.systems import Rules
 
 PLACING = ("side", "id", "enters", "ambush", "position", "script", "answers")

@@ -16,7 +16,7 @@ from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import reopening
 from rqnb.play.gm_changes import answers_to_come, entry_targets, state_to_come
 from rqnb.play.playing import Play
-from rqnb.play.tactics.named import TACTICS
+from rqnb.play.tactics import TACTICS
 from rqnb.play.text.events import plain_value
 from rqnb.rosters import Reading
 

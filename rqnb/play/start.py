@@ -14,8 +14,8 @@ from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.party import with_brought
-from rqnb.rules.rq3.figures import muster
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.presence import muster
 from rqnb.rules.stacking import python_names, shelf_names
 from rqnb.rules.systems import Rules
 

@@ -11,7 +11,7 @@ from rqnb.model.errors import InputError, listed
 from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS
 from rqnb.model.state import Combatant
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 from rqnb.rules.systems import Roundless
 
 MOST_SKIPPED = 2_000

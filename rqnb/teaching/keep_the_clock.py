@@ -13,7 +13,7 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight, fight_at, node_of
-from rqnb.play.tactics.named import TACTICS
+from rqnb.play.tactics import TACTICS
 from rqnb.rules.rq3.turn import Tactic, Turn
 from rqnb.rules.stacking import HouseRulesLike, house_rules_of
 from rqnb.rules.systems import SYSTEMS, Rules

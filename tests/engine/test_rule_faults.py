@@ -146,7 +146,7 @@ def test_workers_play_the_rule_as_it_was_last_loaded(tmp_path, monkeypatch):
         one, two = (
             rqnb.simulate("duel", 40, seed=1, house_rules=edge.Edge, jobs=n) for n in (1, 2)
         )
-        assert (one.wins, two._remarks) == (two.wins, [])
+        assert (one.wins, two.remarks) == (two.wins, [])
         wins.append(two.wins)
     del sys.modules["edge"]
     assert wins[0] != wins[1]

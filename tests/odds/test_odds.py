@@ -8,7 +8,7 @@ from arena import HIT, attack, dummy, fight, fighter, random_scenario, shield, s
 import rqnb
 from rqnb import Fight, InputError, Roundless, Term, odds
 from rqnb.cli import main
-from rqnb.engine.cases import TooLarge
+from rqnb.engine.sources import TooLarge
 from rqnb.rules.systems import SYSTEMS
 
 SIX_AND_SEVEN = {"combatant": [fighter("A", dex=16), fighter("B")]}

@@ -12,9 +12,8 @@ from overriding_rules import OVERRIDES, SYSTEMS
 
 import rqnb
 from rqnb import HouseRule, Level, Term
-from rqnb.engine.cases import Forks
-from rqnb.odds.exact import TERMS, Inquiry, Lumping
-from rqnb.odds.strikes import OneBlow
+from rqnb.engine.sources import Forks
+from rqnb.odds.exact import TERMS, Inquiry, Lumping, OneBlow
 from rqnb.play.fight import node_of
 from rqnb.rules.rq3 import stages, steps
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rqnb.files.characters import read_character
 from rqnb.model.errors import InputError
 from rqnb.rosters import read_roster
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 from rqnb.rules.systems import Roundless
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -8,7 +8,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from arena import FACE, fighter, shield, sword
 
 import rqnb
-from rqnb.play.tactics.named import _most_urgent
+from rqnb.play.tactics import _most_urgent
 
 FIGHTS = 500
 TOUGH = {"hit_points": 30, "location_hp": dict.fromkeys(FACE, 20)}

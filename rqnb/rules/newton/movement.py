@@ -1,4 +1,4 @@
-"""Newton's movement: what each may do in the Charge and Retreat phases, and where it ends."""
+"""Newton's movement: what each may do in the Charge and Retreat phases, on foot or mounted."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from math import cos, dist, pi, sin
 from typing import TYPE_CHECKING, NamedTuple
 
 from rqnb.engine import slips as gives
-from rqnb.engine.options import Option
-from rqnb.engine.rule import question
+from rqnb.engine.rule import Option, question
 from rqnb.model.character import Point
 from rqnb.model.ground import REACH, SLACK, first_contact, middle, towards
 from rqnb.model.intent import Intent
@@ -193,3 +192,21 @@ def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -
     if do not in RETREATS:
         who.heading = (way.end[0] - start[0]) / way.metres, (way.end[1] - start[1]) / way.metres
         who.met = bool(way.met)
+
+
+# A rider who charges into contact cannot stop there, and rides on past.
+
+
+def has_charged(who: Combatant) -> bool:
+    return bool(who.heading and who.met)
+
+
+def must_overrun(rules: Movement, who: Combatant) -> bool:
+    return has_charged(who) and bool(mount_of(rules, who))
+
+
+def overrun(table: Table, rules: Movement, who: Combatant) -> float:
+    """Gives the metres that he goes."""
+    (x, y), (dx, dy), metres = place(who), who.heading or (0, 0), rules.move_rate(who)
+    walk(table, who, (x + dx * metres, y + dy * metres), "overrun")
+    return metres

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.model.agenda import (
     Pending,
     PlannedAction,
@@ -22,7 +22,7 @@ from rqnb.model.ground import SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term, total
-from rqnb.rules.newton import movement, riding
+from rqnb.rules.newton import movement
 from rqnb.rules.newton.movement import Movement, MoveMenu
 from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.acting import conclude
@@ -315,7 +315,7 @@ class PhaseClock(RoundClock):
             self.plan_blows(table, "attack", who, blows, penalty=0)
 
     def approach(self, table: Table, deed: Deed) -> bool:
-        return riding.has_charged(deed.who)
+        return movement.has_charged(deed.who)
 
     def retreat_phase(self, table: Table, nobody: None, item: Pending) -> None:
         for who in table.state.combatants.values():
@@ -324,9 +324,9 @@ class PhaseClock(RoundClock):
                 self.take_turn(table, "retreat", who, RETREAT, turn)
 
     def retreats(self, table: Table, who: Combatant, item: Pending) -> None:
-        if riding.must_overrun(self.rules, who):
+        if movement.must_overrun(self.rules, who):
             conclude(
-                table, who, item, "overrun", {"metres": riding.overrun(table, self.rules, who)}
+                table, who, item, "overrun", {"metres": movement.overrun(table, self.rules, who)}
             )
             return
         ran, in_force = self.make_move(table, who, item, "retreat") == "run", table.in_force

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rqnb.engine import slips as gives
-from rqnb.engine.options import Option
-from rqnb.engine.rule import question
+from rqnb.engine.rule import Option, question
 from rqnb.model.character import Character
 from rqnb.model.state import Combatant
 from rqnb.model.terms import total

@@ -6,8 +6,7 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from rqnb.engine import slips as gives
-from rqnb.engine.options import Option
-from rqnb.engine.rule import question
+from rqnb.engine.rule import Option, question
 from rqnb.model.catalogue import catalogue
 from rqnb.model.terms import Kind, Level, Term
 from rqnb.rules.rq3.game import HouseRule

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.model.agenda import Pending
 from rqnb.rules.rq3.game import HouseRule
 

@@ -7,10 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from rqnb.engine import slips as gives
-from rqnb.engine.cases import Forks
-from rqnb.engine.options import Option
-from rqnb.engine.rule import question
-from rqnb.engine.sources import EveryCase
+from rqnb.engine.rule import Option, question
+from rqnb.engine.sources import EveryCase, Forks
 from rqnb.model.blow import LANDING, Blow, Check
 from rqnb.model.drafts import draft_of
 from rqnb.model.state import State

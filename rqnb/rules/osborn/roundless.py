@@ -5,8 +5,7 @@ D3 in it. Intents are stated slowest DEX SR first, as in RuneQuest 3 (`order`, i
 """
 
 from rqnb.engine import slips as gives
-from rqnb.engine.options import Option
-from rqnb.engine.rule import question
+from rqnb.engine.rule import Option, question
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice, die_name

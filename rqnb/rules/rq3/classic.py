@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import cancel, schedule
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.model.agenda import (
     Pending,
     PlannedAction,

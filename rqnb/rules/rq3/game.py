@@ -11,8 +11,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rqnb.engine import slips as gives
-from rqnb.engine.options import Option
-from rqnb.engine.rule import Rule, guard_methods, moment, question
+from rqnb.engine.rule import Option, Rule, guard_methods, moment, question
 from rqnb.model.additions import Extended
 from rqnb.model.agenda import Pending, Stage
 from rqnb.model.blow import LANDING, Blow, Check
@@ -33,7 +32,7 @@ from rqnb.model.terms import (
     term_of,
     total,
 )
-from rqnb.rules.rq3 import bleeding, fumbles, landing, riding, skills, wounds
+from rqnb.rules.rq3 import bleeding, fumbles, riding, skills, stages, wounds
 from rqnb.rules.rq3.action import Action, Deed
 from rqnb.rules.rq3.clock import Axis, Clock
 
@@ -286,8 +285,8 @@ class RuneQuest(Rule):
     @question(gives.LOCATION)
     def hit_location(self, table: Table, blow: Blow) -> str | None:
         """A location, or `None` for a miss."""
-        return blow.aim or landing.roll_location(
-            table, blow.attacker, blow.defender, landing.location_table(self, blow)
+        return blow.aim or stages.roll_location(
+            table, blow.attacker, blow.defender, stages.location_table(self, blow)
         )
 
     @question(gives.TERMS)
@@ -295,7 +294,7 @@ class RuneQuest(Rule):
         self, table: Table, blow: Blow, level: Level, maximum: bool = False
     ) -> list[Term]:
         """Terms of the damage; positive hurts more. `maximum` takes the weapon at its best."""
-        return landing.rolled_damage(table, blow, level, maximum)
+        return stages.rolled_damage(table, blow, level, maximum)
 
     @question(gives.DICE)
     def bonus_dice(self, table: Table, blow: Blow) -> str:

@@ -1,4 +1,4 @@
-"""What the game master can change in a fight."""
+"""What the game master can change in a fight: a function for each key of a `[[gm]]` entry."""
 
 from __future__ import annotations
 
@@ -10,28 +10,18 @@ from rqnb.engine.agenda import cancel, put_first, schedule
 from rqnb.engine.slips import Slip
 from rqnb.model.agenda import GmChange, HazardTick, Pending, Stage
 from rqnb.model.catalogue import catalogue
-from rqnb.model.character import Weapon
+from rqnb.model.character import Character, Weapon
 from rqnb.model.errors import InputError, unknown
 from rqnb.model.intent import as_intent
 from rqnb.model.menu import accept_intent
 from rqnb.model.names import match
+from rqnb.model.roster import free_id
 from rqnb.model.state import Combatant, Effect
 from rqnb.model.terms import Kind, Term
-from rqnb.rules.rq3 import (
-    bleeding,
-    effects,
-    ending,
-    hazards,
-    intents,
-    modifiers,
-    presence,
-    recruiting,
-    wounds,
-)
+from rqnb.rules.rq3 import bleeding, effects, ending, hazards, intents, modifiers, presence, wounds
 from rqnb.rules.rq3.action import weapon_preference
-from rqnb.rules.rq3.figures import most_fatigue
-from rqnb.rules.rq3.groups import members_of
-from rqnb.rules.rq3.recruiting import Refused
+from rqnb.rules.rq3.modifiers import members_of
+from rqnb.rules.rq3.presence import most_fatigue, muster
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
@@ -45,6 +35,27 @@ _ONCE = (*NOBODY_S, "modifier", "clear")
 """For a side or everyone, these are made once, and the others for each in turn."""
 _FOR_THE_ABSENT = ("bring_back", "end", "remove")
 _ABSENT = ("coming", "fled", "removed")
+_FROM_THE_SHEET = [
+    "sheet",
+    "name",
+    "side",
+    "str",
+    "con",
+    "siz",
+    "dex",
+    "pow",
+    "dex_sr",
+    "siz_sr",
+    "damage_bonus",
+    "enc",
+    "max_hit_points",
+    "max_location_hp",
+]
+_SPENT = ("hit_points", "fatigue_points", "magic_points")
+
+
+class Refused(InputError):
+    """A change that does not fit the fight as it now stands."""
 
 
 def interject(table: Table, change: Change) -> None:
@@ -131,6 +142,49 @@ def _require_going(table: Table) -> None:
 def _location(who: Combatant, change: Change) -> str | None:
     place = change.get("location")
     return _matched(f"location on {who.name}", place, who.location_hp) if place else None
+
+
+def join(table: Table, nobody: None, change: Change) -> None:
+    state = table.state
+    ending.reopen(table)
+    for fields in change["join"]:
+        sheet, seat = Character.from_fields(fields), len(state.combatants) + 1
+        id = sheet.id if sheet.id and sheet.id not in state.combatants else None
+        who = muster(table.rules, sheet, id or free_id(seat, state.combatants), seat)
+        state.combatants[who.id] = who
+        state.number_namesakes()
+        modifiers.enlist(state, who)
+        table.record("gm", who, did="join")
+        presence.expect(state, who)
+
+
+def edit(table: Table, who: Combatant, change: Change) -> None:
+    """What he has lost or spent stays lost, and is counted from the new figures."""
+    state, sheet = table.state, Character.from_fields(change["edit"])
+    if sheet.shape != who.body:
+        raise Refused(
+            f"{who.name} cannot change bodies in a fight. Remove this combatant and add another."
+        )
+    old, new = (muster(table.rules, one, who.id, who.seat) for one in (who.sheet, sheet))
+    for name in _SPENT:
+        setattr(who, name, getattr(who, name) + getattr(new, name) - getattr(old, name))
+    for location, points in new.location_hp.items():
+        who.location_hp[location] += points - old.location_hp[location]
+    # A weapon that the change leaves alone keeps its wear, and stays loaded.
+    who.weapons = tuple(who.weapon(one.name) if one in old.weapons else one for one in new.weapons)
+    who.luck = who.luck if sheet.luck == old.sheet.luck else new.luck
+    who.position = who.position if new.position in (None, old.position) else new.position
+    for name in _FROM_THE_SHEET:
+        setattr(who, name, getattr(new, name))
+    modifiers.enlist(state, who, old.side)
+    state.number_namesakes()
+    table.record("gm", who, did="edit")
+    if who.status == "coming":
+        cancel(table, state.pending("enter", who))
+        presence.expect(state, who)
+    else:
+        wounds.settle(table, who)
+        intents.review_actions(table, who)
 
 
 def note(table: Table, who: Combatant | None, change: Change) -> None:
@@ -389,12 +443,29 @@ def stop(table: Table, who: None, change: Change) -> None:
 
 
 CHANGES: dict[str, Callable[[Table, Any, Change], None]] = {
-    make.__name__: make
-    for make in (
-        *(recruiting.join, recruiting.edit, spend_luck, note, play_on, bring_back, intent, ask),
-        *(penalty, first, start, end, damage, heal, bleed, fatigue, knockback, prone, disarm),
-        *(clear, modifier, remove, stop),
-    )
+    "join": join,
+    "edit": edit,
+    "spend_luck": spend_luck,
+    "note": note,
+    "play_on": play_on,
+    "bring_back": bring_back,
+    "intent": intent,
+    "ask": ask,
+    "penalty": penalty,
+    "first": first,
+    "start": start,
+    "end": end,
+    "damage": damage,
+    "heal": heal,
+    "bleed": bleed,
+    "fatigue": fatigue,
+    "knockback": knockback,
+    "prone": prone,
+    "disarm": disarm,
+    "clear": clear,
+    "modifier": modifier,
+    "remove": remove,
+    "stop": stop,
 }
 """Each key that makes a change, in the order in which one entry's keys are applied."""
 ORDER = tuple(CHANGES)[3:]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import schedule
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedLoad, Stage
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon

@@ -1,20 +1,40 @@
 """One blow, in stages. Live play, previews, luck's prospects and exact odds all run these.
 
-Each stage fills in more of the blow, and gives whether it goes on.
+Each stage fills in more of the blow, and returns whether it goes on.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from rqnb.engine.table import TermRoll, reading_of
 from rqnb.model.blow import LANDING, Blow
-from rqnb.model.terms import FAILURE, FUMBLE, SUCCESS, Level, Term, term_of, total
+from rqnb.model.character import Weapon
+from rqnb.model.dice import dice
+from rqnb.model.state import Combatant
+from rqnb.model.terms import (
+    CRITICAL,
+    FAILURE,
+    FUMBLE,
+    SPECIAL,
+    SUCCESS,
+    Chance,
+    Level,
+    Term,
+    term_of,
+    total,
+)
 from rqnb.rules.rq3 import effects
-from rqnb.rules.rq3.contest import roll_attack, roll_defence
+from rqnb.rules.rq3.fumbles import forfeited
+from rqnb.rules.rq3.riding import strikes_from_above
+from rqnb.rules.rq3.skills import check
 from rqnb.rules.rq3.wounds import capped
 
 if TYPE_CHECKING:
+    from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
 
 Stage = Callable[["Table", Blow], bool]
@@ -133,3 +153,125 @@ def tell_rules(table: Table, blow: Blow) -> bool:
     if blow.outcome != "lost":
         table.tell("after_blow", blow)
     return True
+
+
+# Attack against parry or dodge.
+
+
+def attack_chance(table: Table, blow: Blow) -> Chance:
+    rules = table.rules
+    terms = rules.attack_skill_terms(table, blow)
+    return rules.chance(blow.attacker, terms, rules.attack_divisors(table, blow))
+
+
+def defence_chance(table: Table, blow: Blow, weapon: Weapon | None) -> Chance:
+    rules = table.rules
+    terms = rules.defence_skill_terms(table, blow, weapon)
+    return rules.chance(blow.defender, terms, rules.defence_divisors(table, blow, weapon))
+
+
+def roll_attack(table: Table, blow: Blow) -> None:
+    chance, about = attack_chance(table, blow), {"target": blow.defender, "aim": blow.aim}
+    if blow.harmless:
+        about["tries"] = blow.do
+    blow.attack = check(table, blow.attacker, "attack", chance, blow.weapon, about)
+
+
+def roll_defence(table: Table, blow: Blow) -> None:
+    """Once, and only against an attack that has succeeded."""
+    if blow.answered or not blow.attack or blow.attack.level < SUCCESS:
+        return
+    blow.answered = True
+    who = blow.defender
+    for weapon in defences(table, blow):
+        deed = "parry" if weapon else "dodge"
+        # One lost parry covers all that he might parry with.
+        if who.forfeits and ((weapon and who.forfeits.get(deed)) or forfeited(table, who, deed)):
+            continue
+        chance = defence_chance(table, blow, weapon)
+        blow.defence = check(table, who, deed, chance, weapon, {"target": blow.attacker})
+        blow.defence = table.source.ranked(blow.defence, blow.attack)
+        table.clock.defended(blow, weapon)
+        break
+    if who.forfeits:
+        forfeited(table, who, "parry")
+
+
+def defences(table: Table, blow: Blow) -> list[Weapon | None]:
+    """What he can parry with, None being a dodge: his stated choice first, then the best."""
+    rules, who = table.rules, blow.defender
+    intent = who.intent
+    against = intent.defend_against if intent else None
+    if against is not None and blow.attacker.id not in against:
+        return []
+    means: list[Weapon | None] = [
+        weapon
+        for weapon in who.weapons
+        if weapon.parry is not None and not rules.hindrance(who, "parry", weapon)
+    ]
+    if who.sheet.dodge is not None and not rules.hindrance(who, "dodge"):
+        means.append(None)
+    if rules.missile_defence != "any" and blow.weapon.kind == "missile":
+        means = [one for one in means if one and one.kind == rules.missile_defence]
+    stated = intent and intent.defend_with
+    ranked = []
+    for weapon in means:
+        aside, draft = table.weighing(blow)
+        if rules.may_defend(aside, draft, weapon):
+            skill = _undivided_skill(aside, draft, weapon) if len(means) > 1 else 0
+            name, armour_points = (weapon.name, weapon.ap) if weapon else ("dodge", 0)
+            ranked.append(((name != stated, -skill, -armour_points), weapon))
+    return [weapon for _, weapon in sorted(ranked, key=itemgetter(0))]
+
+
+def _undivided_skill(table: Table, blow: Blow, weapon: Weapon | None) -> int:
+    terms = table.rules.defence_skill_terms(table, blow, weapon)
+    return total(table.rules.chance(blow.defender, terms, ()).terms)
+
+
+# Where it lands, and the dice of its damage.
+
+
+def location_table(rules: RuneQuest, blow: Blow) -> tuple[str, ...]:
+    """The location for each face of the D20."""
+    body = blow.defender.body
+    if blow.weapon.kind == "missile":
+        return body.missile
+    # 1D10+10, read from the usual D20 by counting 1-10 as 11-20.
+    return body.melee[10:] * 2 if strikes_from_above(rules, blow) else body.melee
+
+
+def roll_location(table: Table, who: Combatant, target: Combatant, faces: tuple[str, ...]) -> str:
+    location: str = table.roll(who, "location", f"1D{len(faces)}", reading_of(faces), target=target)
+    table.record("location", who, target=target, roll=table.face, location=location)
+    return location
+
+
+def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list[Term]:
+    """The weapon's dice, twice for an impale and at their best for a critical, and bonuses."""
+    who, weapon = blow.attacker, blow.weapon
+    fixed: list[Term] = []
+    rolls: list[TermRoll] = []
+    for label in (weapon.damage, "impale")[: 1 + (weapon.impales and level >= SPECIAL)]:
+        if maximum or level == CRITICAL:
+            fixed.append(Term(f"{label} at most", dice(weapon.damage).highest))
+        else:
+            about = {"weapon": weapon, "second": bool(rolls)}
+            rolls.append(("damage", weapon.damage, partial(term_of, label), about))
+    bonus = table.rules.bonus_dice(table, blow)
+    if bonus != "0":
+        term = _half_bonus if weapon.kind == "missile" else _bonus
+        rolls.append(("bonus", bonus, partial(term, bonus), {}))
+    return (
+        fixed
+        + table.source.roll_terms(table.state, who, rolls)
+        + who.affected("damage", weapon.name)
+    )
+
+
+def _bonus(bonus: str, rolled: int) -> Term:
+    return term_of(f"bonus {bonus}", rolled)
+
+
+def _half_bonus(bonus: str, rolled: int) -> Term:
+    return Term(f"half of {rolled} on bonus {bonus}", int(rolled / 2))

@@ -23,7 +23,7 @@ from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.names import match
 from rqnb.model.state import Combatant, Effect, Out, State, read_traits
 from rqnb.model.terms import SUCCESS, Chance, Level, Term
-from rqnb.rules.rq3 import acting, bleeding, contest, effects, intents, presence, skills
+from rqnb.rules.rq3 import acting, bleeding, effects, intents, presence, skills, stages
 from rqnb.rules.rq3 import wounds as body
 from rqnb.rules.rq3.action import Deed, weapon_preference
 from rqnb.rules.rq3.foresight import Foresight
@@ -235,7 +235,7 @@ class Table(BaseTable):
 
     def roll_defence(self, blow: Blow) -> None:
         """In `after_rolls`: lets him defend now, if the attack has only just become a success."""
-        contest.roll_defence(self, blow)
+        stages.roll_defence(self, blow)
 
     def foresee(
         self, blow: Blow, attack: Check | None = None, defence: Check | None = None

@@ -14,7 +14,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer, accept_intent
 from rqnb.model.prompt import Among, Choice, Choosing, pick_option
 from rqnb.model.state import Combatant, State
-from rqnb.rules.rq3.prospects import Prospect, prospect_of
+from rqnb.rules.rq3.foresight import Prospect, prospect_of
 from rqnb.rules.rq3.table import Table
 
 if TYPE_CHECKING:

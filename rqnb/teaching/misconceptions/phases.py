@@ -3,9 +3,8 @@
 from rqnb.model.agenda import Pending, TurnToMove
 from rqnb.model.ground import towards
 from rqnb.model.state import Combatant, State
-from rqnb.rules.newton.movement import place
+from rqnb.rules.newton.movement import must_overrun, place
 from rqnb.rules.newton.phases import CHARGE, FIRE, MELEE, RETREAT, PhaseRounds, phase_of
-from rqnb.rules.newton.riding import must_overrun
 from rqnb.rules.rq3.clock import Axis
 from rqnb.rules.rq3.riding import pace
 from rqnb.rules.rq3.table import Table

@@ -15,8 +15,7 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
-from rqnb.rules.rq3.groups import groups_among, members_of
-from rqnb.rules.rq3.modifiers import modifiers_on, of_side
+from rqnb.rules.rq3.modifiers import groups_among, members_of, modifiers_on, of_side
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import Buttons, Once, Select, button, checkbox, show, text_box, told
 from rqnb.widgets.base.frame import Act

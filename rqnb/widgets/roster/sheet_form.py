@@ -22,9 +22,9 @@ from rqnb.model.state import Combatant
 from rqnb.model.values import Rows
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.roster_edits import answers_by_side
-from rqnb.play.tactics.named import TACTICS
+from rqnb.play.tactics import TACTICS
 from rqnb.rosters import own_damage, own_sr
-from rqnb.rules.rq3.figures import muster
+from rqnb.rules.rq3.presence import muster
 from rqnb.widgets.base.controls import Select, button, checkbox, html, row, show, told
 from rqnb.widgets.base.frame import Act
 from rqnb.widgets.base.layout import Fold, line

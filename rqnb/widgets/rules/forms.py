@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as W
 from IPython.core.getipython import get_ipython
 
-from rqnb.engine.options import Option
+from rqnb.engine.rule import Option
 from rqnb.model.errors import at, listed
 from rqnb.play.text.options import GROUPS, option_words, value_words
 from rqnb.rules.rq3.game import HouseRule

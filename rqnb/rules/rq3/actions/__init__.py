@@ -1,10 +1,9 @@
 """The base game's actions. Each is of the kind that a house rule can add."""
 
 from rqnb.rules.rq3.action import Action
-from rqnb.rules.rq3.actions.attack import Attack
+from rqnb.rules.rq3.actions.attack import Attack, Shoot
 from rqnb.rules.rq3.actions.cast import Cast
 from rqnb.rules.rq3.actions.first_aid import FirstAid
-from rqnb.rules.rq3.actions.shoot import Shoot
 from rqnb.rules.rq3.actions.withdraw import Flee, Leave, Rejoin, Wait
 
 PRINTED_ACTIONS: tuple[type[Action], ...] = (

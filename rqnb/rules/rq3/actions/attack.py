@@ -1,4 +1,4 @@
-"""A blow with a melee weapon."""
+"""A blow with a melee weapon, and a shot or a throw. Each clock sees to the loading."""
 
 from __future__ import annotations
 
@@ -44,3 +44,25 @@ class Attack(Action):
     def verb(cls, targets: str, intent: Intent) -> str:
         text = "split an attack between" if len(intent.targets) > 1 and intent.weapon else "attack"
         return f"{text} {targets}{cls._means(intent)}"
+
+
+class Shoot(Action):
+    timing = "shot"
+    step = "fire"
+    aims = True
+    urgency = 40
+
+    def wanted(self, turn: Turn) -> bool:
+        """At range, or with nothing but his feet to fight with."""
+        if not turn.first(self.do):
+            return False
+        blow = turn.first("attack")
+        return not blow or blow.using == "kick" or not turn.engaged
+
+    @classmethod
+    def noun(cls, target: str, using: str | None, aim: str | None) -> str:
+        return f"shot at {target}" + (f"'s {aim}" if aim else "")
+
+    @classmethod
+    def verb(cls, targets: str, intent: Intent) -> str:
+        return f"shoot at {targets}{cls._means(intent)}"

@@ -12,7 +12,7 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import SUCCESS, Level, Term
 from rqnb.rules.rq3 import ending
 from rqnb.rules.rq3.action import Action, Deed, weapon_preference
-from rqnb.rules.rq3.landing import roll_location
+from rqnb.rules.rq3.stages import roll_location
 from rqnb.rules.rq3.wounds import BEYOND_HELP, worst_wound
 
 if TYPE_CHECKING:

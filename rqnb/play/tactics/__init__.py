@@ -1,1 +1,0 @@
-"""Making a combatant's decisions when nobody else does."""
