@@ -1,9 +1,14 @@
-"""The cost of a click: `python tests/benchmarks/clicks.py [COMBATANTS...]`. It needs Chromium.
+"""The cost of a click, under a house rule. Each figure is a ratio within this one run.
 
-Each figure is a ratio of two things measured in turn within this one run.
+`python tests/benchmarks/clicks.py [COMBATANTS...]` times it in JupyterLab, and needs Chromium.
+With `--kernel` first, it takes only the kernel's processor time, which a busy machine spoils less.
 """
 
+import asyncio
 import gc
+import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -20,12 +25,10 @@ from matplotlib.figure import Figure
 from releases import LAST_RELEASE, ROOT, checkout_of
 
 import rqnb
-from rqnb.charts.key import FILLS
-from rqnb.charts.timeline.rows import rows_of
-from rqnb.charts.timeline.strike_ranks import pieces_of
-from rqnb.play.fight import node_of
 
 CLICKS = 41
+TURNS = 3
+SYSTEMS = ("roundless", "classic", "phases")
 LABEL = "To next decision"  # Every such click changes the picture.
 
 # Resolves once the picture has changed and the browser has painted a frame with it.
@@ -51,7 +54,8 @@ def endless(size, until, rules="roundless"):
         one["weapons"] = [*one["weapons"], shield()]
         if rules == "phases":
             one["position"] = [n % 2 * 12, n // 2 * 2]
-    fight = rqnb.Fight({"combatant": cast}, rules=rules, seed=1, options={"fumble_table": False})
+    scenario = {"combatant": cast, "house_rules": ["riposte"], "options": {"fumble_table": False}}
+    fight = rqnb.Fight(scenario, rules=rules, seed=1)
     fight.run(until=until)
     return fight
 
@@ -59,6 +63,12 @@ def endless(size, until, rules="roundless"):
 def usual_way(fight):
     """The same rows and bars: a new figure, a `barh` for each stretch, `plt.show` in an Output."""
     import matplotlib.pyplot as plt
+
+    # Not at the top, since this file is also run with the last release, which lacks them.
+    from rqnb.charts.key import FILLS
+    from rqnb.charts.timeline.rows import rows_of
+    from rqnb.charts.timeline.strike_ranks import pieces_of
+    from rqnb.play.fight import node_of
 
     output, button = W.Output(), W.Button(description=LABEL)
 
@@ -86,7 +96,7 @@ def usual_way(fight):
 
 
 def importing_from(checkout):
-    folders = [str(checkout / one) for one in ("", "tests", "tests/benchmarks")]
+    folders = [str(checkout), str(ROOT / "tests/benchmarks")]
     return f"import sys; sys.path[:0] = {folders!r}; import clicks as bench"
 
 
@@ -134,6 +144,43 @@ def with_the_forecast(lab, size):
     lab.close(page)
 
 
+def button_in(widget, label):
+    if isinstance(widget, W.Button) and widget.description == label:
+        return widget
+    found = (button_in(child, label) for child in getattr(widget, "children", ()))
+    return next(filter(None, found), None)
+
+
+async def processor_times(size, rules):
+    """The median milliseconds of each kind of click. It has an event loop, as a kernel does."""
+    fight = endless(size, 4 if rules == "phases" else 40, rules)
+    fight._repr_mimebundle_()
+    times = {}
+    for label in (LABEL, "Undo", "Next"):
+        button, found = button_in(fight._widget, label), []
+        for _ in range(CLICKS):
+            start = time.process_time()
+            button.click()
+            found.append(1000 * (time.process_time() - start))
+        times[label] = median(found)
+    return times
+
+
+def in_kernel(size, earlier):
+    def times_in(checkout):
+        command = [sys.executable, __file__, "--time", str(size)]
+        environment = os.environ | {"PYTHONPATH": str(checkout)}
+        return json.loads(subprocess.check_output(command, env=environment))
+
+    turns = [(times_in(earlier), times_in(ROOT)) for _ in range(TURNS)]
+    for rules in SYSTEMS:
+        figures = []
+        for label in turns[0][0][rules]:
+            then, now = (min(turn[side][rules][label] for turn in turns) for side in (0, 1))
+            figures.append(f"{label} {now:.1f} ms, ratio {now / then:.2f}")
+        print(f"{size} combatants, {rules}, to {LAST_RELEASE} (target 1): {'; '.join(figures)}")
+
+
 def leaks():
     def census():
         gc.collect()
@@ -141,25 +188,37 @@ def leaks():
 
     fight = endless(4, 40)
     fight._repr_mimebundle_()
-    counts = []
+    button, counts = button_in(fight._widget, "Next"), []
     for clicks in (50, 1000):
         start = time.perf_counter()
         for _ in range(clicks):
-            fight._widget.toolbar.playing[0].click()
+            button.click()
         counts.append(census())
     each = (time.perf_counter() - start) * 1000 / clicks
     print(f"widgets and figures before and after 1,000 clicks: {counts}; {each:.0f} ms each")
 
 
-if __name__ == "__main__":
+def main(sizes):
     with (
         tempfile.TemporaryDirectory() as home,
         lab_driver.chromium() as browser,
         lab_driver.lab(Path(home), browser) as lab,
         checkout_of(LAST_RELEASE) as earlier,
     ):
-        for size in map(int, sys.argv[1:] or (2, 4, 12)):
+        for size in sizes:
             in_browser(lab, size, earlier)
             with_the_forecast(lab, size)
-    if not sys.argv[1:]:
-        leaks()
+
+
+if __name__ == "__main__":
+    asked = [int(word) for word in sys.argv[1:] if word.isdecimal()]
+    if "--time" in sys.argv:
+        print(json.dumps({one: asyncio.run(processor_times(asked[0], one)) for one in SYSTEMS}))
+    elif "--kernel" in sys.argv:
+        with checkout_of(LAST_RELEASE) as earlier:
+            for size in asked or (2, 4, 12):
+                in_kernel(size, earlier)
+    else:
+        main(asked or (2, 4, 12))
+        if not asked:
+            leaks()

@@ -1,4 +1,7 @@
-"""Odds and simulation: `python tests/benchmarks/lab.py`. Each figure is a ratio within this run."""
+"""Odds and simulation under a house rule: `python tests/benchmarks/lab.py [NAME...]`.
+
+Each figure is a ratio within this run.
+"""
 
 import sys
 import time
@@ -14,11 +17,14 @@ import rqnb
 from rqnb.studies import batches
 from rqnb.studies.setups import Setup
 
+RULED = {"house_rules": ["riposte"]}
+RUN = {"seed": 1, "progress": False, **RULED}
 
-def timed(work):
-    start = time.perf_counter()
+
+def timed(work, clock=time.process_time):
+    start = clock()
     result = work()
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
 def in_turn(times, *works):
@@ -28,34 +34,39 @@ def in_turn(times, *works):
 
 
 def duels(fights=1500):
-    setup = Setup.of(inlined_duel.SCENARIO, None, None, None)
-    start = batches.opening(setup)
-
-    def engine():
+    def engine(scenario):
+        setup = Setup.of(scenario, None, None, None)
+        start = batches.opening(setup)
         endings = (next(reversed(batches.play(setup, start, 1, n))) for n in range(fights))
         return [side or None for _, side in endings]
 
-    (ours, winners), (by_hand, expected) = in_turn(
-        7, engine, lambda: [inlined_duel.duel(1, n) for n in range(fights)]
+    (ours, _), (by_hand, expected) = in_turn(
+        7,
+        lambda: engine(inlined_duel.SCENARIO | RULED),
+        lambda: [inlined_duel.duel(1, n) for n in range(fights)],
     )
+    # The inlined duel has no riposte, so its winners are checked without the rule.
+    winners = engine(inlined_duel.SCENARIO)
     assert winners == expected, sum(a != b for a, b in zip(winners, expected, strict=True))
     print(
         f"duels a second: engine {fights / ours:.0f}, inlined {fights / by_hand:.0f}, "
-        f"ratio {by_hand / ours:.2f} (target 0.25)"
+        f"ratio {by_hand / ours:.2f}"
     )
 
 
 def workers(fights=36_000):
     def run(jobs):
-        return rqnb.simulate(inlined_duel.SCENARIO, fights, seed=1, jobs=jobs, progress=False).wins
+        return rqnb.simulate(inlined_duel.SCENARIO, fights, jobs=jobs, **RUN).wins
 
-    (one, wins), (two, same) = (timed(lambda jobs=jobs: run(jobs)) for jobs in (1, 2))
+    # The workers' processor time is not this process's, so this one goes by the wall clock.
+    one, wins = timed(lambda: run(1), time.perf_counter)
+    two, same = timed(lambda: run(2), time.perf_counter)
     assert wins == same
     print(f"two workers against one, {fights:,} duels: {one / two:.2f} times (target 1.6)")
 
 
 def exchange():
-    fight = rqnb.Fight(icepool_exchange.SCENARIO)
+    fight = rqnb.Fight(icepool_exchange.SCENARIO, **RULED)
     fight.run_to("attack")
     (ours, found), (theirs, expected) = in_turn(
         100, lambda: rqnb.odds(fight), icepool_exchange.location_and_damage
@@ -63,12 +74,12 @@ def exchange():
     assert [found.location, found.damage] == expected
     print(
         f"one exchange: {ours * 1000:.1f} ms, icepool {theirs * 1000:.1f} ms, "
-        f"ratio {ours / theirs:.2f} (target 1.5)"
+        f"ratio {ours / theirs:.2f}"
     )
 
 
 def pairing(fights=12_000):
-    paired = rqnb.compare("duel", {"bleed_every": 10}, fights, seed=1, progress=False).records[0]
+    paired = rqnb.compare("duel", {"bleed_every": 10}, fights, **RUN).records[0]
     variance = ((paired["high"] - paired["low"]) / 2 / 1.96) ** 2 * fights
     apart = sum(paired[side] * (1 - paired[side]) for side in ("base", "changed"))
     print(f"fights needed, paired against independent: 1/{apart / variance:.0f} (target 1/50)")
@@ -78,7 +89,7 @@ def memory():
     peaks = []
     for fights in (400, 400, 4000):
         tracemalloc.start()
-        rqnb.simulate("duel", fights, seed=1, jobs=1)
+        rqnb.simulate("duel", fights, jobs=1, **RUN)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     print(f"peak memory: {peaks[1] / 1e3:.0f} kB for 400 fights, {peaks[2] / 1e3:.0f} kB for 4,000")
