@@ -8,7 +8,7 @@ from rqnb.model.bodies import Plan
 from rqnb.model.errors import InputError
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import CRITICAL, FAILURE, SPECIAL, SUCCESS, Chance, Term, signed, working
-from rqnb.rules.rq3 import contest, stages
+from rqnb.rules.rq3 import stages
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring.topic import (
     D100,
@@ -76,7 +76,7 @@ def _skill_knobs(rules: Rules) -> list[Knob]:
 def _roll(rules: Rules, settings: Settings) -> Roll:
     practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
     aim = "head" if settings.get("blow") == "aimed" else None
-    chance = contest.attack_chance(practice.table, practice.blow(aim, settings["split"]))
+    chance = stages.attack_chance(practice.table, practice.blow(aim, settings["split"]))
     roll = settings["roll"]
     bands = bands_of(D100, lambda face: rules.success_level(face, chance.value))
     return Roll(chance, bands, roll, str(rules.success_level(roll, chance.value)))
@@ -122,7 +122,7 @@ def _aim(rules: Rules, settings: Settings) -> Aim:
 
     def lands(attack: int, chart: int) -> str | None:
         practice.faces, practice.dice.thrown = {"attack": attack, "chart": chart}, []
-        contest.roll_attack(practice.table, blow := practice.blow(called))
+        stages.roll_attack(practice.table, blow := practice.blow(called))
         hits = blow.attack and blow.attack.level >= SUCCESS
         return rules.hit_location(practice.table, blow) if hits else None
 
@@ -135,7 +135,7 @@ def _aim(rules: Rules, settings: Settings) -> Aim:
     attack = bands_of(D100, fate)
     stray = next((band.low for band in attack if band.means == STRAYS), None)
     chart = bands_of(D100, lambda face: lands(stray, face) or MISSES) if stray else []
-    chance = contest.attack_chance(practice.table, practice.blow(called))
+    chance = stages.attack_chance(practice.table, practice.blow(called))
     return Aim(called, chance, attack, chart, practice.foe.body.plan)
 
 

@@ -8,7 +8,7 @@ from rqnb.model.errors import listed
 from rqnb.model.intent import Intent
 from rqnb.model.terms import Term, total, working
 from rqnb.play.fight import Fight
-from rqnb.rules.newton import movement, riding
+from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import PhaseRounds
 from rqnb.rules.rq3.riding import pace
 from rqnb.rules.systems import Rules
@@ -294,8 +294,8 @@ def _charge(rules: Rules, settings: Settings) -> Charge:
     way = movement.route(rules, practice.state, who, charge, rings["full move"])
     if way.metres:
         movement.follow(practice.table, rules, who, "charge", way)
-    if riding.must_overrun(rules, who):
-        overrun_to = way.end[0] + riding.overrun(practice.table, rules, who)
+    if movement.must_overrun(rules, who):
+        overrun_to = way.end[0] + movement.overrun(practice.table, rules, who)
     speed, rate, meets = pace(rules, who), rules.move_rate(who), bool(way.met)
     return Charge(speed, rate, rings, start, way.end[0], meets, way.takes_action, overrun_to)
 
