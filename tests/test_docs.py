@@ -106,12 +106,12 @@ Methods of a house rule. Each takes `self` first, and `super()` gives the usual 
 a list of `Term(label, value)`. A `Level` is `FUMBLE`, `FAILURE`, `SUCCESS`, `SPECIAL` or
 `CRITICAL`.
 
-| method | gives | systems |
+| method | does | systems |
 |---|---|---|
 {rows_of(map(declared, QUESTIONS), systems_with)}
 ## Moments
 
-Methods of a house rule, in every system. Each takes `self` first, gives nothing, and needs no
+Methods of a house rule, in every system. Each takes `self` first, returns nothing, and needs no
 `super()`.
 
 | method | when |
@@ -119,7 +119,7 @@ Methods of a house rule, in every system. Each takes `self` first, gives nothing
 {rows_of(MOMENTS.values())}
 ## Verbs
 
-Methods of the `table`, in every system. They give nothing unless it is said.
+Methods of the `table`, in every system. They return nothing unless it is said.
 
 | method | does |
 |---|---|

@@ -43,7 +43,7 @@ def cancel(table: BaseTable, items: Sequence[Pending]) -> None:
 
 
 def first_in_line(state: State, order: Order) -> list[Pending]:
-    """The next entry of two or more, or several if `order` cannot part them."""
+    """Return the entry that `order` puts first of those due together, or all that tie for it."""
     agenda = state.agenda
     first = agenda[0]
     place = first[:3]

@@ -36,6 +36,7 @@ class Option(Generic[T]):
 
     @property
     def allowed(self) -> str:
+        """The values that it takes, in words."""
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, int):
@@ -43,7 +44,7 @@ class Option(Generic[T]):
         return listed(self.among, "or") if self.among else "dice"
 
     def accept(self, given: object) -> T:
-        """The value that `given` stands for, which may be text from a command line."""
+        """Return the value that `given` stands for. It may be text from a command line."""
         value: Any
         if isinstance(self.default, bool):
             value = _SWITCH.get(plain(given))
@@ -116,7 +117,7 @@ def listeners_in(rules: type) -> dict[str, list[Callable[..., None]]]:
 
 
 class Rule:
-    """It holds its options and nothing else, so that undo and saves cannot miss anything."""
+    """The base of rule sets and house rules. It holds only options, so undo can miss nothing."""
 
     # The kit's own bookkeeping has names that no helper in a house rule would have.
     __slots__ = ("__dict__", "__in_force__")
@@ -198,7 +199,7 @@ def _guard(cls: type, name: str, value: object) -> None:
 
 
 def check_arguments(place: str, theirs: Callable[..., Any], ours: Callable[..., Any]) -> None:
-    """Too few, too many or out of order, they would fail only in mid-fight."""
+    """Refuse an override whose arguments do not match, before it can fail in mid-fight."""
     wanted = signature(ours).parameters
     needed = [name for name, one in wanted.items() if one.default is one.empty]
     try:
@@ -210,7 +211,7 @@ def check_arguments(place: str, theirs: Callable[..., Any], ours: Callable[..., 
 
 
 def refuse_near_miss(place: str, name: str, real: Iterable[str]) -> None:
-    """A misspelt override would otherwise be ignored without a word."""
+    """Refuse a name that is nearly a real one, since a misspelt override is never called."""
     if near := get_close_matches(name, real, n=1, cutoff=0.86):
         raise InputError(
             f"{place} overrides nothing. Did you mean {near[0]!r}? "

@@ -26,10 +26,12 @@ class Gives(NamedTuple):
 
 
 class Wrong(Exception):
-    """Not what was expected. Its text, if any, says more."""
+    """A result is not of the kind expected. The text, if any, says more."""
 
 
 def such_that(words: str, fits: Callable[[Any], bool], may_be_none: bool = False) -> Gives:
+    """Describe a result that passes the test `fits`."""
+
     def accept(result: Any, given: object) -> Any:
         if not fits(result):
             raise Wrong
@@ -39,12 +41,14 @@ def such_that(words: str, fits: Callable[[Any], bool], may_be_none: bool = False
 
 
 def one_of(words: Iterable[str], may_be_none: bool = False) -> Gives:
+    """Describe a result that is one of these words."""
     known = tuple(words)
     choices = listed([*map(repr, known), *["None"] * may_be_none], "or")
     return such_that(choices, lambda result: result in known, may_be_none)
 
 
 def as_terms(result: Any, given: object = ()) -> Any:
+    """Return a list of terms made from any pairs of a label and a number, or raise Wrong."""
     if isinstance(result, (Term, str)) or not isinstance(result, (list, Iterable)):
         raise Wrong
     terms = list(result)
@@ -77,10 +81,12 @@ def _as_argument(gives: Gives, given: Any) -> list[Term]:
 
 
 def checked_terms(given: Any) -> list[Term]:
+    """Return the terms that a rule has passed as an argument, or say what is wrong with them."""
     return _as_argument(TERMS, given)
 
 
 def checked_divisors(given: Any) -> list[Term]:
+    """Return the divisors that a rule has passed as an argument, or say what is wrong."""
     return _as_argument(DIVISORS, given)
 
 
@@ -132,7 +138,7 @@ NOTHING = Gives("nothing", _anything, may_be_none=True)
 
 
 def guarded(place: str, method: Callable[..., Any], gives: Gives) -> Callable[..., Any]:
-    """The user's method, with its result checked and any refusal traced to `place`."""
+    """Wrap a user's method, so that its result is checked and any error is traced to `place`."""
 
     _, accept, may_be_none = gives
 

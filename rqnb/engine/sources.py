@@ -20,6 +20,8 @@ MOST_FACES = 400
 
 
 class TooLarge(TracedError):
+    """There are too many cases to work through in a few seconds."""
+
     def __init__(self, *unpickled: object) -> None:
         super().__init__(
             "this question has too many cases for exact odds: too many dice, or choices made at "
@@ -28,7 +30,7 @@ class TooLarge(TracedError):
 
 
 def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
-    """Each thing that a rule can learn from these dice."""
+    """Return each thing that `read` can make of these dice, with its number of ways."""
     if dice.highest - dice.lowest > MOST_FACES:
         raise TooLarge
     if isinstance(read, Reading):
@@ -49,9 +51,9 @@ class Forks:
         self.budget = budget
 
     def every_case(self, run: Callable[[], T]) -> Iterator[tuple[T, int, int]]:
-        """What `run` gives in each case, and its chance as so many ways out of so many.
+        """Yield what `run` gives in each case, and its chance as so many ways out of so many.
 
-        Whole numbers, since fractions would take most of the time.
+        Those are whole numbers, since fractions would take most of the time.
         """
         self._untried: list[tuple[tuple[Any, ...], int, int]] = [((), 1, 1)]
         while self._untried:
@@ -64,7 +66,10 @@ class Forks:
             yield result, self._ways, self._out_of
 
     def branch(self, cases: Callable[[], Cases]) -> Any:
-        """What happens at this fork on the present path. At a new fork it notes the other ways."""
+        """Return what happens at this fork on the present path.
+
+        At a new fork it notes the other ways.
+        """
         path = self._path
         if self._depth == len(path):
             (value, ways), *others = found = cases()

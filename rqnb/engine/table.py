@@ -39,6 +39,7 @@ reading_of = cache(Reading)
 
 
 def someone(who: object) -> Combatant:
+    """Return `who`, or raise an error if a rule has passed something that is no combatant."""
     if not isinstance(who, Combatant):
         raise InputError(f"{quoted(who)} is not a combatant, such as blow.attacker.")
     return who
@@ -49,7 +50,7 @@ Witness = Callable[[str, Combatant | None, dict[str, Any]], None]
 
 
 def nobody(kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
-    """Be the witness at a table where nothing is written down."""
+    """Ignore an event. It is the witness at a table that keeps no log."""
 
 
 class Source(ABC):
@@ -151,7 +152,7 @@ class BaseTable:
         read: Callable[[int], Any] | None = None,
         **about: Any,
     ) -> Any:
-        """Gives the total of `dice`, or `read(total)`, which lets exact odds group alike totals.
+        """Return the total of `dice`, or `read(total)`, which lets exact odds group alike totals.
 
         `text=` words the question.
         """
@@ -174,7 +175,7 @@ class BaseTable:
         helps: Callable[[Any], bool] | None = None,
         **about: Any,
     ) -> Any:
-        """Gives one of `options`, which are JSON values. `explain(option)` words each.
+        """Return one of `options`, which are JSON values. `explain(option)` words each.
 
         Tactics take the first, or the first that is safe if `risk(option)` gives the chance that it
         fells him. A player is not stopped for a choice in which none `helps(option)`.
@@ -187,5 +188,5 @@ class BaseTable:
         return self.source.decide(self.state, someone(owner), purpose, among, about)
 
     def record(self, kind: str, actor: Combatant | None, **fields: Any) -> None:
-        """Puts an event in the log. `text=` words it."""
+        """Put an event in the log. `text=` words it."""
         self.witness(kind, actor, fields)

@@ -33,6 +33,7 @@ class Check(NamedTuple):
 
     @property
     def roll(self) -> int:
+        """What the D100 showed."""
         low, high = self.faces
         if low != high:
             raise self._unseen()
@@ -43,7 +44,10 @@ class Check(NamedTuple):
         return Unseen(self.purpose, range(1, min(100, max(self.faces[1], self.skill))))
 
     def compared_to(self, other: "Check") -> int:
-        """1, 0 or -1, as its roll is the higher, equal or lower. It is quicker than `roll`."""
+        """Return 1, 0 or -1 as its D100 is the higher, equal or lower.
+
+        It is quicker than `roll`.
+        """
         (low, high), (least, most), rival = self.faces, other.faces, self.rival
         if rival and rival._throw == other._throw:
             return self.lead
@@ -58,13 +62,17 @@ class Check(NamedTuple):
         return self.purpose, self.faces, self.skill, self.rerolls
 
     def within(self, most: float) -> bool:
-        """Whether the roll was `most` or less. Exact odds are quicker with this than `roll`."""
+        """Return whether the D100 showed `most` or less.
+
+        It is quicker than `roll` in exact odds.
+        """
         low, high = self.faces
         if low <= most < high:
             raise Unseen(self.purpose, [int(most)])
         return high <= most
 
     def raised_to(self, level: int) -> "Check":
+        """Return this roll with its level raised, as luck raises it."""
         return Check._make((self.purpose, Level(level), *self[2:6], True, *self[7:]))
 
 
@@ -130,7 +138,7 @@ class Blow:
         return max(0, int(total(self.harm))) if self.wounds and self.harm is not None else 0
 
     def but(self, **changes: Any) -> "Blow":
-        """A copy with some things different."""
+        """Return a copy with these fields changed."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__ | changes
         return twin

@@ -20,11 +20,12 @@ Plan = tuple[tuple[str, str], ...]
 
 
 def words_in(name: str) -> list[str]:
+    """Return the words of a name, in lower case."""
     return re.findall(r"[^\W_]+", name.casefold())
 
 
 def side_of(name: str) -> str:
-    """`right`, `left`, or "" for a location whose name does not say."""
+    """Return `right` or `left` as a location's name says, or "" if it does not."""
     words = words_in(name)
     return next((side for side in ("right", "left") if side in words or side[0] in words), "")
 
@@ -63,6 +64,7 @@ class Body:
 
 
 def body_of(given: object) -> Body:
+    """Make a body from its rows, as the catalogue or a sheet gives them."""
     rows = read_rows(given)
     melee, missile = (_faces(rows, column) for column in ("melee", "missile"))
     locations = {
@@ -82,7 +84,7 @@ def body_of(given: object) -> Body:
 
 
 def read_rows(given: object) -> Rows:
-    """A body's rows as the data file spells them, once each face of the D20 has one location."""
+    """Check a body's rows, and return them as the data file spells them."""
     told = table_of(given)
     if not 1 <= len(told) <= len(FACES):
         raise InputError(f"a body has 1 to {len(FACES)} locations, not {len(told):,}.")

@@ -32,7 +32,7 @@ Key = tuple[int, int, str, int]
 
 @lru_cache(maxsize=65_536)
 def key_number(key: Key) -> int:
-    """A number for a key that is the same in every process, as `hash` is not."""
+    """Hash a key to a number that is the same in every process, as `hash` is not."""
     seat, action, purpose, repeat = key
     return mix(mix(mix(seat << 32 | zlib.crc32(purpose.encode())) ^ action) ^ repeat)
 
@@ -54,10 +54,14 @@ class Dice:
 
     @property
     def middle(self) -> int:
+        """The total halfway between the lowest and the highest, rounded up."""
         return (self.lowest + self.highest + 1) // 2
 
     def roll(self, number: int) -> int:
-        """The total that `number` stands for. The same number always gives the same total."""
+        """Return the total that `number` stands for.
+
+        The same number always gives the same total.
+        """
         total = self.constant
         if sides := self.lone_die:
             return total + (mix(number) * sides >> 64) + 1
@@ -84,7 +88,7 @@ class Dice:
         return dict(sorted(ways.items()))
 
     def accept(self, typed: object) -> int:
-        """The total that someone read off real dice, if these dice can show it."""
+        """Read a total that was thrown on real dice, and refuse one that these cannot show."""
         hundred = self.highest == 100 and str(typed).strip() == "00"
         total = 100 if hundred else whole_number(typed)
         if not self.lowest <= total <= self.highest:
@@ -96,7 +100,7 @@ class Dice:
 
 
 def whole_number(typed: object) -> int:
-    """An integer, from a number or from text such as " 07", "+3" or "75%"."""
+    """Read an integer from a number, or from text such as " 07", "+3" or "75%"."""
     if isinstance(typed, float) and typed.is_integer():
         typed = int(typed)
     found = re.fullmatch(r"([+-]?) *+(\d{1,18}) *+%?", str(typed).translate(_SIGNS).strip())
@@ -150,5 +154,5 @@ def _number(digits: str, text: str) -> int:
 
 @lru_cache(maxsize=256)
 def die_name(text: str) -> str:
-    """What players call the dice: "D3" for 1D3."""
+    """Return what players call the dice: "D3" for 1D3."""
     return re.sub(r"^1(?=D)", "", dice(text).text)

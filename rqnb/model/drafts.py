@@ -52,9 +52,11 @@ class StandIn:
         return whole
 
     def copy(self) -> Any:
+        """Return a copy that has all its fields."""
         return self._filled().copy()
 
     def holding(self, combatants: dict[str, Combatant], agenda: list[Pending]) -> Any:
+        """Return a full copy of a state, with these in place of its own."""
         return self._filled().holding(combatants, agenda)
 
 

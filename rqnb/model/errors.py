@@ -14,18 +14,19 @@ class TracedError(InputError):
 
 
 def quoted(value: object) -> str:
-    """A user's value for a message, cut short so that a huge one cannot drown it."""
+    """Quote a user's value for a message, cut short so that a huge one cannot drown it."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
 def listed(words: Iterable[object], last: str = "and") -> str:
+    """Join words as in "a, b and c". With no words, return "none"."""
     *most, final = [str(word) for word in words] or ["none"]
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not in `known`, with the nearest one that is."""
+    """Return the error for a name that is not in `known`, with the nearest one that is."""
     names = {name.casefold(): name for name in known}
     near = get_close_matches(str(given)[:100].casefold(), names, n=1, cutoff=0.6)
     if near:

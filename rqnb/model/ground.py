@@ -13,7 +13,7 @@ SLACK = 1e-6
 
 
 def towards(start: Point, goal: Point, metres: float) -> Point:
-    """The point so far along the line from `start` through `goal`; negative is away from it."""
+    """Return the point so many metres from `start` towards `goal`, or if negative away from it."""
     length = dist(start, goal)
     if not length:
         return start[0] + metres, start[1]
@@ -22,7 +22,7 @@ def towards(start: Point, goal: Point, metres: float) -> Point:
 
 
 def first_contact(start: Point, end: Point, other: Point, within: float = REACH) -> float | None:
-    """How many metres along the way from `start` to `end` it first comes `within` of `other`."""
+    """Return the metres from `start` towards `end` at which it first comes `within` of `other`."""
     length = dist(start, end)
     if not length:
         return None
@@ -36,4 +36,5 @@ def first_contact(start: Point, end: Point, other: Point, within: float = REACH)
 
 
 def middle(points: Sequence[Point]) -> Point:
+    """Return the mean of these points."""
     return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)

@@ -39,7 +39,7 @@ class Intent:
         return f"Intent({', '.join(f'{k}={v!r}' for k, v in self.stated().items())})"
 
     def stated(self) -> dict[str, Any]:
-        """The fields that say something, as JSON values."""
+        """Return the fields that say something, as JSON values."""
         return {
             item.name: list(value) if isinstance(value, tuple) else value
             for item in fields(self)
@@ -48,7 +48,7 @@ class Intent:
 
 
 def as_intent(given: object) -> Intent:
-    """An Intent from a scenario's table, a dict, a bare word such as "flee", or an Intent."""
+    """Read an intent from a scenario's table, a dict, a bare word such as "flee", or an Intent."""
     if isinstance(given, Intent):
         if _is_well_formed(given):
             return given
@@ -97,7 +97,7 @@ def _is_well_formed(intent: Intent) -> bool:
 
 
 def _defence(given: object) -> dict[str, Any]:
-    """`defend` names what with, whom against, or both."""
+    """Read `defend`, which names what with, whom against, or both."""
     if not isinstance(given, Mapping):
         given = {"with" if isinstance(given, str) else "against": given}
     assert isinstance(given, Mapping)
@@ -110,7 +110,7 @@ def _several(given: object) -> tuple[str, ...]:
 
 
 def as_point(given: object) -> tuple[float, float]:
-    """From a pair of numbers, or text such as "12, -3"."""
+    """Read a point from a pair of numbers, or from text such as "12, -3"."""
     pair = re.split(r"[\s,;]+", given.strip("()[] ")) if isinstance(given, str) else given
     if not isinstance(pair, list | tuple) or len(pair) != 2:
         raise InputError(f"{quoted(given)} is not a point. Give two numbers, such as 12, -3.")

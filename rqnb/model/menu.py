@@ -28,9 +28,11 @@ class Offer(NamedTuple):
 class Offering(Protocol):
     """A menu that may not have been drawn up yet. Tactics seldom need more than a line of it."""
 
-    def of(self, do: str) -> Sequence[Offer]: ...
+    def of(self, do: str) -> Sequence[Offer]:
+        """Return the offers for one action."""
 
-    def whole(self) -> "Menu": ...
+    def whole(self) -> "Menu":
+        """Return the menu with every action's offers."""
 
 
 class Menu(NamedTuple):
@@ -40,12 +42,15 @@ class Menu(NamedTuple):
     defences: tuple[str, ...]
 
     def of(self, do: str) -> list[Offer]:
+        """Return the offers for one action."""
         return [one for one in self.offers if one.do == do]
 
     def whole(self) -> "Menu":
+        """Return itself, since it is drawn up already."""
         return self
 
     def legal(self, do: str | None = None) -> list[Offer]:
+        """Return the offers that are possible now, for one action or for all."""
         return [one for one in self.offers if not one.why_not and do in (None, one.do)]
 
     def offer_for(self, intent: Intent) -> Offer:

@@ -8,13 +8,13 @@ from rqnb.model.errors import unknown
 
 
 def plain(word: object) -> str:
-    """Case, spacing, hyphens, a full stop and American spelling do not make a different word."""
+    """Reduce a word for matching: without case, spaces, hyphens, a full stop or US spelling."""
     text = normalize("NFKC", str(word)).casefold()
     return re.sub(r"[\s_-]+", "", text).removesuffix(".").replace("armor", "armour")
 
 
 def match(what: str, given: object, known: Iterable[str]) -> str:
-    """The entry of `known` that `given` means, or an error suggesting the nearest."""
+    """Return the entry of `known` that `given` means, or an error suggesting the nearest."""
     known = list(known)
     if given in known:
         return str(given)
@@ -26,5 +26,5 @@ def match(what: str, given: object, known: Iterable[str]) -> str:
 
 
 def opening(text: str) -> str:
-    """A name such as "the bandit" at the start of a sentence. Other names stay as typed."""
+    """Capitalise a name such as "the bandit" to start a sentence. Others stay as typed."""
     return "The" + text[3:] if text.startswith("the ") else text

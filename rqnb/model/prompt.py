@@ -59,6 +59,7 @@ class Choosing:
         return not any(self.helps(one) for one in self.options)
 
     def choices(self) -> tuple[Choice, ...]:
+        """Word and weigh every option."""
         found: list[Choice] = []
         for one, risk in self.risks():
             safer = bool(found) and risk < found[-1].risk
@@ -93,6 +94,7 @@ class Prompt:
 
     @property
     def is_decision(self) -> bool:
+        """Whether it asks for an intent or a choice, and not for a roll."""
         return bool(self.menu or self.choices)
 
     @property
@@ -108,7 +110,7 @@ class Prompt:
         )
 
     def accept(self, given: object, state: State) -> Any:
-        """The answer as the rules take it, or an error that says why it is not possible."""
+        """Return an answer as the rules take it, or raise an error that says why it cannot be."""
         if self.dice:
             return dice(self.dice).accept(given)
         if self.menu and self.owner:
@@ -123,7 +125,7 @@ class Prompt:
 
 
 def _outcome(given: object, locations: list[str]) -> str:
-    """What came of a blow at the table: nothing, or such as "left arm 4"."""
+    """Read what came of a blow at the table: nothing, or such as "left arm 4"."""
     text = str(given).strip()
     if plain(text) in (NO_WOUND, "nothing", plain("no wound"), "miss", "0"):
         return NO_WOUND

@@ -10,7 +10,7 @@ MOST_COMBATANTS = 200
 
 
 def free_id(seat: int, taken: Collection[str]) -> str:
-    """An id from the seat and not the name, so that renaming someone changes nothing else."""
+    """Make an id from a seat. It is not made from the name, so that he can be renamed."""
     id = f"c{seat}"
     while id in taken:
         id += "x"
@@ -18,12 +18,13 @@ def free_id(seat: int, taken: Collection[str]) -> str:
 
 
 def ids_for(characters: Sequence[Character]) -> list[str]:
+    """Return each character's id: his own if he has one, or else one made from his seat."""
     taken = {text for one in characters for text in (one.id, one.name) if text}
     return [one.id or free_id(seat, taken) for seat, one in enumerate(characters, 1)]
 
 
 def refer(reference: object, names: Mapping[str, str]) -> str:
-    """The id that a name or id means, given each id's name."""
+    """Return the id that a name or id means, given each id's name."""
     text = str(getattr(reference, "id", reference))
     if text in names:
         return text
@@ -44,7 +45,7 @@ def refer(reference: object, names: Mapping[str, str]) -> str:
 
 
 def check_sides(characters: Sequence[Character]) -> None:
-    """ "Clan" and "clan" would otherwise fight each other."""
+    """Refuse sides such as "Clan" and "clan", which would otherwise fight each other."""
     spelling: dict[str, str] = {}
     for sheet in characters:
         if spelling.setdefault(plain(sheet.side), sheet.side) != sheet.side:
@@ -55,5 +56,5 @@ def check_sides(characters: Sequence[Character]) -> None:
 
 
 def stem_of(name: str) -> str:
-    """The "Broo" of "Broo 2"."""
+    """Return the "Broo" of "Broo 2"."""
     return name.rstrip("0123456789").strip() or name

@@ -17,7 +17,10 @@ _FIELDS = frozenset(one.name for one in fields(Combatant))
 
 @dataclass(eq=False, slots=True, repr=False)
 class Snapshot:
-    """`changes` lists only the combatants who differ from `earlier`, and the entries added."""
+    """A state, stored as its differences from an `earlier` one.
+
+    `changes` has only the combatants who differ and the entries added; `gone`, the entries removed.
+    """
 
     changes: State
     earlier: "Snapshot | None" = None
@@ -42,6 +45,7 @@ class Snapshot:
         return self.followed_by(state.holding(changed, added), gone)
 
     def followed_by(self, changes: State, gone: Sequence[Pending]) -> "Snapshot":
+        """Return the snapshot that these changes to this one make."""
         later = Snapshot(changes, self, gone, self.run + 1)
         return later if later.run < LONGEST_RUN else Snapshot(later.state)
 
@@ -60,7 +64,7 @@ def _whole(snapshot: Snapshot) -> State:
 
 
 def agenda_changes(old: list[Pending], new: list[Pending]) -> tuple[list[Pending], list[Pending]]:
-    """The entries gone and those added."""
+    """Return the entries gone and those added."""
     gone, added = [], []
     old, new = old.copy(), new.copy()
     while old != new:

@@ -32,7 +32,7 @@ class Effect(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    """One that the GM has laid on a side, or with no `side` on everyone. No traits lifts it."""
+    """A modifier that the GM has laid on a side, or on everyone. With no traits, it lifts one."""
 
     name: str
     side: str | None
@@ -46,6 +46,7 @@ TRAITS = (
 
 
 def read_traits(given: object) -> dict[str, int]:
+    """Check an effect's traits, and return them under their proper names."""
     if not isinstance(given, Mapping):
         raise InputError(f'traits are a dict, such as {{"attack": -10}}, not {quoted(given)}.')
     return {match("trait", trait, TRAITS): whole_number(value) for trait, value in given.items()}
@@ -128,6 +129,7 @@ class Combatant(_Characteristics):
 
     @property
     def melee_sr(self) -> int:
+        """His DEX SR plus his SIZ SR."""
         return self.dex_sr + self.siz_sr
 
     @property
@@ -136,19 +138,22 @@ class Combatant(_Characteristics):
         return f"{self.name} ({self.namesake})" if self.namesake else self.name
 
     def holds(self, weapon: Weapon) -> bool:
-        """Whether he has it still: it is not dropped, stuck or broken."""
+        """Return whether he has it still: it is not dropped, stuck or broken."""
         lost = (one.weapon for one in self.effects.values() if one.traits.get("no parry"))
         return weapon.name not in lost
 
     @property
     def tags(self) -> tuple[str, ...]:
+        """The free words on his sheet, such as "undead"."""
         return self.sheet.tags
 
     @property
     def body(self) -> Body:
+        """His hit locations."""
         return self.sheet.shape
 
     def weapon(self, name: str) -> Weapon:
+        """Return his weapon of this name, as it now stands."""
         for weapon in self.weapons:
             if weapon.name == name:
                 return weapon
@@ -161,7 +166,7 @@ class Combatant(_Characteristics):
         return dist(self.position, other.position)
 
     def affected(self, trait: str, weapon: str | None = None) -> list[Term]:
-        """What each of his effects adds to `trait`."""
+        """Return what each of his effects adds to `trait`."""
         if not self.effects:
             return []
         return [
@@ -176,6 +181,7 @@ class Combatant(_Characteristics):
         return self.seat, self.actions, purpose, repeat
 
     def copy(self) -> "Combatant":
+        """Return a copy that can be changed freely."""
         twin = object.__new__(Combatant)
         own = twin.__dict__ = self.__dict__.copy()
         for name in CHANGED_IN_PLACE:
@@ -209,16 +215,17 @@ class State:
     """In order, for those who are added later. Those already here have them as effects."""
 
     def find(self, reference: object) -> Combatant:
-        """The combatant with this id or name."""
+        """Return the combatant with this id or name."""
         if isinstance(reference, str) and reference in self.combatants:
             return self.combatants[reference]
         return self.combatants[refer(reference, {c.id: c.name for c in self.combatants.values()})]
 
     def label(self, id: str) -> str:
+        """Return what to call the combatant with this id in running text."""
         return self.combatants[id].label
 
     def number_namesakes(self) -> None:
-        """To be called when someone joins or is renamed."""
+        """Number those who share a name. Call it when someone joins or is renamed."""
         alike: dict[str, list[Combatant]] = {}
         for who in self.combatants.values():
             alike.setdefault(who.name, []).append(who)
@@ -228,11 +235,12 @@ class State:
                     who.namesake = number
 
     def foes(self, who: Combatant) -> list[Combatant]:
+        """Return those of other sides who are in the fight."""
         side = who.side
         return [c for c in self.combatants.values() if c.side != side and c.status == "in"]
 
     def friends(self, who: Combatant) -> list[Combatant]:
-        """The others of his side who are in the fight."""
+        """Return the others of his side who are in the fight."""
         return [
             c
             for c in self.combatants.values()
@@ -240,7 +248,7 @@ class State:
         ]
 
     def engaged_with(self, who: Combatant) -> list[Combatant]:
-        """The foes who are next to him. Without positions, all are."""
+        """Return the foes who are next to him. Without positions, all are."""
         here, side = who.position, who.side
         return [
             c
@@ -251,9 +259,11 @@ class State:
         ]
 
     def in_ambush(self, who: Combatant) -> bool:
+        """Return whether he has just entered in ambush, and has not yet struck."""
         return who.lurking is not None and who.lurking == self.time
 
     def actions_of(self, who: Combatant) -> list[Pending]:
+        """Return his pending actions, the soonest first."""
         id, found = who.id, []
         for item in self.agenda:
             if item.owner == id and item.stage in ACTING:
@@ -261,6 +271,7 @@ class State:
         return found
 
     def pending(self, kind: str, who: Combatant) -> list[Pending]:
+        """Return his entries of one kind on the agenda, the soonest first."""
         id = who.id
         return [item for item in self.agenda if item.owner == id and item.kind == kind]
 
@@ -270,7 +281,7 @@ class State:
         return [one.task for one in self.agenda if one.owner == id and isinstance(one.task, kind)]
 
     def threats_to(self, who: Combatant) -> set[str]:
-        """The ids of those with a blow or shot pending at him."""
+        """Return the ids of those with a blow or shot pending at him."""
         id, found = who.id, set()
         for item in (*self.underway, *self.agenda):
             if isinstance(task := item.task, PlannedBlow) and task.target == id and item.owner:
@@ -278,12 +289,12 @@ class State:
         return found
 
     def copy(self) -> "State":
-        """A copy to change freely."""
+        """Return a copy that can be changed freely."""
         combatants = {id: who.copy() for id, who in self.combatants.items()}
         return self.holding(combatants, self.agenda.copy())
 
     def holding(self, combatants: dict[str, Combatant], agenda: list[Pending]) -> "State":
-        """A copy with these in place of its own."""
+        """Return a copy with these combatants and this agenda in place of its own."""
         twin = object.__new__(State)
         marks = deepcopy(self.marks) if self.marks else {}
         # Unlike `|`, this makes a dict that Python can read attributes from quickly.

@@ -71,6 +71,7 @@ term_of = lru_cache(maxsize=4_096)(Term)
 
 
 def total(terms: Iterable[Term]) -> int:
+    """Add up the values of some terms."""
     result = 0
     try:
         for _, value in terms:
@@ -92,11 +93,12 @@ def _total_with_parts(terms: Sequence[Any]) -> int:
 
 
 def signed(number: int) -> str:
+    """Write a number with a typeset minus sign."""
     return str(number).replace("-", "−")
 
 
 def working(terms: Iterable[Sequence[Any]]) -> str:
-    """The left side of a sum: `7 (now) + 3 (melee SR) − 1 (mastery)`."""
+    """Write terms as a sum: `7 (now) + 3 (melee SR) − 1 (mastery)`."""
     text = ""
     for label, value in terms:
         text += f" {'−' if value < 0 else '+'} {abs(value)}" if text else signed(value)

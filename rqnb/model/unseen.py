@@ -9,7 +9,10 @@ from typing import Any, NamedTuple, NoReturn
 
 
 class Unseen(BaseException):
-    """Not an Exception, so that a house rule's `except` cannot swallow it."""
+    """Raised when a rule reads something that exact odds had lumped together.
+
+    It is not an Exception, so that a house rule's `except` cannot swallow it.
+    """
 
     def __init__(
         self, what: str, splits: Iterable[int] = (), otherwise: "Unseen | None" = None
@@ -39,6 +42,8 @@ class Hidden:
 
 
 class Sum(NamedTuple):
+    """A sum whose total and labels are known, but not the value of each term."""
+
     labels: tuple[str, ...]
     total: int
 
@@ -53,11 +58,12 @@ class Part(Hidden):
 
 
 def parts_of(what: str, whole: Sum) -> list[Any]:
+    """Return a `Part` to stand for each term of a sum."""
     return [Part(what, whole, nth) for nth in range(len(whole.labels))]
 
 
 def total_of_parts(parts: list[Part]) -> int:
-    """It is known only if every part of each sum is there, and none more often than the rest."""
+    """Add up parts, or raise `Unseen` unless they make up whole sums."""
     result = 0
     while parts:
         whole = parts[0]._whole

@@ -30,7 +30,7 @@ TERMS = "the terms of a sum"
 
 
 def per_cent(chance: Fraction | float, estimated: bool = False) -> str:
-    """Only the impossible is 0%, and only the certain 100%. What is `estimated` is neither."""
+    """Format a chance. 0% and 100% are shown only if it is exactly that, and not `estimated`."""
     rounded = round(float(chance) * 100, 1)
     if rounded in (0, 100) and (estimated or chance not in (0, 1)):
         return ">99.9%" if rounded else "<0.1%"
@@ -71,7 +71,7 @@ class Inquiry:
 
 
 class _Branching(Autoplayer):
-    """Where tactics would pick at random, every pick is a case."""
+    """An autoplayer for which each random pick by a tactic is a case."""
 
     def __init__(self, inquiry: Inquiry, forks: Forks) -> None:
         super().__init__(inquiry.rules, 0, 0, inquiry.tactics, inquiry.memory)
@@ -82,7 +82,7 @@ class _Branching(Autoplayer):
 
 
 class Lumping(Seeded):
-    """Every case in turn, but for those that no rule has told apart, which are taken together.
+    """A source of every case in turn, which takes together those that no rule has told apart.
 
     Each roll is a fork, unless `answers` or a script has settled it.
     """
@@ -171,7 +171,7 @@ class Lumping(Seeded):
         return check._replace(rival=rival, lead=self.forks.branch(cases))
 
     def _faces(self, check: Check) -> list[int]:
-        """All that were lumped into it, in order. A house rule's levels may leave gaps."""
+        """Return the faces that were lumped into a roll. A house rule's levels may leave gaps."""
         (low, high), level_of = check.faces, self.inquiry.rules.success_level
         level = level_of(low, check.skill)
         return [face for face in range(low, high + 1) if level_of(face, check.skill) == level]
@@ -217,7 +217,7 @@ def _levels(level_of: Callable[[int], Level], splits: list[int]) -> Cases:
 
 
 def _sums(rolls: list[tuple[Dice, int | None, Callable[[int], Term]]]) -> Cases:
-    """Each set of labels and total that they can come to."""
+    """Return each set of labels and total that these rolls can come to, with its ways."""
     sums: dict[tuple[tuple[str, ...], int], int] = {((), 0): 1}
     for thrown, settled, term in rolls:
         grown: dict[tuple[tuple[str, ...], int], int] = defaultdict(int)
@@ -240,7 +240,7 @@ class Strike(NamedTuple):
 
 
 class _Struck(BaseException):
-    """Not an Exception, so that a house rule's `except` cannot swallow it."""
+    """Stops play at a blow. It is no Exception, so a house rule cannot swallow it."""
 
     def __init__(self, strike: Strike) -> None:
         self.strike = strike
@@ -280,7 +280,7 @@ class Approach(Lumping):
 
 
 class OneBlow(Lumping):
-    """For the stages of one blow: nothing that follows it for others is played out."""
+    """A source for the stages of one blow, which plays out nothing that follows for others."""
 
     def takes_up(self, state: State, blow: Blow) -> bool:
         return False

@@ -32,6 +32,8 @@ HURT, ATTACK = BLOW + "_hurt", BLOW + "attack"
 
 
 class Wound(NamedTuple):
+    """What one blow does to the defender."""
+
     location: str | None = None
     damage: int = 0
     disables: bool = False
@@ -39,10 +41,13 @@ class Wound(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Shares(Generic[T]):
+    """The chance of each outcome, in whole numbers, since fractions would take most of the time."""
+
     ways: dict[T, int]
     out_of: int = 1
 
     def chances(self, part: Callable[[T], Any]) -> dict[Any, Fraction]:
+        """Return the chance of each value that `part` finds in the outcomes."""
         found: dict[Any, int] = defaultdict(int)
         for outcome, ways in self.ways.items():
             found[part(outcome)] += ways
@@ -54,7 +59,7 @@ NO_WOUND = Shares({Wound(): 1})
 
 
 def mixed(parts: list[tuple[Shares[Any], int, int]]) -> Shares[Any]:
-    """Each part has a chance of so many ways out of so many."""
+    """Combine several shares, each of which has a chance of so many ways out of so many."""
     if len(parts) == 1:
         return parts[0][0]
     common = lcm(*{shares.out_of * out_of for shares, _, out_of in parts})
@@ -77,6 +82,7 @@ class Spread:
 
 
 def spread_of(inquiry: Inquiry, strikes: Iterable[tuple[Strike | None, Fraction]]) -> Spread:
+    """Return the odds of a blow that may come about in each of these ways."""
     listed = list(strikes)
     return inquiry.until_seen(lambda: _spread_of(inquiry, listed))
 
@@ -257,7 +263,7 @@ class _Exchange:
         return frozenset(reads | (read - written)), shares
 
     def _cases_of(self, stage: int, row: Row) -> _Cases:
-        """Each thing that one stage can do."""
+        """Return each thing that one stage can do to this row, and what it reads."""
         if found := self._cases[stage].find(row):
             return found
         table, work, reads = self._table, _STAGES[stage], set[Column]()

@@ -51,9 +51,9 @@ class Stroke(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """Each part maps an outcome to its probability. "none" is no attack, or no wound.
+    """The exact odds of an attack, before any luck but a script's. See also `after_luck`.
 
-    They are the odds if nobody spends luck, beyond what a script spends. See also `after_luck`.
+    Each part maps an outcome to its probability. "none" is no attack, or no wound.
     """
 
     attacker: dict[str, Fraction]
@@ -119,6 +119,7 @@ class Odds:
         return odds_chart(self)._repr_mimebundle_(**options)
 
     def as_json(self) -> dict[str, Any]:
+        """Return the odds as JSON values, with each chance as a fraction in text."""
         return self._parts_as_json() | {"after_luck": self.after_luck._parts_as_json()}
 
     def _parts_as_json(self) -> dict[str, Any]:
@@ -141,9 +142,10 @@ def odds(
     options: Mapping[str, object] | None = None,
     house_rules: HouseRulesLike = None,
 ) -> Odds:
-    """From where a fight stands, or from a scenario's start. Scripts and tactics decide.
+    """Work out the exact odds of the next attack in a fight, or the first in a scenario.
 
-    The odds are those before luck, and `after_luck` has those that follow it.
+    Scripts and tactics make the decisions. The odds are those before luck, and `after_luck` has
+    those that follow it.
     """
     if isinstance(fight, Fight):
         if rules or options or house_rules:
@@ -176,7 +178,7 @@ def before_and_after_luck(
 
 
 def _next_strikes(inquiry: Inquiry, step: Step) -> Iterator[tuple[Strike | None, Fraction]]:
-    """Each way in which the next attack can come about. None is a fight that ends before one."""
+    """Yield each way in which the next attack can come about. None is a fight with no more."""
     crowd = len(step.start.state.combatants)
     forks = Forks(MOST_WORK // crowd)
     present, later = Approach(inquiry, forks, step.answers), Approach(inquiry, forks)
@@ -227,7 +229,7 @@ class _Retracing(Lumping):
 
 
 def _blows_over(inquiry: Inquiry, step: Step) -> int:
-    """A riposte, say, is the second blow of its step."""
+    """Count the blows of this step that are over already, as one is before a riposte."""
     if not step.answers:
         return 0
     source = _Retracing(inquiry, Forks(1), step.answers)

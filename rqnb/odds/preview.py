@@ -38,9 +38,10 @@ NO_FIGURES = (None,) * 6
 
 @dataclass(frozen=True, repr=False)
 class Preview:
-    """`called` and `nearby` are before any defence; `wounds` and `disables` are after it.
+    """When an intent would fall, and the odds of its blow before any luck.
 
-    All are before luck. `odds.after_luck` has the odds that follow it.
+    `called` and `nearby` are before any defence; `wounds` and `disables` are after it.
+    `odds.after_luck` has the odds once luck is spent.
     """
 
     earliest: int | None
@@ -58,7 +59,7 @@ class Preview:
 
 
 def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
-    """What would follow from giving this intent as the answer to the fight's question."""
+    """Work out what would follow from giving this intent as the answer to the fight's question."""
     stated: Intent = intent_at(node_of(fight), value, intent)
     rules, owner = fight.rules, str(asked_at(node_of(fight)).owner)
     if route := route_of(fight, stated):
@@ -108,12 +109,12 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
 
 
 def odds_of_intent(fight: Fight, intent: Intent) -> Odds | None:
-    """The exact odds of the first blow of a draft intent; None if it has none to give."""
+    """Return the exact odds of the first blow of a draft intent; None if it has none to give."""
     return preview(fight, intent).odds
 
 
 def route_of(fight: Fight, move: Intent) -> movement.Route | None:
-    """Where a move that has been accepted would go; None if it goes nowhere."""
+    """Return where a move that has been accepted would go; None if it goes nowhere."""
     prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
     if not (prompt.menu and isinstance(rules, PhaseRounds)):
         return None
@@ -123,7 +124,7 @@ def route_of(fight: Fight, move: Intent) -> movement.Route | None:
 
 
 def why_short(fight: Fight, move: Intent, route: movement.Route) -> str:
-    """Why a move ends short of its aim, or of a full move. Empty if it does not."""
+    """Return why a move ends short of its aim, or of a full move. Empty if it does not."""
     prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
     assert prompt.menu
     assert isinstance(rules, PhaseRounds)
@@ -232,7 +233,7 @@ def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending])
 
 
 def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
-    """The blow as if it fell now, with the dice left to chance. None is one lost to a fumble."""
+    """Return each way to the blow if it fell now. None is a blow that is lost to a fumble."""
     state, source = state.copy(), Approach(inquiry, Forks(BUDGET))
     for who in state.combatants.values():
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
@@ -247,7 +248,7 @@ def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
 
 
 def _charge_home(state: State, item: Pending) -> None:
-    """A blow at a foe who is out of reach needs a move first. Take it to be the striker's own."""
+    """Move the striker up to a foe who is out of reach, as his own charge would."""
     who = state.combatants[str(item.owner)]
     foe = state.combatants[item.plan.target or who.id]
     barred = who.heading or who.no_charge_in == state.time or state.engaged_with(who)
@@ -259,7 +260,7 @@ def _charge_home(state: State, item: Pending) -> None:
 
 
 def _landings(inquiry: Inquiry, state: State, aimed: Blow) -> dict[str, Fraction]:
-    """Where it lands with no defence and no luck."""
+    """Return where it lands with no defence and no luck."""
     source = OneBlow(inquiry, Forks(BUDGET))
 
     def landing() -> str | None:

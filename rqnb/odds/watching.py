@@ -31,6 +31,7 @@ class _Named:
 
 
 def columns_of(id: str) -> str:
+    """Return how the names of one combatant's columns begin."""
     return f"@{id}:"
 
 
@@ -41,6 +42,7 @@ class Values(list[Any]):
         self._places: dict[Hashable, int] = {}
 
     def place_of(self, value: Any) -> int:
+        """Return a value's place in the list, adding it if it is new."""
         if isinstance(value, Combatant):
             value = _Named(value.id)
         place = self._places.setdefault(_frozen(value), len(self))
@@ -50,7 +52,7 @@ class Values(list[Any]):
 
 
 def _frozen(value: Any) -> Any:
-    """Equal only for values that no rule could tell apart."""
+    """Return a key that is equal only for values that no rule could tell apart."""
     kind = type(value)
     if kind in _PLAIN or kind is _Named:
         return kind, value
@@ -64,7 +66,7 @@ def _frozen(value: Any) -> Any:
 
 
 class Row(dict[Column, int]):
-    """What has not been written since the blow began is looked up in `start`."""
+    """One case: the place of each column's value. What is unwritten is looked up in `start`."""
 
     __slots__ = ("start",)
     start: "Start"
@@ -73,6 +75,7 @@ class Row(dict[Column, int]):
         return self.start[column]
 
     def after(self, writes: dict[Column, int]) -> "Row":
+        """Return a copy with these writes made."""
         # Starting from all that is known of `start` spares most calls of `__missing__`.
         row = Row(self.start)
         row.update(self)
@@ -96,6 +99,7 @@ class Start(dict[Column, int]):
         return place
 
     def row(self) -> Row:
+        """Return the row in which nothing has been written yet."""
         row = Row()
         row.start = self
         return row
@@ -117,11 +121,13 @@ class Watch:
         return one
 
     def combatant(self, id: str) -> Combatant:
+        """Return this run's own copy of a combatant."""
         whose = columns_of(id)
         found: Combatant = self.watched.get(whose) or self._watch(_WatchedCombatant, whose)
         return found
 
     def writes(self) -> dict[Column, int]:
+        """Return each column that this run has changed, with the place of its new value."""
         found, values, row, reads = {}, self.values, self.row, self.reads
         for whose, one in self.watched.items():
             for name, value in vars(one).items():

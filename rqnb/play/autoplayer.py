@@ -25,7 +25,7 @@ TacticsLike = Mapping[str, Tactic | str] | Tactic | str | None
 
 
 def members(reference: str, state: State) -> list[str]:
-    """The ids that a side, a name or an id stands for. "Broo" is Broo 1 and Broo 2."""
+    """Return the ids that a side, a name or an id stands for. "Broo" is Broo 1 and Broo 2."""
     everyone = state.combatants.values()
     ids = [who.id for who in everyone if reference == who.id]
     ids = ids or [
@@ -39,7 +39,7 @@ def members(reference: str, state: State) -> list[str]:
 
 
 def tactics_by_id(given: TacticsLike, state: State) -> dict[str, Tactic]:
-    """Tactics for everyone, or by side, name or id; a name outranks a side."""
+    """Read tactics given for everyone, or by side, name or id. A name outranks a side."""
     for who in state.combatants.values():
         with at(f"combatant {who.seat} ({who.name})"):
             match("tactics", who.sheet.tactics, TACTICS)
@@ -63,7 +63,7 @@ def prompt_of(
     asked: Dice | Among,
     about: About,
 ) -> Prompt:
-    """A rule's call to the table, as data."""
+    """Make the prompt for a roll or a decision that a rule has asked for."""
     choices = asked.choices() if isinstance(asked, Choosing) else ()
     pointless = bool(choices) and not any(choice.helps for choice in choices)
     return Prompt(
@@ -81,7 +81,7 @@ def prompt_of(
 
 
 class Autoplayer:
-    """The dice of one fight, keyed so that no roll depends on how many came before it."""
+    """Answers by script, dice or tactics. Its dice are keyed, so no roll depends on another."""
 
     def __init__(
         self,
@@ -96,6 +96,7 @@ class Autoplayer:
         self.tactics = tactics
 
     def number(self, key: Key) -> int:
+        """Return the random number behind the question with this key."""
         return self.salt ^ key_number(key)
 
     def tactic_of(self, who: Combatant, state: State) -> Tactic:
@@ -110,7 +111,7 @@ class Autoplayer:
         )
 
     def draw(self, key: Key, nth: int, among: int) -> int:
-        """A tactic's `nth` random pick for one question."""
+        """Return a tactic's `nth` random pick for one question."""
         return mix(self.number(key) + nth) % among
 
     def turn(self, who: Combatant, key: Key, among: Among, about: About, state: State) -> Turn:
@@ -125,6 +126,7 @@ class Autoplayer:
         return self.turn(who, prompt.key, prompt.menu, prompt.about, state).accept(given)
 
     def scripted(self, prompt: Prompt, state: State) -> Answer | None:
+        """Return the script's answer to a prompt, or None if it has none that stands."""
         if prompt.scripted is None:
             return None
         who = state.combatants[str(prompt.owner)]

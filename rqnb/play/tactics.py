@@ -18,7 +18,7 @@ GRAVE_RISK = 1 / 3
 
 
 def sensible(turn: Turn) -> Any:
-    """Fights with his best weapon, shoots at range, binds wounds when free, hoards his luck."""
+    """Fight with his best weapon, shoot at range, bind wounds when free, and hoard his luck."""
     if turn.purpose == "intent":
         return _persist(turn) or _most_urgent(turn, turn.in_force.by_urgency)
     if turn.purpose == "luck":
@@ -31,7 +31,7 @@ def sensible(turn: Turn) -> Any:
 
 
 def stubborn(turn: Turn) -> Any:
-    """Never leaves, flees or casts."""
+    """Fight on, and never leave, flee or cast."""
     if turn.purpose != "intent" or turn.me.status != "in":
         return None
     shunned = ("exit", "outside", "spell")
@@ -40,7 +40,7 @@ def stubborn(turn: Turn) -> Any:
 
 
 def aiming(turn: Turn) -> Any:
-    """Aims every blow at the head."""
+    """Aim every blow at the head."""
     intent = sensible(turn)
     if turn.purpose == "intent" and _strikes(turn, intent) and _offer(turn, intent).aims:
         heads = turn.state.combatants[intent.targets[0]].body.parts["head"]
@@ -49,7 +49,7 @@ def aiming(turn: Turn) -> Any:
 
 
 def splitting(turn: Turn) -> Any:
-    """Splits his attack among as many as he may."""
+    """Split his attack among as many as he may."""
     intent = sensible(turn)
     if turn.purpose == "intent" and _strikes(turn, intent):
         offer = _offer(turn, intent)
@@ -61,19 +61,19 @@ def splitting(turn: Turn) -> Any:
 
 
 def casting(turn: Turn) -> Any:
-    """Casts spells for as long as he safely can, even at arm's length."""
+    """Cast spells for as long as he safely can, even at arm's length."""
     cast = turn.in_force.actions["cast"]
     assert isinstance(cast, Cast)
     return _persist(turn) or cast.wanted(turn, eager=True) if turn.purpose == "intent" else None
 
 
 def passive(turn: Turn) -> Any:
-    """Only defends."""
+    """Only defend."""
     return Intent("wait") if turn.purpose == "intent" else None
 
 
 def evasive(turn: Turn) -> Any:
-    """Under phase rounds, keeps his distance with his free move, and backs out of any melee."""
+    """Under phase rounds, keep his distance with his free move, and back out of any melee."""
     if turn.purpose == "move" and (offers := turn.legal("keep distance")):
         metres = min(movement_of(turn).free_move(turn.me), offers[0].metres)
         return Intent("keep distance", (turn.best_target(offers[0].targets),), metres=metres)
@@ -99,7 +99,7 @@ def _offer(turn: Turn, intent: Intent) -> Offer:
 
 
 def _most_urgent(turn: Turn, actions: Iterable[Action]) -> Intent:
-    """Each action says for itself when it is wanted. Waiting always is."""
+    """Return the intent of the first of these actions that is wanted, or else wait."""
     for action in actions:
         if wanted := action.wanted(turn):
             if isinstance(wanted, Intent):
@@ -110,12 +110,12 @@ def _most_urgent(turn: Turn, actions: Iterable[Action]) -> Intent:
 
 
 def _save_himself(turn: Turn) -> Any:
-    """He spends only on his defence."""
+    """Spend luck only on a defence, and only against a grave blow."""
     return _safest(turn) if turn.about.get("on") in ("parry", "dodge") else turn.options[0]
 
 
 def _safest(turn: Turn) -> Any:
-    """The first option that is out of the grave class, or failing that the least grave."""
+    """Return the first option whose risk is not grave, or failing that the least grave."""
     grave = []
     for option, risk in turn.risks():
         if risk < GRAVE_RISK:
@@ -125,7 +125,7 @@ def _safest(turn: Turn) -> Any:
 
 
 def _persist(turn: Turn) -> Intent | None:
-    """Where there are rounds he is asked again each time, but waiting and fleeing go on."""
+    """Return his last intent again if it was to wait or to leave, since those go on."""
     intent = turn.me.intent
     if not intent or intent.until_foe:
         return None
@@ -140,11 +140,13 @@ def _persist(turn: Turn) -> Intent | None:
 
 
 def movement_of(turn: Turn) -> Movement:
+    """Return the rules in force, which must be Newton's."""
     assert isinstance(turn.in_force.rules, Movement)
     return turn.in_force.rules
 
 
 def manoeuvre(turn: Turn) -> Intent:
+    """Choose his move in the Charge or the Retreat phase."""
     me = turn.me
     if turn.purpose == "move":
         offer = _means_to_strike(turn, me) and turn.first("charge")
@@ -166,7 +168,7 @@ def _close(turn: Turn, offer: Offer) -> Intent:
 
 
 def _worth_waiting_for(turn: Turn, target: Combatant, reach: float) -> bool:
-    """A slower foe, now out of reach, who will walk into it but not as far as him."""
+    """Return whether a slower foe, now out of reach, will walk into it but not up to him."""
     if not (_means_to_strike(turn, target) and turn.state.pending("charge", target)):
         return False
     rules, gap = movement_of(turn), turn.me.distance_to(target) - REACH
@@ -175,7 +177,7 @@ def _worth_waiting_for(turn: Turn, target: Combatant, reach: float) -> bool:
 
 
 def _wheels(turn: Turn) -> bool:
-    """A lancer caught at a standstill backs off, if he is fast enough to charge next round."""
+    """Return whether he is a lancer at a standstill, fast enough to back off and charge again."""
     me = turn.me
     lancer = me.sheet.mount and any(weapon.couched for weapon in me.weapons)
     near = turn.state.engaged_with(me) if lancer and _means_to_strike(turn, me) else []

@@ -19,15 +19,17 @@ _NAMES = {file: name for name, file in _FILES.items()}
 
 
 def names_in(text: str) -> list[str]:
-    """From "riposte, morale", or "none"."""
+    """Split text such as "riposte, morale" into names. "none" gives none."""
     return [name for name in map(str.strip, text.split(",")) if name.casefold() not in ("", "none")]
 
 
 def is_shelf_name(given: object) -> bool:
+    """Return whether this names a rule on the shelf."""
     return isinstance(given, str) and plain(given) in map(plain, SHELF)
 
 
 def from_shelf(name: str) -> type[HouseRule]:
+    """Return the shelf's rule of this name."""
     return _rule_in(_FILES[match("house rule", name, SHELF)])
 
 
@@ -38,26 +40,28 @@ def _rule_in(file: str) -> type[HouseRule]:
 
 
 def is_on_shelf(kind: type) -> bool:
+    """Return whether a rule is on the shelf, so that a file can name it."""
     return kind.__module__ in _NAMES
 
 
 def name_of(kind: type) -> str:
-    """The shelf's name for a rule, or else that of its class."""
+    """Return the shelf's name for a rule, or else that of its class."""
     return _NAMES.get(kind.__module__, kind.__name__)
 
 
 def summary_of(kind: type) -> str:
-    """The first paragraph of its docstring."""
+    """Return the first paragraph of its docstring."""
     text = getdoc(kind) if vars(kind).get("__doc__") else ""
     return " ".join((text or "").split("\n\n")[0].split())
 
 
 def source_of(kind: type) -> str:
+    """Return the Python source of a rule on the shelf."""
     return getsource(modules[kind.__module__])
 
 
 def listing() -> list[dict[str, Any]]:
-    """What `rqnb shelf` prints."""
+    """Return each shelf rule's name, summary, systems and options, for `rqnb shelf`."""
     return [
         {
             "name": name,
@@ -70,4 +74,5 @@ def listing() -> list[dict[str, Any]]:
 
 
 def options_of(kind: type[HouseRule]) -> list[str]:
+    """Return the names of the options that a house rule adds."""
     return [name for name in kind.declared if name not in HouseRule.declared]

@@ -21,12 +21,13 @@ OWN_CATALOGUE = "own catalogue"
 
 
 def is_house_rule(given: object) -> bool:
+    """Return whether this is a house rule or an action, as a class or an instance."""
     kind = given if isinstance(given, type) else type(given)
     return issubclass(kind, HouseRule | Action) and not issubclass(kind, Rules)
 
 
 def read_house_rules(given: HouseRulesLike) -> tuple[House, dict[str, Any]]:
-    """The classes, and the options that any given as instances have changed."""
+    """Return the classes of these house rules, and the options that any instances have set."""
     if isinstance(given, Iterator):
         raise InputError("give the house rules as a list.")
     listed = names_in(given) if isinstance(given, str) else given
@@ -54,7 +55,7 @@ def _offering(action: type[Action]) -> type[HouseRule]:
 
 
 def holding(*catalogues: Mapping[str, Any]) -> House:
-    """A rule that only adds to the catalogue, as a file does. The later outrank the earlier."""
+    """Make a rule that only adds to the catalogue, as a file does. Later entries win."""
     merged: dict[str, Any] = {}
     for additions in catalogues:
         for kind, entries in additions.items():
@@ -69,17 +70,18 @@ def _holding(text: str) -> type[HouseRule]:
 
 
 def own_catalogue(kind: type[Rules]) -> dict[str, Any]:
-    """What files have added to the catalogue."""
+    """Return what files have added to the catalogue."""
     held = (one for one in parts_of(kind)[1] if one.__name__ == OWN_CATALOGUE)
     return next((dict(one.catalogue) for one in held), {})
 
 
 def shelf_names(kind: type[Rules]) -> tuple[str, ...]:
+    """Return the names of the shelf's rules in a rule set."""
     return tuple(name_of(one) for one in parts_of(kind)[1] if is_on_shelf(one))
 
 
 def python_names(kind: type[Rules]) -> list[str]:
-    """The user's own classes in it, which no file can bring along."""
+    """Return the names of the user's own classes in a rule set, which no file can hold."""
     base, house = parts_of(kind)
     return [
         one.__name__
@@ -89,19 +91,20 @@ def python_names(kind: type[Rules]) -> list[str]:
 
 
 def parts_of(kind: type[Rules]) -> tuple[type[Rules], House]:
-    """The rule set at the bottom, and the house rules on it."""
+    """Return the rule set at the bottom, and the house rules on it."""
     parts: tuple[type[Rules], House] = vars(kind).get("__parts__", (kind, ()))
     return parts
 
 
 def house_rules_of(rules: Rules) -> list[HouseRule]:
-    """Those in force, each with the options that it brought along, as they are now set."""
+    """Return a rule set's house rules, each with its own options as they are now set."""
     base, house = parts_of(type(rules))
     own = {name: value for name, value in vars(rules).items() if name not in base.declared}
     return [one(**{name: own[name] for name in own if name in one.declared}) for one in house]
 
 
 def stacked(kind: type[Rules], more: House) -> type[Rules]:
+    """Return the class of a rule set with more house rules laid on it."""
     base, house = parts_of(kind)
     # A cell that is run again makes a new class, which takes the place of the old one.
     named = {one.__name__: one for one in house}
@@ -142,7 +145,7 @@ def laid_on(
 
 
 def _refuse_clash(one: type, other: type, system: type) -> None:
-    """Only a question can be shared. Any other name of one would silently replace the other's."""
+    """Refuse two rules that define one name, other than a question or a moment."""
     ours, theirs = _own_names(one, system), _own_names(other, system)
     for name in sorted(ours.keys() & theirs.keys()):
         if ours[name] is not theirs[name] and ours[name] != theirs[name]:

@@ -2,6 +2,8 @@ from rqnb import Action, Blow, Deed, HouseRule, Intent, Option, Table, Term, Tur
 
 
 class AllOut(Action):
+    """A blow that leaves him with no defence until his next action."""
+
     rules: "AllOutAttack"
     do, aims, urgency = "all-out", True, 35
 
@@ -11,7 +13,7 @@ class AllOut(Action):
         return deed.blow()
 
     def wanted(self, turn: Turn) -> bool:
-        """When it adds more to his own blows than to those that he takes."""
+        """Go all out when it adds more to his own blows than to those that he takes."""
         if not (foe := turn.opponent):
             return False
         me = turn.me.copy()

@@ -16,13 +16,15 @@ from rqnb import (
 
 
 def wielded(who: Combatant) -> Weapon | None:
-    """What he could be made to drop: the weapon that he means to use, or else his best."""
+    """Return what he could be made to drop: the weapon that he means to use, or else his best."""
     held = [one for one in who.weapons if one.kind in ("melee", "missile") and who.holds(one)]
     meant = who.intent and who.intent.weapon
     return max(held, key=lambda one: (one.name == meant, one.attack or 0), default=None)
 
 
 class Disarm(Action):
+    """A harmless blow, which starts a struggle for the foe's weapon if it lands."""
+
     rules: "Disarming"
     urgency = 37
 
@@ -30,7 +32,7 @@ class Disarm(Action):
         return deed.blow().but(harmless=True)
 
     def wanted(self, turn: Turn) -> bool:
-        """When it buys his friends more than his own blow would do."""
+        """Try it when it buys his friends more than his own blow would do."""
         me, foe, rules = turn.me, turn.opponent, self.rules
         if not (foe and wielded(foe)):
             return False
@@ -54,6 +56,8 @@ class Disarm(Action):
 
 
 class PickUp(Action):
+    """Getting back a weapon that he has dropped."""
+
     do, timing, at = "pick up", "quick", None
 
     def offers(self, state: State, who: Combatant) -> list[Offer]:

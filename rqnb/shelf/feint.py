@@ -2,6 +2,8 @@ from rqnb import Action, Blow, Deed, HouseRule, Option, Table, Term, Turn, Weapo
 
 
 class Feint(Action):
+    """A harmless blow, against which the foe rolls no defence."""
+
     rules: "Feints"
     urgency = 36
 
@@ -9,7 +11,7 @@ class Feint(Action):
         return deed.blow().but(harmless=True, answered=True)  # So the foe rolls no defence.
 
     def wanted(self, turn: Turn) -> bool:
-        """When a feint and a blow are worth more than two blows."""
+        """Feint when that and a blow are worth more than two blows."""
         if not (foe := turn.opponent) or f"{turn.me.id} fooled {foe.id}" in turn.state.marks:
             return False
         blow = turn.prospect(turn.me, foe)

@@ -2,6 +2,7 @@ from rqnb import Blow, HouseRule, Option, Table, Term, Weapon
 
 
 def covers(shield: Weapon, location: str, part: str) -> bool:
+    """Return whether a shield covers a location: its own arm, and the chest unless a buckler."""
     if part == "arm":
         return shield.arm in ("both", *location.split())
     return part in ("chest", "body") and "buckler" not in shield.name.lower()

@@ -20,17 +20,19 @@ Impale = dict[str, Any]
 
 
 def impales(state: State, who: Combatant, role: str) -> list[Impale]:
-    """The stuck weapons of which he is the `wielder`, or the `victim`."""
+    """Return the stuck weapons of which he is the `wielder`, or the `victim`."""
     return [one for one in state.marks.get("impales", []) if one[role] == who.id]
 
 
 def comes_out(table: Table, impale: Impale) -> None:
+    """Free a stuck weapon, and give it back to its wielder."""
     table.state.marks["impales"].remove(impale)
     who, name = table.state.combatants[impale["wielder"]], impale["weapon"]
     table.lift_effect(who, f"{name} stuck", f"{who.label}'s {name} comes free.")
 
 
 def tears_out(table: Table, who: Combatant) -> None:
+    """Tear out each weapon that is stuck in him. All but knives do half their damage again."""
     for impale in impales(table.state, who, "victim"):
         comes_out(table, impale)
         if not impale["knife"]:
@@ -40,10 +42,13 @@ def tears_out(table: Table, who: Combatant) -> None:
 
 
 def is_pulling(who: Combatant) -> bool:
+    """Return whether he is busy pulling a weapon free."""
     return bool(who.intent and who.intent.do == PullFree.do)
 
 
 class PullFree(Action):
+    """Pulling out a stuck weapon, as its wielder or as its victim."""
+
     do, timing, at = "pull free", "quick", None
 
     def offers(self, state: State, who: Combatant) -> list[Offer]:

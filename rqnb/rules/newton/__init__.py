@@ -1,1 +1,7 @@
-"""Newton's post of 17 December 1993: its phases, its movement, and its riders."""
+"""Newton's post of 17 December 1993. Read the files in this order:
+
+- `phases`: the four phases of a round, and who goes first in each
+- `movement`: Move Rate, charging, retreating, running away, and riders
+
+His two actions a round are in rq3/rounds.py, since the classic round has them too.
+"""

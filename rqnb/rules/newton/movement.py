@@ -25,34 +25,36 @@ RETREATS = ("retreat", "run")
 
 
 class Movement(Rounds):
+    """The options and questions of Newton's movement."""
+
     terrain = Option(3, "Move Rate times this is the metres covered in a round.", between=(1, 20))
     outpace_by = Option(4, "The lead in Move Rate that lets one charge after a retreat.")
 
     @question(gives.NUMBER)
     def move_rate(self, who: Combatant) -> float:
-        """His Move Rate."""
+        """Return his Move Rate: his metres a strike rank, or his mount's, plus 5."""
         return pace(self, who) + 5
 
     @question(gives.NUMBER)
     def full_move(self, who: Combatant) -> float:
-        """The metres that he covers in a round."""
+        """Return the metres that he covers in a round."""
         # One who is on the ground can only crawl.
         return self.retreat_move(who) if self.is_prone(who) else self.move_rate(who) * self.terrain
 
     @question(gives.NUMBER)
     def free_move(self, who: Combatant) -> float:
-        """The metres that he can go without it taking an action."""
+        """Return the metres that he can go without it taking an action."""
         full = self.full_move(who)
         return full if mount_of(self, who) else min(full, self.move_rate(who))
 
     @question(gives.NUMBER)
     def retreat_move(self, who: Combatant) -> float:
-        """The metres of a retreat."""
+        """Return the metres of a retreat."""
         return self.move_rate(who) / 3
 
     @question(gives.YES_OR_NO)
     def gets_away(self, state: State, who: Combatant) -> bool:
-        """True if one who has run is clear of the fight."""
+        """Return whether one who has run is clear of the fight."""
         actions = in_force(self).actions
         return not state.engaged_with(who) and not any(
             foe.intent and actions[foe.intent.do].timing == "blow" and who.id in foe.intent.targets
@@ -72,11 +74,12 @@ class Route(NamedTuple):
 
 
 def place(who: Combatant) -> Point:
+    """Return his position."""
     return who.position or (0.0, 0.0)
 
 
 def place_engaged(state: State, who: Combatant) -> Point:
-    """A place for one who was given none: on a ring so small that all on it are adjacent."""
+    """Find a position for one who was given none, on a ring so small that all are adjacent."""
     sides = list(dict.fromkeys(one.side for one in state.combatants.values()))
     everyone = sorted(state.combatants.values(), key=lambda one: sides.index(one.side))
     seat = [one.id for one in everyone].index(who.id)
@@ -94,7 +97,7 @@ def place_engaged(state: State, who: Combatant) -> Point:
 
 
 class MoveMenu:
-    """His turn in the Charge phase, or else in the Retreat phase. Most just hold."""
+    """What he may do with his turn in the Charge phase, or else in the Retreat phase."""
 
     def __init__(
         self, rules: Movement, state: State, who: Combatant, charging: bool, may_delay: bool
@@ -142,7 +145,7 @@ class MoveMenu:
 
 
 def route(rules: Movement, state: State, who: Combatant, move: Intent, most: float) -> Route:
-    """A straight line of at most so many metres, which stops on first coming next to a foe."""
+    """Plot a move: a straight line of at most so many metres, which stops next to any foe."""
     start = place(who)
     metres = most if move.metres is None else move.metres
     if move.to or move.do == "charge":
@@ -163,7 +166,7 @@ def route(rules: Movement, state: State, who: Combatant, move: Intent, most: flo
 
 
 def _away(state: State, who: Combatant, move: Intent, metres: float) -> Point:
-    """Straight away from the foe named, else from those at his elbow, else from the nearest."""
+    """Return a point straight away from the foe named, or those engaged, or the nearest."""
     feared = [state.combatants[id] for id in move.targets] or _left_behind(state, who)
     danger = middle([place(foe) for foe in feared] or [place(who)])
     if dist(danger, place(who)) < SLACK and feared:
@@ -178,11 +181,12 @@ def _left_behind(state: State, who: Combatant) -> list[Combatant]:
 
 
 def outpaces(rules: Movement, who: Combatant, foes: list[Combatant]) -> bool:
-    """Whether he may charge in the round after retreating from them."""
+    """Return whether he may charge in the round after retreating from them."""
     return all(rules.move_rate(who) - rules.move_rate(foe) >= rules.outpace_by for foe in foes)
 
 
 def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -> None:
+    """Move him along a route, and note what that costs him."""
     start = place(who)
     if do == "retreat" and not outpaces(rules, who, _left_behind(table.state, who)):
         who.no_charge_in = table.state.time + 1
@@ -198,15 +202,17 @@ def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -
 
 
 def has_charged(who: Combatant) -> bool:
+    """Return whether his move in this round's Charge phase ended at a foe."""
     return bool(who.heading and who.met)
 
 
 def must_overrun(rules: Movement, who: Combatant) -> bool:
+    """Return whether he is a rider who has charged into contact this round."""
     return has_charged(who) and bool(mount_of(rules, who))
 
 
 def overrun(table: Table, rules: Movement, who: Combatant) -> float:
-    """Gives the metres that he goes."""
+    """Carry a rider straight on past his foe, and return the metres that he goes."""
     (x, y), (dx, dy), metres = place(who), who.heading or (0, 0), rules.move_rate(who)
     walk(table, who, (x + dx * metres, y + dy * metres), "overrun")
     return metres

@@ -43,6 +43,7 @@ RANKS_IN_A_ROUND = 10
 
 @cache
 def phase_of(stage: int) -> str:
+    """Return the name of the phase in which a stage falls, or else `start` or `end`."""
     if stage >= Stage.GM_AFTER:
         return "end"
     return next((name for name, at in reversed(PHASES) if stage >= at - 1), "start")
@@ -100,7 +101,7 @@ def reasons_for_place(rules: PhaseRounds, state: State, item: Pending) -> list[s
 
 
 class PhaseClock(RoundClock):
-    """Time is the round, from 1."""
+    """Newton's clock: it gives each action a place in a phase. Time is the round, from 1."""
 
     rules: PhaseRounds
 
@@ -123,7 +124,7 @@ class PhaseClock(RoundClock):
         return [*self.now(state), Term("more" if rounds > 1 else "next", rounds)]
 
     def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
-        """This round is the first of them while its blows are to come, unless he has just shot."""
+        """Count this round as the first while its blows are to come, unless he has just shot."""
         has_shot = any(item.owner == who.id and item.blow for item in state.underway)
         if state.stage < MELEE and not has_shot:
             rounds -= 1
@@ -152,6 +153,7 @@ class PhaseClock(RoundClock):
         who.position = who.position or movement.place_engaged(state, who)
 
     def round_starts(self, table: Table, nobody: None, item: Pending) -> None:
+        """Schedule this round's phases and the next round, and ask everyone for an intent."""
         state = table.state
         schedule(state, "round", None, self.rounds_terms(state, 1), Stage.ROUND)
         for name, stage in PHASES[1:]:
@@ -249,10 +251,12 @@ class PhaseClock(RoundClock):
         self.rethink(table, who)
 
     def retargets(self, table: Table, who: Combatant, entry: Pending) -> None:
+        """Find new targets for those of his actions that have lost theirs."""
         items = [one for one in table.state.actions_of(who) if intents.can_be_spoilt(table, one)]
         self.find_targets(table, who, items)
 
     def find_targets(self, table: Table, who: Combatant, items: list[Pending]) -> None:
+        """Turn each of these actions on another target, where its own is not to be had."""
         chosen = None
         for item in items:
             chosen = self.find_target(table, who, item, chosen) or chosen
@@ -264,7 +268,7 @@ class PhaseClock(RoundClock):
     ) -> str | None:
         """Turn a blow or shot on another, or give it up, if its own target is not to be had.
 
-        `chosen` is whom his blow before it was turned on. Gives whom this one is.
+        `chosen` is whom his blow before it was turned on. Return whom this one is.
         """
         state, near = table.state, None
         if _is_blow(item) and state.stage >= MELEE - 1:
@@ -284,14 +288,17 @@ class PhaseClock(RoundClock):
     # The phases.
 
     def charge_phase(self, table: Table, nobody: None, item: Pending) -> None:
+        """Open the Charge phase: all who are not engaged get a turn to move."""
         for who in table.state.combatants.values():
             if who.status == "in" and not table.state.engaged_with(who):
                 self.take_turn(table, "charge", who, CHARGE, TurnToMove())
 
     def charges(self, table: Table, who: Combatant, item: Pending) -> None:
+        """Play his turn in the Charge phase."""
         self.make_move(table, who, item, "move", routine=bool(table.state.engaged_with(who)))
 
     def melee_phase(self, table: Table, nobody: None, item: Pending) -> None:
+        """Open the Melee phase: each blow needs a target who is adjacent."""
         state = table.state
         blows: dict[str | None, list[Pending]] = {}
         for one in filter(_is_blow, state.agenda):
@@ -303,7 +310,7 @@ class PhaseClock(RoundClock):
                 self.follow_with_blow(table, who)
 
     def follow_with_blow(self, table: Table, who: Combatant) -> None:
-        """After a shot or a spell, his second action may be a blow at someone next to him."""
+        """Offer one who has shot or cast a blow at an adjacent foe, as his second action."""
         state = table.state
         near = [foe.id for foe in state.engaged_with(who)]
         if not near or any(map(_is_blow, state.actions_of(who))):
@@ -318,12 +325,14 @@ class PhaseClock(RoundClock):
         return movement.has_charged(deed.who)
 
     def retreat_phase(self, table: Table, nobody: None, item: Pending) -> None:
+        """Open the Retreat phase: everyone gets a turn to move."""
         for who in table.state.combatants.values():
             if who.status == "in":
                 turn = TurnToMove(penalty=_extra_for_leaving(table, who))
                 self.take_turn(table, "retreat", who, RETREAT, turn)
 
     def retreats(self, table: Table, who: Combatant, item: Pending) -> None:
+        """Play his turn in the Retreat phase. One who means to leave, and runs clear, is out."""
         if movement.must_overrun(self.rules, who):
             conclude(
                 table, who, item, "overrun", {"metres": movement.overrun(table, self.rules, who)}
@@ -341,6 +350,7 @@ class PhaseClock(RoundClock):
     def make_move(
         self, table: Table, who: Combatant, item: Pending, purpose: str, routine: bool = False
     ) -> str:
+        """Ask him for a move and make it. Return what he did, such as "hold" or "run"."""
         rules, state = self.rules, table.state
         assert isinstance(item.task, TurnToMove)
         menu = MoveMenu(rules, state, who, purpose == "move", not item.task.delayed)
@@ -370,6 +380,8 @@ def _is_blow(item: Pending) -> bool:
 
 
 class PhaseRounds(Movement):
+    """The options and questions of Newton's way of keeping time."""
+
     axis = Axis("round", 1, PHASES)
     __clock__ = PhaseClock
 
@@ -385,9 +397,11 @@ class PhaseRounds(Movement):
     )
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
+        """Put every clock at the end of the round."""
         return [Term("round's end", table.state.time + (table.state.stage >= Stage.CLOCK))]
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
+        """Order actions as their phase does, and intents as usual."""
         return (
             place_in_phase(self, who, item) if item.is_action else super().order(state, who, item)
         )

@@ -22,12 +22,14 @@ CATEGORIES = {"dodge": "agility", "first aid": "knowledge", "casting": "magic"}
 
 
 class Advancement(HouseRule):
+    """Osborn's experience: every skill tried earns a tick, and the GM limits the rolls."""
+
     experience_rolls = Option(4, "How many ticks may be rolled after an average adventure.")
     experience_die = Option("1D6", "What a skill gains from a successful experience roll.")
 
     @question(gives.NUMBER)
     def experience_roll(self, table: Table, who: Combatant, tick: str, flat: bool) -> int:
-        """The gain: 0 unless the roll beats the skill or 100. `flat` takes 3 for the die."""
+        """Return the gain: 0 unless the roll beats the skill or 100. `flat` takes 3 for the die."""
         skill, modifier = skill_of(who, tick) or 0, experience_modifier(who.sheet, tick)
         roll = table.roll(who, "experience", "1D100", tick=tick)
         table.record("experience roll", who, roll=roll, modifier=modifier)
@@ -39,7 +41,7 @@ class Advancement(HouseRule):
 
 
 def skill_of(who: Combatant, tick: str) -> int | None:
-    """The skill that a tick stands for, as on his sheet; None if he has no such skill."""
+    """Return the skill that a tick stands for, as on his sheet; None if he has no such skill."""
     for weapon in who.weapons:
         if tick in (f"{weapon.name} attack", f"{weapon.name} parry"):
             return weapon.attack if tick.endswith("attack") else weapon.parry
@@ -51,13 +53,13 @@ def skill_of(who: Combatant, tick: str) -> int | None:
 
 
 def experience_modifier(sheet: Character, tick: str) -> int:
-    """The sheet's modifier for this very skill, or else for its category."""
+    """Return the sheet's modifier for this very skill, or else for its category."""
     category = CATEGORIES.get(tick, tick.rpartition(" ")[2])
     return sheet.modifiers.get(tick, sheet.modifiers.get(category, 0))
 
 
 def with_skill(who: Combatant, tick: str, skill: int) -> Character:
-    """His sheet with one skill changed."""
+    """Return his sheet with one skill changed."""
     sheet = who.sheet
     name, _, use = tick.rpartition(" ")
     if use in ("attack", "parry") and any(weapon.name == name for weapon in who.weapons):

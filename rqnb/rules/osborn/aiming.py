@@ -19,6 +19,8 @@ ANY_BODY = ((50, "anywhere"),)
 
 
 class Aiming(HouseRule):
+    """Osborn's aimed blows: half skill to hit, a quarter to land where called, and a chart."""
+
     osborn_aiming = Option(True, "Osborn's aimed blows, with his chart for those that stray.")
     aim_chart = Option(
         "printed",
@@ -27,6 +29,7 @@ class Aiming(HouseRule):
     )
 
     def may_aim(self) -> bool:
+        """Allow aiming in any system in which this rule is on."""
         return self.osborn_aiming or super().may_aim()
 
     def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
@@ -38,6 +41,7 @@ class Aiming(HouseRule):
         return sorted([*divisors, Kind.AIMED.term(2)], key=lambda one: one.kind is Kind.LONG_RANGE)
 
     def hit_location(self, table: Table, blow: Blow) -> str | None:
+        """Land an aimed blow where it was called if the roll is low enough, or else by chart."""
         charted = blow.aim and self.osborn_aiming and blow.attack
         if not charted or lands_where_called(charted, self.rounding):
             return super().hit_location(table, blow)
@@ -48,7 +52,10 @@ class Aiming(HouseRule):
 
     @question(gives.LOCATION)
     def stray(self, blow: Blow, roll: int) -> str | None:
-        """Where the chart sends an aimed blow: a location, `anywhere`, or `None` for a miss."""
+        """Return where the chart sends an aimed blow: a location, `anywhere`, or `None`.
+
+        `None` is a miss.
+        """
         chart = catalogue("aiming")["printed"] | catalogue("aiming")[self.aim_chart]
         # The chart is for humanoids.
         row = chart[blow.aim] if blow.defender.body.locations.keys() == chart.keys() else ANY_BODY
@@ -56,7 +63,7 @@ class Aiming(HouseRule):
 
 
 def lands_where_called(attack: Check, rounding: str) -> bool:
-    """The skill has been halved for the aim already, so half of it is the quarter."""
+    """Return whether an aimed roll is within a quarter of the skill, or luck made it special."""
     if attack.raised and attack.level >= Level.SPECIAL:
         return True
     rounded = floor if rounding == "down" else ceil

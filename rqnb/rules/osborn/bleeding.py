@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Bleeding(HouseRule):
+    """Osborn's bleeding: a hit point at each tick, and then a CON roll to stop it."""
+
     osborn_bleeding = Option(True, "Osborn's bleeding, in place of RuneQuest 3's.")
     bleeding_clock = Option(
         "location",
@@ -23,16 +25,19 @@ class Bleeding(HouseRule):
     )
 
     def bleeds(self, who: Combatant, location: str) -> bool:
+        """Make any location below 0 bleed."""
         if not self.osborn_bleeding:
             return super().bleeds(who, location)
         return who.location_hp[location] < 0
 
     def bleeds_with(self, who: Combatant, location: str) -> list[str]:
+        """Put all his wounds on one clock, if the option says so."""
         if self.osborn_bleeding and self.bleeding_clock == "character":
             return list(who.bleeding)
         return super().bleeds_with(who, location)
 
     def on_bleed(self, table: Table, who: Combatant, item: Pending) -> None:
+        """Take a hit point, and stop the bleeding for now if he makes a CON roll."""
         if not self.osborn_bleeding:
             super().on_bleed(table, who, item)
             return
@@ -46,7 +51,7 @@ class Bleeding(HouseRule):
             table.keep_bleeding(who, location)
 
     def after_blow(self, table: Table, blow: Blow) -> None:
-        """Each attack strains the wounds that have stopped."""
+        """Reopen each of the attacker's stopped wounds, unless he makes a CON roll."""
         who = blow.attacker
         tried: list[str] = []
         for location in list(who.bleeding):

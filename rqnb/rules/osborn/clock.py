@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class OsbornClock(StrikeRankClock):
-    """Time is the strike rank, from 0. Each states a new intent as his last action ends."""
+    """Osborn's clock. Time is the strike rank, and each states an intent as his last ends."""
 
     rules: NoRounds
 

@@ -37,23 +37,25 @@ class Stakes(NamedTuple):
     """The chance that he is felled."""
 
     def differ(self, one: Check, other: Check) -> bool:
+        """Return whether two rolls would come to different things."""
         return not self.upshot or self.upshot(one) != self.upshot(other)
 
 
 class Luck(HouseRule):
-    """D3 + 1 points for life. Each raises one of his own skill rolls by a level."""
+    """Osborn's luck: D3 + 1 points for life. Each raises one of his own skill rolls a level."""
 
     luck = Option(True, "Osborn's luck points.")
     luck_dice = Option("1D3+1", "The luck of a character whose sheet gives none.")
 
     def entering(self, table: Table, who: Combatant) -> None:
+        """Roll the luck of one whose sheet gives none."""
         if self.luck and who.status == "coming" and who.sheet.luck is None:
             who.luck = max(0, table.roll(who, "starting_luck", self.luck_dice, routine=True))
             table.record("starting luck", who, dice=self.luck_dice, luck=who.luck)
 
     @question(gives.CHECK)
     def lucky_roll(self, table: Table, who: Combatant, check: Check) -> Check:
-        """The roll that a point of luck buys in place of `check`: it is one level better.
+        """Return the roll that a point of luck buys in place of `check`: it is one level better.
 
         Once a house rule answers this, only one point can be spent on a roll.
         """
@@ -203,7 +205,7 @@ class _OnePoint(_Levels):
 
 
 class _EveryLevel(EveryCase):
-    """A skill roll falls once for each level, on the middle one of its faces."""
+    """A source that tries each level of a skill roll once, on the middle one of its faces."""
 
     def roll_level(
         self,

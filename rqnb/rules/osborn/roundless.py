@@ -54,14 +54,14 @@ class NoRounds(StrikeRanks):
 
     @question(gives.TERMS)
     def delay_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
-        """Terms of the D3 in any action; more is slower."""
+        """Return terms of the D3 in any action; more is slower."""
         return roll_delay(table, who, "delay", self.delay_die, action=action)
 
     # A missile takes DEX SR + D3 to load, and the same again to fire. So does fleeing.
 
     @question(gives.TERMS)
     def action_terms(self, table: Table, who: Combatant, action: str) -> list[Term]:
-        """Terms of how long it takes to `load`, `fire`, `flee`, `leave`, or begin to `cast`."""
+        """Return terms of the time to `load`, `fire`, `flee`, `leave`, or begin to `cast`."""
         return [Kind.DEX_SR.term(who.dex_sr), *self.delay_terms(table, who, action)]
 
     # Bleeding, asphyxiation and fatigue each fall every 12 strike ranks from their own start.
@@ -90,14 +90,14 @@ class NoRounds(StrikeRanks):
 
     @question(gives.TERMS)
     def aim_terms(self, table: Table, who: Combatant) -> list[Term]:
-        """Terms of the time that aiming adds."""
+        """Return terms of the time that aiming adds."""
         return [*roll_delay(table, who, "aim_delay", self.aim_die), Kind.AIM.term(self.aim_delay)]
 
     # Split blows are D3 + 1 apart. They share the skill (`attack_divisors`, in rq3/game.py).
 
     @question(gives.TERMS)
     def split_terms(self, table: Table, who: Combatant, nth: int) -> list[Term]:
-        """Terms of how long after the blow before it the `nth` of a split falls, from 2."""
+        """Return terms of how long after the blow before it the `nth` of a split falls, from 2."""
         die = roll_delay(table, who, "split_delay", self.split_die, nth)
         return [*die, Kind.SPLIT.term(self.split_delay)]
 
@@ -105,7 +105,7 @@ class NoRounds(StrikeRanks):
 
     @question(gives.YES_OR_NO)
     def keeps_time(self, old: Intent, new: Intent) -> bool:
-        """True if changing between two intents for one action leaves it on its strike rank."""
+        """Return whether a change from one intent to another keeps the pending strike rank."""
         was = old.do, old.weapon, old.aim, old.spell, old.points
         return was == (new.do, new.weapon, new.aim, new.spell, new.points)
 

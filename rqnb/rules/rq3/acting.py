@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 def carry_out(table: Table, who: Combatant, item: Pending) -> None:
+    """Carry out an action that is due: roll it, deal its wound, and tell the rules."""
     state, intent, status = table.state, who.intent, who.status
     action = table.in_force.by_step[item.kind]
     if action.strikes and table.rules.ties == "simultaneous":
@@ -61,7 +62,7 @@ def _gather_simultaneous(table: Table, who: Combatant, item: Pending) -> None:
 
 
 def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
-    """Do it, short of the wound that any blow in it deals."""
+    """Carry out an action as far as the wound of any blow in it. Return it and that blow."""
     action, combatants = table.in_force.by_step[item.kind], table.state.combatants
     who, target = combatants[str(item.owner)], item.plan.target
     deed, status = Deed(action.do, who, combatants[target] if target else None, item), who.status
@@ -89,7 +90,7 @@ def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
 
 
 def _is_stopped(table: Table, deed: Deed, status: str) -> bool:
-    """Whether a house rule has put him out on the way to it."""
+    """Return whether a house rule has put him out on the way to it."""
     if deed.who.status != status:
         announce(table, deed, "lost", {})
     return deed.who.status != status
@@ -129,6 +130,7 @@ def _hand_over(table: Table, deed: Deed) -> str:
 
 
 def announce(table: Table, deed: Deed, outcome: str, fields: About) -> None:
+    """Log how an action came out, unless that has been logged already."""
     if deed.outcome is None:
         deed.outcome = outcome
         conclude(table, deed.who, deed.item, outcome, fields)
@@ -144,6 +146,7 @@ def conclude(table: Table, who: Combatant, item: Pending, outcome: str, fields: 
 
 
 def loads(table: Table, who: Combatant, item: Pending) -> None:
+    """Finish an action spent on loading, which may or may not leave the weapon loaded."""
     weapon = who.weapon(str(item.plan.using))
     if table.clock.finishes_loading(who, weapon):
         alter_weapon(who, weapon.name, loaded=True)
@@ -154,7 +157,7 @@ def loads(table: Table, who: Combatant, item: Pending) -> None:
 
 
 def strike_freely(table: Table, blow: Blow, why: str) -> Blow | None:
-    """A blow that is on no agenda, takes no action and moves no clock."""
+    """Strike a blow that is on no agenda, takes no action and moves no clock."""
     who, about = blow.attacker, {"target": blow.defender, "using": blow.weapon.name, "why": why}
     table.record("free blow", who, **about)
     if table.rules.clock_only:

@@ -48,20 +48,23 @@ class Deed:
 
     @property
     def weapon(self) -> Weapon:
+        """The weapon that it is done with."""
         if not self.using:
             raise InputError(f'{self.do!r} uses no weapon. Give it timing = "blow", or use strike.')
         return self.who.weapon(self.using)
 
     @property
     def aim(self) -> str | None:
+        """The location that it is aimed at, or None."""
         return self.item.plan.aim
 
     @property
     def points(self) -> int:
+        """The magic points that a spell is cast with."""
         return self.item.plan.points or 0
 
     def blow(self) -> Blow:
-        """The blow or shot that it comes to, not yet rolled."""
+        """Return the blow or shot that it comes to, not yet rolled."""
         if not self.target:
             raise InputError(f"{self.do!r} has no target to strike.")
         split = self.item.blow.split if self.item.blow else 1
@@ -69,7 +72,7 @@ class Deed:
 
 
 def weapon_preference(weapon: Weapon) -> tuple[bool, bool, int]:
-    """Arms made for it come before shields and feet; then the better skill."""
+    """Return a sort key: melee weapons, then shields and feet, then missiles; each by skill."""
     return weapon.kind == "missile", weapon.kind != "melee", -(weapon.attack or 0)
 
 
@@ -108,7 +111,7 @@ class Action:
         self.rules, self._clock = rules, clock
 
     def offers(self, state: State, who: Combatant) -> Iterable[Offer]:
-        """Gives the ways in which he could do it, the best first."""
+        """Return the ways in which he could do it, the best first."""
         if who.status != "in":
             return ()
         if self.strikes:
@@ -124,7 +127,7 @@ class Action:
         return [Offer(self.do, None, tuple(one.id for one in among), 1, self.aims, (), why_not)]
 
     def offers_for(self, who: Combatant, weapons: Iterable[str]) -> list[Offer]:
-        """In `offers`: gives one for doing it to each of these weapons, if he can act at all."""
+        """In `offers`: return one for doing it to each of these weapons, if he can act at all."""
         able = who.status == "in" and not self.rules.is_helpless(who)
         return [Offer(self.do, name) for name in dict.fromkeys(weapons) if able]
 
@@ -145,26 +148,26 @@ class Action:
             yield Offer(self.do, weapon.name, targets, most, aims, (), why_not)
 
     def why_not(self, state: State, who: Combatant) -> str:
-        """Gives the reason why he cannot do it just now, or "" if he can."""
+        """Return the reason why he cannot do it just now, or "" if he can."""
         return ""
 
     def extra_terms(self, table: Table, who: Combatant) -> list[Term]:
-        """Gives the strike ranks that it takes beyond its timing's; positive is slower."""
+        """Return the strike ranks that it takes beyond its timing's; positive is slower."""
         return []
 
     def resolve(self, table: Table, deed: Deed) -> Blow | str | None:
-        """Carries it out. Gives a blow for the kit to roll, or else a word such as "works".
+        """Carry it out. Return a blow for the kit to roll, or else a word such as "works".
 
-        Left out, it gives `deed.blow()` if its timing is a blow's or a shot's.
+        Left out, it returns `deed.blow()` if its timing is a blow's or a shot's.
         """
         return deed.blow() if self.strikes else None
 
     def needs_dice(self, deed: Deed) -> bool:
-        """Gives whether clock-only play should leave it to the table."""
+        """Return whether clock-only play should leave it to the table."""
         return True
 
     def wanted(self, turn: Turn) -> Intent | bool | None:
-        """Gives whether the usual tactics choose it, or the very intent.
+        """Return whether the usual tactics choose it, or the very intent.
 
         By default it is 1 time in 3, and never twice running unless it is a blow or shot.
         """
@@ -175,14 +178,14 @@ class Action:
 
     @classmethod
     def noun(cls, target: str, using: str | None, aim: str | None) -> str:
-        """Gives its name in the log, such as "feint at Broo". `target` is "" for himself."""
+        """Return its name in the log, such as "feint at Broo". `target` is "" for himself."""
         if using and not cls.at:
             return f"attempt to {cls.do} the {using}"
         return cls.do + (f" {'at' if cls.at == 'foe' else 'on'} {target}" if target else "")
 
     @classmethod
     def verb(cls, targets: str, intent: Intent) -> str:
-        """Gives the words that follow "intends to"."""
+        """Return the words that follow "intends to"."""
         if intent.weapon and not cls.at:
             return f"{cls.do} the {intent.weapon}"
         return cls.noun(targets, intent.weapon, intent.aim) + cls._means(intent)

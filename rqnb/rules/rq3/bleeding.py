@@ -17,6 +17,7 @@ LOOKED_AHEAD = 4
 
 
 def tick(table: Table, who: Combatant, location: str) -> None:
+    """Take a hit point unless he makes a CON roll. A roll within CON × 1 closes the wound."""
     past_help = who.body.locations[location].part not in LIMBS and is_maimed(who, location)
     times = table.rules.con_multiplier
     within = 0 if past_help else table.con_roll(who, times, "hold", location=location)
@@ -29,6 +30,7 @@ def tick(table: Table, who: Combatant, location: str) -> None:
 
 
 def start(table: Table, who: Combatant, location: str) -> None:
+    """Open a wound, and start its clock unless that is running."""
     together = [*table.rules.bleeds_with(who, location), location]
     running = any(who.bleeding.get(name) == "flowing" for name in together)
     who.bleeding.update(dict.fromkeys(together, "flowing"))
@@ -37,13 +39,14 @@ def start(table: Table, who: Combatant, location: str) -> None:
 
 
 def wind(table: Table, who: Combatant, location: str, fresh: bool) -> None:
+    """Schedule a wound's next tick. `fresh` is for one that has only just opened."""
     if who.status != "dead":
         terms = table.clock.wind(table, "bleed", who, BleedTick(location))
         table.record("bleeding", who, location=location, fresh=fresh, next_terms=terms)
 
 
 def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
-    """For good, it is closed until it is hurt again. Otherwise it stays open, and may restart."""
+    """Stop a wound's bleeding. Unless that is for good, the wound stays open and may restart."""
     if location not in who.bleeding:
         return
     together, state = table.rules.bleeds_with(who, location), table.state
@@ -64,6 +67,7 @@ def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
 
 
 def lose_blood(table: Table, who: Combatant, location: str, points: int) -> None:
+    """Take the blood lost from a wound off his total hit points."""
     who.hit_points -= points
     more = {} if points == 1 else {"lost": points}
     table.record("bleed", who, location=location, hit_points=who.hit_points, **more)

@@ -49,19 +49,22 @@ LEAST_SHARE = 50
 
 
 def round_of(time: int) -> int:
+    """Return the number of the round in which a strike rank falls."""
     return max(1, (time + ROUND - 1) // ROUND)
 
 
 def round_end(state: State) -> int:
+    """Return the last strike rank of the present round."""
     return round_of(state.time) * ROUND
 
 
 def to_round_end(state: State, terms: list[Term], label: str) -> list[Term]:
+    """Return these terms, and one more that brings their total to the round's end."""
     return [*terms, Term(label, max(0, round_end(state) - total(terms)))]
 
 
 def parry_shares(blow: Blow, weapon: Weapon) -> int:
-    """A parry of 100% or more is split among those who threaten him when he first uses it."""
+    """Return how many ways he splits a parry: from 100%, among those who first threaten it."""
     if f"parry {weapon.name}" in blow.defender.used:
         return blow.defender.parry_shares
     most = (weapon.parry or 0) // LEAST_SHARE
@@ -69,7 +72,7 @@ def parry_shares(blow: Blow, weapon: Weapon) -> int:
 
 
 class ClassicClock(RoundClock, StrikeRankClock):
-    """Time counts on through the rounds: SR 6 of round 2 is 16."""
+    """The classic round's clock. Time counts on through the rounds: SR 6 of round 2 is 16."""
 
     rules: ClassicRound
 
@@ -87,7 +90,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
         return self.rules.round_limit * ROUND
 
     def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:
-        """This strike rank is the first that it covers, if a blow by or at him is to fall on it."""
+        """Count this strike rank as the first, if a blow by or at him is still to fall on it."""
         now, length = self.rounds_terms(state, rounds)
         for item in state.agenda:
             blow = item.blow if item.due == state.time else None
@@ -102,6 +105,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
         return {"round": self.round_starts, "advance": self.advances, "retarget": self.retargets}
 
     def round_starts(self, table: Table, nobody: None, item: Pending) -> None:
+        """Schedule the next round, and ask everyone for an intent."""
         terms = [*self.now(table.state), Term("round", ROUND)]
         schedule(table.state, "round", None, terms, Stage.ROUND)
         self.new_round(table)
@@ -132,7 +136,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
         return lost
 
     def start_terms(self, state: State, who: Combatant) -> list[Term]:
-        """What his wind-up counts from: the round's start, unless he comes late or thinks again."""
+        """Return what a wind-up counts from: the round's start, unless he is late or rethinks."""
         start = round_end(state) - ROUND
         if who.planned:
             terms = [*self.now(state), Term("change of intent", self.rules.change_takes)]
@@ -251,7 +255,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
             intents.ask(table, who)
 
     def retargets(self, table: Table, who: Combatant, entry: Pending) -> None:
-        """A blow or shot whose target is gone may go to another, at the cost of the change."""
+        """Turn his blows and shots whose target is gone on another, which makes them later."""
         state, chosen = table.state, None
         for item in state.actions_of(who):
             if not intents.is_spoilt(table, who, item):
@@ -269,7 +273,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
             self.move_action(table, who, item, terms, turned(state, item, chosen))
 
     def defence_action(self, blow: Blow, weapon: Weapon | None) -> str:
-        """Each weapon can parry once. One dodge covers one foe for the whole round."""
+        """Name a defence so that each weapon parries once, and one dodge covers one foe."""
         return f"parry {weapon.name}" if weapon else f"dodge {blow.attacker.id}"
 
     def has_defence(self, blow: Blow, weapon: Weapon | None) -> bool:
@@ -291,6 +295,8 @@ def _may_run_on(table: Table, kind: str) -> bool:
 
 
 class ClassicRound(Rounds, StrikeRanks):
+    """The options and questions of the classic round."""
+
     axis = Axis("SR", ROUND)
     __clock__ = ClassicClock
 

@@ -31,7 +31,10 @@ class Axis(NamedTuple):
 
 
 class Clock(ABC):
-    """It is kept apart from the rule set, so that no helper in a house rule can replace it."""
+    """A way of keeping time: it puts actions on the agenda, and says what a round allows.
+
+    It is kept apart from the rule set, so that no helper in a house rule can replace a part of it.
+    """
 
     def __init__(self, rules: Any, is_stopped: bool = False) -> None:
         self.rules, self._is_stopped = rules, is_stopped
@@ -40,26 +43,27 @@ class Clock(ABC):
     # The time.
 
     def now(self, state: State) -> list[Term]:
-        """The first term of every delay: the time that it counts from."""
+        """Return the first term of every delay: the time that it counts from."""
         return [term_of("now", state.time)]
 
     def when(self, state: State) -> str:
-        """The present, in the game's words."""
+        """Return the present, in the game's words."""
         return f"SR {state.time}"
 
     def stamp(self, state: State) -> dict[str, Any]:
-        """What every event says about the present, beside its time."""
+        """Return what every event says about the present, beside its time."""
         return {}
 
     @abstractmethod
     def round_length(self) -> int:
-        """How much time passes in a round."""
+        """Return how much time passes in a round."""
 
     @abstractmethod
-    def longest_fight(self) -> int: ...
+    def longest_fight(self) -> int:
+        """Return the time after which a fight is a draw."""
 
     def rounds_terms(self, state: State, rounds: int) -> list[Term]:
-        """When something that lasts this many rounds will end."""
+        """Return when something that lasts this many rounds will end."""
         label = f"{rounds} round{'s' * (rounds != 1)}"
         return [*self.now(state), Term(label, rounds * self.round_length())]
 
@@ -68,7 +72,7 @@ class Clock(ABC):
         return self.rounds_terms(state, rounds)
 
     def ranks_terms(self, state: State, ranks: int) -> list[Term]:
-        """When something that takes this many strike ranks will end."""
+        """Return when something that takes this many strike ranks will end."""
         return [*self.now(state), Term("strike ranks", ranks)]
 
     def wind(
@@ -84,7 +88,7 @@ class Clock(ABC):
         """Put its own entries on the agenda of a fight that has not started."""
 
     def handlers(self) -> dict[str, Handler]:
-        """What carries out each kind of entry that is its own."""
+        """Return what carries out each kind of entry that is its own."""
         return {}
 
     # Intents and actions.
@@ -127,15 +131,15 @@ class Clock(ABC):
 
     @abstractmethod
     def rethink(self, table: Table, who: Combatant) -> None:
-        """An action of his that is pending is no longer possible."""
+        """See to one whose pending action is no longer possible."""
 
     @abstractmethod
     def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
-        """He, or the target of his pending blow, has been moved."""
+        """See to a pending blow whose striker or target has been moved."""
 
     @abstractmethod
     def approach(self, table: Table, deed: Deed) -> bool:
-        """Bring him up to the target of a blow that is due. Gives whether he has charged."""
+        """Bring him up to the target of a blow that is due. Return whether he has charged."""
 
     def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:  # noqa: B027
         """Pay for an action that is over."""
@@ -145,10 +149,10 @@ class Clock(ABC):
         return {}
 
     def carry_on(self, table: Table, who: Combatant, item: Pending) -> None:  # noqa: B027
-        """He has done `item`, and is still able to act."""
+        """See to what follows `item` for one who has done it, and can still act."""
 
     def may_ask(self, table: Table, who: Combatant) -> bool:
-        """Whether he can state an intent now."""
+        """Return whether he can state an intent now."""
         return True
 
     def place(self, state: State, who: Combatant) -> None:  # noqa: B027
@@ -157,25 +161,26 @@ class Clock(ABC):
     # Limits on what he may do.
 
     def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
-        """Among how many he may split an attack."""
+        """Return among how many he may split an attack."""
         return 1
 
     def reachable(self, who: Combatant, foes: list[Combatant]) -> list[Combatant]:
-        """Those whom he could get at with a blow."""
+        """Return those whom he could get at with a blow."""
         return foes
 
     def no_time_for(self, who: Combatant, cost: str | None) -> bool:
+        """Return whether the round has no room left for his action of this cost."""
         return False
 
     def committed(self, state: State, who: Combatant) -> frozenset[str]:
-        """The round's actions that his intent has spoken for."""
+        """Return the round's actions that his intent has spoken for."""
         return frozenset()
 
     def defended(self, blow: Blow, weapon: Weapon | None) -> None:  # noqa: B027
-        """He has used a parry, or with None a dodge."""
+        """Note that he has used a parry, or with None a dodge."""
 
     def finishes_loading(self, who: Combatant, weapon: Weapon) -> bool:
-        """He has spent an action on loading. Gives whether that was enough."""
+        """Note an action spent on loading, and return whether that was enough."""
         return True
 
 
@@ -187,6 +192,7 @@ class Duration(NamedTuple):
 
     @property
     def terms(self) -> list[Term]:
+        """All its terms, in order."""
         return self.usual + self.added
 
 

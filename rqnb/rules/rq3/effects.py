@@ -41,6 +41,7 @@ def lay_mishap(table: Table, who: Combatant, name: str, effect: Effect, rounds: 
 
 
 def lift(table: Table, who: Combatant, name: str, text: str = "") -> None:
+    """End an effect, if he has it."""
     if who.effects.pop(name, None):
         cancel(table, _clocks(table, who, name))
         table.record("wear off", who, effect=name, **_worded(text))
@@ -52,6 +53,7 @@ def _worded(text: str) -> dict[str, str]:
 
 
 def wears_off(table: Table, who: Combatant, item: Pending) -> None:
+    """End an effect whose time is up."""
     assert isinstance(item.task, EffectEnd)
     lift(table, who, item.task.effect)
 
@@ -61,18 +63,20 @@ def _clocks(table: Table, who: Combatant, name: str) -> list[Pending]:
 
 
 def alter_weapon(who: Combatant, name: str, **changes: Any) -> None:
+    """Change some figures of one of his weapons."""
     who.weapons = tuple(replace(one, **changes) if one.name == name else one for one in who.weapons)
 
 
 def disarm(
     table: Table, who: Combatant, weapon: Weapon, rounds: int | None, name: str = "", text: str = ""
 ) -> None:
+    """Lay an effect on him by which he can neither attack nor parry with a weapon."""
     effect = Effect({"no attack": 1, "no parry": 1}, weapon.name)
     lay(table, who, name or f"without the {weapon.name}", effect, rounds, text)
 
 
 def wear(table: Table, who: Combatant, weapon: Weapon, points: int) -> None:
-    """It loses armour points, and with the last of them is useless."""
+    """Take armour points off a weapon. With none left it is useless."""
     had = who.weapon(weapon.name).ap
     if (lost := min(had, points)) > 0:
         alter_weapon(who, weapon.name, ap=had - lost)

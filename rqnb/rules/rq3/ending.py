@@ -18,6 +18,7 @@ AFTERMATH_ROUNDS = 100
 
 
 def end_if_decided(table: Table) -> None:
+    """End the fight if one side is left, or its aftermath if there is nothing left to do."""
     state = table.state
     if state.over:
         return
@@ -56,19 +57,23 @@ def in_his_care(state: State, who: Combatant) -> list[Combatant]:
 
 
 def needs_tending(state: State, item: Pending) -> bool:
+    """Return whether an entry is a tick that will still change someone's hit points."""
     return item.kind == "bleed" or (item.kind == "hazard" and hazards.has_work(state, item))
 
 
 def end(table: Table, winner: str | None, reason: str) -> None:
+    """Mark the fight as over, and log why."""
     table.state.over, table.state.winner = True, winner
     table.record("end", None, winner=winner, reason=reason)
 
 
 def time_is_up(table: Table, nobody: None, item: Pending) -> None:
+    """End the fight at its time limit."""
     end(table, table.state.winner, "time limit")
 
 
 def set_time_limit(table: Table) -> None:
+    """Schedule the time limit, counted from now."""
     state, clock = table.state, table.clock
     cancel(table, [item for item in state.agenda if item.kind == "time limit"])
     length = clock.longest_fight()
@@ -79,6 +84,7 @@ def set_time_limit(table: Table) -> None:
 
 
 def reopen(table: Table) -> None:
+    """Take up again a fight that was over, as when someone joins it."""
     state = table.state
     if state.over or state.playing_on:
         state.over, state.playing_on, state.winner = False, False, None

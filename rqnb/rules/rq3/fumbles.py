@@ -25,7 +25,7 @@ _LEVELS = {"impale": SPECIAL, "critical": CRITICAL}
 
 
 def forfeited(table: Table, who: Combatant, deed: str) -> bool:
-    """Whether a fumble has cost him this attack, parry or dodge. If so, it is now paid for."""
+    """Return whether a fumble has cost him this attack, parry or dodge, and if so count it paid."""
     if not who.forfeits.get(deed):
         return False
     who.forfeits[deed] -= 1
@@ -34,6 +34,7 @@ def forfeited(table: Table, who: Combatant, deed: str) -> bool:
 
 
 def roll_on_table(table: Table, blow: Blow, check: Check) -> None:
+    """Roll on the fumble table for the weapon used, and apply each result."""
     tables, attacking = catalogue("fumbles"), check.purpose == "attack"
     who, weapon = blow.attacker if attacking else blow.defender, check.weapon or blow.weapon
     kind = weapon.kind if weapon.kind in tables else "melee"
@@ -86,7 +87,7 @@ def _mishap(table: Table, who: Combatant, weapon: Weapon, row: Row) -> None:
 
 
 def _limb_of(who: Combatant, weapon: Weapon) -> str | None:
-    """The arm that it is on, or a leg for a kick. A bite or the like has none."""
+    """Return the arm that it is on, or a leg for a kick. A bite or the like has none."""
     if weapon.name.casefold() == "kick":
         legs = (name for name, place in who.body.locations.items() if place.part == "leg")
         return next((name for name in legs if name not in who.crippled), None)

@@ -44,7 +44,7 @@ _INTENT = int(Stage.INTENT)
 
 
 class RuneQuest(Rule):
-    """All that does not depend on how time is kept."""
+    """The base game: all its options, questions and moments that no way of keeping time changes."""
 
     system: ClassVar[str] = ""
     axis: ClassVar[Axis]
@@ -94,17 +94,17 @@ class RuneQuest(Rule):
 
     @question(gives.NUMBER)
     def dex_sr(self, dex: int) -> int:
-        """The strike ranks for this DEX; more is slower."""
+        """Return the strike ranks for this DEX; more is slower."""
         return 4 if dex < 10 else 3 if dex < 16 else 2 if dex < 20 else 1
 
     @question(gives.NUMBER)
     def siz_sr(self, siz: int) -> int:
-        """The strike ranks for this SIZ; more is slower."""
+        """Return the strike ranks for this SIZ; more is slower."""
         return 3 if siz < 10 else 2 if siz < 16 else 1 if siz < 20 else 0
 
     @question(gives.DICE)
     def damage_bonus(self, str_and_siz: int) -> str:
-        """Dice, as text."""
+        """Return the damage bonus for this STR + SIZ, as dice in text."""
         for most, bonus in ((12, "-1D4"), (24, "0"), (32, "1D4"), (40, "1D6")):
             if str_and_siz <= most:
                 return bonus
@@ -112,25 +112,28 @@ class RuneQuest(Rule):
 
     @question(gives.NUMBER)
     def total_hit_points(self, sheet: Character) -> int:
-        """A number."""
+        """Return a character's total hit points."""
         return ceil((sheet.con + sheet.siz) / 2)
 
     @question(gives.NUMBER)
     def location_hit_points(self, hit_points: int, location: Location) -> int:
-        """A number. `location` has `name`, `part` and `share`, such as (1, 3) for a third."""
+        """Return a location's hit points. It has `name`, `part` and `share`: (1, 3) is a third."""
         parts, whole = location.share
         return hit_points if parts == whole else ceil(ceil(hit_points / 3) * 3 * parts / whole)
 
     @question(gives.NUMBER)
     def encumbrance(self, sheet: Character) -> float:
-        """His ENC."""
+        """Return the ENC of all that a character wears and carries."""
         return sheet.armour_enc + sum(weapon.enc for weapon in sheet.weapons)
 
     # Skill rolls.
 
     @question(gives.CHANCE)
     def chance(self, who: Combatant, terms: list[Term], divisors: Sequence[Term] = ()) -> Chance:
-        """The skill to roll against, with its `value`. To change it, give `super()` other terms."""
+        """Return the skill to roll against, as `value`.
+
+        To change it, give `super()` other terms.
+        """
         if who.fatigue_points < 0:
             terms = [*terms, Term("fatigue", who.fatigue_points)]
         value, by = total(terms), 1
@@ -140,7 +143,7 @@ class RuneQuest(Rule):
 
     @question(gives.LEVEL)
     def success_level(self, roll: int, skill: int) -> Level:
-        """A `Level`."""
+        """Return the `Level` of a D100 roll against this skill."""
         if roll > 95:
             return FUMBLE if roll >= 101 - max(1, (110 - max(1, skill)) // 20) else FAILURE
         if roll > skill and roll > 5:
@@ -151,7 +154,7 @@ class RuneQuest(Rule):
 
     @question(gives.CHECK)
     def amend_roll(self, table: Table, who: Combatant, check: Check, brings: Brings) -> Check:
-        """The roll that stands, for a skill that nobody opposes: `check`, or a raised one.
+        """Return the roll that stands for a skill that nobody opposes: `check`, or a raised one.
 
         `brings(level)` words what a level would do; it may be `None`.
         """
@@ -159,19 +162,19 @@ class RuneQuest(Rule):
 
     @question(gives.YES_OR_NO)
     def is_helpless(self, who: Combatant) -> bool:
-        """True if he can neither act nor defend."""
+        """Return whether he can neither act nor defend."""
         return self.exhaustion and who.fatigue_points <= -(who.str + who.con)
 
     @question(gives.YES_OR_NO)
     def is_prone(self, who: Combatant) -> bool:
-        """True if he is on the ground."""
+        """Return whether he is on the ground."""
         if who.crippled and wounds.cannot_stand(who):
             return True
         return bool(who.effects and who.affected("prone"))
 
     @question(gives.TEXT)
     def hindrance(self, who: Combatant, deed: str, weapon: Weapon | None = None) -> str:
-        """Why he cannot do it now, or `""` if he can.
+        """Return why he cannot do it now, or `""` if he can.
 
         `deed` is `attack`, `parry`, `dodge`, `spells` or `attack spells`.
         """
@@ -188,12 +191,12 @@ class RuneQuest(Rule):
 
     @question(gives.YES_OR_NO)
     def may_aim(self) -> bool:
-        """True if a blow or shot may be aimed at a location."""
+        """Return whether a blow or shot may be aimed at a location."""
         return False
 
     @question(gives.TERMS)
     def attack_skill_terms(self, table: Table, blow: Blow) -> list[Term]:
-        """Terms of the attack's skill; positive helps him."""
+        """Return terms of the attack's skill; positive helps him."""
         attacker, defender, weapon = blow.attacker, blow.defender, blow.weapon
         terms = [
             term_of(weapon.name, weapon.attack or 0),
@@ -214,7 +217,7 @@ class RuneQuest(Rule):
 
     @question(gives.DIVISORS)
     def attack_divisors(self, table: Table, blow: Blow) -> list[Term]:
-        """Terms to divide the attack by; 2 halves it."""
+        """Return terms to divide the attack by; 2 halves it."""
         divisors = blow.attacker.affected("attack divided")
         if blow.split > 1:
             divisors.append(Kind.SPLIT.term(blow.split))
@@ -224,12 +227,12 @@ class RuneQuest(Rule):
 
     @question(gives.YES_OR_NO)
     def may_defend(self, table: Table, blow: Blow, weapon: Weapon | None) -> bool:
-        """True if he has this parry left, or with `None` a dodge. Only rounds limit them."""
+        """Return whether he has this parry left, or with `None` a dodge. Only rounds limit them."""
         return True
 
     @question(gives.TERMS)
     def defence_skill_terms(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
-        """Terms of the parry's skill, or with `None` the dodge's; positive helps him."""
+        """Return terms of the parry's skill, or with `None` the dodge's; positive helps him."""
         who = blow.defender
         if weapon:
             terms = [term_of(weapon.name, weapon.parry or 0), *who.affected("parry", weapon.name)]
@@ -242,23 +245,23 @@ class RuneQuest(Rule):
 
     @question(gives.NUMBER)
     def defence_shares(self, table: Table, blow: Blow, weapon: Weapon | None) -> int:
-        """Among how many attackers he divides the defence."""
+        """Return among how many attackers he divides the defence."""
         return 1
 
     @question(gives.DIVISORS)
     def defence_divisors(self, table: Table, blow: Blow, weapon: Weapon | None) -> list[Term]:
-        """Terms to divide the defence by; 2 halves it. `defence_shares` is among them."""
+        """Return terms to divide the defence by; 2 halves it. `defence_shares` is among them."""
         shares = self.defence_shares(table, blow, weapon)
         return [Kind.DIVIDED.term(shares)] if shares > 1 else []
 
     @question(gives.YES_OR_NO)
     def is_dodged(self, blow: Blow, attack: Level, defence: Level) -> bool:
-        """True if a dodge of this level beats an attack that has succeeded."""
+        """Return whether a dodge of this level beats an attack that has succeeded."""
         return defence >= attack
 
     @question(gives.VERDICT)
     def verdict(self, blow: Blow, attack: Level, defence: Level) -> str:
-        """`fumble`, `miss`, `dodged`, `parried`, `hit`, `special` or `critical`.
+        """Return `fumble`, `miss`, `dodged`, `parried`, `hit`, `special` or `critical` for a blow.
 
         `attack` and `defence` are levels. Damage, armour and the fumble table follow the verdict,
         whatever was rolled.
@@ -273,9 +276,9 @@ class RuneQuest(Rule):
 
     @question(gives.NOTHING)
     def fumble(self, table: Table, blow: Blow, check: Check) -> None:
-        """Nothing; rolls on the fumble table if `check.level` calls for it.
+        """Roll on the fumble table if `check.level` calls for it.
 
-        It is given every attack and parry roll.
+        It is given every attack and parry roll, and returns nothing.
         """
         if check.level == FUMBLE and self.fumble_table:
             fumbles.roll_on_table(table, blow, check)
@@ -284,7 +287,7 @@ class RuneQuest(Rule):
 
     @question(gives.LOCATION)
     def hit_location(self, table: Table, blow: Blow) -> str | None:
-        """A location, or `None` for a miss."""
+        """Return the location that a blow lands on, or `None` for a miss."""
         return blow.aim or stages.roll_location(
             table, blow.attacker, blow.defender, stages.location_table(self, blow)
         )
@@ -293,12 +296,12 @@ class RuneQuest(Rule):
     def damage_terms(
         self, table: Table, blow: Blow, level: Level, maximum: bool = False
     ) -> list[Term]:
-        """Terms of the damage; positive hurts more. `maximum` takes the weapon at its best."""
+        """Return terms of the damage; positive hurts. `maximum` takes the weapon at its best."""
         return stages.rolled_damage(table, blow, level, maximum)
 
     @question(gives.DICE)
     def bonus_dice(self, table: Table, blow: Blow) -> str:
-        """The damage bonus for this blow: dice, as text."""
+        """Return the damage bonus for this blow: dice, as text."""
         weapon = blow.weapon
         if weapon.couched and blow.charging and (bonus := riding.charge_bonus(self, blow.attacker)):
             return bonus
@@ -306,7 +309,7 @@ class RuneQuest(Rule):
 
     @question(gives.TERMS)
     def parry_terms(self, blow: Blow, defence: Level) -> list[Term]:
-        """Terms that a parry takes off the damage; they are negative."""
+        """Return terms that a parry takes off the damage; they are negative."""
         weapon = blow.defence and blow.defence.weapon
         return (
             [term_of(f"{weapon.name} parry", -weapon.ap)] if weapon and defence >= SUCCESS else []
@@ -314,13 +317,13 @@ class RuneQuest(Rule):
 
     @question(gives.TERMS)
     def armour_terms(self, who: Combatant, location: str) -> list[Term]:
-        """Terms of what he wears there; positive protects."""
+        """Return terms of what he wears there; positive protects."""
         worn = who.sheet.armour.get(location)
         return ([term_of("armour", worn)] if worn else []) + who.affected("armour")
 
     @question(gives.TERMS)
     def protection_terms(self, table: Table, blow: Blow) -> list[Term]:
-        """Terms of what stops this blow at `blow.location`; positive protects.
+        """Return terms of what stops this blow at `blow.location`; positive protects.
 
         It is `armour_terms`, or nothing against a critical.
         """
@@ -332,41 +335,44 @@ class RuneQuest(Rule):
 
     @question(gives.NOTHING)
     def wound(self, table: Table, who: Combatant, location: str, terms: list[Term]) -> None:
-        """Nothing; applies the damage in `terms`, which is already past any armour."""
+        """Apply the damage in `terms`, which is already past any armour. It returns nothing."""
         wounds.inflict(table, who, location, terms)
 
     @question(gives.one_of(wounds.FELLED, may_be_none=True))
     def felled(self, who: Combatant, location: str | None = None, damage: int = 0) -> Out | None:
-        """`disabled`, `shock`, `unconscious`, `dead` or `None`, were he to take this damage too."""
+        """Return why he would be out with this damage too, or `None` if he would not be.
+
+        That is `disabled`, `shock`, `unconscious` or `dead`.
+        """
         return wounds.gravest(self, who, location, damage)
 
     @question(gives.TEXT)
     def bars_healing(self, table: Table, who: Combatant, location: str) -> str:
-        """Why a spell, First Aid or `table.heal` cannot heal it now, or `""` if they can."""
+        """Return why a spell, First Aid or `table.heal` cannot heal it now, or `""` if they can."""
         return ""
 
     @question(gives.YES_OR_NO)
     def bleeds(self, who: Combatant, location: str) -> bool:
-        """True if a location that has just been hurt starts to bleed."""
+        """Return whether a location that has just been hurt starts to bleed."""
         if who.body.locations[location].part in wounds.LIMBS:
             return wounds.is_maimed(who, location)
         return who.location_hp[location] <= 0
 
     @question(gives.WORDS)
     def bleeds_with(self, who: Combatant, location: str) -> list[str]:
-        """The open wounds that share this location's clock, itself among them if it is open."""
+        """Return the open wounds that share a location's clock, with itself if it is open."""
         return [location] if location in who.bleeding else []
 
     @question(gives.NOTHING)
     def on_bleed(self, table: Table, who: Combatant, item: Pending) -> None:
-        """Nothing; one tick of the wound in `item.details["location"]`."""
+        """Carry out one tick of the wound in `item.details["location"]`. It returns nothing."""
         bleeding.tick(table, who, str(item.details["location"]))
 
     # Time and magic.
 
     @question(gives.NUMBERS)
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
-        """A tuple of numbers; among those due together, the least goes first.
+        """Return a tuple of numbers; among those due together, the least goes first.
 
         `item.kind` is what is due.
         """
@@ -375,7 +381,7 @@ class RuneQuest(Rule):
 
     @question(gives.TERMS)
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
-        """Terms that add up to when a clock falls, starting with the time counted from.
+        """Return terms that add up to when a clock falls, starting with the time counted from.
 
         `kind` is `bleed`, `fatigue` or `hazard`.
         """
@@ -383,50 +389,50 @@ class RuneQuest(Rule):
 
     @question(gives.NUMBER)
     def resistance(self, active: int, passive: int) -> int:
-        """A percentage."""
+        """Return the percentage chance that the active figure overcomes the passive one."""
         return min(95, max(5, 50 + 5 * (active - passive)))
 
     # Moments.
 
     @moment
     def entering(self, table: Table, who: Combatant) -> None:
-        """He is about to enter or rejoin. The first time, his `status` is `coming`."""
+        """Called when someone is about to enter or rejoin. At first his `status` is `coming`."""
 
     @moment
     def before_action(self, table: Table, deed: Deed) -> None:
-        """An action has fallen due, and is about to be carried out. `after_action` follows."""
+        """Called when an action has fallen due, before it is carried out."""
 
     @moment
     def before_blow(self, table: Table, blow: Blow) -> None:
-        """A blow or shot is about to be rolled."""
+        """Called when a blow or shot is about to be rolled."""
 
     @moment
     def after_rolls(self, table: Table, blow: Blow) -> None:
-        """Attack and defence are rolled. `blow.attack` and `blow.defence` may still be replaced."""
+        """Called once both have rolled. `blow.attack` and `blow.defence` may still be replaced."""
 
     @moment
     def after_blow(self, table: Table, blow: Blow) -> None:
-        """A blow or shot is over, hit or miss, with its wound and any fumble."""
+        """Called when a blow or shot is over, hit or miss, with its wound and any fumble."""
 
     @moment
     def after_wound(self, table: Table, who: Combatant, location: str, damage: int) -> None:
-        """A location has taken at least 1 point, from any cause."""
+        """Called when a location has taken at least 1 point, from any cause."""
 
     @moment
     def after_action(self, table: Table, deed: Deed) -> None:
-        """An action of any kind is over. Loading, moving and free blows do not count."""
+        """Called when an action is over. Loading, moving and free blows do not count."""
 
     @moment
     def after_move(self, table: Table, who: Combatant) -> None:
-        """He has gone to a new position. Being pushed does not count."""
+        """Called when someone has gone to a new position. Being pushed does not count."""
 
     @moment
     def going_out(self, table: Table, who: Combatant, reason: str) -> None:
-        """He has gone out of the fight, or is now out for a graver reason."""
+        """Called when someone has gone out of the fight, or is now out for a graver reason."""
 
     @moment
     def round_ends(self, table: Table) -> None:
-        """A round is over, after its clocks. In roundless combat, that is every `round_length`."""
+        """Called after a round's clocks. In roundless combat, that is every `round_length`."""
 
 
 class HouseRule(RuneQuest):

@@ -71,6 +71,7 @@ def interject(table: Table, change: Change) -> None:
 
 
 def apply(table: Table, nobody: None, item: Pending) -> None:
+    """Make a change that has fallen due, or log why it no longer fits."""
     change = item.details
     who = table.state.combatants.get(change.get("who", ""))
     try:
@@ -85,19 +86,19 @@ def apply(table: Table, nobody: None, item: Pending) -> None:
 
 
 def regenerates(change: Change) -> bool:
-    """Beside a hazard, by its name or its `damage`, `heal` is a change of its own."""
+    """Return whether a change starts regeneration: it has `start` and `heal`, and no hazard."""
     harms = "damage" in change or change.get("start") in catalogue("hazards")
     return "start" in change and "heal" in change and not harms
 
 
 def deeds_of(change: Change) -> list[str]:
-    """Its keys that each make a change. With `start`, another only says how much."""
+    """Return the keys that each make a change. With `start`, `damage` or `heal` says how much."""
     amount = "heal" if regenerates(change) else "damage" if "start" in change else None
     return [key for key in CHANGES if key in change and key != amount]
 
 
 def _for_each(table: Table, key: str, change: Change) -> None:
-    """Those whom it does not fit are passed over. It is refused only if it fits nobody."""
+    """Make a change for each of a group whom it fits. Refuse it only if it fits nobody."""
     members, reasons = members_of(table.state, change["who"]), []
     members = [one for one in members if key in _FOR_THE_ABSENT or one.status not in _ABSENT]
     for who in members:
@@ -122,7 +123,7 @@ def _require_alive(who: Combatant) -> None:
 
 
 def _require_not_dead(who: Combatant) -> None:
-    """For what he can bring with him when he enters."""
+    """Refuse a change for the dead. One who has yet to enter can bring it with him."""
     if who.status == "dead":
         _require(who)
 
@@ -145,6 +146,7 @@ def _location(who: Combatant, change: Change) -> str | None:
 
 
 def join(table: Table, nobody: None, change: Change) -> None:
+    """Add combatants to the fight."""
     state = table.state
     ending.reopen(table)
     for fields in change["join"]:
@@ -159,7 +161,7 @@ def join(table: Table, nobody: None, change: Change) -> None:
 
 
 def edit(table: Table, who: Combatant, change: Change) -> None:
-    """What he has lost or spent stays lost, and is counted from the new figures."""
+    """Give him a new sheet. What he has lost or spent is taken off the new figures."""
     state, sheet = table.state, Character.from_fields(change["edit"])
     if sheet.shape != who.body:
         raise Refused(
@@ -188,11 +190,12 @@ def edit(table: Table, who: Combatant, change: Change) -> None:
 
 
 def note(table: Table, who: Combatant | None, change: Change) -> None:
+    """Put the GM's words in the log."""
     table.record("note", who, text=f"GM: {change['note']}")
 
 
 def spend_luck(table: Table, who: Combatant, change: Change) -> None:
-    """On a roll outside the fight."""
+    """Take luck that he spends on a roll outside the fight."""
     if (points := change["spend_luck"]) > who.luck:
         raise Refused(f"{who.name} has {who.luck} luck, and cannot spend {points}.")
     who.luck -= points
@@ -200,6 +203,7 @@ def spend_luck(table: Table, who: Combatant, change: Change) -> None:
 
 
 def play_on(table: Table, who: None, change: Change) -> None:
+    """Go on past the fight's end, so that the wounded can be seen to."""
     state = table.state
     if not state.over:
         raise Refused("the fight is not over.")
@@ -216,6 +220,7 @@ def play_on(table: Table, who: None, change: Change) -> None:
 
 
 def bring_back(table: Table, who: Combatant, change: Change) -> None:
+    """Bring in one who has left, fled or not yet entered."""
     if who.status == "dead" or not who.ruled_out:
         _require(who, "coming", "left", "fled", "surrendered", "removed")
     if reason := table.rules.felled(who):
@@ -232,6 +237,7 @@ def bring_back(table: Table, who: Combatant, change: Change) -> None:
 
 
 def intent(table: Table, who: Combatant, change: Change) -> None:
+    """Give him a new intent."""
     _require(who, "in", "left")
     _require_going(table)
     wanted = as_intent(change["intent"])
@@ -248,12 +254,14 @@ def intent(table: Table, who: Combatant, change: Change) -> None:
 
 
 def ask(table: Table, who: Combatant, change: Change) -> None:
+    """Have him state a new intent."""
     _require(who, "in", "left")
     _require_going(table)
     intents.ask(table, who)
 
 
 def penalty(table: Table, who: Combatant, change: Change) -> None:
+    """Make his next action later by some strike ranks."""
     _require(who, "coming", "in", "left")
     _require_going(table)
     table.record("gm", who, did="penalty", penalty=change["penalty"])
@@ -261,6 +269,7 @@ def penalty(table: Table, who: Combatant, change: Change) -> None:
 
 
 def first(table: Table, who: Combatant, change: Change) -> None:
+    """Put his next action ahead of all that fall due with it."""
     actions = table.state.actions_of(who)
     if not actions:
         raise Refused(f"{who.name} has no action pending.")
@@ -269,6 +278,7 @@ def first(table: Table, who: Combatant, change: Change) -> None:
 
 
 def start(table: Table, who: Combatant, change: Change) -> None:
+    """Start recurring damage or regeneration."""
     _require_alive(who)
     name, held = change["start"], change.get("hold_breath", False)
     if regenerates(change):
@@ -279,6 +289,7 @@ def start(table: Table, who: Combatant, change: Change) -> None:
 
 
 def end(table: Table, who: Combatant, change: Change) -> None:
+    """End recurring damage or regeneration."""
     clocks = hazards.running(table.state, who, change["end"])
     if not clocks:
         running = [tick.name for tick in table.state.tasks_of(who, HazardTick)]
@@ -288,6 +299,7 @@ def end(table: Table, who: Combatant, change: Change) -> None:
 
 
 def damage(table: Table, who: Combatant, change: Change) -> None:
+    """Deal damage that armour does not stop."""
     _require_alive(who)
     if hazards.as_healing(change["damage"]):
         raise Refused(f"damage cannot be {change['damage']}. To restore hit points, heal.")
@@ -295,6 +307,7 @@ def damage(table: Table, who: Combatant, change: Change) -> None:
 
 
 def heal(table: Table, who: Combatant, change: Change) -> None:
+    """Restore hit points, to a location or to the total."""
     _require_alive(who)
     points = change["heal"]
     if isinstance(points, str):
@@ -303,6 +316,7 @@ def heal(table: Table, who: Combatant, change: Change) -> None:
 
 
 def bleed(table: Table, who: Combatant, change: Change) -> None:
+    """Start or stop a wound's bleeding."""
     _require_alive(who)
     location = _location(who, change) or wounds.worst_wound(who)
     if change["bleed"]:
@@ -314,6 +328,7 @@ def bleed(table: Table, who: Combatant, change: Change) -> None:
 
 
 def fatigue(table: Table, who: Combatant, change: Change) -> None:
+    """Take fatigue points, or give back those that he has lost."""
     _require_not_dead(who)
     points = change["fatigue"]
     if points > 0:
@@ -324,6 +339,7 @@ def fatigue(table: Table, who: Combatant, change: Change) -> None:
 
 
 def knockback(table: Table, who: Combatant, change: Change) -> None:
+    """Push him away from another, by default from the nearest foe."""
     _require_alive(who)
     other = min(table.state.foes(who), key=who.distance_to, default=None)
     if "away_from" in change:
@@ -337,6 +353,7 @@ def knockback(table: Table, who: Combatant, change: Change) -> None:
 
 
 def prone(table: Table, who: Combatant, change: Change) -> None:
+    """Knock him down, or stand him up."""
     _require_not_dead(who)
     falls = [name for name, _ in who.affected("prone")]
     if change["prone"]:
@@ -355,6 +372,7 @@ def prone(table: Table, who: Combatant, change: Change) -> None:
 
 
 def disarm(table: Table, who: Combatant, change: Change) -> None:
+    """Knock a weapon from his hands, or give back those that he has dropped."""
     _require_not_dead(who)
     if change["disarm"] is False:
         _rearm(table, who)
@@ -370,7 +388,7 @@ def disarm(table: Table, who: Combatant, change: Change) -> None:
 
 
 def _lost(who: Combatant) -> dict[str, Weapon]:
-    """The weapons that he is without, each by the effect that says so."""
+    """Return the weapons that he is without, each by the effect that says so."""
     return {
         name: one
         for one in who.weapons
@@ -380,14 +398,14 @@ def _lost(who: Combatant) -> dict[str, Weapon]:
 
 
 def held_by(who: Combatant) -> list[Weapon]:
-    """What can be knocked from his hands: the one in use first, and a shield last."""
+    """Return what can be knocked from his hands: the one in use first, and a shield last."""
     lost, in_use = _lost(who).values(), who.intent and who.intent.weapon
     held = [one for one in who.weapons if one.kind != "natural" and one not in lost]
     return sorted(held, key=lambda w: (w.name != in_use, w.kind == "shield", weapon_preference(w)))
 
 
 def dropped_by(who: Combatant) -> list[str]:
-    """The effects by which he lacks a weapon that could be given back: not one worn to nothing."""
+    """Return the effects by which he lacks a weapon, other than one that is worn to nothing."""
     fresh = {one.name: one.ap for one in who.sheet.weapons}
     return [name for name, one in _lost(who).items() if one.ap or not fresh.get(one.name)]
 
@@ -401,6 +419,7 @@ def _rearm(table: Table, who: Combatant) -> None:
 
 
 def modifier(table: Table, who: Combatant | None, change: Change) -> None:
+    """Lay a standing modifier, such as darkness, on one combatant or on a group."""
     state, whom = table.state, change["who"]
     if who:
         _require_not_dead(who)
@@ -432,11 +451,13 @@ def clear(table: Table, who: Combatant | None, change: Change) -> None:
 
 
 def remove(table: Table, who: Combatant, change: Change) -> None:
+    """Take him out of the fight."""
     _require(who, "coming", "in", "left")
     presence.take_out(table, who, "removed")
 
 
 def stop(table: Table, who: None, change: Change) -> None:
+    """End the fight now."""
     if table.state.over:
         raise Refused("the fight is already over.")
     ending.end(table, table.state.winner, "stopped")

@@ -94,7 +94,7 @@ def falls(table: Table, who: Combatant, item: Pending) -> None:
 
 
 def _wounds(who: Combatant, location: str | None) -> list[str]:
-    """Those that regeneration would close, the worst first."""
+    """Return those that regeneration would close, the worst first."""
     left, most = who.location_hp, who.max_location_hp
     hurt = [name for name in left if left[name] < most[name] and location in (None, name)]
     return sorted(hurt, key=lambda name: left[name] / most[name])
@@ -110,4 +110,5 @@ def _knit(table: Table, who: Combatant, location: str | None, points: int) -> No
 
 
 def roll_harm(table: Table, who: Combatant, name: str, dice: str, location: str | None) -> None:
+    """Roll damage that armour does not stop, and deal it."""
     suffer(table, who, name, table.roll(who, "harm", dice, name=name), location)

@@ -38,6 +38,7 @@ TAKEN = (*HANDLERS, *CLOCKS_OWN, *MOVES, "bleed")
 
 
 def method_for(kind: str) -> str:
+    """Return the name of the method by which a rule handles an entry of this kind."""
     return "on_" + kind.replace(" ", "_").replace("-", "_")
 
 
@@ -54,6 +55,8 @@ def _rule_s_own(table: Table, who: Combatant | None, item: Pending) -> None:
 
 
 class InForce:
+    """A rule set's clock, actions, listeners and handlers, each found once."""
+
     def __init__(self, rules: RuneQuest) -> None:
         ancestry = type(rules).__mro__[::-1]
         self.rules, self.clock = rules, rules.__clock__(rules)
@@ -80,16 +83,17 @@ class InForce:
         self.actions[kind.do] = self.by_step[kind.step] = kind(self.rules, self.clock)
 
     def action_of(self, item: Pending) -> Action | None:
-        """The action that an entry is, or that it prepares."""
+        """Return the action that an entry is, or that it prepares."""
         if isinstance(item.task, PlannedLoad):
             return self.actions.get(item.task.do)
         return self.by_step.get(item.kind)
 
     def is_going(self, who: Combatant) -> bool:
+        """Return whether he intends something that takes him out of the fight."""
         return bool(who.intent and self.actions[who.intent.do].timing in ("exit", "outside"))
 
     def unused(self) -> Iterator[str]:
-        """A warning for each method of a user's that nothing in this system will call."""
+        """Yield a warning for each of a user's methods that nothing in this system will call."""
         kind, system = type(self.rules), self.rules.system
         unasked = {name for name in QUESTIONS if not is_declared_in(kind, name)}
         idle = unasked | ({*map(method_for, [*TAKEN, *self.by_step])} - QUESTIONS.keys())
@@ -123,6 +127,7 @@ def _actions_of(base: type) -> list[type[Action]]:
 
 
 def in_force(rules: RuneQuest) -> InForce:
+    """Return the `InForce` of a rule set, which is made when it is first wanted."""
     try:
         found: InForce = rules.__in_force__  # type: ignore[attr-defined]
     except AttributeError:

@@ -21,7 +21,7 @@ _INTENT = int(Stage.INTENT)
 
 
 class IntentMenu:
-    """Each action says what it offers, when it is asked."""
+    """The intents that are open to him. An action's offers are drawn up when first wanted."""
 
     def __init__(self, table: Table, who: Combatant) -> None:
         self.table, self.who = table, who
@@ -62,7 +62,7 @@ def defences_of(who: Combatant) -> tuple[str, ...]:
 
 
 def ask(table: Table, who: Combatant) -> None:
-    """He is to state an intent now, unless he is about to already."""
+    """Schedule his statement of intent for now, unless one is due already."""
     if who.status not in ("in", "left") or not table.clock.may_ask(table, who):
         return
     state = table.state
@@ -75,6 +75,7 @@ def ask(table: Table, who: Combatant) -> None:
 
 
 def states_intent(table: Table, who: Combatant, item: Pending) -> None:
+    """Ask him for an intent, and again after each action that takes no time."""
     who.actions += 1
     who.asked = {}
     menu = IntentMenu(table, who)
@@ -87,6 +88,7 @@ def states_intent(table: Table, who: Combatant, item: Pending) -> None:
 
 
 def declare(table: Table, who: Combatant, intent: Intent) -> None:
+    """Log his intent, and put its actions on the agenda. One that takes no time is done now."""
     table.record("intent", who, intent=intent)
     state, action, before = table.state, table.in_force.actions[intent.do], who.status
     if action.timing == "none":
@@ -109,7 +111,7 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
 
 
 def review_actions(table: Table, who: Combatant) -> None:
-    """Something has befallen him: whoever's pending action that spoils must think again."""
+    """Have anyone think again whose pending action is spoilt by what has befallen `who`."""
     state, id = table.state, who.id
     for item in state.agenda.copy():
         concerned = isinstance(item.task, PlannedAction) and id in (item.owner, item.task.target)
@@ -122,17 +124,18 @@ def review_actions(table: Table, who: Combatant) -> None:
 
 
 def _is_passed_over(table: Table, who: Combatant, item: Pending) -> bool:
-    """One of several attacks that has become useless. The others keep their times."""
+    """Return whether it is one of his several attacks, and its weapon is now useless."""
     return bool(item.blow and item.blow.in_turn) and item.plan.using not in usable(table.rules, who)
 
 
 def can_be_spoilt(table: Table, item: Pending) -> bool:
-    """Whether it is an action that needs its target and its means until the last moment."""
+    """Return whether it is an action that needs its target and its means until the last moment."""
     action = table.in_force.action_of(item)
     return bool(action and action.timing in ("blow", "shot", "spell", "quick"))
 
 
 def is_spoilt(table: Table, who: Combatant, item: Pending) -> bool:
+    """Return whether a pending action has lost its target or its means."""
     if not can_be_spoilt(table, item):
         return False
     target = item.plan.target
@@ -142,7 +145,7 @@ def is_spoilt(table: Table, who: Combatant, item: Pending) -> bool:
 
 
 def possible_targets(table: Table, who: Combatant, item: Pending) -> list[str]:
-    """Whom he could now make this action's target."""
+    """Return whom he could now make this action's target."""
     return [id for offer in _offers(table, who, item) for id in offer.targets]
 
 
@@ -153,6 +156,6 @@ def _offers(table: Table, who: Combatant, item: Pending) -> Iterable[Offer]:
 
 
 def stop_waiting(table: Table, who: Combatant) -> None:
-    """One who waited only for want of a foe may now be able to strike. Rounds ask him anyway."""
+    """Ask one who waited for want of a foe for a new intent. Rounds ask him anyway."""
     if who.intent and who.intent.until_foe and not table.rules.axis.round_length:
         ask(table, who)

@@ -61,7 +61,7 @@ _TRAITS = frozenset(trait for traits in ON.values() for trait in traits)
 
 
 def modifiers_on(state: State, who: Combatant) -> dict[str, Effect]:
-    """Those of his effects that only add to skills, and do not wear off."""
+    """Return those of his effects that only add to skills, and do not wear off."""
     if not who.effects:
         return {}
     timed = {end.effect for end in state.tasks_of(who, EffectEnd)}
@@ -73,7 +73,7 @@ def modifiers_on(state: State, who: Combatant) -> dict[str, Effect]:
 
 
 def free_name(state: State) -> str:
-    """For one that was given none, so that it stacks with those before it."""
+    """Make a name for a modifier that was given none, so that it adds to those before it."""
     taken = {name for who in state.combatants.values() for name in who.effects}
     taken |= {one.name for one in state.modifiers}
     names = (f"GM's modifier {number}" if number > 1 else "GM's modifier" for number in count(1))
@@ -81,7 +81,7 @@ def free_name(state: State) -> str:
 
 
 def lay(state: State, whom: str, name: str, traits: dict[str, int]) -> None:
-    """On those who are here or yet to enter, and for a group on those who are added later."""
+    """Lay a modifier on one or on a group. A side's also goes to those who join it later."""
     for who in members_of(state, whom):
         if who.status != "dead":
             _add(who, name, traits)
@@ -90,7 +90,7 @@ def lay(state: State, whom: str, name: str, traits: dict[str, int]) -> None:
 
 
 def withdraw(state: State, group: str, name: str) -> None:
-    """Those who are added to this group later are not to have it."""
+    """Keep a group's modifier from those who join the group later."""
     if not is_open(group):
         return
     side = side_of(group)
@@ -101,7 +101,7 @@ def withdraw(state: State, group: str, name: str) -> None:
 
 
 def of_side(state: State, side: str) -> dict[str, dict[str, int]]:
-    """The traits of each that a newcomer to this side would have."""
+    """Return the traits of each that a newcomer to this side would have."""
     found: dict[str, dict[str, int]] = {}
     for name, whose, traits in state.modifiers:
         if whose in (None, side):
@@ -110,7 +110,7 @@ def of_side(state: State, side: str) -> dict[str, dict[str, int]]:
 
 
 def enlist(state: State, who: Combatant, old_side: str | None = None) -> None:
-    """He is new to his side: he takes up its modifiers, in place of those of the side he left."""
+    """Give one who is new to his side its modifiers, in place of those of the side he left."""
     old, new = of_side(state, old_side) if old_side else {}, of_side(state, who.side)
     for name in old | new:
         if old.get(name) != new.get(name):
@@ -120,6 +120,6 @@ def enlist(state: State, who: Combatant, old_side: str | None = None) -> None:
 
 
 def _add(who: Combatant, name: str, traits: dict[str, int]) -> None:
-    """One name may have a figure for attack and another for defence."""
+    """Add traits to his effect of this name, which may have one for attack and one for defence."""
     had = who.effects.get(name)
     who.effects[name] = Effect((had.traits if had else {}) | traits)

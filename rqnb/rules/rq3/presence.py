@@ -24,7 +24,7 @@ def most_fatigue(sheet: Character, enc: int) -> int:
 
 
 def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
-    """The character, fresh and ready. What his sheet states outranks what is derived."""
+    """Make a fresh combatant from a sheet. What the sheet states outranks what is derived."""
     if sheet.mount:
         match("mount", sheet.mount, rules.__known__("creatures"))
     hit_points = sheet.hit_points or rules.total_hit_points(sheet)
@@ -71,11 +71,13 @@ def expect(state: State, who: Combatant) -> None:
 
 
 def arrives(table: Table, who: Combatant, item: Pending) -> None:
+    """Bring him in at the time that his sheet gives, in ambush if it says so."""
     who.lurking = table.state.time if who.sheet.ambush else None
     enter(table, who)
 
 
 def enter(table: Table, who: Combatant) -> None:
+    """Put him in the fight: start his fatigue clock, and ask him for an intent."""
     state, before = table.state, who.status
     table.clock.place(state, who)
     table.tell("entering", who)
@@ -92,6 +94,7 @@ def enter(table: Table, who: Combatant) -> None:
 
 
 def tires(table: Table, who: Combatant, item: Pending) -> None:
+    """Take a fatigue point, and wind his clock for the next."""
     who.fatigue_points -= 1
     terms = table.clock.wind(table, "fatigue", who)
     table.record("fatigue", who, fatigue_points=who.fatigue_points, next_terms=terms)
@@ -100,7 +103,7 @@ def tires(table: Table, who: Combatant, item: Pending) -> None:
 
 
 def change_fatigue(table: Table, who: Combatant, points: int, why: str) -> None:
-    """A loss or a gain that leaves his own clock as it is."""
+    """Add or take fatigue points, and leave his fatigue clock as it is."""
     was_helpless = table.rules.is_helpless(who)
     who.fatigue_points += points
     table.record("fatigue", who, fatigue_points=who.fatigue_points, change=points, why=why)
@@ -111,7 +114,7 @@ def change_fatigue(table: Table, who: Combatant, points: int, why: str) -> None:
 
 
 def take_out(table: Table, who: Combatant, reason: Out) -> None:
-    """He is no longer in the fight. His wounds and spells keep their clocks while he lives."""
+    """Put him out of the fight. His wounds and spells keep their clocks while he lives."""
     table.record("out", who, reason=reason, was=who.status)
     who.status, who.intent, who.penalties = reason, None, ()
     if reason == "dead":

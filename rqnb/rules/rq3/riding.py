@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 
 
 def mount_of(rules: RuneQuest, who: Combatant) -> str | None:
-    """One who has fallen rides no more."""
+    """Return the creature that he rides, or None if he is on foot or has fallen."""
     return who.sheet.mount if who.sheet.mount and not rules.is_prone(who) else None
 
 
 def pace(rules: RuneQuest, who: Combatant) -> float:
-    """Metres for each strike rank."""
+    """Return the metres that he, or his mount, covers in a strike rank."""
     mount = who.sheet.mount and mount_of(rules, who)
     return float(rules.__known__("creatures")[mount]["move"]) if mount else who.sheet.move
 
@@ -29,6 +29,7 @@ def pace(rules: RuneQuest, who: Combatant) -> float:
 def walk(
     table: Table, who: Combatant, to: Point, manner: str, met: Combatant | None = None
 ) -> None:
+    """Move him to a point, log it, and tell the rules. `met` is a foe at whom he stops."""
     fields = {"from": who.position, "to": to, "manner": manner}
     table.record("move", who, **fields, **{"target": met} if met else {})
     who.position = to
@@ -38,7 +39,7 @@ def walk(
 def skill_terms(
     rules: RuneQuest, who: Combatant, foe: Combatant, skill: int, weapon: Weapon
 ) -> list[Term]:
-    """What being mounted does to his attack or defence, in a blow struck with `weapon`."""
+    """Return what being mounted adds to his attack or defence, in a blow with `weapon`."""
     if not mount_of(rules, who):
         return []
     beyond = skill - who.sheet.skills.get("ride", 100)
@@ -49,11 +50,12 @@ def skill_terms(
 
 
 def strikes_from_above(rules: RuneQuest, blow: Blow) -> bool:
+    """Return whether it is a rider's blow at one who is on foot."""
     return bool(mount_of(rules, blow.attacker)) and not mount_of(rules, blow.defender)
 
 
 def charge_bonus(rules: RuneQuest, who: Combatant) -> str | None:
-    """The mount's damage bonus, which a couched lance takes."""
+    """Return the mount's damage bonus, which a couched lance takes."""
     if mount := mount_of(rules, who):
         scores = average_of(mount, rules.__known__)
         return rules.damage_bonus(scores["str"] + scores["siz"])

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Rounds(RuneQuest):
+    """The options and questions that the two systems with rounds share."""
+
     actions_per_round = Option(2, "How many actions each has in a round.", between=(1, 5))
     round_limit = Option(100, "The round after which a fight is a draw.", between=(1, 10_000))
 
@@ -30,11 +32,12 @@ class Rounds(RuneQuest):
 
 
 class RoundClock(Clock):
-    """`who.used` holds each action that he has taken, with how often it may still be repeated."""
+    """A clock that counts each combatant's actions in a round, in `who.used`."""
 
     rules: Any
 
     def new_round(self, table: Table) -> None:
+        """Give everyone his actions back, and ask each for an intent."""
         for who in table.state.combatants.values():
             who.used, who.parry_shares, who.planned, who.heading = {}, 1, False, None
             intents.ask(table, who)
@@ -44,7 +47,7 @@ class RoundClock(Clock):
             schedule(table.state, "retarget", who, self.now(table.state), Stage.INTENT)
 
     def no_time_for(self, who: Combatant, cost: str | None) -> bool:
-        """One who changes his mind in mid-round gets no more actions by it."""
+        """Count the actions that he has taken, so that a change of mind gains him none."""
         return bool(cost) and (cost in who.used or len(who.used) >= self.rules.actions_per_round)
 
     def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:
@@ -61,14 +64,15 @@ class RoundClock(Clock):
         return frozenset(costs)
 
     def spare_actions(self, who: Combatant, committed: frozenset[str]) -> int:
-        """What is left after those he has taken, and those that his intent has spoken for."""
+        """Return how many actions he has neither taken nor committed to his intent."""
         return int(self.rules.actions_per_round) - len(committed.union(who.used))
 
     def defence_action(self, blow: Blow, weapon: Weapon | None) -> str:
-        """The name under which a defence counts. Each name is good once a round."""
+        """Return the name under which a defence counts. Each name is good once a round."""
         return "parry" if weapon else "dodge"
 
     def has_defence(self, blow: Blow, weapon: Weapon | None) -> bool:
+        """Return whether he has an action left for this parry, or with None for a dodge."""
         who, action = blow.defender, self.defence_action(blow, weapon)
         if action in who.used:
             return who.used[action] > 0
@@ -84,7 +88,7 @@ class RoundClock(Clock):
 
 
 def is_ready(weapon: Weapon) -> bool:
-    """One that shoots every round is loaded as part of the shot."""
+    """Return whether a missile weapon can shoot this round. A quick one loads as it shoots."""
     return weapon.loaded or weapon.rounds_per_shot < 2
 
 
@@ -102,7 +106,7 @@ def may_be_turned(item: Pending) -> bool:
 def choose_target(
     table: Table, who: Combatant, among: list[str], optional: bool = False
 ) -> str | None:
-    """Whom he strikes instead. The nearest is first, which is what tactics take."""
+    """Ask whom he strikes instead. The nearest is offered first, and tactics take that."""
     state = table.state
     ids = sorted(among, key=lambda id: round(who.distance_to(state.combatants[id]), 3))
     options: list[str | None] = [None, *ids] if optional else [*ids]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def usable(rules: RuneQuest, who: Combatant) -> list[str]:
-    """His `attacks`, passing over any that he cannot make now."""
+    """Return the names of those of his `attacks` that he can make now."""
     able = {
         weapon.name
         for weapon in who.weapons
@@ -29,7 +29,7 @@ def usable(rules: RuneQuest, who: Combatant) -> list[str]:
 
 
 def offered(rules: RuneQuest, state: State, who: Combatant, singly: list[Offer]) -> list[Offer]:
-    """His offers of a blow with each weapon, with his own attacks put first."""
+    """Return his offers of a blow with each weapon, with his own attacks put first."""
     names = usable(rules, who)
     first = next((one for one in singly if one.using in names and not one.why_not), None)
     if not first:
@@ -47,11 +47,12 @@ def left_in_turn(state: State, who: Combatant) -> list[Pending]:
 
 
 def is_in_turn(who: Combatant, intent: Intent) -> bool:
+    """Return whether an intent to attack means all his several attacks."""
     return not intent.weapon and bool(who.sheet.attacks)
 
 
 def target_of(intent: Intent, index: int) -> str:
-    """Each blow goes at the next who is named, and the last takes the rest."""
+    """Return the target of his blow at this index. The last who is named takes the rest."""
     return intent.targets[min(index, len(intent.targets) - 1)]
 
 

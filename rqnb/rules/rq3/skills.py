@@ -22,12 +22,14 @@ EVERYONE_S_SKILLS = ("dodge", "casting", "first aid")
 
 
 def divide(rules: RuneQuest, number: int, by: int) -> int:
+    """Divide a skill, and round it as the rules say."""
     return number // by if rules.rounding == "down" else -(-number // by)
 
 
 def check(
     table: Table, who: Combatant, purpose: str, chance: Chance, weapon: Weapon | None, about: About
 ) -> Check:
+    """Make a skill roll, log it, and give him the tick for trying."""
     skill, success_level = chance.value, table.rules.success_level
     about["chance"], about["weapon"] = chance, weapon
     level, faces = table.source.roll_level(
@@ -41,6 +43,7 @@ def check(
 
 
 def reroll(table: Table, who: Combatant, old: Check) -> Check:
+    """Make a skill roll afresh, against the same skill."""
     success_level = table.rules.success_level
     about: About = {"chance": Chance(old.skill, [Term(old.purpose, old.skill)], ())}
     about["again"] = old.purpose
@@ -55,14 +58,14 @@ def reroll(table: Table, who: Combatant, old: Check) -> Check:
 def plain_roll(
     table: Table, who: Combatant, purpose: str, passes: Callable[[int], bool], about: About
 ) -> bool:
-    """A D100 that only passes or fails, and that luck cannot help."""
+    """Roll a D100 that only passes or fails, and that luck cannot help."""
     passed = table.roll(who, purpose, "1D100", passes, **about)
     table.record(purpose, who, roll=table.face, passed=passed, **about)
     return passed
 
 
 def con_roll(table: Table, who: Combatant, times: int, why: str, about: About) -> int:
-    """The least multiple of CON, 1 or `times`, that the roll is within; 0 if it fails."""
+    """Roll CON × `times`. Return 0 for a failure, 1 within CON × 1, and otherwise `times`."""
     rules = table.rules
     if rules.clock_only:
         # The table rolls these too, so a wound bleeds until the GM says that it has stopped.

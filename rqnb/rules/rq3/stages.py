@@ -42,6 +42,7 @@ LEVEL_OF = {outcome: Level(SUCCESS + step) for step, outcome in enumerate(LANDIN
 
 
 def contest(table: Table, blow: Blow) -> bool:
+    """Roll the attack and any defence, and let the rules amend them."""
     told = table.tell("before_blow", blow)
     if told and not blow.attacker.status == blow.defender.status == "in":
         return False
@@ -60,6 +61,7 @@ def parry_fumble(table: Table, blow: Blow) -> bool:
 
 
 def verdict(table: Table, blow: Blow) -> bool:
+    """Settle the outcome of the two rolls, and what a parry takes off."""
     assert blow.attack
     defence = blow.defence.level if blow.defence else FAILURE
     blow.outcome = table.rules.verdict(blow, blow.attack.level, defence)
@@ -74,6 +76,7 @@ def verdict(table: Table, blow: Blow) -> bool:
 
 
 def location(table: Table, blow: Blow) -> bool:
+    """Find where the blow lands. An aimed one may yet miss here."""
     blow.location = table.rules.hit_location(table, blow)
     if not blow.location:
         blow.outcome, blow.level = "miss", FAILURE
@@ -81,12 +84,14 @@ def location(table: Table, blow: Blow) -> bool:
 
 
 def damage(table: Table, blow: Blow) -> bool:
+    """Roll the damage."""
     blow.harm = table.rules.damage_terms(table, blow, LEVEL_OF[blow.outcome])
     blow.force = total(blow.harm)
     return True
 
 
 def parry(table: Table, blow: Blow) -> bool:
+    """Take the parry off the damage, which may stop the blow."""
     if not blow.parry:
         return True
     assert blow.harm is not None
@@ -105,6 +110,7 @@ def wear(table: Table, blow: Blow) -> bool:
 
 
 def armour(table: Table, blow: Blow) -> bool:
+    """Find what protects the location."""
     blow.protection = tuple(table.rules.protection_terms(table, blow))
     return True
 
@@ -127,6 +133,7 @@ WITHOUT_FUMBLES = tuple(stage for stage in STAGES if stage is not parry_fumble)
 
 
 def work_out(table: Table, blow: Blow, stages: Sequence[Stage] = STAGES) -> bool:
+    """Run these stages until one stops the blow. Return whether it got through them all."""
     for stage in stages:  # noqa: SIM110
         if not stage(table, blow):
             return False
@@ -159,18 +166,21 @@ def tell_rules(table: Table, blow: Blow) -> bool:
 
 
 def attack_chance(table: Table, blow: Blow) -> Chance:
+    """Return the skill that the attacker rolls against."""
     rules = table.rules
     terms = rules.attack_skill_terms(table, blow)
     return rules.chance(blow.attacker, terms, rules.attack_divisors(table, blow))
 
 
 def defence_chance(table: Table, blow: Blow, weapon: Weapon | None) -> Chance:
+    """Return the skill of a parry with this weapon, or with None of a dodge."""
     rules = table.rules
     terms = rules.defence_skill_terms(table, blow, weapon)
     return rules.chance(blow.defender, terms, rules.defence_divisors(table, blow, weapon))
 
 
 def roll_attack(table: Table, blow: Blow) -> None:
+    """Roll the attack, and put the roll on the blow."""
     chance, about = attack_chance(table, blow), {"target": blow.defender, "aim": blow.aim}
     if blow.harmless:
         about["tries"] = blow.do
@@ -178,7 +188,7 @@ def roll_attack(table: Table, blow: Blow) -> None:
 
 
 def roll_defence(table: Table, blow: Blow) -> None:
-    """Once, and only against an attack that has succeeded."""
+    """Roll his best defence against an attack that has succeeded, unless he has had his try."""
     if blow.answered or not blow.attack or blow.attack.level < SUCCESS:
         return
     blow.answered = True
@@ -198,7 +208,7 @@ def roll_defence(table: Table, blow: Blow) -> None:
 
 
 def defences(table: Table, blow: Blow) -> list[Weapon | None]:
-    """What he can parry with, None being a dodge: his stated choice first, then the best."""
+    """Return what he can parry with, None being a dodge: his stated choice, then the best."""
     rules, who = table.rules, blow.defender
     intent = who.intent
     against = intent.defend_against if intent else None
@@ -233,7 +243,7 @@ def _undivided_skill(table: Table, blow: Blow, weapon: Weapon | None) -> int:
 
 
 def location_table(rules: RuneQuest, blow: Blow) -> tuple[str, ...]:
-    """The location for each face of the D20."""
+    """Return the location for each face of the D20."""
     body = blow.defender.body
     if blow.weapon.kind == "missile":
         return body.missile
@@ -242,13 +252,14 @@ def location_table(rules: RuneQuest, blow: Blow) -> tuple[str, ...]:
 
 
 def roll_location(table: Table, who: Combatant, target: Combatant, faces: tuple[str, ...]) -> str:
+    """Roll on a table of locations, and log the result."""
     location: str = table.roll(who, "location", f"1D{len(faces)}", reading_of(faces), target=target)
     table.record("location", who, target=target, roll=table.face, location=location)
     return location
 
 
 def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list[Term]:
-    """The weapon's dice, twice for an impale and at their best for a critical, and bonuses."""
+    """Roll the weapon and the bonus. An impale doubles the weapon; a critical takes its most."""
     who, weapon = blow.attacker, blow.weapon
     fixed: list[Term] = []
     rolls: list[TermRoll] = []

@@ -25,14 +25,16 @@ if TYPE_CHECKING:
 
 
 class StrikeRanks(RuneQuest):
+    """The questions that the two systems that count strike ranks share."""
+
     @question(gives.TERMS)
     def attack_terms(self, table: Table, attacker: Combatant, weapon: Weapon) -> list[Term]:
-        """Terms of how long a blow takes, before aim, movement and penalties; more is slower."""
+        """Return terms of a blow's time, before aim, movement and penalties; more is slower."""
         return [Kind.MELEE_SR.term(attacker.melee_sr), Kind.WEAPON_SR.term(weapon.sr)]
 
     @question(gives.TERMS)
     def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:
-        """Terms of how long he needs to reach `target` from where `start` stands."""
+        """Return terms of how long he needs to reach `target` from where `start` stands."""
         gap = start.distance_to(target) - REACH - SLACK
         return (
             [Kind.MOVEMENT.term(ceil(gap / pace(self, who)))] if gap > 0 and pace(self, who) else []
@@ -40,6 +42,8 @@ class StrikeRanks(RuneQuest):
 
 
 class StrikeRankClock(Clock):
+    """A clock on which an action falls when its terms, closing in among them, add up."""
+
     rules: StrikeRanks
 
     def reachable(self, who: Combatant, foes: list[Combatant]) -> list[Combatant]:
@@ -56,7 +60,7 @@ class StrikeRankClock(Clock):
         return terms
 
     def approach(self, table: Table, deed: Deed) -> bool:
-        """Closing in is part of the wind-up, so this is when he arrives."""
+        """Move him up to his target as the blow falls, since its wind-up included the run."""
         who, target = deed.who, deed.target
         if not (who.position and target and target.position):
             return False

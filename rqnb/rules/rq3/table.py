@@ -83,13 +83,13 @@ class Table(BaseTable):
     # Wounds.
 
     def wound(self, who: Combatant, location: str | None, damage: int, why: str = "") -> None:
-        """Deals damage that armour does not stop. With `None`, it comes off total hit points."""
+        """Deal damage that armour does not stop. With `None`, it comes off total hit points."""
         if _is_there(who):
             place = location and _location(who, location)
             body.suffer(self, who, str(why or "a house rule"), whole_number(damage), place)
 
     def heal(self, who: Combatant, location: str | None, points: int) -> None:
-        """Restores a location and the total alike, or with `None` the total alone."""
+        """Restore a location and the total alike, or with `None` the total alone."""
         if _is_there(who):
             place = location and _location(who, location)
             if place and (why := self.rules.bars_healing(self, who, place)):
@@ -98,25 +98,25 @@ class Table(BaseTable):
                 body.heal(self, who, place, max(0, whole_number(points)))
 
     def start_bleeding(self, who: Combatant, location: str) -> None:
-        """Opens a wound, and starts its clock unless that is running."""
+        """Open a wound, and starts its clock unless that is running."""
         if _is_there(who):
             bleeding.start(self, who, _location(who, location))
 
     def bleed(self, who: Combatant, location: str, points: int = 1) -> None:
-        """Takes blood lost from a wound off his total hit points."""
+        """Take blood lost from a wound off his total hit points."""
         if _is_there(who):
             bleeding.lose_blood(self, who, _location(who, location), whole_number(points))
 
     def keep_bleeding(self, who: Combatant, location: str) -> None:
-        """In `on_bleed`: winds the wound's clock for another tick."""
+        """In `on_bleed`: wind the wound's clock for another tick."""
         bleeding.wind(self, someone(who), _location(who, location), fresh=False)
 
     def stop_bleeding(self, who: Combatant, location: str, for_good: bool = True) -> None:
-        """Closes a wound. If not for good, it stays in `who.bleeding` as `stopped`."""
+        """Close a wound. If not for good, it stays in `who.bleeding` as `stopped`."""
         bleeding.stop(self, someone(who), _location(who, location), for_good)
 
     def take_out(self, who: Combatant, reason: str) -> None:
-        """Puts him out: `fled`, `left`, `surrendered`, `unconscious`, `dead` and so on.
+        """Put him out: `fled`, `left`, `surrendered`, `unconscious`, `dead` and so on.
 
         One who is knocked out so stays out until he is healed.
         """
@@ -145,9 +145,9 @@ class Table(BaseTable):
         weapon: Weapon | None = None,
         aim: str | None = None,
     ) -> Blow | None:
-        """Strikes a free blow at once, by default with his best melee weapon.
+        """Strike a free blow at once, by default with his best melee weapon.
 
-        It takes no action and moves no clock. Gives the blow, or `None` if he cannot strike it.
+        It takes no action and moves no clock. Return the blow, or `None` if he cannot strike it.
         """
         if not someone(who).status == someone(at).status == "in":
             return None
@@ -181,9 +181,9 @@ class Table(BaseTable):
         brings: skills.Brings = None,
         **about: Any,
     ) -> Level:
-        """Rolls a skill, given as a number or terms, which fatigue lowers and luck can raise.
+        """Roll a skill, given as a number or terms, which fatigue lowers and luck can raise.
 
-        Gives its `Level`. `brings(level)` words what each would do, for luck's buttons.
+        Return its `Level`. `brings(level)` words what each would do, for luck's buttons.
         `why=` words the roll, as in "to pull it free".
         """
         terms = [Term(purpose, skill)] if isinstance(skill, int) else checked_terms(skill)
@@ -192,11 +192,11 @@ class Table(BaseTable):
         return self.rules.amend_roll(self, who, check, brings).level
 
     def con_roll(self, who: Combatant, times: int, why: str, **about: Any) -> int:
-        """Rolls CON × `times`. Gives 0 for a failure, 1 within CON × 1, and otherwise `times`."""
+        """Roll CON × `times`. Return 0 for a failure, 1 within CON × 1, and otherwise `times`."""
         return skills.con_roll(self, someone(who), times, why, about)
 
     def passes(self, who: Combatant, purpose: str, skill: int | list[Term], why: str) -> bool:
-        """Gives whether a `skill_roll` succeeds, where a special would do no more."""
+        """Return whether a `skill_roll` succeeds, where a special would do no more."""
 
         def brings(level: Level) -> str:
             return "it works" if level >= SUCCESS else "it fails"
@@ -204,7 +204,7 @@ class Table(BaseTable):
         return self.skill_roll(who, purpose, skill, brings, why=why) >= SUCCESS
 
     def characteristic_roll(self, who: Combatant, name: str, times: int, why: str) -> bool:
-        """Gives whether he rolls within `times` his `str`, `con`, `siz`, `dex` or `pow`.
+        """Return whether he rolls within `times` his `str`, `con`, `siz`, `dex` or `pow`.
 
         Fatigue lowers it, and luck cannot raise it. `name` is the roll's purpose.
         """
@@ -219,7 +219,7 @@ class Table(BaseTable):
         return skills.plain_roll(self, who, name, passes, {"chance": chance, "why": str(why)})
 
     def resistance_roll(self, who: Combatant, active: Term, passive: Term, why: str) -> bool:
-        """Gives whether his figure overcomes the other on the resistance table.
+        """Return whether his figure overcomes the other on the resistance table.
 
         Each is a term, such as `Term("STR", 13)`. Luck cannot raise it.
         """
@@ -230,17 +230,17 @@ class Table(BaseTable):
         return skills.plain_roll(self, who, "resistance", lambda roll: roll <= skill, about)
 
     def reroll(self, who: Combatant, check: Check) -> Check:
-        """Gives a skill roll made afresh, against the same skill."""
+        """Return a skill roll made afresh, against the same skill."""
         return skills.reroll(self, someone(who), check)
 
     def roll_defence(self, blow: Blow) -> None:
-        """In `after_rolls`: lets him defend now, if the attack has only just become a success."""
+        """In `after_rolls`: let him defend now, if the attack has only just become a success."""
         stages.roll_defence(self, blow)
 
     def foresee(
         self, blow: Blow, attack: Check | None = None, defence: Check | None = None
     ) -> Foresight:
-        """Gives what the blow would come to with these rolls, and changes nothing.
+        """Return what the blow would come to with these rolls, and changes nothing.
 
         That has `outcome`, `parry` (terms), `locations`, and `fells`: the chance of it, with
         average damage.
@@ -250,11 +250,11 @@ class Table(BaseTable):
         )
 
     def announce(self, deed: Deed, outcome: str, **fields: Any) -> None:
-        """In `resolve`: logs how the action came out, ahead of what follows from it."""
+        """In `resolve`: log how the action came out, ahead of what follows from it."""
         acting.announce(self, deed, outcome, fields)
 
     def kit_plays(self, who: Combatant) -> bool:
-        """Gives whether he is the kit's to play: his `answers` is `kit`.
+        """Return whether he is the kit's to play: his `answers` is `kit`.
 
         Where nobody's is, that is anyone for whom no player has stated an intent.
         """
@@ -267,12 +267,12 @@ class Table(BaseTable):
     # Time and place.
 
     def mount(self, who: Combatant) -> dict[str, int] | None:
-        """Gives the characteristics of what he rides, as `{"siz": 26, ...}`, or `None` on foot."""
+        """Return the characteristics of what he rides, as `{"siz": 26, ...}`, or `None` on foot."""
         creature = mount_of(self.rules, someone(who))
         return average_of(creature, self.rules.__known__) if creature else None
 
     def delay(self, who: Combatant, ranks: int, why: str = "") -> None:
-        """Puts his next action back; a negative number brings it forward.
+        """Put his next action back; a negative number brings it forward.
 
         Under phase rounds he goes that much later within his phase.
         """
@@ -284,7 +284,7 @@ class Table(BaseTable):
     def schedule(
         self, kind: str, who: Combatant | None, rounds: int = 0, ranks: int = 0, **details: Any
     ) -> None:
-        """Has the rule's `on_<kind>(table, who, item)` called later, with `item.details`.
+        """Have the rule's `on_<kind>(table, who, item)` called later, with `item.details`.
 
         Under phase rounds, `ranks` counts as a round for each full 10. Details are JSON values.
         """
@@ -309,7 +309,7 @@ class Table(BaseTable):
         self.record("due", who, name=kind, next_terms=item.terms)
 
     def push(self, who: Combatant, metres: float, away_from: Combatant) -> None:
-        """Moves him straight away from another. Without positions it is only logged."""
+        """Move him straight away from another. Without positions it is only logged."""
         if not _is_there(who) or metres <= 0:
             return
         if who.position and someone(away_from).position:
@@ -332,7 +332,7 @@ class Table(BaseTable):
         weapon: Weapon | None = None,
         text: str = "",
     ) -> None:
-        """Lays an effect on him, in place of any of that name: for some rounds, or until lifted.
+        """Lay an effect on him, in place of any of that name: for some rounds, or until lifted.
 
         With `weapon`, its traits bear on that weapon alone. `text` words it in the log.
         """
@@ -342,11 +342,11 @@ class Table(BaseTable):
             effects.lay(self, who, str(name), effect, _rounds(rounds), text)
 
     def lift_effect(self, who: Combatant, name: str, text: str = "") -> None:
-        """Ends an effect, if he has it."""
+        """End an effect, if he has it."""
         effects.lift(self, someone(who), name, text)
 
     def knock_down(self, who: Combatant, rounds: int | None = 1) -> None:
-        """Makes him prone, by the effect `knocked down`. With `None`, until that is lifted."""
+        """Make him prone, by the effect `knocked down`. With `None`, until that is lifted."""
         if _is_there(who):
             effects.lay_mishap(self, who, "knocked down", Effect({"prone": 1}), _rounds(rounds))
 
@@ -358,12 +358,12 @@ class Table(BaseTable):
         name: str = "",
         text: str = "",
     ) -> None:
-        """Takes a weapon from him, by the effect `name`, or else `without the <weapon>`."""
+        """Take a weapon from him, by the effect `name`, or else `without the <weapon>`."""
         if _is_there(who):
             effects.disarm(self, who, _weapon(who, weapon), _rounds(rounds), name, text)
 
     def wear(self, who: Combatant, weapon: Weapon, points: int = 1) -> None:
-        """Takes armour points off a weapon. With none left it is useless."""
+        """Take armour points off a weapon. With none left it is useless."""
         effects.wear(self, someone(who), _weapon(who, weapon), whole_number(points))
 
 

@@ -29,7 +29,7 @@ MUCH_BETTER = 1.5
 
 @dataclass(slots=True)
 class Turn:
-    """An intent from a menu, or else one of `choices`."""
+    """A decision that is put to a tactic: an intent from a menu, or else one of `choices`."""
 
     me: Combatant
     _key: Key
@@ -70,6 +70,7 @@ class Turn:
 
     @property
     def foes(self) -> list[Combatant]:
+        """Those of other sides who are in the fight."""
         return self.state.foes(self.me)
 
     @property
@@ -97,7 +98,7 @@ class Turn:
         return prospect_of(table, attacker, defender)
 
     def needs(self, name: str | None) -> bool:
-        """Whether a weapon that he is without would serve him much better than those he has."""
+        """Return whether a weapon that he is without is much better than those that he has."""
         hindrance, me, unhindered = self.in_force.rules.hindrance, self.me, self.me.copy()
         unhindered.effects = {}
         lost = kept = 0
@@ -117,21 +118,21 @@ class Turn:
         return [offer for offer in offers if not offer.why_not]
 
     def first(self, do: str) -> Offer | None:
-        """The best way to do it that is open to him."""
+        """Return the best way to do it that is open to him."""
         for offer in () if isinstance(self._among, Choosing) else self._among.of(do):
             if not offer.why_not:
                 return offer
         return None
 
     def pick(self, among: Sequence[T]) -> T:
-        """One at random, but the same one whenever this question is asked of these dice."""
+        """Pick one at random. The same question with the same dice always gets the same pick."""
         if len(among) < 2:
             return among[0]
         self._drawn += 1
         return among[self._draw(self._key, self._drawn, len(among))]
 
     def best_target(self, ids: Sequence[str]) -> str:
-        """His present target; else the nearest, one who threatens him, the least beset."""
+        """Return his present target, or else the nearest, the least beset, or one who threatens."""
         me, state = self.me, self.state
         if len(ids) == 1:
             return ids[0]
@@ -157,7 +158,7 @@ class Turn:
         return self.pick([id for id in ids if ranks[id] == best])
 
     def intent(self, offer: Offer) -> Intent:
-        """The plainest intent that takes up an offer: on himself, or else at the best target."""
+        """Return the plainest intent for an offer: on himself, or else at the best target."""
         targets: tuple[str, ...] = ()
         if offer.most_targets:
             me = self.me.id
@@ -165,7 +166,7 @@ class Turn:
         return Intent(offer.do, targets, offer.using)
 
     def going(self, who: Combatant) -> bool:
-        """Whether he means to get out of the fight."""
+        """Return whether he means to get out of the fight."""
         return self.in_force.is_going(who)
 
 

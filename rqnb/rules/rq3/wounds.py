@@ -26,7 +26,7 @@ BEYOND_HELP = ("coming", "dead", "fled", "removed")
 
 
 def capped(who: Combatant, location: str, terms: list[Term]) -> list[Term]:
-    """The damage, and no more than a limb can take."""
+    """Return the damage's terms, with one that takes off any more than a limb can take."""
     if who.body.locations[location].part in LIMBS:
         beyond = total(terms) - who.location_hp[location] - who.max_location_hp[location]
         if beyond > 0:
@@ -57,7 +57,7 @@ def inflict(table: Table, who: Combatant, location: str, terms: list[Term]) -> N
 
 
 def suffer(table: Table, who: Combatant, why: str, damage: int, location: str | None) -> None:
-    """Damage that armour does not stop: to a location, or else to total hit points."""
+    """Deal damage that armour does not stop: to a location, or else to total hit points."""
     damage = max(0, damage)
     who.hit_points -= 0 if location else damage
     table.record("harm", who, name=why, damage=damage, location=location, hit_points=who.hit_points)
@@ -68,7 +68,7 @@ def suffer(table: Table, who: Combatant, why: str, damage: int, location: str | 
 
 
 def gravest(rules: RuneQuest, who: Combatant, location: str | None, damage: int) -> Out | None:
-    """The gravest reason that his wounds give for being out, with this damage added."""
+    """Return the gravest reason that his wounds give for being out, with this damage added."""
     if who.hit_points <= damage:
         return "dead"
     reasons: list[Out] = ["unconscious"] if who.magic_points <= 0 and who.sheet.spells else []
@@ -130,7 +130,7 @@ def heal(table: Table, who: Combatant, location: str | None, points: int) -> Non
 
 
 def worst_wound(who: Combatant) -> str:
-    """The location most in need: one that bleeds, else the one most nearly lost."""
+    """Return the location most in need: one that bleeds, else the one most nearly lost."""
     return min(
         who.location_hp,
         key=lambda name: (
@@ -141,11 +141,12 @@ def worst_wound(who: Combatant) -> str:
 
 
 def is_maimed(who: Combatant, location: str) -> bool:
+    """Return whether a location has lost twice its hit points."""
     return who.location_hp[location] <= -who.max_location_hp[location]
 
 
 def cannot_stand(who: Combatant) -> bool:
-    """The abdomen or one leg brings him down; of many legs, it takes half."""
+    """Return whether he has lost his abdomen or a leg, or half his legs if he has many."""
     body, lost = who.body, 0
     for name in who.crippled:
         part = body.locations[name].part
@@ -171,7 +172,7 @@ def lacking_limb(who: Combatant, weapon: Weapon) -> str:
 
 
 def useless_limb(who: Combatant, weapon: Weapon) -> str:
-    """Why his wounds keep him from using this weapon; "" if they do not."""
+    """Return why his wounds keep him from using this weapon; "" if they do not."""
     body = who.body
     if weapon.name.casefold() == "kick":
         return "no leg to kick with" if _all_useless(who, body.parts["leg"]) else ""
@@ -186,7 +187,7 @@ def useless_limb(who: Combatant, weapon: Weapon) -> str:
 
 
 def _all_useless(who: Combatant, limbs: Sequence[str]) -> bool:
-    """A body with no such limb holds the weapon some other way."""
+    """Return whether he has such limbs, and all of them are useless."""
     for name in limbs:
         if name not in who.crippled:
             return False

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Attack(Action):
+    """A melee blow, or a creature's several attacks in turn."""
+
     aims = splits = True
     urgency = 30
 
@@ -47,13 +49,15 @@ class Attack(Action):
 
 
 class Shoot(Action):
+    """A shot or a throw."""
+
     timing = "shot"
     step = "fire"
     aims = True
     urgency = 40
 
     def wanted(self, turn: Turn) -> bool:
-        """At range, or with nothing but his feet to fight with."""
+        """Shoot at range, or when he has nothing but his feet to fight with."""
         if not turn.first(self.do):
             return False
         blow = turn.first("attack")

@@ -28,6 +28,7 @@ LEFT_TO_THE_GM: Spell = {"on": "anyone"}
 
 
 def casting_terms(who: Combatant) -> list[Term]:
+    """Return the terms of his chance to cast: POW × 5 or his own skill, less ENC."""
     sheet = who.sheet
     if "casting" in sheet.skills:
         terms = [Term("casting", sheet.skills["casting"])]
@@ -38,7 +39,7 @@ def casting_terms(who: Combatant) -> list[Term]:
 
 
 def _fitting(who: Combatant, spell: Spell) -> Sequence[Weapon]:
-    """The weapons of his that the spell can lie on."""
+    """Return the weapons of his that the spell can lie on."""
     if not (fits := spell.get("fits")):
         return who.weapons
     return [one for one in who.weapons if any(word in fits for word in (one.kind, *one.tags))]
@@ -59,6 +60,8 @@ def _brings(level: Level) -> str:
 
 
 class Cast(Action):
+    """Casting a spell that is on his sheet."""
+
     timing = "spell"
     urgency = 80
 
@@ -114,7 +117,7 @@ class Cast(Action):
             self._take_effect(table, deed, target, spell)
 
     def _overcomes(self, table: Table, who: Combatant, target: Combatant) -> bool:
-        """Magic points against magic points, counted before the spell is paid for."""
+        """Roll magic points against magic points, counted before the spell is paid for."""
         points = [who.magic_points, target.magic_points]
         skill = self.rules.resistance(*points)
         about = {"target": target, "skill": skill, "points": points}
@@ -148,7 +151,7 @@ class Cast(Action):
                 table.lay_effect(target, name, traits, self.rules.spell_rounds, weapon)
 
     def _in_hand(self, who: Combatant, among: Sequence[Weapon]) -> Weapon | None:
-        """Of these, the melee weapon that he is attacking with, or else his best."""
+        """Return which of these he is attacking with, or else his best."""
         attacking = who.intent and who.intent.do == "attack" and who.intent.weapon
         hindrance = self.rules.hindrance
         return min(
@@ -162,7 +165,7 @@ class Cast(Action):
         )
 
     def _is_wasted(self, me: Combatant, spell: Spell) -> bool:
-        """It is for a weapon of his own, but not the one that he would fight with."""
+        """Return whether a spell is for a weapon of his, but not the one that he fights with."""
         return spell["on"] == "weapon" and self._in_hand(me, me.weapons) not in _fitting(me, spell)
 
     def wanted(self, turn: Turn, eager: bool = False) -> Intent | None:

@@ -29,6 +29,8 @@ def _is_bleeding(who: Combatant) -> bool:
 
 
 class FirstAid(Action):
+    """Binding a wound, his own or another's. He must leave the fight to do it."""
+
     do = "first aid"
     timing = "outside"
     at = "friend"
@@ -70,7 +72,7 @@ class FirstAid(Action):
         return words
 
     def wanted(self, turn: Turn) -> Intent | bool | None:
-        """His own wounds when he is free to, and his friends' once the fight is over."""
+        """Bind his own wounds when nobody threatens him, and his friends' after the fight."""
         me, state = turn.me, turn.state
         if me.status == "in":
             free = me.bleeding and _is_bleeding(me) and not state.threats_to(me)

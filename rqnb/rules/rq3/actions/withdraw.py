@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Leave(Action):
-    """He steps out, and may come back."""
+    """Stepping out of the fight, free to come back."""
 
     timing = "exit"
     at = None
@@ -44,13 +44,13 @@ class Leave(Action):
 
 
 class Flee(Leave):
-    """He leaves for good."""
+    """Leaving the fight for good."""
 
     urgency = 70
     leaves_him = "fled"
 
     def wanted(self, turn: Turn) -> bool:
-        """With his weapon arm gone and only his feet left, he runs if he can."""
+        """Run when his weapon arm is gone and he has only his feet to fight with."""
         me = turn.me
         if not me.crippled or not me.sheet.weapons:
             return False
@@ -67,6 +67,8 @@ class Flee(Leave):
 
 
 class Rejoin(Action):
+    """Coming back into the fight, which takes no time."""
+
     timing = "none"
     is_free = False
     at = None
@@ -88,6 +90,8 @@ class Rejoin(Action):
 
 
 class Wait(Action):
+    """Doing nothing but defend."""
+
     timing = "none"
     is_free = False
     at = None
