@@ -43,8 +43,10 @@ def such_that(words: str, fits: Callable[[Any], bool], may_be_none: bool = False
 def one_of(words: Iterable[str], may_be_none: bool = False) -> Gives:
     """Describe a result that is one of these words."""
     known = tuple(words)
-    choices = listed([*map(repr, known), *["None"] * may_be_none], "or")
-    return such_that(choices, lambda result: result in known, may_be_none)
+    choices = [repr(word) for word in known]
+    if may_be_none:
+        choices.append("None")
+    return such_that(listed(choices, "or"), lambda result: result in known, may_be_none)
 
 
 def as_terms(result: Any, given: object = ()) -> Any:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rqnb.model.intent import Intent
 from rqnb.model.terms import Term
+
+T = TypeVar("T")
 
 
 class Stage(IntEnum):
@@ -154,6 +156,11 @@ class Pending(NamedTuple):
     def blow(self) -> PlannedBlow | None:
         """Its task if it is a blow or a shot, and otherwise None."""
         return self.task if isinstance(self.task, PlannedBlow) else None
+
+    def task_as(self, kind: type[T]) -> T:
+        """Return its task, which is known to be of this class."""
+        assert isinstance(self.task, kind)
+        return self.task
 
     @property
     def details(self) -> dict[str, Any]:

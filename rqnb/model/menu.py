@@ -53,9 +53,6 @@ class Menu(NamedTuple):
         """Return the offers that are possible now, for one action or for all."""
         return [one for one in self.offers if not one.why_not and do in (None, one.do)]
 
-    def offer_for(self, intent: Intent) -> Offer:
-        return offer_for(self, intent)
-
 
 def offer_for(menu: Offering, intent: Intent) -> Offer:
     """Return the offer that an intent takes up, or raise an error that says why there is none."""

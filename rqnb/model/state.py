@@ -39,10 +39,9 @@ class Modifier(NamedTuple):
     traits: dict[str, int]
 
 
-TRAITS = (
-    *("attack", "parry", "dodge", "damage", "armour", "attacked", "attack divided", "prone"),
-    *("no attack", "no parry", "no dodge", "no spells", "no attack spells"),
-)
+_FIGURES = ("attack", "parry", "dodge", "damage", "armour", "attacked", "attack divided")
+_STATES = ("prone", "no attack", "no parry", "no dodge", "no spells", "no attack spells")
+TRAITS = _FIGURES + _STATES
 
 
 def read_traits(given: object) -> dict[str, int]:

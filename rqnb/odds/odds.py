@@ -92,7 +92,7 @@ class Odds:
 
     def __repr__(self) -> str:
         lines = [
-            str(stroke) + f" ({per_cent(chance)})" * (chance != 1) + "."
+            f"{stroke}." if chance == 1 else f"{stroke} ({per_cent(chance)})."
             for stroke, chance in self._strokes.items()
         ]
         figures = self._figures()
@@ -128,11 +128,9 @@ class Odds:
 
 
 def _both(chance: Fraction, part: str) -> str:
-    return (
-        f"{chance} ({per_cent(chance)})"
-        if part in ("attacker", "time")
-        else f"({per_cent(chance)})"
-    )
+    if part in ("attacker", "time"):
+        return f"{chance} ({per_cent(chance)})"
+    return f"({per_cent(chance)})"
 
 
 def odds(

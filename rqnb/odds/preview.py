@@ -15,6 +15,7 @@ from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
 from rqnb.model.ground import REACH, SLACK, towards
 from rqnb.model.intent import MOVES, Intent
+from rqnb.model.menu import offer_for
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed, total
@@ -27,7 +28,6 @@ from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
 from rqnb.rules.rq3 import acting, intents, stages
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.rq3.stages import attack_chance
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
@@ -61,56 +61,63 @@ class Preview:
 def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     """Work out what would follow from giving this intent as the answer to the fight's question."""
     stated: Intent = intent_at(node_of(fight), value, intent)
-    rules, owner = fight.rules, str(asked_at(node_of(fight)).owner)
     if route := route_of(fight, stated):
-        words = Phrases(node_of(fight).state, rules)
-        met = f", and stops next to {words.name(route.met)}" if route.met else ""
-        text = f"Moves {route.metres:.1f} m to {point(route.end)}{met}."
-        text += " That takes an action." * route.takes_action
-        why = (
-            "" if route.met and route.met.id in stated.targets else why_short(fight, stated, route)
-        )
-        return Preview(*NO_FIGURES, f"{text} {why}".strip())
+        return Preview(*NO_FIGURES, _move_in_words(fight, stated, route))
     if stated.do in MOVES:
         return Preview(*NO_FIGURES, "")
-    strikes = in_force(rules).actions[stated.do].strikes
-    lowest, highest = _extremes(rules, node_of(fight).state, owner, stated)
+    node, rules = node_of(fight), fight.rules
+    lowest, highest = _extremes(rules, node.state, str(asked_at(node).owner), stated)
     low, high = lowest.pending, highest.pending
     if not low:
+        strikes = in_force(rules).actions[stated.do].strikes
         return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
-    text = _timing(rules, lowest.state, low, high or low)
-    if not high:
+    if high:
+        text = _timing(rules, lowest.state, low, high)
+    else:
         text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
-    called = nearby = wounds = disables = odds = None
+    found = Preview(
+        low[0].due, (high or low)[0].due, None, None, None, None, text, lowest.delay_die
+    )
     if low[0].blow and not rules.clock_only:
-        inquiry = Inquiry(rules, node_of(fight).game.tactics)
+        inquiry = Inquiry(rules, node.game.tactics)
         find = partial(_as_if_now, inquiry, lowest.state, low[0])
         with suppress(TooLarge):
             ways = inquiry.until_seen(find)
             first = ways[0][0]
-            if first and (blow := first.blow):
-                skill = attack_chance(*Table(rules, first.state, Fixed()).weighing(blow))
-                text += f" Skill {percent(skill)}."
-                text += " Taken as a charge." * (blow.charging and blow.weapon.couched)
-                if blow.aim:
-                    lands = inquiry.until_seen(lambda: _landings(inquiry, first.state, blow))
-                    called = lands.pop(blow.aim, Fraction(0))
-                    nearby = sum(lands.values(), Fraction(0))
-                    text += f" Before any defence: {blow.aim} {per_cent(called)},"
-                    text += f" nearby {per_cent(nearby)}."
+            if first and first.blow:
+                found = _with_skill_and_aim(found, inquiry, first.state, first.blow)
             if any(not strike or strike.blow for strike, _ in ways):
                 # It is taken as if it fell now, so it has no odds of when.
                 odds = before_and_after_luck(inquiry, find, timed=False)
-                wounds, disables = odds._wounds, odds.disables
+                found = replace(found, wounds=odds._wounds, disables=odds.disables, odds=odds)
                 if not (first and first.blow and first.blow.harmless):
-                    text += f" {odds._upshot()}"
-    figures = low[0].due, (high or low)[0].due, called, nearby, wounds, disables
-    return Preview(*figures, text.strip(), lowest.delay_die, odds)
+                    found = replace(found, text=f"{found.text} {odds._upshot()}")
+    return found
 
 
-def odds_of_intent(fight: Fight, intent: Intent) -> Odds | None:
-    """Return the exact odds of the first blow of a draft intent; None if it has none to give."""
-    return preview(fight, intent).odds
+def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Blow) -> Preview:
+    """Add a blow's skill to a preview, and where it would land if it is aimed."""
+    skill = stages.attack_chance(*Table(inquiry.rules, state, Fixed()).weighing(blow))
+    text = f"{found.text} Skill {percent(skill)}."
+    if blow.charging and blow.weapon.couched:
+        text += " Taken as a charge."
+    if not blow.aim:
+        return replace(found, text=text)
+    lands = inquiry.until_seen(lambda: _landings(inquiry, state, blow))
+    called = lands.pop(blow.aim, Fraction(0))
+    nearby = sum(lands.values(), Fraction(0))
+    text += f" Before any defence: {blow.aim} {per_cent(called)}, nearby {per_cent(nearby)}."
+    return replace(found, called=called, nearby=nearby, text=text)
+
+
+def _move_in_words(fight: Fight, move: Intent, route: movement.Route) -> str:
+    text = f"Moves {route.metres:.1f} m to {point(route.end)}"
+    if route.met:
+        text += f", and stops next to {Phrases(node_of(fight).state, fight.rules).name(route.met)}"
+    text += ". That takes an action." if route.takes_action else "."
+    if route.met and route.met.id in move.targets:
+        return text
+    return f"{text} {why_short(fight, move, route)}".strip()
 
 
 def route_of(fight: Fight, move: Intent) -> movement.Route | None:
@@ -118,7 +125,7 @@ def route_of(fight: Fight, move: Intent) -> movement.Route | None:
     prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
     if not (prompt.menu and isinstance(rules, PhaseRounds)):
         return None
-    most = prompt.menu.offer_for(move).metres
+    most = offer_for(prompt.menu, move).metres
     who = state.combatants[str(prompt.owner)]
     return movement.route(rules, state, who, move, most) if most else None
 
@@ -128,7 +135,7 @@ def why_short(fight: Fight, move: Intent, route: movement.Route) -> str:
     prompt, state, rules = asked_at(node_of(fight)), node_of(fight).state, fight.rules
     assert prompt.menu
     assert isinstance(rules, PhaseRounds)
-    who, most = state.combatants[str(prompt.owner)], prompt.menu.offer_for(move).metres
+    who, most = state.combatants[str(prompt.owner)], offer_for(prompt.menu, move).metres
     aim = move.to or (state.combatants[move.targets[0]].position if move.do == "charge" else None)
     if aim and dist(route.end, aim) < SLACK:
         return ""

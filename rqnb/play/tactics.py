@@ -5,7 +5,7 @@ from typing import Any
 
 from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
-from rqnb.model.menu import Menu, Offer
+from rqnb.model.menu import Menu, Offer, offer_for
 from rqnb.model.state import Combatant
 from rqnb.rules.newton.movement import Movement, outpaces
 from rqnb.rules.rq3.action import Action
@@ -77,11 +77,9 @@ def evasive(turn: Turn) -> Any:
     if turn.purpose == "move" and (offers := turn.legal("keep distance")):
         metres = min(movement_of(turn).free_move(turn.me), offers[0].metres)
         return Intent("keep distance", (turn.best_target(offers[0].targets),), metres=metres)
-    return (
-        Intent("retreat")
-        if turn.purpose == "retreat" and turn.engaged and not turn.going(turn.me)
-        else None
-    )
+    if turn.purpose == "retreat" and turn.engaged and not turn.going(turn.me):
+        return Intent("retreat")
+    return None
 
 
 TACTICS: dict[str, Tactic] = {
@@ -95,7 +93,7 @@ def _strikes(turn: Turn, intent: Intent) -> bool:
 
 
 def _offer(turn: Turn, intent: Intent) -> Offer:
-    return Menu(tuple(turn.legal(intent.do)), ()).offer_for(intent)
+    return offer_for(Menu(tuple(turn.legal(intent.do)), ()), intent)
 
 
 def _most_urgent(turn: Turn, actions: Iterable[Action]) -> Intent:

@@ -10,9 +10,23 @@ from rqnb.model.names import match, plain
 from rqnb.rules.rq3.game import HouseRule
 
 SHELF = (
-    *("tenth criticals", "slash and crush", "rolled armour", "passive shield", "further parries"),
-    *("partial dodge", "opposed dodges", "riposte", "breakage", "knockback", "stuck impales"),
-    *("luck rerolls", "morale", "all-out attack", "feint", "disarm", "DEX ranks"),
+    "tenth criticals",
+    "slash and crush",
+    "rolled armour",
+    "passive shield",
+    "further parries",
+    "partial dodge",
+    "opposed dodges",
+    "riposte",
+    "breakage",
+    "knockback",
+    "stuck impales",
+    "luck rerolls",
+    "morale",
+    "all-out attack",
+    "feint",
+    "disarm",
+    "DEX ranks",
 )
 _FILES = {name: "rqnb.shelf." + name.lower().replace(" ", "_").replace("-", "_") for name in SHELF}
 _NAMES = {file: name for name, file in _FILES.items()}

@@ -37,11 +37,10 @@ def read_house_rules(given: HouseRulesLike) -> tuple[House, dict[str, Any]]:
     for one in () if given is None else several:
         one = from_shelf(one) if isinstance(one, str) else one
         if not is_house_rule(one) or isinstance(one, Action):
-            whole = isinstance(one, Rules) or (isinstance(one, type) and issubclass(one, Rules))
-            raise InputError(
-                f"{quoted(one)} is not a subclass of rqnb.HouseRule."
-                + " It is a whole rule set: give it as `rules`." * whole
-            )
+            message = f"{quoted(one)} is not a subclass of rqnb.HouseRule."
+            if isinstance(one, Rules) or (isinstance(one, type) and issubclass(one, Rules)):
+                message += " It is a whole rule set: give it as `rules`."
+            raise InputError(message)
         if isinstance(one, HouseRule):
             options |= one.changed
         kind: Any = one if isinstance(one, type) else type(one)

@@ -105,8 +105,10 @@ class StuckImpales(HouseRule):
         return "pulling a weapon free" if busy else super().hindrance(who, deed, weapon)
 
     def attack_skill_terms(self, table: Table, blow: Blow) -> list[Term]:
-        easier = [Term("target is pulling", self.pulling_target)] * is_pulling(blow.defender)
-        return super().attack_skill_terms(table, blow) + easier
+        terms = super().attack_skill_terms(table, blow)
+        if is_pulling(blow.defender):
+            terms.append(Term("target is pulling", self.pulling_target))
+        return terms
 
     def bars_healing(self, table: Table, who: Combatant, location: str) -> str:
         for impale in impales(table.state, who, "victim"):

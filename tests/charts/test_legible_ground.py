@@ -13,7 +13,7 @@ from rqnb import Fight, InputError, Intent
 from rqnb.charts.battle_map import MapLayout
 from rqnb.charts.body import body_sketch
 from rqnb.charts.odds_chart import odds_chart
-from rqnb.odds.preview import odds_of_intent
+from rqnb.odds.preview import preview
 from rqnb.play.answers import intent_at
 from rqnb.play.fight import node_of
 
@@ -75,7 +75,7 @@ def test_the_odds_and_the_bodies(size):
         played.run_to("intent")
         for aim in (None, "head"):
             try:
-                found.append(odds_of_intent(played, Intent("attack", aim=aim)))
+                found.append(preview(played, Intent("attack", aim=aim)).odds)
             except InputError:
                 continue
         found += [rqnb.odds(played) for asked in moments(played, "attack") if asked]

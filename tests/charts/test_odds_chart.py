@@ -8,7 +8,7 @@ from arena import dummy, fight, fighter
 import rqnb
 from rqnb import Fight, Intent
 from rqnb.charts.odds_chart import odds_chart
-from rqnb.odds.preview import odds_of_intent
+from rqnb.odds.preview import preview
 from rqnb.rules.systems import SYSTEMS
 
 
@@ -18,27 +18,27 @@ def written(picture):
 
 def test_the_odds_follow_the_draft():
     played = fight(fighter("A", dex=3), dummy("B", "foes"), dummy("C", "foes", armour=99))
-    bare, armoured = (odds_of_intent(played, Intent("attack", (id,))) for id in "BC")
+    bare, armoured = (preview(played, Intent("attack", (id,))).odds for id in "BC")
     # At 60%, 3 faces are critical and 9 more special. Only a critical gets through the armour.
     assert list(bare.level.values()) == [F(n, 100) for n in (2, 38, 48, 9, 3)]
     assert (1 - bare.damage[0], 1 - armoured.damage[0]) == (F(60, 100), F(3, 100))
-    assert odds_of_intent(played, Intent("wait")) is None
+    assert preview(played, Intent("wait")).odds is None
 
 
 def test_a_move_has_no_odds():
     played = Fight("lancer", seed=1)
     played.run_to("move", "Tavi")
-    assert odds_of_intent(played, Intent("charge", ("Broo",))) is None
+    assert preview(played, Intent("charge", ("Broo",))).odds is None
 
 
 def test_the_chart_names_the_blow_and_gives_its_figures():
     played = fight(fighter("A", dex=3), dummy("<B> $x$"))
-    plain = written(odds_chart(odds_of_intent(played, Intent("attack")), 420))
+    plain = written(odds_chart(preview(played, Intent("attack")).odds, 420))
     # The head is 2 faces in 20 of a 60% blow, and a leg 4.
     assert plain[plain.index("head") + 1] == "6%"
     assert plain[plain.index("L leg") + 1] == "12%"
     assert plain[plain.index("success") + 1] == "48%"
-    aimed = odds_chart(odds_of_intent(played, Intent("attack", aim="head")), 420)
+    aimed = odds_chart(preview(played, Intent("attack", aim="head")).odds, 420)
     assert written(aimed)[0] == "A attacks <B> $x$ with the broadsword, aiming at the head"
     assert "<B>" not in aimed._svg()
     assert aimed._sketch.height <= 200
@@ -70,4 +70,4 @@ def test_a_lancer_who_is_engaged_has_no_charge():
     rider = fighter("A", dex=3, mount="horse", weapons=lance, position=[0, 0])
     played = fight(rider, dummy(position=[1, 0]), rules="phases")
     # Its 1 point, twice for an impale, and no damage bonus.
-    assert set(odds_of_intent(played, Intent("attack")).damage) == {0, 1, 2}
+    assert set(preview(played, Intent("attack")).odds.damage) == {0, 1, 2}

@@ -20,6 +20,7 @@ from rqnb.model.agenda import (
 )
 from rqnb.model.ground import SLACK
 from rqnb.model.intent import Intent
+from rqnb.model.menu import offer_for
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term, total
 from rqnb.rules.newton import movement
@@ -334,9 +335,8 @@ class PhaseClock(RoundClock):
     def retreats(self, table: Table, who: Combatant, item: Pending) -> None:
         """Play his turn in the Retreat phase. One who means to leave, and runs clear, is out."""
         if movement.must_overrun(self.rules, who):
-            conclude(
-                table, who, item, "overrun", {"metres": movement.overrun(table, self.rules, who)}
-            )
+            metres = movement.overrun(table, self.rules, who)
+            conclude(table, who, item, "overrun", {"metres": metres})
             return
         ran, in_force = self.make_move(table, who, item, "retreat") == "run", table.in_force
         if ran and who.intent and in_force.is_going(who) and self.rules.gets_away(table.state, who):
@@ -360,7 +360,7 @@ class PhaseClock(RoundClock):
             self.take_turn(table, item.kind, who, item.stage + 1, replace(item.task, delayed=True))
             return move.do
         if move.do != "hold":
-            way = movement.route(rules, state, who, move, menu.whole().offer_for(move).metres)
+            way = movement.route(rules, state, who, move, offer_for(menu, move).metres)
             if way.metres >= SLACK:
                 movement.follow(table, rules, who, move.do, way)
                 conclude(table, who, item, move.do, {"metres": way.metres})
@@ -398,10 +398,11 @@ class PhaseRounds(Movement):
 
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
         """Put every clock at the end of the round."""
-        return [Term("round's end", table.state.time + (table.state.stage >= Stage.CLOCK))]
+        state = table.state
+        return [Term("round's end", state.time if state.stage < Stage.CLOCK else state.time + 1)]
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
         """Order actions as their phase does, and intents as usual."""
-        return (
-            place_in_phase(self, who, item) if item.is_action else super().order(state, who, item)
-        )
+        if item.is_action:
+            return place_in_phase(self, who, item)
+        return super().order(state, who, item)

@@ -35,9 +35,9 @@ class Advancement(HouseRule):
         table.record("experience roll", who, roll=roll, modifier=modifier)
         if roll + modifier <= min(skill, 100):
             return 0
-        return (
-            FLAT_GAIN if flat else max(0, table.roll(who, "gain", self.experience_die, tick=tick))
-        )
+        if flat:
+            return FLAT_GAIN
+        return max(0, table.roll(who, "gain", self.experience_die, tick=tick))
 
 
 def skill_of(who: Combatant, tick: str) -> int | None:

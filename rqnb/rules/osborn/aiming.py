@@ -66,6 +66,7 @@ def lands_where_called(attack: Check, rounding: str) -> bool:
     """Return whether an aimed roll is within a quarter of the skill, or luck made it special."""
     if attack.raised and attack.level >= Level.SPECIAL:
         return True
+    # The skill has been halved for the aim already, so half of it is the quarter.
     rounded = floor if rounding == "down" else ceil
     # Whatever luck has made of it, a roll of 96 or more was no hit.
     return attack.level >= Level.SUCCESS and attack.within(min(95, rounded(attack.skill / 2)))

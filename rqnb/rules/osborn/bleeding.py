@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rqnb.engine.rule import Option
-from rqnb.model.agenda import Pending
+from rqnb.model.agenda import BleedTick, Pending
 from rqnb.rules.rq3.game import HouseRule
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Bleeding(HouseRule):
         if not self.osborn_bleeding:
             super().on_bleed(table, who, item)
             return
-        location = str(item.details["location"])
+        location = item.task_as(BleedTick).location
         table.bleed(who, location)
         if who.status == "dead":
             return

@@ -193,9 +193,9 @@ class _OnePoint(_Levels):
     def risk(self, points: int) -> float:
         risk = self.stakes.risk
         assert risk
-        return (
-            sum(risk(one) * share for one, share in self._results) if points else risk(self.check)
-        )
+        if not points:
+            return risk(self.check)
+        return sum(risk(one) * share for one, share in self._results)
 
     def helps(self, points: int) -> bool:
         if not points:

@@ -52,7 +52,7 @@ def stop(table: Table, who: Combatant, location: str, for_good: bool) -> None:
     together, state = table.rules.bleeds_with(who, location), table.state
     others = [name for name in together if name != location] if for_good else []
     for item in state.pending("bleed", who):
-        if item.details["location"] not in (location, *together):
+        if item.task_as(BleedTick).location not in (location, *together):
             continue
         if others:
             # A shared clock runs on for the wounds that are still open.

@@ -310,7 +310,7 @@ class ClassicRound(Rounds, StrikeRanks):
     def clock_terms(self, table: Table, kind: str) -> list[Term]:
         state = table.state
         past = state.time == round_end(state) and state.stage >= Stage.CLOCK
-        return [Term("round's end", round_end(state) + ROUND * past)]
+        return [Term("round's end", round_end(state) + (ROUND if past else 0))]
 
     def defence_shares(self, table: Table, blow: Blow, weapon: Weapon | None) -> int:
         return parry_shares(blow, weapon) if weapon else 1

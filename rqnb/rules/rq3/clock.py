@@ -64,7 +64,7 @@ class Clock(ABC):
 
     def rounds_terms(self, state: State, rounds: int) -> list[Term]:
         """Return when something that lasts this many rounds will end."""
-        label = f"{rounds} round{'s' * (rounds != 1)}"
+        label = "1 round" if rounds == 1 else f"{rounds} rounds"
         return [*self.now(state), Term(label, rounds * self.round_length())]
 
     def effect_terms(self, state: State, who: Combatant, rounds: int) -> list[Term]:

@@ -54,8 +54,7 @@ def _worded(text: str) -> dict[str, str]:
 
 def wears_off(table: Table, who: Combatant, item: Pending) -> None:
     """End an effect whose time is up."""
-    assert isinstance(item.task, EffectEnd)
-    lift(table, who, item.task.effect)
+    lift(table, who, item.task_as(EffectEnd).effect)
 
 
 def _clocks(table: Table, who: Combatant, name: str) -> list[Pending]:
@@ -80,8 +79,7 @@ def wear(table: Table, who: Combatant, weapon: Weapon, points: int) -> None:
     had = who.weapon(weapon.name).ap
     if (lost := min(had, points)) > 0:
         alter_weapon(who, weapon.name, ap=had - lost)
-        table.record(
-            "wear", who, weapon=weapon, ap=had - lost, **{"lost": lost} if lost > 1 else {}
-        )
+        more = {"lost": lost} if lost > 1 else {}
+        table.record("wear", who, weapon=weapon, ap=had - lost, **more)
         if lost == had:
             disarm(table, who, weapon, None)

@@ -47,7 +47,7 @@ def roll_on_table(table: Table, blow: Blow, check: Check) -> None:
         opens_guard = row.get("strikes") == "self" and row["force"] == "critical"
         text = row["text"]
         if "strikes" in row and not attacking:
-            text = "is wide open" + " to a critical" * opens_guard
+            text = "is wide open to a critical" if opens_guard else "is wide open"
         table.record("fumble", who, roll=table.face, result=text, gm=row.get("gm"), **about)
         _mishap(table, who, weapon, row)
         if "strikes" in row and attacking:

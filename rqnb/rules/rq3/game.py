@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rqnb.engine import slips as gives
 from rqnb.engine.rule import Option, Rule, guard_methods, moment, question
 from rqnb.model.additions import Extended
-from rqnb.model.agenda import Pending, Stage
+from rqnb.model.agenda import BleedTick, Pending, Stage
 from rqnb.model.blow import LANDING, Blow, Check
 from rqnb.model.catalogue import Location
 from rqnb.model.character import Character, Weapon
@@ -238,7 +238,8 @@ class RuneQuest(Rule):
             terms = [term_of(weapon.name, weapon.parry or 0), *who.affected("parry", weapon.name)]
         else:
             terms = [Term("dodge", who.sheet.dodge or 0), *who.affected("dodge")]
-            terms += [Term("ENC", -who.enc)] if who.enc else []
+            if who.enc:
+                terms.append(Term("ENC", -who.enc))
         if who.sheet.mount:
             terms += riding.skill_terms(self, who, blow.attacker, terms[0].value, blow.weapon)
         return terms
@@ -288,9 +289,10 @@ class RuneQuest(Rule):
     @question(gives.LOCATION)
     def hit_location(self, table: Table, blow: Blow) -> str | None:
         """Return the location that a blow lands on, or `None` for a miss."""
-        return blow.aim or stages.roll_location(
-            table, blow.attacker, blow.defender, stages.location_table(self, blow)
-        )
+        if blow.aim:
+            return blow.aim
+        faces = stages.location_table(self, blow)
+        return stages.roll_location(table, blow.attacker, blow.defender, faces)
 
     @question(gives.TERMS)
     def damage_terms(
@@ -311,9 +313,9 @@ class RuneQuest(Rule):
     def parry_terms(self, blow: Blow, defence: Level) -> list[Term]:
         """Return terms that a parry takes off the damage; they are negative."""
         weapon = blow.defence and blow.defence.weapon
-        return (
-            [term_of(f"{weapon.name} parry", -weapon.ap)] if weapon and defence >= SUCCESS else []
-        )
+        if not weapon or defence < SUCCESS:
+            return []
+        return [term_of(f"{weapon.name} parry", -weapon.ap)]
 
     @question(gives.TERMS)
     def armour_terms(self, who: Combatant, location: str) -> list[Term]:
@@ -366,7 +368,7 @@ class RuneQuest(Rule):
     @question(gives.NOTHING)
     def on_bleed(self, table: Table, who: Combatant, item: Pending) -> None:
         """Carry out one tick of the wound in `item.details["location"]`. It returns nothing."""
-        bleeding.tick(table, who, str(item.details["location"]))
+        bleeding.tick(table, who, item.task_as(BleedTick).location)
 
     # Time and magic.
 

@@ -72,7 +72,7 @@ def interject(table: Table, change: Change) -> None:
 
 def apply(table: Table, nobody: None, item: Pending) -> None:
     """Make a change that has fallen due, or log why it no longer fits."""
-    change = item.details
+    change = item.task_as(GmChange).details
     who = table.state.combatants.get(change.get("who", ""))
     try:
         for key in deeds_of(change):

@@ -21,12 +21,7 @@ _NEGATED = str.maketrans("+-", "-+")
 
 def running(state: State, who: Combatant, name: str) -> list[Pending]:
     """Return the entries of his recurring damage or regeneration of this name."""
-    return [item for item in state.pending("hazard", who) if _tick_of(item).name == name]
-
-
-def _tick_of(item: Pending) -> HazardTick:
-    assert isinstance(item.task, HazardTick)
-    return item.task
+    return [item for item in state.pending("hazard", who) if item.task_as(HazardTick).name == name]
 
 
 def start(
@@ -58,7 +53,7 @@ def healing_of(tick: HazardTick) -> str | None:
 
 def has_work(state: State, item: Pending) -> bool:
     """Return whether a tick will do anything. Regeneration does not while he is whole."""
-    tick = _tick_of(item)
+    tick = item.task_as(HazardTick)
     if not healing_of(tick):
         return True
     who = state.combatants[str(item.owner)]
@@ -76,7 +71,7 @@ def _wind(table: Table, who: Combatant, tick: HazardTick, quietly: bool = False)
 
 def falls(table: Table, who: Combatant, item: Pending) -> None:
     """Carry out one tick, and wind the clock for the next."""
-    tick = _tick_of(item)
+    tick = item.task_as(HazardTick)
     if healing := healing_of(tick):
         if hurt := has_work(table.state, item):
             asked = f"{who.label} heals from {tick.name}."

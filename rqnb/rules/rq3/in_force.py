@@ -115,9 +115,9 @@ class InForce:
 
 def _actions_of(base: type) -> list[type[Action]]:
     given = vars(base).get("actions")
-    actions: list[Any] = (
-        list(given) if isinstance(given, list | tuple) else [given] * isinstance(given, type)
-    )
+    if isinstance(given, type):
+        given = [given]
+    actions: list[Any] = list(given) if isinstance(given, list | tuple) else []
     for one in actions:
         if not (isinstance(one, type) and issubclass(one, Action) and one.do):
             raise InputError(

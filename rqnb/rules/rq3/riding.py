@@ -30,8 +30,10 @@ def walk(
     table: Table, who: Combatant, to: Point, manner: str, met: Combatant | None = None
 ) -> None:
     """Move him to a point, log it, and tell the rules. `met` is a foe at whom he stops."""
-    fields = {"from": who.position, "to": to, "manner": manner}
-    table.record("move", who, **fields, **{"target": met} if met else {})
+    fields: dict[str, object] = {"from": who.position, "to": to, "manner": manner}
+    if met:
+        fields["target"] = met
+    table.record("move", who, **fields)
     who.position = to
     table.tell("after_move", who)
 

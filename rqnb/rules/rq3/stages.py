@@ -263,7 +263,8 @@ def rolled_damage(table: Table, blow: Blow, level: Level, maximum: bool) -> list
     who, weapon = blow.attacker, blow.weapon
     fixed: list[Term] = []
     rolls: list[TermRoll] = []
-    for label in (weapon.damage, "impale")[: 1 + (weapon.impales and level >= SPECIAL)]:
+    labels = [weapon.damage, "impale"] if weapon.impales and level >= SPECIAL else [weapon.damage]
+    for label in labels:
         if maximum or level == CRITICAL:
             fixed.append(Term(f"{label} at most", dice(weapon.damage).highest))
         else:

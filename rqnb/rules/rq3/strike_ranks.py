@@ -36,9 +36,9 @@ class StrikeRanks(RuneQuest):
     def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:
         """Return terms of how long he needs to reach `target` from where `start` stands."""
         gap = start.distance_to(target) - REACH - SLACK
-        return (
-            [Kind.MOVEMENT.term(ceil(gap / pace(self, who)))] if gap > 0 and pace(self, who) else []
-        )
+        if gap <= 0 or not pace(self, who):
+            return []
+        return [Kind.MOVEMENT.term(ceil(gap / pace(self, who)))]
 
 
 class StrikeRankClock(Clock):

@@ -10,7 +10,7 @@ from rqnb.charts.odds_chart import odds_chart
 from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
 from rqnb.odds.odds import odds
-from rqnb.odds.preview import odds_of_intent
+from rqnb.odds.preview import preview
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.late_luck import luck_on_offer
 from rqnb.studies import intervals
@@ -229,7 +229,7 @@ class OddsTab(W.VBox):  # type: ignore[misc]
             return
         self.chart.value, self._drawn_for = "", (node, draft, width)
         try:
-            drafted = odds_of_intent(self.fight, draft) if draft else None
+            drafted = preview(self.fight, draft).odds if draft else None
             if draft and not drafted:
                 raise InputError("the intent above strikes no blow that can be weighed.")
             self.chart.value = odds_chart(drafted or odds(self.fight), width)._svg()

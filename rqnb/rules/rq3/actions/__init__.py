@@ -6,7 +6,5 @@ from rqnb.rules.rq3.actions.cast import Cast
 from rqnb.rules.rq3.actions.first_aid import FirstAid
 from rqnb.rules.rq3.actions.withdraw import Flee, Leave, Rejoin, Wait
 
-PRINTED_ACTIONS: tuple[type[Action], ...] = (
-    *(Attack, Shoot, Wait, Leave, Flee, Rejoin, FirstAid, Cast),
-)
+PRINTED_ACTIONS: list[type[Action]] = [Attack, Shoot, Wait, Leave, Flee, Rejoin, FirstAid, Cast]
 """In the order of the menu."""

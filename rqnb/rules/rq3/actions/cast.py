@@ -34,7 +34,8 @@ def casting_terms(who: Combatant) -> list[Term]:
         terms = [Term("casting", sheet.skills["casting"])]
     else:
         terms = [Term(f"POW {who.pow} × 5", who.pow * 5)]
-        terms += [Term("magic", sheet.modifiers["magic"])] if "magic" in sheet.modifiers else []
+        if "magic" in sheet.modifiers:
+            terms.append(Term("magic", sheet.modifiers["magic"]))
     return [*terms, Term("ENC", -who.enc)] if who.enc else terms
 
 
@@ -140,9 +141,8 @@ class Cast(Action):
             table.heal(target, location, deed.points * spell["heals"])
         per_point = {key: each * deed.points for key, each in spell.get("per_point", {}).items()}
         if traits := spell.get("traits", {}) | per_point:
-            if name in target.effects and _strength(target.effects[name].traits) > _strength(
-                traits
-            ):
+            had = target.effects.get(name)
+            if had and _strength(had.traits) > _strength(traits):
                 text = f"The stronger {name} that {target.label} already has stays as it is."
                 table.record("note", target, text=text)
             elif spell["on"] not in ON_A_WEAPON:
