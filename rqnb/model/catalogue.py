@@ -20,7 +20,7 @@ Catalogue = Callable[[str], dict[str, Any]]
 WEAPON_KINDS = ("melee", "shield", "natural", "missile")
 ARMS = ("right", "left", "both", "none")
 USUAL_ARM = {"melee": "right", "shield": "left", "natural": "none", "missile": "right"}
-NATURAL = {"kind": "natural", "arm": "none", "sr": 3}
+NATURAL: dict[str, Any] = {"kind": "natural", "arm": "none", "sr": 3}
 """The figures that a creature's weapon of its own may leave out."""
 ONE_HANDED = re.compile(r"\b(1|one) ?h(and(ed)?)?\b")
 TWO_HANDED = re.compile(r"\b(2|two) ?h(and(ed|er)?)?\b")

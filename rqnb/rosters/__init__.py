@@ -1,7 +1,7 @@
 """Combatants from pasted stat blocks and from spreadsheets.
 
 `stat_blocks.py` and `spreadsheet.py` each make a draft of a combatant as he is printed.
-`settling.py` turns the draft into a character, and `checks.py` raises doubts about him.
+`drafts.py` turns the draft into a character, and `checks.py` raises doubts about him.
 """
 
 import re
@@ -11,9 +11,9 @@ from rqnb.files.text import decode
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import InputError, quoted
 from rqnb.rosters.checks import doubts
+from rqnb.rosters.drafts import Passage, own_damage, own_sr
 from rqnb.rosters.grid import find_grid, is_workbook, roster_sheet
-from rqnb.rosters.reading import Notes, Passage, Reading
-from rqnb.rosters.settling import Cast, own_damage, own_sr
+from rqnb.rosters.reading import Cast, Reading
 from rqnb.rosters.spreadsheet import read_rows
 from rqnb.rosters.stat_blocks import read_blocks
 
@@ -45,11 +45,9 @@ def read_roster_with(known: Catalogue, data: bytes | str, side: str | None) -> R
     """Read a roster, knowing the creatures, weapons, spells and bodies in the catalogue `known`."""
     if not isinstance(data, bytes | str):
         raise InputError(f"{quoted(data)} is not text. Give the contents of the file.")
-    notes, cast = Notes(), Cast(side)
-    in_workbook = False
+    cast, in_workbook = Cast(known, side), False
     if isinstance(data, bytes) and is_workbook(data):
-        in_workbook = True
-        data = roster_sheet(data, notes)
+        data, in_workbook = roster_sheet(data, cast), True
     text = _TERMINAL_COLOUR.sub("", normalize("NFC", decode(data)))
     if _JSON.match(text):
         raise InputError(
@@ -57,9 +55,7 @@ def read_roster_with(known: Catalogue, data: bytes | str, side: str | None) -> R
             "shows or prints it, or a spreadsheet with the columns name, STR, CON, SIZ and DEX."
         )
     if grid := find_grid(text):
-        read_rows(grid, cast, known, in_workbook, notes)
+        read_rows(grid, cast, in_workbook)
     else:
-        read_blocks(text, cast, known, notes)
-    if not cast.members:
-        raise cast.errors[0]
-    return notes.reading(cast.members)
+        read_blocks(text, cast)
+    return cast.reading()

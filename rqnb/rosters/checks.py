@@ -1,71 +1,23 @@
-"""Doubts about a reading: what does not add up, and what is unread but looks as if it counts."""
+"""Doubts about a character's figures: those that do not add up, and the unlikely."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character, Weapon
 from rqnb.model.dice import dice
-from rqnb.model.errors import listed, quoted
-from rqnb.rosters.page import TAKEN, Page
-from rqnb.rosters.reading import Draft, in_play
-from rqnb.rosters.words import CHARACTERISTIC, LOCATION, is_natural, is_weapon, same_weapon
+from rqnb.model.errors import listed
+from rqnb.model.state import Combatant
+from rqnb.rosters.words import is_natural, same_weapon
+from rqnb.rules.rq3.presence import muster
+from rqnb.rules.systems import Roundless
 
 LOWEST_SKILL, HIGHEST_SKILL = 5, 200
 
-# Text that should have been read: a chance with damage, a location's figures, points of hide, a
-# kind of Move, or a labelled number.
-_UNREAD = re.compile(
-    rf"\d{{1,3}} ?%[^{TAKEN}\n,;]{{0,20}}\dd\d|\dd\d[^{TAKEN}\n,;]{{0,20}}\d ?%|"
-    rf"\b(?:{LOCATION})\b[^{TAKEN}\n,;a-z]{{0,20}}\d ?/ ?\d|"
-    rf"(?m:^)[\d -]{{0,12}}(?:{LOCATION})[ :(]{{1,3}}\d|"
-    rf"\b(?:{LOCATION}) (?:and|&) {TAKEN}|\d[ -](?:points?|pts?) (?:of )?(?:skin|hide|armou?r)\b|"
-    r"\bmov(?:e|ement)?:? (?!quiet|silent)[a-z]{3,9}[ -]\d|"
-    r"\b(?:parry|dodge|hit points|hp|move|str|con|siz|dex|pow)\b[ :=(]{0,3}\d",
-    re.I,
-)
-# Up to three words, which may name a weapon, and then a number.
-_WITH_A_NUMBER = re.compile(
-    rf"((?:[^\W\d]{{1,20}} ){{0,2}}[^\W\d]{{1,20}})(?: ?[(\[][^()\n]{{0,40}}[)\]])?"
-    rf"[ :(+-]{{1,9}}\d[^{TAKEN}\n,;]{{0,30}}"
-)
 
-
-# A second number straight after a characteristic's.
-_FURTHER_SCORE = re.compile(r"[ ,/]{1,3}(\d{1,3})(?![\w%-])")
-
-
-def further_scores(page: Page) -> Iterator[str]:
-    """Yield a doubt if a characteristic is followed by a second number that is still unread.
-
-    Call this last, since such a number may start a location's row.
-    """
-    for found in CHARACTERISTIC.finditer(page.whole):
-        more = _FURTHER_SCORE.match(page.text, found.end())
-        score = int(found["score"] or found["mean"] or 0)
-        # Some sheets print the score twice, or its roll of five times as much.
-        if more and page.text[found.start()] == TAKEN and int(more[1]) not in (score, score * 5):
-            yield (
-                f"of {quoted(found[0] + more[0])}, the first number is used. If the columns are "
-                "several combatants, give each a block, or a row of a spreadsheet."
-            )
-            return
-
-
-def unread(page: Page, draft: Draft) -> Iterator[str]:
-    """Yield a doubt for each of the first three lines whose unread text looks as if it counts."""
-    found = page.find(_UNREAD, "figures")
-    found += [
-        one
-        for one in page.find(_WITH_A_NUMBER, "figures", "skills")
-        if is_weapon(one[1], draft.known)
-    ]
-    starts = {page.starts[page.index(one.start())] for one in found}
-    for start in sorted(starts)[:3]:
-        left = page.text[start : start + 400].partition("\n")[0].replace(TAKEN, " ")
-        said = " ".join(left.split()).strip(" ,;.")
-        yield f"{quoted(said)} on {page.place(start)} is not read, and looks as if it counts."
+def in_play(character: Character) -> Combatant:
+    """Return a character as he enters a fight on foot, with his derived figures worked out."""
+    return muster(Roundless(), replace(character, mount=None), "c1", 1)
 
 
 def doubts(sheet: Character, other_edition: bool) -> Iterator[str]:

@@ -9,7 +9,6 @@ import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
 from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +17,8 @@ from rqnb.files.characters import CombatantForm
 from rqnb.files.text import MOST_TEXT, too_large
 from rqnb.model.errors import InputError, listed, quoted, unknown
 from rqnb.model.names import plain
-from rqnb.rosters.reading import Notes
-from rqnb.rosters.words import CHARACTERISTICS, NEEDED, locations_called, same_weapon
+from rqnb.rosters.reading import Cast
+from rqnb.rosters.words import CHARACTERISTICS, NEEDED, locations_called, meanings, same_weapon
 
 SEPARATORS = ",;\t|"
 FURTHEST_HEADER = 100
@@ -150,36 +149,26 @@ _SYNONYMS = {
     "spells": "spell, magic, spirit magic",
     "ride": "riding",
 }
+_SCALAR = {field.alias or name for name, field in CombatantForm.model_fields.items()} - _NOT_SCALAR
+# Each known header, as it is spelt in a message, and its key.
+_KEYS = {key: key for key in [*sorted(_SCALAR), *_SYNONYMS]} | CHARACTERISTICS | meanings(_SYNONYMS)
+_PLAIN_KEYS = {plain(word): key for word, key in _KEYS.items()}
 # The words for a column that names a weapon.
-_HOLDERS = {
-    "weapon": "weapon",
-    "weapons": "weapon",
-    "wpn": "weapon",
-    "melee": "weapon",
-    "shield": "shield",
-    "missile": "missile",
-    "ranged": "missile",
-}
+_HOLDERS = meanings(
+    {"weapon": "weapon, weapons, wpn, melee", "shield": "shield", "missile": "missile, ranged"}
+)
 _FIGURES = {
-    "attack": "attack att atk attk a skill tohit chance",
-    "parry": "parry par p",
-    "both": "attack/parry att/par a/p",
-    "damage": "damage dmg dam",
-    "sr": "sr strikerank",
-    "ap": "ap pts",
+    "attack": "attack, att, atk, attk, a, skill, tohit, chance",
+    "parry": "parry, par, p",
+    "both": "attack/parry, att/par, a/p",
+    "damage": "damage, dmg, dam",
+    "sr": "sr, strikerank",
+    "ap": "ap, pts",
 }
-_FIGURE_CALLED = {word: role for role, words in _FIGURES.items() for word in words.split()}
-_ORDINALS = {
-    "first": "1",
-    "1st": "1",
-    "main": "1",
-    "primary": "1",
-    "third": "3",
-    "3rd": "3",
-    "second": "2",
-    "2nd": "2",
-    "secondary": "2",
-}
+_FIGURE_CALLED = meanings(_FIGURES)
+_ORDINALS = meanings(
+    {"1": "first, 1st, main, primary", "2": "second, 2nd, secondary", "3": "third, 3rd"}
+)
 # A header without spaces or digits, such as "shieldparry": which weapon, and which figure of it.
 _OF_A_WEAPON = re.compile(
     rf"(?P<holder>{'|'.join(sorted(_HOLDERS, reverse=True))})?(?:weapon|name)?(?P<figure>.*)"
@@ -199,26 +188,13 @@ class Column(NamedTuple):
     weapon: str = ""
 
 
-@cache
-def _keys() -> dict[str, str]:
-    """Map each known header, as it is spelt in a message, to its key."""
-    keys = {field.alias or name for name, field in CombatantForm.model_fields.items()}
-    known = {key: key for key in sorted(keys - _NOT_SCALAR) + list(_SYNONYMS)} | CHARACTERISTICS
-    return known | {word: key for key, words in _SYNONYMS.items() for word in words.split(", ")}
-
-
-@cache
-def _plain_keys() -> dict[str, str]:
-    return {plain(word): key for word, key in _keys().items()}
-
-
 def _bare(header: str) -> str:
     """Return a header without its punctuation, or any remark in brackets."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[%:.*#]", "", header[:80]).strip()
 
 
 def _key_called(header: str) -> str | None:
-    return _plain_keys().get(plain(_bare(header)))
+    return _PLAIN_KEYS.get(plain(_bare(header)))
 
 
 def _column(header: str) -> Column:
@@ -273,7 +249,7 @@ def _refuse_repeats(columns: Sequence[Column]) -> None:
 def _refuse_near_miss(header: str, missing: Sequence[str]) -> None:
     """Refuse an unknown header that looks like a slip for a known one."""
     word = re.sub(r"\d", "", plain(_bare(header)))
-    known = {plain(name): name for name in (*_keys(), *_HOLDERS, "attack", "parry", "damage")}
+    known = {plain(name): name for name in (*_KEYS, *_HOLDERS, "attack", "parry", "damage")}
     near = (
         get_close_matches(word, missing, n=1, cutoff=0.6)
         or [name for name in known if len(word) > 2 and sorted(name) == sorted(word)]
@@ -326,7 +302,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def roster_sheet(data: bytes, notes: Notes) -> str:
+def roster_sheet(data: bytes, cast: Cast) -> str:
     """Return the text of a workbook's first sheet with a roster's header, or else of its first."""
     sheets = _sheets(data)
     if not sheets:
@@ -334,9 +310,9 @@ def roster_sheet(data: bytes, notes: Notes) -> str:
     chosen = next((name for name, text in sheets.items() if find_grid(text)), next(iter(sheets)))
     for name, text in sheets.items():
         if name != chosen:
-            notes.skip(f"sheet {quoted(name)}", f"only {quoted(chosen)} is read")
+            cast.skip(f"sheet {quoted(name)}", f"only {quoted(chosen)} is read")
             if find_grid(text):
-                notes.doubt("Left out", f"the sheet {quoted(name)}, since only one is read.")
+                cast.doubt("Left out", f"the sheet {quoted(name)}, since only one is read.")
     return sheets[chosen]
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.errors import quoted
+from rqnb.rosters.drafts import Draft
 from rqnb.rosters.page import RULE, Line, Page, is_heading
-from rqnb.rosters.reading import Draft, Notes, check_head_count
+from rqnb.rosters.reading import check_head_count
 from rqnb.rosters.words import (
     CHARACTERISTIC,
     CHARACTERISTICS,
@@ -176,7 +177,7 @@ def _without_count(name: str) -> tuple[str, int, str]:
     return name, 1, ""
 
 
-def start_draft(page: Page, heading: str, seat: int, known: Catalogue, notes: Notes) -> Draft:
+def start_draft(page: Page, heading: str, seat: int, known: Catalogue) -> Draft:
     """Return a draft with the name and the count that a block's heading gives.
 
     A name stops at a comma, a bracket or the next label, unless it is in double quotes.
@@ -197,16 +198,16 @@ def start_draft(page: Page, heading: str, seat: int, known: Catalogue, notes: No
     for read in (told, in_quotes[0] if in_quotes else name):
         start = page.text.find(read, 0, page.starts[1])
         if start >= 0:
-            page.blank([(start, start + len(read))])
+            page.blank(start, start + len(read))
+    draft = Draft(name or f"Combatant {seat}", page.place(0), known, count=count)
     if not name:
-        name = f"Combatant {seat}"
-        notes.doubt(name, "no name was found above the characteristics.")
+        draft.doubt("no name was found above the characteristics.")
     if count != 1:
+        draft.name = singular(draft.name)
         # A number in brackets may as well be an age or a footnote.
-        say = notes.doubt if re.fullmatch(r" \(\d+\)", told) else notes.guess
-        name = singular(name)
-        say(name, f"{quoted(told.strip())} is taken to mean {count} of these.")
-    return Draft(name, page.place(0), known, count=count)
+        say = draft.doubt if re.fullmatch(r" \(\d+\)", told) else draft.guess
+        say(f"{quoted(told.strip())} is taken to mean {count} of these.")
+    return draft
 
 
 # A characteristic's label with anything after it, whether that can be read or not.
@@ -271,24 +272,19 @@ def _ends_before(run: _Scores, key: str, index: int, lead: str, lines: Sequence[
     return not is_unfinished and any(line.text for line in lines[run.last + 1 : index])
 
 
-def _runs(lines: Sequence[Line]) -> Iterator[_Scores]:
-    """Yield each run of characteristics that seem to belong together."""
-    text = "\n".join(line.text for line in lines)
-    run: _Scores | None = None
-    index = done = line_start = 0
-    for found in CHARACTERISTIC.finditer(text):
-        if breaks := text.count("\n", done, found.start()):
-            index, line_start = index + breaks, text.rindex("\n", done, found.start()) + 1
-        done, key = found.start(), CHARACTERISTICS.get(found["label"].lower(), "")
-        lead = text[line_start : found.start()][:80]
-        if run and _ends_before(run, key, index, lead, lines):
-            yield run
-            run = None
-        run = run or _Scores(index, found.start() - line_start, index)
-        run.last = index
-        run.keys.add(key)
-    if run:
-        yield run
+def _runs(lines: Sequence[Line]) -> list[_Scores]:
+    """Return each run of three or more characteristics that seem to belong together."""
+    page = Page(lines)
+    runs: list[_Scores] = []
+    for found in CHARACTERISTIC.finditer(page.whole):
+        index, key = page.index(found.start()), CHARACTERISTICS.get(found["label"].lower(), "")
+        column = found.start() - page.starts[index]
+        lead = lines[index].text[: min(column, 80)]
+        if not runs or _ends_before(runs[-1], key, index, lead, lines):
+            runs.append(_Scores(index, column, index))
+        runs[-1].last = index
+        runs[-1].keys.add(key)
+    return [run for run in runs if len(run.keys) >= 3]
 
 
 def _part_shared_lines(lines: Sequence[Line], runs: Sequence[_Scores]) -> list[Line]:
@@ -314,11 +310,9 @@ def _part_shared_lines(lines: Sequence[Line], runs: Sequence[_Scores]) -> list[L
 
 def split_blocks(lines: Sequence[Line]) -> tuple[Sequence[Line], list[Block]]:
     """Return the lines before the first block, and a block for each run of characteristics."""
-    runs: list[_Scores] = []
-    for run in _runs(lines):
-        if len(run.keys) >= 3:
-            runs.append(run)
-            check_head_count(len(runs), f"line {lines[run.first].number}")
+    runs = _runs(lines)
+    for count, run in enumerate(runs, 1):
+        check_head_count(count, f"line {lines[run.first].number}")
     lines = _part_shared_lines(lines, runs)
     heads, floor = [], 0
     for run in runs:
@@ -332,10 +326,13 @@ def split_blocks(lines: Sequence[Line]) -> tuple[Sequence[Line], list[Block]]:
     return lines[: starts[0]], blocks
 
 
+def _scores_in(text: str) -> list[str | None]:
+    return [CHARACTERISTICS.get(one["label"].lower()) for one in CHARACTERISTIC.finditer(text)]
+
+
 def missing_from(lines: Sequence[Line]) -> list[str]:
     """Return the needed characteristics that these lines do not give."""
-    found = CHARACTERISTIC.finditer("\n".join(line.text for line in lines))
-    given = {CHARACTERISTICS.get(one["label"].lower()) for one in found}
+    given = _scores_in("\n".join(line.text for line in lines))
     return [key for key in NEEDED if key not in given]
 
 
@@ -358,10 +355,7 @@ def newcomers(lines: Sequence[Line], start: int) -> Iterator[Newcomer]:
     armed_at = next((n for n, text in enumerate(texts) if _is_armed(text)), len(texts))
     for index, text in enumerate(texts[start:], start):
         title = _TITLE.match(text)
-        if not title:
-            continue
-        name = title[1].strip()
-        if not _is_like_a_name(name):
+        if not title or not _is_like_a_name(name := title[1].strip()):
             continue
         is_apart = index == 0 or texts[index - 1] in ("", RULE)
         is_alone = text == name
@@ -383,9 +377,9 @@ def newcomers(lines: Sequence[Line], start: int) -> Iterator[Newcomer]:
             yield Newcomer(index, name, is_sure=is_copy or (is_apart and armed_at < index))
 
 
-def _is_another(paragraph: Sequence[Line]) -> bool:
+def _is_another(lines: Sequence[Line], index: int) -> bool:
     """Return whether a name in capitals runs on into figures that include hit points."""
-    text = " ".join(line.text for line in paragraph)
+    text = " ".join(line.text for line in lines[index : index + 2])
     return bool(re.match(r"[A-Z]{3,20} [^:\d]{0,80}\d", text) and re.search(r"\bHP\b", text))
 
 
@@ -395,10 +389,7 @@ def stranger_in(lines: Sequence[Line]) -> int | None:
     awaited = set(NEEDED).difference(missing_from(lines))
     has_hit_points = False
     for index, line in enumerate(lines):
-        text = line.text
-        scores = [
-            CHARACTERISTICS.get(one["label"].lower()) for one in CHARACTERISTIC.finditer(text)
-        ]
+        text, scores = line.text, _scores_in(line.text)
         if text and not awaited:
             above = lines[index - 1].text
             named = bool(above) and _is_like_a_name(above) and not _FIGURES.search(above)
@@ -407,13 +398,8 @@ def stranger_in(lines: Sequence[Line]) -> int | None:
             hit_points_again = has_hit_points and _HIT_POINTS.match(text)
             if apart and (hit_points_again or len(labels.intersection(NEEDED)) > 1):
                 return index - 1
-            if (
-                not above
-                and scores
-                and has_hit_points
-                and not CHARACTERISTIC.match(text)
-                and _is_another(lines[index : index + 2])
-            ):
+            starts_paragraph = not above and not CHARACTERISTIC.match(text)
+            if starts_paragraph and scores and has_hit_points and _is_another(lines, index):
                 return index
             if len(labels) - len(scores) > 2 and _GARBLED.match(text):
                 return index - 1 if named and not CHARACTERISTIC.search(above) else index

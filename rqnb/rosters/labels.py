@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from itertools import takewhile
 
 from rqnb.files.characters import MOST_SPELLS, mistaken_for
 from rqnb.model.dice import dice
 from rqnb.model.errors import at, listed, quoted
 from rqnb.model.names import plain
-from rqnb.rosters.page import RULE, TAKEN, Line, Page, Section
-from rqnb.rosters.reading import Draft, Notes
+from rqnb.rosters.drafts import Draft
+from rqnb.rosters.page import OWN_SECTIONS, RULE, TAKEN, Line, Page
 from rqnb.rosters.words import (
     CHANCE,
     CHARACTERISTIC,
@@ -121,8 +120,6 @@ def _paired(labels: Sequence[str], values: Sequence[str], number: int) -> tuple[
 GAP = r"\.? ?[:=]?(?: ?- )?\s?"
 # A whole number that is no part of a chance, a roll or a decimal.
 NUMBER = r"\d{1,7}+(?![\d%]|d\d|[.,]\d)"
-OWN_SECTIONS: tuple[Section, ...] = ("figures", "skills", "spells", "runes", "prose")
-"""Where his own figures may stand, the likeliest first."""
 
 
 def _labelled(label: str, value: str = NUMBER) -> re.Pattern[str]:
@@ -141,8 +138,8 @@ _NUMBER_FIRST = re.compile(
     r"(?! ?[:=]? ?-?\d)",
     re.I,
 )
+_HIT_POINTS = _labelled(_POINTS["hit_points"])
 _WHOLE_NUMBERS = {
-    "hit_points": _labelled(_POINTS["hit_points"]),
     "magic_points": _labelled(_POINTS["magic_points"]),
     "dex_sr": _labelled(r"dex\s?(?:srm?|strike\srank)"),
     "siz_sr": _labelled(r"size?\s?(?:srm?|strike\srank)"),
@@ -193,50 +190,49 @@ _CON = re.compile(r"\b(?:con|constitution)(?![a-z])", re.I)
 _WEAPON_ROW = re.compile(r"(?:%.{0,40}\dd\d|\dd\d.{0,40}%)[^,;.]{0,40}$", re.I)
 
 
-def take_characteristics(page: Page, start: int, draft: Draft, notes: Notes) -> None:
+def take_characteristics(page: Page, start: int, draft: Draft) -> None:
     """Read the characteristics from offset `start` on into the draft."""
     lacking: list[str] = []
-
-    def use(found: re.Match[str]) -> bool:
+    for found in CHARACTERISTIC.finditer(page.text):
         label = found["label"].lower()
         key = CHARACTERISTICS.get(label)
         if key is None or key in draft.keys or key in lacking or found.start() < start:
-            return False
-        if found.start() > start and page.section(found.start()) in ("another's", "spells"):
-            return False
+            continue
+        if found.start() > start and page.section(found.start()) in ("others", "spells"):
+            continue
         draft.other_edition |= label.startswith("cha")
-        score = None if found["none"] else _score(found, page, draft, notes)
+        if found["none"] == "?":
+            continue
+        score = None if found["none"] else _score(found, page, draft)
         if score or (score == 0 and key in ("str", "siz", "dex")):
             draft.keys[key] = score
-        elif found["none"] != "?":
+        else:
             lacking.append(key)
-        return found["none"] != "?"
-
-    page.take(CHARACTERISTIC, use)
+        page.take(found)
     # A CON that is printed but cannot be read is a slip, not a skeleton's lack.
     is_unprinted = "con" not in draft.keys and not _CON.search(page.text, start)
     is_otherwise_whole = draft.keys.keys() >= {"str", "siz", "dex"}
     if ("con" in lacking and "siz" in draft.keys) or (is_unprinted and is_otherwise_whole):
         draft.keys["con"] = draft.keys["siz"]
-        notes.doubt(draft.name, "it has no CON, so its SIZ stands in for that.")
+        draft.doubt("it has no CON, so its SIZ stands in for that.")
     if "pow" in lacking:
         draft.keys["pow"] = 1
-        notes.doubt(draft.name, "it has no POW, so it gets the least that a sheet can have, 1.")
+        draft.doubt("it has no POW, so it gets the least that a sheet can have, 1.")
 
 
-def _score(found: re.Match[str], page: Page, draft: Draft, notes: Notes) -> int:
+def _score(found: re.Match[str], page: Page, draft: Draft) -> int:
     """Return the score in a match of `CHARACTERISTIC`. Dice or a range give their average."""
     if found["score"]:
         if found["other"] and int(found["other"]) not in (int(found["score"]) * n for n in (1, 5)):
-            notes.doubt(draft.name, f"of {quoted(found[0])}, the first number is used.")
+            draft.doubt(f"of {quoted(found[0])}, the first number is used.")
         return int(found["score"])
     with at(page.place(found.start())):
         roll = dice(found["dice"])
     if found["mean"] and not roll.lowest <= int(found["mean"]) <= roll.highest:
-        notes.doubt(draft.name, f"in {quoted(found[0])}, the dice cannot give that score.")
+        draft.doubt(f"in {quoted(found[0])}, the dice cannot give that score.")
     if found["mean"] and not found["tie"]:
         return int(found["mean"])
-    notes.guess(draft.name, "a characteristic given as dice or a range has its average.")
+    draft.guess("a characteristic given as dice or a range has its average.")
     if found["tie"] == "-":
         return (int(found["mean"]) + int(found["upper"]) + 1) // 2
     return roll.middle
@@ -248,78 +244,81 @@ def take_words(page: Page, draft: Draft) -> None:
     Call this first, since a side or a weapon may be called anything.
     """
     for key, pattern in _WORDS.items():
-        if matches := page.find(pattern, "figures", "prose", "another's"):
+        if matches := page.find(pattern, "figures", "prose", "others"):
             found = matches[0]
             word = found["whole"] or found["value"].strip(" .")
             if key == "mount":
                 word = creature_called(word, draft.known) or ""
             if word and not (key == "body" and re.match(r"[\d(-]", word)):
                 draft.keys[key] = word
-                page.blank([found.span()])
+                page.take(found)
     if turn := _IN_TURN.search(page.text):
         names = turn[1].rstrip(".").split(", ")
         draft.keys["attacks"] = [] if names == ["none"] else names
-        page.blank([turn.span()])
+        page.take(turn)
 
 
-def _take_likeliest(
-    page: Page, pattern: re.Pattern[str], draft: Draft, notes: Notes
-) -> re.Match[str] | None:
-    """Blank and return the match likeliest to be his own figure. The others stay unread."""
-    found = page.find(pattern, *OWN_SECTIONS)
-    if pattern in (_WHOLE_NUMBERS["hit_points"], _ENC):
-        found = [one for one in found if not _WEAPON_ROW.search(page.before(one.start()))]
-    if pattern is _MOVE:
-        found = [
-            one
-            for one in found
-            if page.section(one.start()) != "runes" or "ment" not in one[0].lower()
-        ]
+def _take_first(found: list[re.Match[str]], page: Page, draft: Draft) -> re.Match[str] | None:
+    """Blank and return the first of these matches, if any. The others stay unread."""
     if not found:
         return None
-    best, section = found[0], page.section(found[0].start())
-    if pattern is _WHOLE_NUMBERS["hit_points"]:
-        usual = (draft.keys["con"] + draft.keys["siz"]) / 2
-        rivals = [one for one in found if page.section(one.start()) == section]
-        best = min(rivals, key=lambda one: abs(int(one["value"]) - usual) > usual / 2)
-    if section == "prose":
-        notes.doubt(draft.name, f"{quoted(best[0])} is taken from a sentence.")
-    page.blank([best.span()])
-    return best
+    if page.section(found[0].start()) == "prose":
+        draft.doubt(f"{quoted(found[0][0])} is taken from a sentence.")
+    page.take(found[0])
+    return found[0]
+
+
+def _not_a_weapon_s(pattern: re.Pattern[str], page: Page) -> list[re.Match[str]]:
+    found = page.find(pattern, *OWN_SECTIONS)
+    return [one for one in found if not _WEAPON_ROW.search(page.before(one.start()))]
+
+
+def _hit_points(page: Page, draft: Draft) -> list[re.Match[str]]:
+    """Return the hit points in the likeliest section, first those near what CON and SIZ give."""
+    found, usual = _not_a_weapon_s(_HIT_POINTS, page), (draft.keys["con"] + draft.keys["siz"]) / 2
+    rivals = [one for one in found if page.section(one.start()) == page.section(found[0].start())]
+    return sorted(rivals, key=lambda one: abs(int(one["value"]) - usual) > usual / 2)
 
 
 def _take_numbers_first(page: Page, draft: Draft) -> None:
     """Read points that stand before their labels, unless they are also given the usual way."""
     rest = _NUMBER_FIRST.sub(TAKEN, page.text)
-    labelled = {key for key, pattern in _WHOLE_NUMBERS.items() if pattern.search(rest)}
-
-    def use(found: re.Match[str]) -> bool:
+    usual_way = {"hit_points": _HIT_POINTS} | _WHOLE_NUMBERS
+    labelled = {key for key, pattern in usual_way.items() if pattern.search(rest)}
+    for found in _NUMBER_FIRST.finditer(page.text):
         points = {}
         for key, label in _POINTS.items():
             if figure := re.search(rf"(\d+) ?(?:{label})\b", found[0], re.I):
                 points[key] = int(figure[1])
         is_given = any(key in draft.keys or key in labelled for key in points)
-        if is_given or page.section(found.end() - 1) not in OWN_SECTIONS:
-            return False
-        draft.keys.update(points)
-        return True
-
-    page.take(_NUMBER_FIRST, use)
+        if not is_given and page.section(found.end() - 1) in OWN_SECTIONS:
+            draft.keys.update(points)
+            page.take(found)
     draft.fatigue_after_enc = draft.keys.pop("fatigue", None)
 
 
-def take_figures(page: Page, draft: Draft, notes: Notes) -> None:
+def take_figures(page: Page, draft: Draft) -> None:
     """Read the points, strike ranks, Move, ENC, damage bonus and count into the draft."""
+
+    def take(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return _take_first(page.find(pattern, *OWN_SECTIONS), page, draft)
+
     _take_numbers_first(page, draft)
     keys = draft.keys
-    take = partial(_take_likeliest, page, draft=draft, notes=notes)
     if found := take(_BOTH_RANKS):
         keys |= {"dex_sr": int(found[1]), "siz_sr": int(found[2])}
+    if "hit_points" not in keys and (found := _take_first(_hit_points(page, draft), page, draft)):
+        keys["hit_points"] = int(found["value"])
     for key, pattern in _WHOLE_NUMBERS.items():
         if key not in keys and (found := take(pattern)):
             keys[key] = int(found["value"])
-    for key, pattern in (("move", _MOVE), ("enc", _ENC)):
-        if found := take(pattern):
+    moves = [
+        one
+        for one in page.find(_MOVE, *OWN_SECTIONS)
+        if page.section(one.start()) != "runes" or "ment" not in one[0].lower()
+    ]
+    for key, matches in (("move", moves), ("enc", _not_a_weapon_s(_ENC, page))):
+        if found := _take_first(matches, page, draft):
             keys[key] = float(found["value"].replace(",", "."))
     if found := take(_FATIGUE):
         draft.fatigue_after_enc = int(found["left"])
@@ -333,21 +332,19 @@ def take_figures(page: Page, draft: Draft, notes: Notes) -> None:
         draft.count = int(found["value"])
 
 
-def take_melee_sr(page: Page, draft: Draft, notes: Notes) -> None:
+def take_melee_sr(page: Page, draft: Draft) -> None:
     """Read the melee SR into the draft. Call this once the weapons have taken their own."""
-    if found := _take_likeliest(page, _MELEE_SR, draft, notes):
+    if found := _take_first(page.find(_MELEE_SR, *OWN_SECTIONS), page, draft):
         draft.melee_sr = int(found["total"])
 
 
 def take_skills(page: Page, draft: Draft) -> None:
     """Read Dodge, First Aid and Ride into the draft."""
-    spans = []
     for found in page.find(_SKILL, *OWN_SECTIONS):
         key = {"d": "dodge", "f": "first_aid", "r": "ride"}[found["skill"][0].lower()]
         if key not in draft.keys:
             draft.keys[key] = chance(found["value"])
-            spans.append(found.span())
-    page.blank(spans)
+            page.take(found)
     draft.dodge_after_enc = draft.keys.pop("dodge", None)
 
 
@@ -363,7 +360,7 @@ _LISTED = re.compile(
 _SPELT = {"disrupt": "disruption", "demoralise": "demoralize", "healing": "heal"}
 
 
-def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
+def take_spells(page: Page, draft: Draft) -> None:
     """Read the spells in the block's list, and the catalogue's wherever they stand.
 
     Call this last, so that a figure in the list's line is not taken for a spell.
@@ -378,25 +375,26 @@ def take_spells(page: Page, draft: Draft, notes: Notes) -> None:
         if lacks_points or plain(name) in map(plain, spells):
             return False
         if near := mistaken_for(name, draft.known):
-            notes.doubt(draft.name, f"the spell {name} is left out. Is it {near}?")
+            draft.doubt(f"the spell {name} is left out. Is it {near}?")
             return False
         spells[name] = min(int(found["points"] or 1), 100)
+        page.take(found)
         return True
 
     words = "|".join(map(re.escape, sorted([*known, *_SPELT], key=len, reverse=True)))
     played = re.compile(rf"\b(?P<name>{words})\b{_SPELL_POINTS}", re.I)
     items = [one for one in page.find(_LISTED, "spells") if not _is_subheading(one)][:MOST_SPELLS]
-    page.blank([one.span() for one in items if learn(one, is_listed=True)])
+    for found in items:
+        learn(found, is_listed=True)
     loose = page.find(played, "spells", "figures", "skills")
     if not items:
         loose += page.find(played, "prose")
     for found in loose:
-        if len(spells) < MOST_SPELLS and learn(found, is_listed=False):
-            page.blank([found.span()])
-            if page.section(found.start()) == "prose":
-                notes.doubt(draft.name, f"the spell {found['name']} is taken from a sentence.")
+        is_learnt = len(spells) < MOST_SPELLS and learn(found, is_listed=False)
+        if is_learnt and page.section(found.start()) == "prose":
+            draft.doubt(f"the spell {found['name']} is taken from a sentence.")
     if others := [name for name in spells if name not in known]:
-        notes.guess(draft.name, f"the effect of {listed(others)} is left to the GM.")
+        draft.guess(f"the effect of {listed(others)} is left to the GM.")
 
 
 def _is_subheading(found: re.Match[str]) -> bool:

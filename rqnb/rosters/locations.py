@@ -1,8 +1,8 @@
-"""A stat block's hit locations: the body that they describe, and their armour and hit points."""
+"""A stat block's body, armour and hit points by location, whether in rows, lists or words."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
@@ -12,9 +12,9 @@ from rqnb.model.catalogue import body, catalogue
 from rqnb.model.errors import InputError, listed, quoted
 from rqnb.model.names import plain
 from rqnb.model.values import Rows
-from rqnb.rosters.labels import GAP, OWN_SECTIONS
-from rqnb.rosters.page import Page
-from rqnb.rosters.reading import Draft, Notes
+from rqnb.rosters.drafts import Draft
+from rqnb.rosters.labels import GAP
+from rqnb.rosters.page import OWN_SECTIONS, TAKEN, Page
 from rqnb.rosters.words import LOCATION, locations_called
 from rqnb.rules.systems import Roundless
 
@@ -58,7 +58,7 @@ def _usual_points(draft: Draft) -> dict[str, int]:
     return {name: rules.location_hit_points(total, place) for name, place in places.items()}
 
 
-def has_location(shape: Body, name: str) -> bool:
+def _has_location(shape: Body, name: str) -> bool:
     """Return whether a body has this location, or at least one of a group such as `arms`."""
     return name in shape.locations or bool(shape.groups.get(name))
 
@@ -66,10 +66,10 @@ def has_location(shape: Body, name: str) -> bool:
 def lacking(name: str, locations: Collection[str], draft: Draft) -> list[str]:
     """Return those of the locations that the named body does not have."""
     shape = _body(name, draft)
-    return [at for at in locations if not has_location(shape, at)]
+    return [at for at in locations if not _has_location(shape, at)]
 
 
-def _settle_body(printed: dict[tuple[str, ...], _Row], draft: Draft, notes: Notes) -> None:
+def _settle_body(printed: dict[tuple[str, ...], _Row], draft: Draft) -> None:
     """Give the draft the body that fits its rows best, and each row's armour and hit points."""
     rows = _by_name(printed, draft)
     told, bodies = draft.keys.pop("body", ""), draft.known("bodies")
@@ -88,16 +88,16 @@ def _settle_body(printed: dict[tuple[str, ...], _Row], draft: Draft, notes: Note
     is_whole = rows.keys() == bodies[best].keys() and (not told or best == stated)
     if not is_whole and (own := _own_rows(rows, draft)):
         draft.keys |= {"body": told or "own", "locations": own}
-        notes.guess(draft.name, "its locations are no body's in the catalogue, so it has its own.")
+        draft.guess("its locations are no body's in the catalogue, so it has its own.")
     else:
         if best != "humanoid" or stated:
             draft.keys["body"] = best
         if strays := lacking(best, rows, draft):
-            notes.doubt(draft.name, f"the nearest body, {best}, has no {listed(strays)}.")
+            draft.doubt(f"the nearest body, {best}, has no {listed(strays)}.")
             rows = {name: row for name, row in rows.items() if name not in strays}
         unlisted = bodies[best].keys() - rows.keys()
         if unlisted and sum(bool(row.faces) for row in rows.values()) > 2:
-            notes.doubt(draft.name, f"no row was read for {listed(sorted(unlisted))}.")
+            draft.doubt(f"no row was read for {listed(sorted(unlisted))}.")
     for key, figure in (("armour", "ap"), ("location_hp", "hp")):
         draft.keys[key] = {
             at: row.points[figure] for at, row in rows.items() if figure in row.points
@@ -182,7 +182,7 @@ _LIST = re.compile(
 _ORDERS = ("head chest abdomen arm leg", "head arm chest abdomen leg")
 
 
-def take_locations(page: Page, worn: dict[str, int], draft: Draft, notes: Notes) -> None:
+def take_locations(page: Page, worn: dict[str, int], draft: Draft) -> None:
     """Read the rows of locations into the draft, and choose the body that they describe.
 
     `worn` is armour that was told in words, which a location's own row outranks.
@@ -193,7 +193,7 @@ def take_locations(page: Page, worn: dict[str, int], draft: Draft, notes: Notes)
     has_d20 = any(re.search(r"\d-\d", row[0]) for row in _ROW.finditer(page.text))
     has_d20 |= len(_D20_ROW.findall(page.text)) > 1
 
-    def use(found: re.Match[str]) -> bool:
+    def take(found: re.Match[str]) -> None:
         groups, word = found.groupdict(), found["location"].lower()
         names = locations_called(word) or (word,)
         figures = groups["figures"] or f"{groups['faces']} {groups['ap']}/{groups['hp']}"
@@ -206,14 +206,11 @@ def take_locations(page: Page, worn: dict[str, int], draft: Draft, notes: Notes)
             order = _order(headings[above - 1], found.start())
         # "Tail 6 40 1D6" is a weapon's row.
         is_weapon = re.match(r" \d{0,2}d\d| ?%", found.string[found.end() :][:6], re.I)
-        if (
-            len(points) not in (1, 2)
-            or is_weapon
-            or page.section(found.end() - 1) not in OWN_SECTIONS
-        ):
-            return False
+        is_his = page.section(found.end() - 1) in OWN_SECTIONS
+        if len(points) not in (1, 2) or is_weapon or not is_his:
+            return
         if found.re is _ANY_ROW and not (faces and (has_d20 or faces[0] == [1, 20])):
-            return False
+            return
         if len(points) == 1:
             told = {"hp" if order == "hp" else "ap": points[0]}
         elif order == "hp_ap":
@@ -222,19 +219,21 @@ def take_locations(page: Page, worn: dict[str, int], draft: Draft, notes: Notes)
             told = {"ap": points[0], "hp": points[1]}
         row = rows.setdefault(names, _Row(word, faces, groups.get("part")))
         if row.points.keys() & told:
-            return False
+            return
         if len(points) == 1 and order not in ("ap", "hp") and points[0]:
-            notes.guess(draft.name, "a lone number after a location is taken as its armour.")
+            draft.guess("a lone number after a location is taken as its armour.")
         row.points |= told
-        return True
+        page.take(found)
 
     # Whole rows first, so that "Upper Right Arm" is not read as "Right Arm".
-    page.take(_ANY_ROW, lambda found: _is_unusual(found) and use(found))
-    page.take(_ROW, use)
+    for found in filter(_is_unusual, _ANY_ROW.finditer(page.text)):
+        take(found)
+    for found in _ROW.finditer(page.text):
+        take(found)
     for word, points in worn.items():
         if names := locations_called(word):
             rows.setdefault(names, _Row(word, [], None)).points.setdefault("ap", points)
-    _settle_body(rows, draft, notes)
+    _settle_body(rows, draft)
 
 
 def _is_unusual(row: re.Match[str]) -> bool:
@@ -275,11 +274,12 @@ def _numbers(before: str, figures: str, has_d20: bool) -> tuple[list[list[int]],
 def take_lists(page: Page) -> list[re.Match[str]]:
     """Blank and return the lists of points that name no locations, with hit points first."""
     lists = sorted(page.find(_LIST, *OWN_SECTIONS), key=lambda one: not one["hp"])
-    page.blank([found.span("list") for found in lists])
+    for found in lists:
+        page.blank(*found.span("list"))
     return lists
 
 
-def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
+def share_out(lists: list[re.Match[str]], draft: Draft) -> None:
     """Give each location its number from the lists, in the order that fits the body best."""
     shape, usual = shape_of(draft), _usual_points(draft)
     orders = [list(usual), list(usual)[::-1]]
@@ -289,7 +289,7 @@ def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
         items = re.findall(r"(?:\((\d+)\) ?)?(\d+)", found["list"])
         key = "location_hp" if found["hp"] else "armour"
         if len(items) != len(usual) or draft.keys[key]:
-            notes.doubt(draft.name, f"{quoted(found[0])} is not read: it fits no body's locations.")
+            draft.doubt(f"{quoted(found[0])} is not read: it fits no body's locations.")
         else:
             if found["hp"]:
                 orders.sort(key=lambda order: _misfit(order, [int(n) for _, n in items], usual))
@@ -297,28 +297,164 @@ def share_out(lists: list[re.Match[str]], draft: Draft, notes: Notes) -> None:
                 draft.keys[key][name] = int(points)
                 if worn:
                     draft.keys["armour"][name] = int(worn)
-            say = notes.guess if draft.keys["location_hp"] else notes.doubt
-            say(draft.name, f"{quoted(found['list'])} is taken to run from the {orders[0][0]}.")
+            say = draft.guess if draft.keys["location_hp"] else draft.doubt
+            say(f"{quoted(found['list'])} is taken to run from the {orders[0][0]}.")
 
 
-def settle_way_round(draft: Draft, notes: Notes) -> None:
+def settle_way_round(draft: Draft) -> None:
     """Swap the locations' armour and hit points if they are reversed, or else drop any 0 HP."""
     usual = _usual_points(draft)
     armour, printed = draft.keys["armour"], draft.keys["location_hp"]
     as_read = sum(abs(points - usual.get(at, points)) <= 1 for at, points in printed.items())
     is_exact = all(armour.get(at) == usual.get(at, -1) for at in printed)
     if len(printed) > 3 and is_exact and as_read * 2 <= len(printed):
-        draft.keys |= {
-            "armour": armour | printed,
-            "location_hp": {at: armour[at] for at in printed},
-        }
-        notes.doubt(draft.name, "locations are read as HP/AP, since only so do they add up.")
+        draft.keys["armour"] = armour | printed
+        draft.keys["location_hp"] = {at: armour[at] for at in printed}
+        draft.doubt("locations are read as HP/AP, since only so do they add up.")
     elif empty := [at for at, points in printed.items() if not points]:
         draft.keys["location_hp"] = {at: points for at, points in printed.items() if points}
-        notes.doubt(draft.name, f"0 hit points for {listed(empty)} is not used.")
+        draft.doubt(f"0 hit points for {listed(empty)} is not used.")
 
 
 def _misfit(order: list[str], points: list[int], usual: dict[str, int]) -> int:
     """Count the pairs of locations whose points are not in the usual order of size."""
     pairs = product(zip(order, points, strict=True), repeat=2)
     return sum((usual[a] > usual[b]) != (m > n) for (a, m), (b, n) in pairs)
+
+
+# Armour that is told in words.
+
+_SUITS = "|".join(name.replace(" ", " ?") for name in catalogue("armour"))
+# A kind of armour from the catalogue, with or without spaces: "ring mail", "cuir-bouilli".
+_SUIT = rf"(?:{_SUITS.replace('mail', ' ?mail').replace('cuir', 'cuir[ -]?')})"
+SUIT = re.compile(rf"\b{_SUIT}\b", re.I)
+# A kind of armour in one place: "plate helm", "ringmail on the body".
+_PIECE = re.compile(
+    rf"\b(?P<suit>{_SUIT}) (?:on )?(?:the )?(?P<location>{LOCATION}|helm(?:et)?|cap)\b", re.I
+)
+# A label and one value: "Armour 2", "Armour: thick hide (3 pts)", "AP 4 on the head", "Armour:
+# plate".
+_ALL_OVER = re.compile(
+    rf"\b(?:armou?r(?: points)?|arm|ap){GAP}(?:"
+    r"(?:(?:[a-z]{1,15} ){1,3}\((?=\d{1,3}[ a-z.]{0,8}\)\.?$))?"
+    r"(?P<points>\d{1,3}+)(?![%/]|d\d|-\d)(?:[ -]?(?:points?|pts?|ap)\b\.?)?\)?"
+    rf"(?P<where> (?:on )?(?:the )?(?:{LOCATION})\b(?!{GAP}\d))?|(?P<suit>{_SUIT})\b|none\b)",
+    re.I | re.M,
+)
+# A word which shows that armour may not cover everything.
+_PARTIAL = re.compile(
+    rf"\b(?:{LOCATION}|helm(?:et)?|breastplate|cuirass|hauberk|greaves|vambraces|elsewhere)\b", re.I
+)
+
+# The label that starts a description of armour. "AP" and "ARM" count only where they are unlikely
+# to be a weapon's figure or a limb.
+_LABEL = re.compile(
+    rf"\b(?:armou?r(?: points)?\b|(?-i:AP(?=:)|(?m:^)AP\b(?!/)|ARM(?= \d{{1,3}} ?p))){GAP}", re.I
+)
+_STUFF = rf"(?:{_SUIT}|skin|hide|fur|scales|leather|padding|natural|worn|armou?r)\b"
+# "3", "3 pts of hide", "3 (leather)".
+_POINTS = rf"\d{{1,3}}+(?:[ -]?(?:points?|pts?|ap)\b)?(?: (?:of )?{_STUFF}| \({_STUFF}\)){{0,2}}"
+_PLACE = rf"\b(?:{LOCATION}|elsewhere|everywhere(?: else)?|rest|others?|all(?: over)?)\b"
+_PLACES = rf"{_PLACE}(?:(?:,? and |, | ?[&/] ?)(?:the )?{_PLACE}){{0,9}}"
+# One clause of such a description: "head and chest 4", "4 on the head", or a sum such as "2+4".
+_CLAUSE = re.compile(
+    rf"(?:[,;.]? (?:and |but )?|\)?[,;] | ?[(=] ?)?(?:(?P<before>{_PLACES}){GAP}{_POINTS}|"
+    rf"{_POINTS} \(?(?:(?:on|to|for) )?(?:the )?(?P<after>{_PLACES})(?! ?[:=]? ?\d)|"
+    rf"{_POINTS}(?:(?: ?\+ ?| plus ){_POINTS}){{0,4}})"
+    rf"(?=$|[,;)=]|\.(?!\d)| ?[(={TAKEN}]| and | but | (?-i:[A-Z][A-Za-z ]{{1,12}}):? \d)",
+    re.I | re.M,
+)
+# What is said of armour ends with its sentence, or at the next figure's label.
+_NEXT = re.compile(
+    r"(?<!\bpt)(?<!\bpts)\. |(?<!,)\n|\Z|"
+    rf"(?<=[\w,;)] )(?!(?i:{LOCATION}|helm(?:et)?|{_SUIT})\b)[A-Z][A-Za-z ]{{1,20}}(?::| [+(]?\d)"
+)
+# A sign, among what is left unread, that there is more to the armour.
+_MORE = re.compile(
+    rf"(?<![\d.])\d{{1,3}}+(?! ?%| ?enc)|{_PARTIAL.pattern}|\+|"
+    rf"\b(?:plus|(?<!all )over|under|except)\b|{TAKEN}(?:,| and| with| or) {_SUIT}\b",
+    re.I,
+)
+
+
+def take_clauses(page: Page) -> dict[str, int]:
+    """Read armour such as "4 on head and chest, 2 elsewhere" or "2+4".
+
+    Return its points by the word for each location, with `all` for the rest.
+    """
+    text = page.text
+    for label in page.find(_LABEL, "figures", "prose"):
+        worn: dict[str, int] = {}
+        end, is_sum = label.end(), False
+        while clause := _CLAUSE.match(text, end):
+            terms = [int(term) for term in re.findall(r"\d+", clause[0])]
+            places = re.findall(_PLACE, (clause["before"] or clause["after"] or "all").lower())
+            told = {word if locations_called(word) else "all": sum(terms) for word in places}
+            if any(worn.get(word, points) != points for word, points in told.items()):
+                break
+            worn |= told
+            end = clause.end()
+            is_sum |= len(terms) > 1
+        # A lone number may be a weapon's, or start a list, so it waits for their readers.
+        if is_sum or worn.keys() - {"all"}:
+            page.blank(label.start(), end)
+            return worn
+    return {}
+
+
+def _partly_read(page: Page) -> Iterator[str]:
+    """Yield each description of armour that has something left unread."""
+    unread = page.text
+    for label in _LABEL.finditer(page.whole):
+        rest = page.whole[label.end() : label.end() + 200]
+        end = label.end() + next(_NEXT.finditer(rest)).start()
+        is_heading = "\n" in label[0] and ":" not in label[0]
+        is_his = page.section(label.start()) == "figures" and not is_heading
+        if is_his and _MORE.search(unread[label.end() : end]):
+            yield " ".join((label[0] + rest.partition("\n")[0]).split())
+
+
+def take_armour(page: Page, elsewhere: int | None, draft: Draft) -> None:
+    """Read the armour of the locations that have no row into the draft.
+
+    `elsewhere` is what `take_clauses` found for them. Call this once the weapons have their AP.
+    """
+    armour: dict[str, int | str] = draft.keys["armour"]
+    shape = shape_of(draft)
+    if all(name in armour or place.part + "s" in armour for name, place in shape.locations.items()):
+        return
+    if elsewhere is not None:
+        armour["all"] = elsewhere
+    doubts = []
+
+    def cover(found: re.Match[str], names: tuple[str, ...], worn: int | str) -> bool:
+        bare = [name for name in names if name not in armour and _has_location(shape, name)]
+        if not bare or page.section(found.start()) not in OWN_SECTIONS:
+            return False
+        armour.update(dict.fromkeys(bare, worn))
+        page.take(found)
+        return True
+
+    for found in _PIECE.finditer(page.text):
+        cover(found, locations_called(found["location"]) or ("head",), plain(found["suit"]))
+    for found in _ALL_OVER.finditer(page.text):
+        where = locations_called(re.sub("(?i)^ (on )?(the )?", "", found["where"] or ""))
+        points = plain(found["suit"] or "") or int(found["points"] or 0)
+        if cover(found, where or ("all",), points) and not where:
+            rest = found.string[found.end() :][:200].partition("\n")[0].partition(". ")[0]
+            if _PARTIAL.search(found[0] + rest):
+                doubts.append(f"armour of {points} is put everywhere, but may cover less.")
+    how = "only some of the" if armour else "no"
+    doubts += [f"{how} armour was read from {quoted(said)}." for said in _partly_read(page)]
+    hide = draft.known("creatures")[draft.species]["hide"] if draft.species else 0
+    if hide and not armour:
+        armour |= hide if isinstance(hide, dict) else {"all": hide}
+        draft.guess(f"no armour was read, so it has the usual {draft.species} hide.")
+    elif not armour:
+        worn = re.search(r"(?im)^armou?r ?:(?! ?(?:none|nil|-)) ?\S.*", page.text)
+        unread = [worn] if worn else page.find(SUIT, "figures")
+        doubts += [f"no armour was read from {quoted(one[0])}." for one in unread]
+        if not doubts:
+            draft.guess("no armour was read.")
+    if doubts:
+        draft.doubt(doubts[0])

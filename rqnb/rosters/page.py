@@ -6,14 +6,16 @@ in a sentence about a bound spirit is not its master's.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from itertools import accumulate, groupby
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from rqnb.model.catalogue import catalogue
 
-Section = Literal["figures", "skills", "spells", "runes", "prose", "another's"]
+Section = Literal["figures", "skills", "spells", "runes", "prose", "others"]
+OWN_SECTIONS: tuple[Section, ...] = ("figures", "skills", "spells", "runes", "prose")
+"""Where a combatant's own figures may stand, the likeliest first."""
 
 # Beings and things that have figures of their own within someone's block.
 _OTHERS = (
@@ -21,7 +23,7 @@ _OTHERS = (
     r"matri(?:x|ces)|crystals?"
 )
 _HEADINGS: dict[Section, str] = {
-    "another's": rf"(?:[a-z]{{2,9}} )?(?:{_OTHERS}|horse|steed|pet|magic items?)",
+    "others": rf"(?:[a-z]{{2,9}} )?(?:{_OTHERS}|horse|steed|pet|magic items?)",
     "spells": r"(?:[a-z]{2,9} )?(?:magic|spells?)(?: known)?|sorcery",
     "skills": r"(?:[a-z]{2,13} )?skills?|spirit combat|languages?|lores?|agility|communication|"
     r"knowledge|manipulation|perception|stealth",
@@ -33,10 +35,10 @@ _HEADINGS: dict[Section, str] = {
 # What may follow a heading's words: a remark in brackets or a chance, then a colon or the end.
 _AFTER_HEADING = r"(?: ?\([^()\n]{0,24}\)| [+-]?\d{1,3}%)?(?: ?[:=]|$|(?<=[)%]) )"
 # A category of skills has a signed modifier, whatever it is called.
-_CATEGORY = re.compile(r"[a-z]{3,14}(?: weapons)? \(?[+-]\d\d?%\)?(?::|$)", re.I)
-_HEADING = re.compile(
-    f"{_CATEGORY.pattern}|(?:{'|'.join(_HEADINGS.values())}){_AFTER_HEADING}", re.I
-)
+_CATEGORY = r"[a-z]{3,14}(?: weapons)? \(?[+-]\d\d?%\)?(?::|$)"
+# The group that matches is named after the section.
+_ANY_HEADING = "|".join(f"(?P<{section}>{words})" for section, words in _HEADINGS.items())
+_HEADING = re.compile(f"{_CATEGORY}|(?:{_ANY_HEADING}){_AFTER_HEADING}", re.I)
 # A sentence ends at a stop before a capital, but not at the stop of an initial or of "pts."
 _SENTENCE = re.compile(r".+?(?:(?<!\b\w)(?<!\bpt)(?<!\bpts)[.!?] (?=[A-Z])|$)")
 # Words that mark prose. The "A" of "A 50% P 40%" is none.
@@ -60,8 +62,7 @@ def _sections(text: str) -> Iterator[tuple[int, Section]]:
     start = 0
     for line in text.split("\n"):
         # A spirit that has a heading to itself may have spells under it.
-        is_its_own = under == "another's" and re.match(r"(?i)[a-z ]{0,9}(?:magic|spells):", line)
-        if is_its_own:
+        if under == "others" and re.match(r"(?i)[a-z ]{0,9}(?:magic|spells):", line):
             yield start, under
             start += len(line) + 1
             continue
@@ -74,7 +75,7 @@ def _sections(text: str) -> Iterator[tuple[int, Section]]:
         for sentence in _SENTENCE.finditer(line):
             said = sentence[0].strip()
             if heading := _HEADING.match(said):
-                running = _section_headed(heading[0])
+                running = cast(Section, heading.lastgroup or "skills")
                 under = running if heading.end() == len(line) else "figures"
             yield start + sentence.start(), _section_of(said, running or under, bool(heading))
             if said.endswith((".", "!", "?")):
@@ -87,25 +88,15 @@ def _sections(text: str) -> Iterator[tuple[int, Section]]:
 def is_heading(line: str) -> bool:
     """Return whether the line starts a section other than the combatant's own figures."""
     heading = _HEADING.match(line)
-    return heading is not None and _section_headed(heading[0]) != "figures"
-
-
-def _section_headed(heading: str) -> Section:
-    if _CATEGORY.match(heading):
-        return "skills"
-    return next(
-        section
-        for section, words in _HEADINGS.items()
-        if re.match(f"(?:{words}){_AFTER_HEADING}", heading, re.I)
-    )
+    return heading is not None and heading.lastgroup != "figures"
 
 
 def _section_of(sentence: str, within: Section, is_headed: bool) -> Section:
-    if is_headed or within == "another's":
+    if is_headed or within == "others":
         return within
     small = len(_SMALL_WORD.findall(sentence))
     if small and _ANOTHERS.search(sentence):
-        return "another's"
+        return "others"
     if _RUNE.search(sentence) and within == "figures":
         return "runes"
     return "prose" if small > 1 and within == "figures" else within
@@ -218,24 +209,35 @@ def _is_cut_weapon(above: str, below: str) -> bool:
 class Page:
     """One combatant's text, from which each reader takes what it knows.
 
-    `whole` is all of it. In `text`, what has been read is blanked, so that nothing is read twice.
-    `starts` has the offset of each line.
+    `whole` is all of it, and `starts` has the offset of each line.
     """
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.source = lines
         self.starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
-        self.whole = self.text = "\n".join(line.text for line in lines)
-        self._sections: list[tuple[int, Section]] = [(-1, "figures")]
-        self._sections += _sections(self.whole)
+        self.whole = "\n".join(line.text for line in lines)
+        self._unread = list(self.whole)
+
+    @property
+    def text(self) -> str:
+        """A fresh copy of the text with what has been read blanked, so nothing is read twice."""
+        return "".join(self._unread)
+
+    @cached_property
+    def _sections(self) -> list[tuple[int, Section]]:
+        return [(-1, "figures"), *_sections(self.whole)]
 
     def index(self, offset: int) -> int:
         """Return the index of the line that holds an offset."""
         return bisect_right(self.starts, offset) - 1
 
+    def number(self, offset: int) -> int:
+        """Return the number, in the pasted text, of the line that holds an offset."""
+        return self.source[self.index(offset)].number
+
     def place(self, offset: int) -> str:
         """Return the place of an offset for a message, such as "line 12"."""
-        return f"line {self.source[self.index(offset)].number}"
+        return f"line {self.number(offset)}"
 
     def section(self, offset: int) -> Section:
         """Return the section that holds an offset."""
@@ -251,18 +253,14 @@ class Page:
         """Return what is printed before an offset on its line, whether it is read or not."""
         return self.whole[max(0, offset - 120) : offset].rpartition("\n")[2]
 
-    def take(self, pattern: re.Pattern[str], use: Callable[[re.Match[str]], bool]) -> None:
-        """Offer each match to `use`, and blank those that it accepts."""
-        self.blank([found.span() for found in pattern.finditer(self.text) if use(found)])
+    def blank(self, start: int, end: int) -> None:
+        """Mark the text between two offsets as read."""
+        self._unread[start:end] = re.sub(".", TAKEN, self.whole[start:end])
 
-    def blank(self, spans: Sequence[tuple[int, int]]) -> None:
-        """Mark these spans of the text as read."""
-        parts, done = [], 0
-        for start, end in sorted(spans):
-            start, end = max(start, done), max(end, done)
-            parts += [self.text[done:start], re.sub(".", TAKEN, self.text[start:end])]
-            done = end
-        self.text = "".join(parts) + self.text[done:]
+    def take(self, *matches: re.Match[str]) -> None:
+        """Mark what these matches cover as read."""
+        for found in matches:
+            self.blank(*found.span())
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line's offset and its text, with what has been read blanked."""

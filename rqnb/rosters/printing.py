@@ -8,9 +8,9 @@ from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice
 from rqnb.model.state import Combatant
-from rqnb.rosters.reading import Draft, Notes, PrintedWeapon, printed_scores, skills_in_play
-from rqnb.rosters.settling import settle_weapon
-from rqnb.rosters.weapon_tables import ROW_NAME, TRAITS
+from rqnb.rosters.drafts import Draft, PrintedWeapon, settle_weapon
+from rqnb.rosters.reading import printed_scores, skills_in_play
+from rqnb.rosters.weapons import ROW_NAME, TRAITS
 from rqnb.rosters.words import creature_called
 
 
@@ -97,7 +97,7 @@ def _weapon(weapon: Weapon, who: Combatant) -> tuple[str, ...]:
         if bonus.groups or bonus.constant:
             totals["damage"] += _signed(bonus.text)
     printed, draft = PrintedWeapon(weapon.name, "", totals), Draft("", "", catalogue)
-    table = settle_weapon(printed, draft, {}, who.damage_bonus, who.melee_sr, Notes())
+    table = settle_weapon(printed, draft, {}, who.damage_bonus, who.melee_sr)
     read_back = Weapon(**read_weapon(table))
 
     damage, rank = totals["damage"], totals.get("sr", "-")

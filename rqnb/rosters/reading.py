@@ -1,25 +1,22 @@
-"""What the readers build: a draft of each combatant, notes on it, and the final `Reading`."""
+"""The cast that a roster's readers add to, and the finished `Reading` with its notes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rqnb.files.characters import MOST_WEAPONS, character_table, weapon_table
+from rqnb.files.characters import character_table, weapon_table
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.character import Character, Weapon
-from rqnb.model.errors import InputError, listed
+from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS
 from rqnb.model.state import Combatant
-from rqnb.rules.rq3.presence import muster
-from rqnb.rules.systems import Roundless
+from rqnb.model.values import name_of
+from rqnb.rosters.checks import doubts, in_play
+from rqnb.rosters.drafts import Draft, Passage, character_of
 
 MOST_SKIPPED = 2_000
-
-
-def in_play(character: Character) -> Combatant:
-    """Return a character as he enters a fight on foot, with his derived figures worked out."""
-    return muster(Roundless(), replace(character, mount=None), "c1", 1)
+USUAL_SIDE = "foes"
 
 
 def skills_in_play(who: Combatant) -> dict[str, int]:
@@ -33,10 +30,6 @@ def printed_scores(sheet: Character) -> list[str]:
     """Return each characteristic that the sheet has, written like "STR 13"."""
     scores = {key: getattr(sheet, key) for key in ("str", "con", "siz", "int", "pow", "dex", "app")}
     return [f"{key.upper()} {score}" for key, score in scores.items() if score is not None]
-
-
-Passage = tuple[tuple[str, bool], ...]
-"""The text that someone came from, in runs, each with whether it was read."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,54 +73,6 @@ class Reading:
         return "\n\n".join(paragraphs)
 
 
-class Notes:
-    """The doubts, routine guesses and skipped text of a reading, in the order that they came up.
-
-    A sentence that is noted for several combatants is said once, with all their names.
-    """
-
-    def __init__(self) -> None:
-        self._doubts: dict[str, dict[str, None]] = {}
-        self._guesses: dict[str, dict[str, None]] = {}
-        self._skipped: list[str] = []
-
-    def doubt(self, name: str, sentence: str) -> None:
-        """Note that one of a combatant's figures may well be wrong."""
-        self._doubts.setdefault(sentence, {})[name] = None
-
-    def guess(self, name: str, sentence: str) -> None:
-        """Note a routine assumption about a combatant."""
-        self._guesses.setdefault(sentence, {})[name] = None
-
-    def take_in(self, other: "Notes") -> None:
-        """Add all of another set of notes to these."""
-        for ours, theirs in ((self._doubts, other._doubts), (self._guesses, other._guesses)):
-            for sentence, names in theirs.items():
-                ours.setdefault(sentence, {}).update(names)
-        self._skipped += other._skipped
-
-    def skip(self, place: str, text: str) -> None:
-        """Note text that was not used, shortened to one printable line."""
-        printable = "".join(letter if letter.isprintable() else " " for letter in text[:400])
-        shown = " ".join(printable.split())
-        if len(text) > 400:
-            shown += "..."
-        self._skipped.append(f"{place}: {shown}")
-
-    def reading(self, cast: Sequence[tuple[Character, Passage]]) -> Reading:
-        """Return the finished reading of these characters, with the notes as sentences."""
-        doubts, guesses = _with_names(self._doubts), _with_names(self._guesses)
-        skipped = self._skipped[:MOST_SKIPPED]
-        if more := len(self._skipped) - len(skipped):
-            skipped.append(f"and {more:,} more")
-        characters, passages = zip(*cast, strict=True)
-        return Reading(characters, doubts + guesses, tuple(skipped), doubts, passages)
-
-
-def _with_names(notes: dict[str, dict[str, None]]) -> tuple[str, ...]:
-    return tuple(f"{listed(names)}: {sentence}" for sentence, names in notes.items())
-
-
 def _paragraph(title: str, lines: Sequence[str]) -> str:
     return title + "".join(f"\n  {line}" for line in lines)
 
@@ -158,48 +103,6 @@ def _describe_weapon(weapon: Weapon) -> str:
     return f"{weapon.name}: {', '.join(figures)}"
 
 
-@dataclass
-class PrintedWeapon:
-    """A weapon as it is printed. Its damage and SR in `figures` may still include its owner's."""
-
-    name: str
-    place: str
-    figures: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass
-class Draft:
-    """A combatant as he is printed, before totals are taken apart into a scenario's figures.
-
-    `keys` has a scenario's keys. The fields after `count` hold what has no such key.
-    """
-
-    name: str
-    place: str
-    known: Catalogue
-    keys: dict[str, Any] = field(default_factory=dict)
-    weapons: list[PrintedWeapon] = field(default_factory=list)
-    count: int = 1
-    melee_sr: int | None = None
-    dodge_after_enc: int | None = None
-    fatigue_after_enc: int | None = None
-    other_edition: bool = False
-    species: str | None = None
-    """The catalogue's creature that a stat block's heading names."""
-    passage: Passage = ()
-
-    def arm(self, weapon: PrintedWeapon) -> None:
-        """Add a weapon, or complete one whose attack and parry are printed apart."""
-        for held in self.weapons:
-            shared = held.figures.keys() & weapon.figures
-            if plain(held.name) == plain(weapon.name) and not shared:
-                held.figures |= weapon.figures
-                return
-        if len(self.weapons) == MOST_WEAPONS:
-            raise InputError(f"{weapon.place}: a combatant has at most {MOST_WEAPONS} weapons.")
-        self.weapons.append(weapon)
-
-
 class TooMany(InputError):
     """The error for too many combatants, which stops the whole reading and not just one block."""
 
@@ -208,3 +111,93 @@ def check_head_count(count: int, place: str) -> None:
     """Raise `TooMany` if a fight cannot hold this many combatants."""
     if count > MOST_COMBATANTS:
         raise TooMany(f"{place}: this makes {count:,} combatants; the limit is {MOST_COMBATANTS}.")
+
+
+class Cast:
+    """The characters read so far, with the notes on them. `side` is for any whose text gives none.
+
+    A sentence that is noted for several combatants is said once, with all their names.
+    """
+
+    def __init__(self, known: Catalogue, side: str | None) -> None:
+        self.known, self._side = known, side
+        self.members: list[tuple[Character, Passage]] = []
+        self.errors: list[InputError] = []
+        self._spelling: dict[str, str] = {}
+        self._doubts: dict[str, dict[str, None]] = {}
+        self._guesses: dict[str, dict[str, None]] = {}
+        self._skipped: list[str] = []
+
+    def add(self, draft: Draft) -> None:
+        """Add as many of a draft's character as it counts, with its notes, or raise InputError."""
+        check_head_count(len(self.members) + draft.count, draft.place)
+        if "side" not in draft.keys and not self._side:
+            draft.guess(f"no side is given, so it is {USUAL_SIDE!r}.")
+        typed = draft.keys.get("side") or self._side or USUAL_SIDE
+        # A scenario refuses two sides that differ only in spelling.
+        side = draft.keys["side"] = self._spelling.setdefault(plain(typed), typed)
+        if side != typed:
+            draft.guess(f"the side {quoted(typed)} is taken to be {quoted(side)}.")
+        sheet = character_of(draft)
+        ids = {one.id for one, _ in self.members}
+        copies = _copies(draft, sheet)
+        for character in copies:
+            if character.id and character.id in ids:
+                raise InputError(f"{draft.place}: two combatants have the id {character.id!r}.")
+        self.members += [(character, draft.passage) for character in copies]
+        for sentence in (*draft.doubts, *doubts(sheet, draft.other_edition)):
+            self.doubt(draft.name, sentence)
+        for sentence in draft.guesses:
+            self.guess(draft.name, sentence)
+        for place, text in draft.skipped:
+            self.skip(place, text)
+
+    def leave_out(self, error: InputError) -> None:
+        """Note the error for which someone is left out. `TooMany` is raised again."""
+        if isinstance(error, TooMany):
+            raise error
+        self.errors.append(error)
+        self.doubt("Left out", str(error))
+
+    def doubt(self, name: str, sentence: str) -> None:
+        """Note that one of a combatant's figures may well be wrong."""
+        self._doubts.setdefault(sentence, {})[name] = None
+
+    def guess(self, name: str, sentence: str) -> None:
+        """Note a routine assumption about a combatant."""
+        self._guesses.setdefault(sentence, {})[name] = None
+
+    def skip(self, place: str, text: str) -> None:
+        """Note text that was not used, shortened to one printable line."""
+        printable = "".join(letter if letter.isprintable() else " " for letter in text[:400])
+        shown = " ".join(printable.split())
+        self._skipped.append(f"{place}: {shown}..." if len(text) > 400 else f"{place}: {shown}")
+
+    def reading(self) -> Reading:
+        """Return the finished reading, or raise the first error if nobody could be read."""
+        if not self.members:
+            raise self.errors[0]
+        doubts, guesses = _with_names(self._doubts), _with_names(self._guesses)
+        skipped = self._skipped[:MOST_SKIPPED]
+        if more := len(self._skipped) - len(skipped):
+            skipped.append(f"and {more:,} more")
+        characters, passages = zip(*self.members, strict=True)
+        return Reading(characters, doubts + guesses, tuple(skipped), doubts, passages)
+
+
+def _with_names(notes: dict[str, dict[str, None]]) -> tuple[str, ...]:
+    return tuple(f"{listed(names)}: {sentence}" for sentence, names in notes.items())
+
+
+def _copies(draft: Draft, one: Character) -> list[Character]:
+    """Return as many of the character as the draft counts, numbered if there are several."""
+    if draft.count == 1:
+        return [one]
+    if draft.count < 1:
+        raise InputError(f"{draft.place}: the count should be 1 or more, not {draft.count}.")
+    with at(draft.place):
+        name_of(f"{one.name} {draft.count}")
+    return [
+        replace(one, name=f"{one.name} {n}", id=one.id and f"{one.id}{n}")
+        for n in range(1, draft.count + 1)
+    ]

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import partial
 from typing import Any
 
 from rqnb.files.characters import MOST_WEAPONS, read_character, read_weapon
-from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted
+from rqnb.model.values import name_of
+from rqnb.rosters.drafts import Draft, Passage, PrintedWeapon
 from rqnb.rosters.grid import Column, Grid, Row, read_header
-from rqnb.rosters.reading import Draft, Notes, Passage, PrintedWeapon, check_head_count
-from rqnb.rosters.settling import Cast
-from rqnb.rosters.weapon_lines import figures_after
+from rqnb.rosters.reading import Cast, check_head_count
+from rqnb.rosters.weapons import figures_after
 from rqnb.rosters.words import (
     NEEDED,
     added_weapon,
@@ -35,62 +34,48 @@ _ANYONE = {"name": "anyone", "side": "any", "str": 10, "con": 10, "siz": 10, "de
 Cells = list[tuple[Column, str]]
 
 
-def read_rows(grid: Grid, cast: Cast, known: Catalogue, in_workbook: bool, notes: Notes) -> None:
+def read_rows(grid: Grid, cast: Cast, in_workbook: bool) -> None:
     """Add the combatant of each row in the grid to the cast, if it can be read."""
     with at(grid.header.place):
         columns = read_header(grid.header.cells)
-    for row in grid.above:
-        _skip(row, notes)
+    _skip(grid.above, cast)
     unused: dict[str, None] = {}
-    for rows in _combatants(grid, columns, known, in_workbook, notes):
-        if cast.try_to_add(partial(_read_combatant, rows, grid, columns, known), notes):
-            own_row, _ = rows[0]
-            for index, (column, cell) in enumerate(zip(columns, own_row.cells, strict=False), 1):
-                if cell and column.kind == "unknown":
-                    unused[f"column {quoted(column.header) if column.header else index}"] = None
-        else:
-            for row, _ in rows:
-                _skip(row, notes)
+    for rows in _combatants(grid, columns, cast, in_workbook):
+        try:
+            _check_shape(rows[0], grid)
+            draft = _draft(rows[0], _filled(rows[0], columns, in_workbook), cast.known)
+            for row in rows:
+                for weapon in _row_weapons(_filled(row, columns, in_workbook), row.place, draft):
+                    draft.arm(weapon)
+                draft.passage += _passage(row, columns)
+            cast.add(draft)
+        except InputError as error:
+            cast.leave_out(error)
+            _skip(rows, cast)
+            continue
+        for index, (column, cell) in enumerate(zip(columns, rows[0].cells, strict=False), 1):
+            if cell and column.kind == "unknown":
+                unused[f"column {quoted(column.header) if column.header else index}"] = None
     for place in unused:
-        notes.skip(place, "it is not a column that rqnb uses")
+        cast.skip(place, "it is not a column that rqnb uses")
     if not cast.members and not cast.errors:
         raise InputError(f"{grid.header.place}: there is no combatant below this header.")
 
 
-def _read_combatant(
-    rows: Sequence[tuple[Row, Cells]],
-    grid: Grid,
-    columns: Sequence[Column],
-    known: Catalogue,
-    notes: Notes,
-) -> Draft:
-    """Return the draft of one combatant, from his own row and those of his further weapons."""
-    own_row, own_cells = rows[0]
-    _check_shape(own_row, grid)
-    draft = _draft(own_row, own_cells, known, notes)
-    for row, cells in rows:
-        for weapon in _row_weapons(cells, row.place, draft, notes):
-            draft.arm(weapon)
-        draft.passage += _passage(row, columns)
-    return draft
-
-
 def _combatants(
-    grid: Grid, columns: Sequence[Column], known: Catalogue, in_workbook: bool, notes: Notes
-) -> list[list[tuple[Row, Cells]]]:
+    grid: Grid, columns: Sequence[Column], cast: Cast, in_workbook: bool
+) -> list[list[Row]]:
     """Return, for each combatant, his own row and then the rows of his further weapons."""
-    found: list[list[tuple[Row, Cells]]] = []
+    found: list[list[Row]] = []
     for row in grid.rows:
-        cells = _filled(row, columns)
-        if in_workbook:
-            cells = [(column, _as_shown(column, cell)) for column, cell in cells]
-        if not _is_no_combatant(row, _keyed_cells(cells), grid, known):
-            found.append([(row, cells)])
+        cells = _filled(row, columns, in_workbook)
+        if not _is_no_combatant(row, _keyed_cells(cells), grid, cast.known):
+            found.append([row])
             check_head_count(len(found), row.place)
         elif found and len(cells) > 1 and all(c.kind in ("weapon", "skills") for c, _ in cells):
-            found[-1].append((row, cells))
+            found[-1].append(row)
         else:
-            _skip(row, notes)
+            _skip([row], cast)
     return found
 
 
@@ -116,14 +101,15 @@ def _passage(row: Row, columns: Sequence[Column]) -> Passage:
     return tuple(runs)
 
 
-def _skip(row: Row, notes: Notes) -> None:
-    notes.skip(row.place, ", ".join(filter(None, row.cells)))
+def _skip(rows: Sequence[Row], cast: Cast) -> None:
+    for row in rows:
+        cast.skip(row.place, ", ".join(filter(None, row.cells)))
 
 
-def _filled(row: Row, columns: Sequence[Column]) -> Cells:
+def _filled(row: Row, columns: Sequence[Column], in_workbook: bool) -> Cells:
     """Return the cells of known columns that say something. "None" may be a name or a side."""
     return [
-        (column, cell)
+        (column, _as_shown(column, cell) if in_workbook else cell)
         for column, cell in zip(columns, row.cells, strict=False)
         if column.kind != "unknown"
         and cell
@@ -161,7 +147,7 @@ def _check_shape(row: Row, grid: Grid) -> None:
         )
 
 
-def _draft(row: Row, cells: Cells, known: Catalogue, notes: Notes) -> Draft:
+def _draft(row: Row, cells: Cells, known: Catalogue) -> Draft:
     told = _keyed_cells(cells)
     name = told.get("name") or told.get("creature") or told.get("species")
     if not name:
@@ -169,25 +155,25 @@ def _draft(row: Row, cells: Cells, known: Catalogue, notes: Notes) -> Draft:
     draft = Draft(" ".join(name.split()), row.place, known)
     by_location: dict[str, Any] = {}
     for column, cell in cells:
-        with at(f"{row.place} ({draft.name[:40]}), column {quoted(column.header)}"):
+        with at(f"{draft.within(row.place)}, column {quoted(column.header)}"):
             if column.kind == "location":
                 _checked("armour", _number(cell), known)
                 by_location |= dict.fromkeys(locations_called(column.key), _number(cell))
             elif column.kind == "key":
-                _read_cell(draft, column, cell, notes)
+                _read_cell(draft, column, cell)
     if by_location:
         worn = draft.keys.get("armour", 0)
         draft.keys["armour"] = (worn if isinstance(worn, dict) else {"all": worn}) | by_location
     if "creature" in draft.keys and not draft.keys.keys() >= set(NEEDED):
-        notes.guess(draft.name, "characteristics that are left out are the creature's averages.")
+        draft.guess("characteristics that are left out are the creature's averages.")
     if "creature" in draft.keys and "armour" in draft.keys:
         kind = creature_called(draft.keys["creature"], known)
         if kind and known("creatures")[kind]["hide"]:
-            notes.guess(draft.name, f"a {kind}'s hide is added to the armour that is given.")
+            draft.guess(f"a {kind}'s hide is added to the armour that is given.")
     return draft
 
 
-def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
+def _read_cell(draft: Draft, column: Column, cell: str) -> None:
     key, known = column.key, draft.known
     if key == "count":
         draft.count = whole_number(_number(cell.lstrip("x×")))
@@ -198,7 +184,7 @@ def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
         near = get_close_matches(cell[:40].casefold(), catalogue("first")["creatures"], 1, 0.75)
         creature = creature_called(cell, known)
         if key == "species" and not near and not creature:
-            notes.skip(f"{draft.place}, column {quoted(column.header)}", cell)
+            draft.skipped.append((f"{draft.place}, column {quoted(column.header)}", cell))
         else:
             draft.keys["creature"] = _checked("creature", creature or cell, known)
     elif key == "armour" and re.search(r"[a-z][ :=]{1,3}\d", cell, re.I):
@@ -206,7 +192,7 @@ def _read_cell(draft: Draft, column: Column, cell: str, notes: Notes) -> None:
     else:
         draft.keys[key] = _checked(key, _value(key, cell), known)
     if key == "armour" and column.header.casefold() in ("ap", "pts"):
-        notes.guess(draft.name, f"the column {column.header!r} is taken as armour, not a weapon's.")
+        draft.guess(f"the column {column.header!r} is taken as armour, not a weapon's.")
 
 
 def _checked(key: str, value: Any, known: Catalogue) -> Any:
@@ -272,9 +258,8 @@ def _chance(cell: str) -> int:
     return whole_number(typed)
 
 
-def _row_weapons(cells: Cells, row: str, draft: Draft, notes: Notes) -> list[PrintedWeapon]:
+def _row_weapons(cells: Cells, row: str, draft: Draft) -> list[PrintedWeapon]:
     """Return the weapons in a row's cells. `row` is its place, for messages."""
-    owner = draft.name
     groups: dict[str, Cells] = {}
     for column, cell in cells:
         if column.kind == "weapon":
@@ -289,7 +274,7 @@ def _row_weapons(cells: Cells, row: str, draft: Draft, notes: Notes) -> list[Pri
         name = "shield" if holder.startswith("shield") else ""
         header = group[0][0].header
         for column, cell in group:
-            with at(f"{row} ({owner[:40]}), column {quoted(column.header)}"):
+            with at(f"{draft.within(row)}, column {quoted(column.header)}"):
                 if column.key != "name":
                     figures |= _figure(column.key, cell)
                 elif name and cell[0].isdigit():
@@ -297,9 +282,9 @@ def _row_weapons(cells: Cells, row: str, draft: Draft, notes: Notes) -> list[Pri
                 else:
                     name, header = cell, column.header
         place = f"{row}, column {quoted(header)}"
-        with at(f"{row} ({owner[:40]}), column {quoted(header)}"):
+        with at(f"{draft.within(row)}, column {quoted(header)}"):
             if name:
-                weapons += _weapons_in_cell(name, figures, place, draft, notes)
+                weapons += _weapons_in_cell(name, figures, place, draft)
             elif any(figures.values()):
                 raise InputError(f"{quoted(group[0][1])} belongs to no weapon. Name the weapon.")
     return weapons
@@ -319,7 +304,7 @@ def _figure(key: str, cell: str) -> dict[str, Any]:
 
 
 def _weapons_in_cell(
-    cell: str, beside: dict[str, Any], place: str, draft: Draft, notes: Notes
+    cell: str, beside: dict[str, Any], place: str, draft: Draft
 ) -> list[PrintedWeapon]:
     """Return the weapons in a cell such as "broadsword 70/50; dagger 40".
 
@@ -335,13 +320,13 @@ def _weapons_in_cell(
         )
     weapons = []
     for entry in entries:
-        text = line_of_text(re.sub("[–—−]", "-", entry), MOST_IN_A_NAME)
+        text = name_of(re.sub("[–—−]", "-", entry))
         found = _FIGURES_START.search(text)
         start = found.start() if found else len(text)
         name = text[:start].strip(" ,")
-        figures, end, guesses = figures_after(name, text, start)
+        figures, end, notes = figures_after(name, text, start)
         if figures.keys() == {"sr"} and not beside and "sr" not in text[start:].casefold():
-            figures, guesses = {"attack": figures["sr"]}, []
+            figures, notes = {"attack": figures["sr"]}, []
         if text[end:].strip(" .)"):
             raise InputError(
                 f"cannot read {quoted(text[end:])} in {quoted(text)}. "
@@ -354,9 +339,8 @@ def _weapons_in_cell(
         if not is_listed and (mistyped_weapon(name) or not kindred_weapon(name)):
             # This refuses it with the nearest name, unless it is a new weapon with its damage.
             read_weapon({"name": name, "damage": "1"} if "damage" in figures else {"name": name})
+        draft.guesses += [sentence for _, sentence in notes]
         if not {"attack", "parry"} & figures.keys():
-            guesses.append(f"{name} has no attack or parry chance, so it is only carried.")
-        for guess in guesses:
-            notes.guess(draft.name, guess)
+            draft.guess(f"{name} has no attack or parry chance, so it is only carried.")
         weapons.append(PrintedWeapon(name, place, figures))
     return weapons

@@ -2,45 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError, listed, quoted
-from rqnb.rosters.armour import SUIT, take_armour, take_clauses
-from rqnb.rosters.checks import further_scores, unread
-from rqnb.rosters.headings import (
-    Block,
-    Newcomer,
-    missing_from,
-    newcomers,
-    split_blocks,
-    start_draft,
-    stranger_in,
+from rqnb.rosters import headings, labels, locations, weapons
+from rqnb.rosters.drafts import Draft
+from rqnb.rosters.headings import Block, Newcomer, missing_from, newcomers
+from rqnb.rosters.page import RULE, TAKEN, Line, Page, tidy_lines
+from rqnb.rosters.reading import Cast
+from rqnb.rosters.words import (
+    CHARACTERISTIC,
+    LOCATION,
+    NEEDED,
+    creature_called,
+    is_natural,
+    is_weapon,
+    kindred_weapon,
 )
-from rqnb.rosters.labels import (
-    beside_their_labels,
-    take_characteristics,
-    take_figures,
-    take_melee_sr,
-    take_skills,
-    take_spells,
-    take_words,
-)
-from rqnb.rosters.locations import (
-    lacking,
-    settle_way_round,
-    shape_of,
-    share_out,
-    take_lists,
-    take_locations,
-)
-from rqnb.rosters.page import RULE, Line, Page, tidy_lines
-from rqnb.rosters.reading import Draft, Notes
-from rqnb.rosters.settling import Cast
-from rqnb.rosters.weapon_lines import take_loose_weapons
-from rqnb.rosters.weapon_tables import take_weapon_tables
-from rqnb.rosters.words import NEEDED, creature_called, is_natural, kindred_weapon
 
 HUMAN_MOVE_IN_OTHER_EDITIONS = 8
 MOST_OTHERS = 20
@@ -49,30 +28,35 @@ _GLORANTHA = re.compile(r"^(?:(?:[a-z]{1,9} )?runes|passions|rune points) ?(?::|
 _SPECIES = re.compile(r"\b(?:species|race|creature) ?: ?([a-z ]{1,20})", re.I)
 
 
-def read_blocks(text: str, cast: Cast, known: Catalogue, notes: Notes) -> None:
+def read_blocks(text: str, cast: Cast) -> None:
     """Add the combatant of each stat block in the text to the cast, if it can be read."""
-    preamble, blocks = split_blocks(beside_their_labels(tidy_lines(text)))
+    preamble, blocks = headings.split_blocks(labels.beside_their_labels(tidy_lines(text)))
     if not blocks:
         raise _no_combatant(preamble)
     for place, said in Page(preamble).left_over():
-        notes.skip(place, said)
+        cast.skip(place, said)
     for other in islice(newcomers(preamble, 0), MOST_OTHERS):
-        notes.doubt("Left out", _why_unread(preamble[other.line :]))
+        cast.doubt("Left out", _why_unread(preamble[other.line :]))
     drafts: list[Draft] = []
     for seat, block in enumerate(blocks, 1):
         others = list(islice(newcomers(block.lines, block.below), MOST_OTHERS))
         # His own lines end where someone else surely starts.
-        starts = [other.line for other in others if other.is_sure] + [stranger_in(block.lines)]
+        starts = [other.line for other in others if other.is_sure] + [
+            headings.stranger_in(block.lines)
+        ]
         end = min(filter(None, starts), default=len(block.lines))
-        read = partial(_read_block, block._replace(lines=block.lines[:end]), seat, known)
-        if draft := cast.try_to_add(read, notes):
-            drafts.append(draft)
-            _report_others(block.lines, end, others, draft, notes)
+        try:
+            draft = _read_block(block._replace(lines=block.lines[:end]), seat, cast.known)
+            cast.add(draft)
+        except InputError as error:
+            cast.leave_out(error)
+            _skip(block.lines, cast)
         else:
-            _skip(block.lines, notes)
+            drafts.append(draft)
+            _report_others(block.lines, end, others, draft.name, cast)
     for rider, mount in pairwise(drafts):
         if "ride" in rider.keys and mount.keys.get("body") == "four-legged":
-            notes.guess(
+            cast.guess(
                 mount.name,
                 f"it fights by itself. To have {rider.name} ride instead, remove it, and set the "
                 "rider's mount.",
@@ -90,7 +74,7 @@ def _no_combatant(lines: Sequence[Line]) -> InputError:
 
 
 def _report_others(
-    lines: Sequence[Line], end: int, others: Sequence[Newcomer], draft: Draft, notes: Notes
+    lines: Sequence[Line], end: int, others: Sequence[Newcomer], name: str, cast: Cast
 ) -> None:
     """Note a doubt for each other name in a block, of which the lines before `end` were read."""
     cuts = {end, len(lines)}
@@ -98,12 +82,12 @@ def _report_others(
         if other.line < end:
             place = f"{quoted(other.name)} on line {lines[other.line].number}"
             why = "may be another combatant, but the figures there are read as this one's."
-            notes.doubt(draft.name, f"{place} {why}")
+            cast.doubt(name, f"{place} {why}")
         else:
             cuts.add(other.line)
     for first, last in pairwise(sorted(cuts)):
-        notes.doubt("Left out", _why_unread(lines[first:last]))
-        _skip(lines[first:last], notes)
+        cast.doubt("Left out", _why_unread(lines[first:last]))
+        _skip(lines[first:last], cast)
 
 
 def _why_unread(lines: Sequence[Line]) -> str:
@@ -114,58 +98,55 @@ def _why_unread(lines: Sequence[Line]) -> str:
     )
 
 
-def _skip(lines: Sequence[Line], notes: Notes) -> None:
+def _skip(lines: Sequence[Line], cast: Cast) -> None:
     for line in lines:
         if line.text not in ("", RULE):
-            notes.skip(f"line {line.number}", line.text)
+            cast.skip(f"line {line.number}", line.text)
 
 
-def _read_block(block: Block, seat: int, known: Catalogue, notes: Notes) -> Draft:
+def _read_block(block: Block, seat: int, known: Catalogue) -> Draft:
     """Return the draft of one block. The order matters, since each step blanks what it takes."""
     page = Page(block.lines)
-    draft = start_draft(page, block.heading, seat, known, notes)
+    draft = headings.start_draft(page, block.heading, seat, known)
     if not block.sure:
-        notes.doubt(
-            draft.name, f"the name is taken from {draft.place}, but another line may be it."
-        )
-    take_words(page, draft)
-    take_characteristics(page, block.scores_at, draft, notes)
+        draft.doubt(f"the name is taken from {draft.place}, but another line may be it.")
+    labels.take_words(page, draft)
+    labels.take_characteristics(page, block.scores_at, draft)
     doubts = [line.doubt for line in block.lines if line.doubt]
     if missing := [key.upper() for key in NEEDED if key not in draft.keys]:
         if doubts:
             raise InputError(doubts[0])
         scores = page.whole[block.scores_at :].partition("\n")[0]
         raise InputError(
-            f"{page.place(block.scores_at)} ({draft.name[:40]}): no whole number was found for "
+            f"{draft.within(page.place(block.scores_at))}: no whole number was found for "
             f"{listed(missing)} among the characteristics that start {quoted(scores)}."
         )
-    for doubt in doubts:
-        notes.doubt(draft.name, doubt)
+    draft.doubts += doubts
     draft.other_edition |= bool(_GLORANTHA.search(page.whole))
-    take_skills(page, draft)
-    take_weapon_tables(page, draft, notes)
-    worn = take_clauses(page)
-    take_locations(page, worn, draft, notes)
-    lists = take_lists(page)
-    take_figures(page, draft, notes)
-    take_loose_weapons(page, draft, notes)
-    take_melee_sr(page, draft, notes)
+    labels.take_skills(page, draft)
+    weapons.take_weapon_tables(page, draft)
+    worn = locations.take_clauses(page)
+    locations.take_locations(page, worn, draft)
+    lists = locations.take_lists(page)
+    labels.take_figures(page, draft)
+    weapons.take_loose_weapons(page, draft)
+    labels.take_melee_sr(page, draft)
     draft.species = next(_species(page, block.heading, draft), None)
+    is_beast = draft.weapons and all(is_natural(weapon.name) for weapon in draft.weapons)
     if draft.species and "body" not in draft.keys:
         draft.keys["body"] = known("creatures")[draft.species]["body"]
-    elif not (draft.species or "body" in draft.keys or draft.keys["armour"]) and _is_beast(draft):
-        notes.doubt(draft.name, "no locations were read, so it has a humanoid's body.")
-    share_out(lists, draft, notes)
-    settle_way_round(draft, notes)
-    take_armour(page, worn.get("all"), draft, notes)
-    take_spells(page, draft, notes)
-    _settle_move(draft, notes)
+    elif is_beast and "body" not in draft.keys and not draft.keys["armour"]:
+        draft.doubt("no locations were read, so it has a humanoid's body.")
+    locations.share_out(lists, draft)
+    locations.settle_way_round(draft)
+    locations.take_armour(page, worn.get("all"), draft)
+    labels.take_spells(page, draft)
+    _settle_move(draft)
     # Weapons from tables were read before the others.
-    draft.weapons.sort(key=lambda weapon: int(weapon.place.removeprefix("line ")))
-    for doubt in chain(further_scores(page), unread(page, draft)):
-        notes.doubt(draft.name, doubt)
-    for place, said in page.left_over():
-        notes.skip(f"{place} ({draft.name})", said)
+    draft.weapons.sort(key=lambda weapon: weapon.line)
+    _doubt_further_score(page, draft)
+    _doubt_unread(page, draft)
+    draft.skipped += [(f"{place} ({draft.name})", said) for place, said in page.left_over()]
     draft.passage = tuple(page.marked())
     return draft
 
@@ -187,28 +168,77 @@ def _species(page: Page, heading: str, draft: Draft) -> Iterator[str]:
     for kind in filter(None, (creature_called(word, draft.known) for word in words)):
         name = draft.known("creatures")[kind]["body"]
         parts = {row["part"] for row in draft.known("bodies")[name].values()}
-        can_be_equipped = "arm" in parts or not (is_armed or SUIT.search(page.text))
+        can_be_equipped = "arm" in parts or not (is_armed or locations.SUIT.search(page.text))
         printed = draft.keys["armour"].keys() | draft.keys["location_hp"].keys()
-        if can_be_equipped and not lacking(name, printed, draft):
+        if can_be_equipped and not locations.lacking(name, printed, draft):
             yield kind
 
 
-def _is_beast(draft: Draft) -> bool:
-    return bool(draft.weapons) and all(is_natural(weapon.name) for weapon in draft.weapons)
-
-
-def _settle_move(draft: Draft, notes: Notes) -> None:
+def _settle_move(draft: Draft) -> None:
     """Supply a Move that is not printed, or convert one from another edition."""
-    shape = shape_of(draft)
+    shape = locations.shape_of(draft)
     is_quadruped = len(shape.parts["leg"]) == 4
     kind = draft.species or ("horse" if is_quadruped else "human")
     usual, printed = draft.known("creatures")[kind]["move"], draft.keys.get("move")
     if printed is None:
         draft.keys["move"] = usual
         article = "an" if kind[0] in "aeiou" else "a"
-        notes.guess(draft.name, f"no Move is given, so it is {article} {kind}'s {usual}.")
+        draft.guess(f"no Move is given, so it is {article} {kind}'s {usual}.")
     elif draft.other_edition and kind != "horse" and 5 < printed <= 12:
         scaled = round(printed * usual / HUMAN_MOVE_IN_OTHER_EDITIONS)
         move = usual if draft.species else scaled
         draft.keys["move"] = move
-        notes.guess(draft.name, f"Move {printed:g} is another edition's, and is read as {move}.")
+        draft.guess(f"Move {printed:g} is another edition's, and is read as {move}.")
+
+
+# Text that should have been read: a chance with damage, a location's figures, points of hide, a
+# kind of Move, or a labelled number.
+_UNREAD = re.compile(
+    rf"\d{{1,3}} ?%[^{TAKEN}\n,;]{{0,20}}\dd\d|\dd\d[^{TAKEN}\n,;]{{0,20}}\d ?%|"
+    rf"\b(?:{LOCATION})\b[^{TAKEN}\n,;a-z]{{0,20}}\d ?/ ?\d|"
+    rf"(?m:^)[\d -]{{0,12}}(?:{LOCATION})[ :(]{{1,3}}\d|"
+    rf"\b(?:{LOCATION}) (?:and|&) {TAKEN}|\d[ -](?:points?|pts?) (?:of )?(?:skin|hide|armou?r)\b|"
+    r"\bmov(?:e|ement)?:? (?!quiet|silent)[a-z]{3,9}[ -]\d|"
+    r"\b(?:parry|dodge|hit points|hp|move|str|con|siz|dex|pow)\b[ :=(]{0,3}\d",
+    re.I,
+)
+# Up to three words, which may name a weapon, and then a number.
+_WITH_A_NUMBER = re.compile(
+    rf"((?:[^\W\d]{{1,20}} ){{0,2}}[^\W\d]{{1,20}})(?: ?[(\[][^()\n]{{0,40}}[)\]])?"
+    rf"[ :(+-]{{1,9}}\d[^{TAKEN}\n,;]{{0,30}}"
+)
+# A second number straight after a characteristic's.
+_FURTHER_SCORE = re.compile(r"[ ,/]{1,3}(\d{1,3})(?![\w%-])")
+
+
+def _doubt_further_score(page: Page, draft: Draft) -> None:
+    """Note a doubt if a characteristic is followed by a second number that is still unread.
+
+    Call this last, since such a number may start a location's row.
+    """
+    text = page.text
+    for found in CHARACTERISTIC.finditer(page.whole):
+        more = _FURTHER_SCORE.match(text, found.end())
+        score = int(found["score"] or found["mean"] or 0)
+        # Some sheets print the score twice, or its roll of five times as much.
+        if more and text[found.start()] == TAKEN and int(more[1]) not in (score, score * 5):
+            draft.doubt(
+                f"of {quoted(found[0] + more[0])}, the first number is used. If the columns are "
+                "several combatants, give each a block, or a row of a spreadsheet."
+            )
+            return
+
+
+def _doubt_unread(page: Page, draft: Draft) -> None:
+    """Note a doubt for each of the first three lines whose unread text looks as if it counts."""
+    found = page.find(_UNREAD, "figures")
+    found += [
+        one
+        for one in page.find(_WITH_A_NUMBER, "figures", "skills")
+        if is_weapon(one[1], draft.known)
+    ]
+    starts = {page.starts[page.index(one.start())] for one in found}
+    for start in sorted(starts)[:3]:
+        left = page.text[start : start + 400].partition("\n")[0].replace(TAKEN, " ")
+        said = quoted(" ".join(left.split()).strip(" ,;."))
+        draft.doubt(f"{said} on {page.place(start)} is not read, and looks as if it counts.")

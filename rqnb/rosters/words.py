@@ -7,25 +7,23 @@ from functools import cache, lru_cache
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.names import plain
 
+
+def meanings(synonyms: dict[str, str]) -> dict[str, str]:
+    """Map each word to its meaning, given each meaning's words with commas between them."""
+    return {word: meaning for meaning, words in synonyms.items() for word in words.split(", ")}
+
+
 NEEDED = ("str", "con", "siz", "dex")
-CHARACTERISTICS = {
-    "str": "str",
-    "strength": "str",
-    "con": "con",
-    "constitution": "con",
-    "siz": "siz",
-    "size": "siz",
-    "int": "int",
-    "intelligence": "int",
-    "pow": "pow",
-    "power": "pow",
-    "dex": "dex",
-    "dexterity": "dex",
-    "app": "app",
-    "appearance": "app",
-    "cha": "app",
-    "charisma": "app",
+_SCORE_WORDS = {
+    "str": "str, strength",
+    "con": "con, constitution",
+    "siz": "siz, size",
+    "int": "int, intelligence",
+    "pow": "pow, power",
+    "dex": "dex, dexterity",
+    "app": "app, appearance, cha, charisma",
 }
+CHARACTERISTICS = meanings(_SCORE_WORDS)
 SCORE_LABEL = "|".join(CHARACTERISTICS)
 
 # Every repeat here and in the patterns built from these is bounded, so a search is linear.
@@ -73,24 +71,16 @@ _LIMBS = {
 }
 # Abbreviations that follow the side's initial, as in "RHL" and "LA".
 _SHORT = {"hind leg": "hl?", "foreleg": "fl?", "leg": "l", "arm": "a"}
-
-
-def _limb_patterns() -> dict[str, tuple[str, ...]]:
-    """Return a pattern for each limb and each pair of limbs, with the locations that it means."""
-    patterns: dict[str, tuple[str, ...]] = {}
-    for limb, limb_pattern in _LIMBS.items():
-        for side, side_pattern in _SIDES.items():
-            pattern = side_pattern + limb_pattern
-            if limb in _SHORT:
-                pattern += f"|{side[0]}{_SHORT[limb]}"
-            patterns[pattern] = (f"{side} {limb}",)
-    for limb in ("hind leg", "foreleg", "wing"):
-        patterns[f"{_LIMBS[limb]}s"] = (f"right {limb}", f"left {limb}")
-    return patterns
+_IN_PAIRS = ("hind leg", "foreleg", "wing")
 
 
 # A pattern, and the locations that it stands for.
-_LOCATIONS = _limb_patterns() | {
+_LOCATIONS: dict[str, tuple[str, ...]] = {
+    _SIDES[side] + _LIMBS[limb]: (f"{side} {limb}",) for limb in _LIMBS for side in _SIDES
+}
+_LOCATIONS |= {side[0] + _SHORT[limb]: (f"{side} {limb}",) for limb in _SHORT for side in _SIDES}
+_LOCATIONS |= {f"{_LIMBS[limb]}s": (f"right {limb}", f"left {limb}") for limb in _IN_PAIRS}
+_LOCATIONS |= {
     r"hind[ -]?(?:q(?:uarters?|trs?)?|body)|hq": ("hindquarters",),
     r"fore[ -]?(?:q(?:uarters?|trs?)?|body)|fq": ("forequarters",),
     "abdomen|abdom|abd|ab": ("abdomen",),
@@ -115,23 +105,23 @@ def locations_called(word: str) -> tuple[str, ...]:
 
 # Other names for the catalogue's weapons, and bare nouns with the commonest of their kind.
 _KIN = {
-    "dagger": "dirk maingauche",
+    "dagger": "dirk, maingauche",
     "shortsword": "gladius",
-    "broadsword": "sword longsword",
-    "scimitar": "sabre saber",
-    "greatsword": "2hsword twohandedsword",
-    "hatchet": "handaxe smallaxe",
+    "broadsword": "sword, longsword",
+    "scimitar": "sabre, saber",
+    "greatsword": "2hsword, twohandedsword",
+    "hatchet": "handaxe, smallaxe",
     "battleaxe": "axe",
-    "light mace": "club cudgel",
-    "heavy mace": "mace hammer",
+    "light mace": "club, cudgel",
+    "heavy mace": "mace, hammer",
     "troll maul": "maul",
     "quarterstaff": "staff",
-    "short spear": "spear shtspear",
+    "short spear": "spear, shtspear",
     "long spear": "2hspear",
     "fist": "punch",
     "buckler": "smallshield",
-    "target shield": "shield mediumshield medshield heater",
-    "kite shield": "largeshield kite",
+    "target shield": "shield, mediumshield, medshield, heater",
+    "kite shield": "largeshield, kite",
     "hoplite shield": "hoplite",
     "self bow": "bow",
     "composite bow": "compbow",
@@ -155,7 +145,7 @@ def _weapons() -> dict[str, str]:
 
 @cache
 def _kin() -> dict[str, str]:
-    return {word: name for name, words in _KIN.items() for word in words.split()} | _weapons()
+    return meanings(_KIN) | _weapons()
 
 
 def same_weapon(name: str) -> str | None:
@@ -191,14 +181,12 @@ def is_natural(name: str) -> bool:
 
 def is_shield(name: str) -> bool:
     """Return whether the name is of a shield."""
-    kind = catalogue("weapons").get(kindred_weapon(name) or "", {}).get("kind")
-    return bool(kind == "shield")
+    kin = kindred_weapon(name)
+    return kin is not None and catalogue("weapons")[kin].get("kind") == "shield"
 
 
 def added_weapon(name: str, known: Catalogue) -> str | None:
     """Return the weapon of this name that the rules in force add to the catalogue, if any."""
-    if known is catalogue:
-        return None
     added = (one for one in known("weapons") if one not in catalogue("weapons"))
     return next((one for one in added if plain(one) == plain(name)), None)
 

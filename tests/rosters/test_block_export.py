@@ -7,7 +7,7 @@ import pytest
 
 from rqnb import Fight, read_roster
 from rqnb.model.catalogue import catalogue
-from rqnb.rosters.reading import in_play
+from rqnb.rosters.checks import in_play
 
 SLUG = {
     "foot": {"part": "leg", "melee": [1, 15], "missile": [1, 9], "share": [1, 2]},

@@ -1,4 +1,4 @@
-"""A weapon's printed figures, and weapons outside a table, such as "Spear 50% 1D8+1"."""
+"""A stat block's weapons: on a line, such as "Spear 50% 1D8+1", or in a table with a header."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rqnb.model.catalogue import catalogue
+from rqnb.model.errors import listed, quoted
 from rqnb.model.names import plain
-from rqnb.rosters.page import Page
-from rqnb.rosters.reading import Draft, Notes, PrintedWeapon
+from rqnb.rosters.drafts import Draft, PrintedWeapon
+from rqnb.rosters.page import RULE, Line, Page, is_heading
 from rqnb.rosters.words import (
     CHANCE,
     DICE,
@@ -50,7 +51,7 @@ class Item(NamedTuple):
 
 
 @lru_cache(maxsize=1_024)
-def role_of(label: str | None) -> str | None:
+def _role_of(label: str | None) -> str | None:
     """Return the role that a label gives a figure, such as "parry" for "Par", if any."""
     found = (role for role, words in _LABELS.items() if re.fullmatch(words, label or "", re.I))
     return next(found, None)
@@ -60,7 +61,7 @@ def _is_dice(value: str) -> bool:
     return bool(re.match(r"\d*d\d", value, re.I))
 
 
-def fits(role: str | None, value: str) -> bool:
+def _fits(role: str | None, value: str) -> bool:
     """Return whether a value has the right form for a role: dice for damage, and no % on an SR."""
     if role is None or not any(letter.isdigit() for letter in value):
         return True
@@ -69,7 +70,7 @@ def fits(role: str | None, value: str) -> bool:
     return _is_dice(value) == (role == "damage")
 
 
-def figures_of(items: Iterable[Item]) -> dict[str, Any]:
+def _figures_of(items: Iterable[Item]) -> dict[str, Any]:
     """Return the items under a weapon's keys, leaving out any that are blank."""
     figures: dict[str, Any] = {}
     for role, value, _ in items:
@@ -119,9 +120,11 @@ _FOR_SEVERAL = re.compile(
 )
 _FOR_THOSE_BEFORE = re.compile(r"both|each|all", re.I)
 _JOINED = re.compile(r" ?(?:and|or|/|,) ?", re.I)
-_UNUSED = "has no label, and is not used."
 LOWEST_BARE_CHANCE = 13
 """A number below this without a percent sign is more likely a strike rank or a spell's points."""
+
+Note = tuple[str | None, str]
+"""The role that a figure was guessed to have, or None if it is unused, and a sentence on it."""
 
 
 class Mention(NamedTuple):
@@ -129,27 +132,27 @@ class Mention(NamedTuple):
 
     name: str
     figures: dict[str, Any]
-    guesses: list[str]
+    notes: list[Note]
     start: int
     end: int
 
 
-def figures_after(name: str, text: str, start: int) -> tuple[dict[str, Any], int, list[str]]:
+def figures_after(name: str, text: str, start: int) -> tuple[dict[str, Any], int, list[Note]]:
     """Return the figures that follow a weapon's name, where they end, and what was guessed."""
     items: list[Item] = []
     while len(items) < 10 and (found := _ITEM.match(text, start)):
-        role = role_of(found["label"] or found["after"])
-        if not fits(role, found["value"]) or (role and role in (one.role for one in items)):
+        role = _role_of(found["label"] or found["after"])
+        if not _fits(role, found["value"]) or (role and role in (one.role for one in items)):
             break
         if found["points"]:
             items.append(Item("ap", found["points"]))
         items.append(Item(role, found["value"], "(" in found[0]))
         start = found.end("value") if found["label"] and found["after"] else found.end()
-    guesses: list[str] = []
-    return figures_of(_with_roles(name, items, guesses)), start, guesses
+    notes: list[Note] = []
+    return _figures_of(_with_roles(name, items, notes)), start, notes
 
 
-def _with_roles(name: str, items: Sequence[Item], guesses: list[str]) -> Iterator[Item]:
+def _with_roles(name: str, items: Sequence[Item], notes: list[Note]) -> Iterator[Item]:
     """Give each unlabelled value the role that its form and its place in the row suggest."""
     told = {item.role for item in items}
     chances = [use for use in ("attack", "parry") if use not in told and "both" not in told]
@@ -168,7 +171,9 @@ def _with_roles(name: str, items: Sequence[Item], guesses: list[str]) -> Iterato
                 if not _could_be_ap(name, value):
                     # Before the chance, it is the skill's base.
                     if item is not items[0]:
-                        guesses.append(f"({value}) after {name} {_UNUSED}")
+                        notes.append(
+                            (None, f"({value}) after {name} has no label, and is not used.")
+                        )
                     continue
                 role = "ap"
             elif small and "%" not in value and value[0] != "-" and "sr" not in told:
@@ -179,16 +184,16 @@ def _with_roles(name: str, items: Sequence[Item], guesses: list[str]) -> Iterato
                     chances = []
             else:
                 role = "ap"
-            if role in told or not fits(role, value):
-                guesses.append(f"{value} after {name} {_UNUSED}")
+            if role in told or not _fits(role, value):
+                notes.append((None, f"{value} after {name} has no label, and is not used."))
                 continue
             if role in ("sr", "ap") and value[0] != "-":
-                guesses.append(f"{value} after {name} is taken as its {role.upper()}.")
+                notes.append((role, f"{value} after {name} is taken as its {role.upper()}."))
             others = (one for one in items if one is not item and one.role != "ap")
             is_lone = all(one.bracketed and one.value.isdigit() for one in others)
             if role == "attack" and "/" not in value and is_lone and is_shield(name):
                 role = "parry"
-                guesses.append(f"the one chance for {name} is taken as its parry.")
+                notes.append((role, f"the one chance for {name} is taken as its parry."))
         elif role == "attack" and "/" in value:
             chances = []
         told.add(role)
@@ -220,13 +225,13 @@ def _chances(figures: dict[str, Any]) -> dict[str, Any]:
 
 
 def _mentions(page: Page) -> Iterator[Mention]:
-    place = 0
-    while found := _NAME.search(page.text, place):
+    text, place = page.text, 0
+    while found := _NAME.search(text, place):
         name = found["name"] + (found["aside"] or "")
-        figures, place, guesses = figures_after(name, page.text, found.end())
-        if figures and page.text[place : place + 8].lower() == " (melee)":
+        figures, place, notes = figures_after(name, text, found.end())
+        if figures and text[place : place + 8].lower() == " (melee)":
             name, place = name + " (melee)", place + 8
-        yield Mention(name, figures, guesses, found.start(), place)
+        yield Mention(name, figures, notes, found.start(), place)
 
 
 def _with_shared_chances(page: Page, draft: Draft) -> Iterator[Mention]:
@@ -236,9 +241,9 @@ def _with_shared_chances(page: Page, draft: Draft) -> Iterator[Mention]:
     """
     heading: Mention | None = None  # a chance for the weapons that follow it
     waiting: list[Mention] = []  # weapons whose chance may still follow
-    done = 0
+    text, done = page.text, 0
     for one in _mentions(page):
-        between, done = page.text[done : one.start], one.end
+        between, done = text[done : one.start], one.end
         skills = _chances(one.figures)
         is_a_weapon = is_weapon(one.name, draft.known) or "damage" in one.figures
         if not re.fullmatch(r"[\s,:;()/-]{0,6}(?:(?:and|or) )?", between):
@@ -255,7 +260,7 @@ def _with_shared_chances(page: Page, draft: Draft) -> Iterator[Mention]:
             if is_joined and waiting and is_shield(one.name) and "damage" in one.figures:
                 # The damage after "Spear and Shield" is the spear's.
                 yield _with_chance_of(waiting[-1]._replace(figures=one.figures), one)
-                one = _with_chance_of(one._replace(figures={}), one)._replace(guesses=[])
+                one = _with_chance_of(one._replace(figures={}), one)._replace(notes=[])
             elif is_joined or _FOR_THOSE_BEFORE.fullmatch(one.name):
                 yield from (_with_chance_of(other, one) for other in waiting)
             heading, waiting = None, []
@@ -277,20 +282,16 @@ def _with_chance_of(weapon: Mention, other: Mention) -> Mention:
         skills = {"parry": skills.get("parry", skills.get("attack"))}
     if is_shield(other.name) and "attack" not in other.figures:
         skills["attack"] = skills.pop("parry")
-    guess = f"{weapon.name} has the chance that is printed for {other.name}."
-    return weapon._replace(
-        figures=weapon.figures | skills,
-        guesses=[*weapon.guesses, guess],
-        end=max(weapon.end, other.end),
-    )
+    note = ("both", f"{weapon.name} has the chance that is printed for {other.name}.")
+    end = max(weapon.end, other.end)
+    return weapon._replace(figures=weapon.figures | skills, notes=[*weapon.notes, note], end=end)
 
 
-def take_loose_weapons(page: Page, draft: Draft, notes: Notes) -> None:
+def take_loose_weapons(page: Page, draft: Draft) -> None:
     """Read the weapons that are not in a table into the draft.
 
     A weapon's own line or row outranks its mention in a list of skills or in a sentence.
     """
-    spans: list[tuple[int, int]] = []
     found = [one for one in _with_shared_chances(page, draft) if _is_his(one, page, draft)]
     damage = {plain(one.name): one for one in found if not _chances(one.figures)}
     found = [one for one in found if _chances(one.figures)]
@@ -298,36 +299,35 @@ def take_loose_weapons(page: Page, draft: Draft, notes: Notes) -> None:
     for one in sorted(found, key=lambda one: page.section(one.start) != "figures"):
         if apart := damage.pop(plain(one.name), None):
             one = one._replace(figures=apart.figures | one.figures)
-            spans.append((apart.start, apart.end))
+            page.blank(apart.start, apart.end)
         rivals = in_tables if page.section(one.start) == "figures" else draft.weapons
-        _take(one, [held for held in rivals if _are_alike(held.name, one.name)], page, draft, notes)
-        spans.append((one.start, one.end))
-    page.blank(spans)
+        _take(one, [held for held in rivals if _are_alike(held.name, one.name)], page, draft)
+        page.blank(one.start, one.end)
 
 
-def _take(one: Mention, held: list[PrintedWeapon], page: Page, draft: Draft, notes: Notes) -> None:
+def _take(one: Mention, held: list[PrintedWeapon], page: Page, draft: Draft) -> None:
     """Add a weapon to the draft, unless it is only another mention of one of those `held`."""
     section, place = page.section(one.start), page.place(one.start)
     skills = set(_chances(one.figures).values()) - {None}
     if any(weapon.figures.get(use) in skills for weapon in held for use in ("attack", "parry")):
         return
     if held and section != "figures" and "attack" in one.figures:
-        notes.doubt(draft.name, f"{one.name} has another chance on {place}, which is not used.")
+        draft.doubt(f"{one.name} has another chance on {place}, which is not used.")
         return
     if section == "skills" and page.whole.startswith(f"{one.name} (", one.start):
         # Among skills, a number in brackets is the base chance.
         one.figures.pop("ap", None)
-        one = one._replace(guesses=[guess for guess in one.guesses if "its AP" not in guess])
+        one = one._replace(notes=[(role, said) for role, said in one.notes if role != "ap"])
     has_namesake = any(plain(other.name) == plain(one.name) for other in draft.weapons)
     count = len(draft.weapons)
-    draft.arm(PrintedWeapon(one.name, place, one.figures))
+    draft.arm(PrintedWeapon(one.name, place, one.figures, page.number(one.start)))
     if has_namesake and len(draft.weapons) > count:
-        notes.doubt(draft.name, f"{one.name} is there twice.")
-    for guess in one.guesses:
-        say = notes.doubt if guess.endswith(_UNUSED) else notes.guess
-        say(draft.name, guess)
-    if section in ("prose", "another's"):
-        notes.doubt(draft.name, f"{one.name} is taken from a sentence, and may be another's.")
+        draft.doubt(f"{one.name} is there twice.")
+    for role, sentence in one.notes:
+        say = draft.guess if role else draft.doubt
+        say(sentence)
+    if section in ("prose", "others"):
+        draft.doubt(f"{one.name} is taken from a sentence, and may be another's.")
 
 
 def _are_alike(held: str, name: str) -> bool:
@@ -337,7 +337,7 @@ def _are_alike(held: str, name: str) -> bool:
 def _is_his(one: Mention, page: Page, draft: Draft) -> bool:
     """Return whether a mention is of the combatant's weapon, not of a skill, spell or location."""
     section = page.section(one.start)
-    if _NO_WEAPON.search(one.name) or (section == "another's" and page.before(one.start)):
+    if _NO_WEAPON.search(one.name) or (section == "others" and page.before(one.start)):
         return False
     is_spell = plain(one.name) in map(plain, draft.known("spells"))
     if is_spell and not is_weapon(one.name, draft.known):
@@ -352,3 +352,227 @@ def _is_his(one: Mention, page: Page, draft: Draft) -> bool:
     is_chance = re.fullmatch(r"\d{1,3}", str(one.figures.get("attack", 0)))
     has_more = len(one.figures.keys() - {"ap"}) > 1
     return is_weapon(one.name, draft.known) or bool(section == "figures" and is_chance and has_more)
+
+
+# Weapons in a table.
+
+# The header over the weapons' names: "Weapon", "Melee Attacks", "Name".
+_FIRST = re.compile(
+    r"(?:(?:melee|missile|ranged|natural|hand) )?(?:weapons?|attacks?|name)(?: name| type)?:? ",
+    re.I,
+)
+_HEADER_WORD = rf"(?:(?:{LABEL})(?![a-z])|[^\W\d]{{1,20}}+)\.?(?: ?(?:%|\(%\)))?"
+# The header of one further column: "SR", "Attack%", "ENC/AP", "Range (m)".
+_COLUMN = re.compile(
+    rf"{_HEADER_WORD}(?: ?/ ?{_HEADER_WORD}){{0,2}}(?: ?\([^()]{{1,9}}\))?|%", re.I
+)
+# The name that starts a row. It is in quotes, or is up to seven words and remarks in brackets.
+ROW_NAME = re.compile(
+    r'"(?P<whole>.{1,200})"|(?:\d (?=\D))?(?:[12]-?h\b|[^\W\d][^\s():\0]{0,30}+)'
+    r"(?: ?\((?=[^()]*[a-z])(?!\d*d\d)[^()]{1,30}\)|"
+    r" (?!s/mr|n/a|d\d)(?:[12]-?h\b|&|#\d|[^\W\d][^\s():\0]{0,30}+)){0,6}",
+    re.I,
+)
+# A figure, a remark in brackets, or any other word.
+_CELL = re.compile(rf"{VALUE}|\([^()]{{0,40}}\)|[^\s(\0]+", re.I)
+# The figure that starts a cell, perhaps before a footnote's letter.
+_CELL_VALUE = re.compile(rf"{DICE}|[+-]?\d[\d/%+.-]*(?=[a-z]?$)|{VALUE}", re.I)
+# What a last column of notes may say of a weapon that the catalogue lacks.
+TRAITS: dict[str, dict[str, Any]] = {
+    "melee weapon": {"kind": "melee"},
+    "natural weapon": {"kind": "natural"},
+    "missile weapon": {"kind": "missile"},
+    "a shield": {"kind": "shield"},
+    "right hand": {"arm": "right"},
+    "left hand": {"arm": "left"},
+    "both hands": {"arm": "both"},
+    "no hand": {"arm": "none"},
+    "impales": {"impales": True},
+    "thrown": {"thrown": True},
+    "couched": {"couched": True},
+    "never impales": {"impales": False},
+    "never thrown": {"thrown": False},
+    "never couched": {"couched": False},
+}
+_TRAIT = re.compile(
+    rf"\b(?:{'|'.join(TRAITS)}|range (?P<near>\d{{1,7}})/(?P<far>\d{{1,7}})|"
+    r"(?P<rounds>\d{1,3}) rounds? a shot)(?=,|$)"
+)
+_ATTACKS = {"attack", "both"}
+_CHANCES = {"attack", "both", "parry"}
+MOST_COLUMNS = 14
+SLOWEST_SR = 24
+
+
+class _Column(NamedTuple):
+    """A column of a weapon table. One such as ENC/AP has two `roles`. `middle` is its place."""
+
+    roles: list[str | None]
+    middle: float
+
+
+_Placed = list[tuple[_Column, re.Match[str]]]
+
+
+def take_weapon_tables(page: Page, draft: Draft) -> None:
+    """Read each row under a weapon table's header into the draft."""
+    columns: list[_Column] = []
+    for (start, text), line in zip(page.lines(), page.source, strict=False):
+        if header := _header(line):
+            columns = header
+            page.blank(start, start + len(text))
+        elif is_heading(line.text):
+            columns = []
+        elif columns and text not in ("", RULE):
+            used = _take_row(text, line, columns, draft)
+            for found in used:
+                page.blank(start + found.start(), start + found.end())
+            # A page's footer may stand among the rows, but a new heading ends them.
+            if not used and ":" in text:
+                columns = []
+
+
+def _middle(line: Line, found: re.Match[str]) -> float:
+    """Return where a cell's middle stands, if the line is lined up with spaces; otherwise 0."""
+    if "  " not in line.spaced.strip() or "\t" in line.spaced:
+        return 0
+    places = [place for place, letter in enumerate(line.spaced) if not letter.isspace()]
+    first = len(line.text[: found.start()].replace(" ", ""))
+    return places[first] + len(found[0]) / 2
+
+
+def _header(line: Line) -> list[_Column]:
+    """Return the columns after the name, if the line is a weapon table's header."""
+    if not 5 < len(line.text) < 200 or re.search(r"[\d,]", line.text):
+        return []
+    first = _FIRST.match(line.text)
+    columns = [
+        _Column(_roles(found[0]), _middle(line, found))
+        for found in _COLUMN.finditer(line.text, first.end() if first else 0)
+    ]
+    if not first and columns and not any(columns[0].roles):
+        del columns[0]
+    # "Attack SR Damage Parry" has no heading over the names, though it seems to.
+    if first and first[0].lower() == "attack " and not _has_role(columns, _ATTACKS):
+        columns.insert(0, _Column(["attack"], 0))
+    told = sum(any(column.roles) for column in columns)
+    is_header = told > (0 if first else 2) and told * 2 >= len(columns) > 1
+    return columns[:MOST_COLUMNS] if is_header and _has_role(columns, _CHANCES) else []
+
+
+def _has_role(columns: Sequence[_Column], roles: set[str]) -> bool:
+    return any(role in roles for column in columns for role in column.roles)
+
+
+def _roles(header: str) -> list[str | None]:
+    """Return the role of a column, or of each part of one such as ENC/AP."""
+    words = [header] if _role_of(header) else header.split("/")
+    return [_role(word) for word in words]
+
+
+def _role(word: str) -> str | None:
+    """Return the role of a header's word. An unknown one with a % is known by its initial."""
+    bare = re.sub(r"\(.*|[%.]", "", word).strip().lower()
+    if role := _role_of(bare):
+        return role
+    # "Hit%" is the attack, but "Hard%" is a share of it.
+    if "%" not in word or bare.startswith("hard"):
+        return None
+    if bare.startswith("p"):
+        return "parry"
+    return "attack" if not bare or bare.startswith(("a", "h")) else None
+
+
+def _take_row(
+    text: str, line: Line, columns: Sequence[_Column], draft: Draft
+) -> list[re.Match[str]]:
+    """Read a line into the draft if it is a weapon's row, and return the matches that were used."""
+    found = ROW_NAME.match(text) if len(text) < 500 else None
+    if not found:
+        return []
+    name = found["whole"] or found[0].strip(" *†‡")
+    traits = list(_TRAIT.finditer(text, found.end()))
+    cells = list(_CELL.finditer(text, found.end(), traits[0].start() if traits else len(text)))
+    cells = [cell for cell in cells if cell[0] not in ":,;"]
+    if len(cells) > len(columns):
+        cells = [cell for cell in cells if cell[0][0] != "("]
+    placed = list(_placed(cells, columns, line))
+    figures = _figures_of(item for column, cell in placed for item in _items(column, cell[0]))
+    if not _is_row(name, placed, figures, len(columns), draft):
+        return []
+    unplaced = [cell[0] for cell in cells if all(cell is not used for _, used in placed)]
+    # Of a chance such as 40-60, only the first number has been used.
+    unplaced += [
+        cell[0]
+        for column, cell in placed
+        if _has_role([column], _CHANCES) and not re.fullmatch(VALUE, cell[0].strip("(),;."), re.I)
+    ]
+    has_lone_parry = any(column.roles == ["parry"] and cell[0].isdigit() for column, cell in placed)
+    if odd := [quoted(cell) for cell in unplaced[:3] if cell[0].isdigit()]:
+        draft.doubt(f"in the row for {name}, {listed(odd)} is not understood.")
+    elif len(placed) < len(columns) and not _middle(line, cells[0]) and has_lone_parry:
+        draft.doubt(f"the row for {name} is short, so its parry may be another figure.")
+    for trait in traits:
+        if trait["near"]:
+            figures["range"] = [trait["near"], trait["far"]]
+        elif trait["rounds"]:
+            figures["rounds_per_shot"] = trait["rounds"]
+        else:
+            figures |= TRAITS[trait[0]]
+    draft.arm(PrintedWeapon(name, f"line {line.number}", figures, line.number))
+    used = [cell for column, cell in placed if any(column.roles)]
+    return [found, *used, *traits]
+
+
+def _is_row(name: str, placed: _Placed, figures: dict[str, Any], width: int, draft: Draft) -> bool:
+    """Return whether this is a row: no sentence, footnote, or weapon with labels of its own."""
+    words = [cell[0] for column, cell in placed if cell[0][0].isalpha() and any(column.roles)]
+    if any(_role_of(word.strip(":")) for word in words) or len(words) > 2 or len(placed) < 2:
+        return False
+    if not figures.keys() & {"attack", "parry"}:
+        return len(placed) >= width - 1 > 2 and "damage" in figures
+    is_full = len(figures) > 2 or len(placed) == width
+    return is_full or "damage" in figures or is_weapon(name, draft.known)
+
+
+def _placed(
+    cells: Sequence[re.Match[str]], columns: Sequence[_Column], line: Line
+) -> Iterator[tuple[_Column, re.Match[str]]]:
+    """Pair each cell with the next column that it fits, or in a short row the one above it."""
+    left = list(columns)
+    for number, cell in enumerate(cells):
+        if not _CELL_VALUE.match(cell[0].strip("()")):
+            # A word such as "Special" keeps its column.
+            if left and (len(cells) - number <= len(left) or not any(left[0].roles)):
+                yield left.pop(0), cell
+            continue
+        spare = max(0, len(left) - len(cells) + number)
+        fitting = [n for n, column in enumerate(left) if _suits(column, cell[0], spare == 0)]
+        if not fitting:
+            continue
+        chosen = fitting[0]
+        middle = _middle(line, cell)
+        if spare and left[-1].middle and middle:
+            near = [n for n in fitting if n <= spare] or fitting[:1]
+            chosen = min(near, key=lambda n: abs(left[n].middle - middle))
+        yield left[chosen], cell
+        left = left[chosen + 1 :]
+
+
+def _items(column: _Column, cell: str) -> list[Item]:
+    found = _CELL_VALUE.match(cell.strip("()"))
+    value = found[0] if found else ""
+    if len(column.roles) == 1:
+        return [Item(column.roles[0], value)]
+    return [Item(*pair) for pair in zip(column.roles, value.split("/"), strict=False)]
+
+
+def _suits(column: _Column, cell: str, is_due: bool) -> bool:
+    """Return whether a cell suits a column. `is_due` if the row has no column to spare."""
+    for role, value, _ in _items(column, cell):
+        is_flat_damage = role == "damage" and is_due and value.isdigit()
+        if not (_fits(role, value) or is_flat_damage):
+            return False
+        if role == "sr" and value.isdigit() and int(value) > SLOWEST_SR and not is_due:
+            return False
+    return True

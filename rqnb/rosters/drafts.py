@@ -1,4 +1,4 @@
-"""Turning a draft into a character whose figures in play are the printed ones.
+"""A draft of a combatant as he is printed, and the character who has those figures in play.
 
 Books print totals. So the damage bonus comes off a weapon's damage, its owner's SR comes off its
 SR, and ENC goes back on to fatigue and dodge.
@@ -7,29 +7,24 @@ SR, and ENC goes back on to fatigue and dodge.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field
 from typing import Any
 
-from rqnb.files.characters import USUAL_AP, USUAL_WEAPON_SR, read_character, read_weapon
-from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
-from rqnb.model.catalogue import catalogue, weapons_of
+from rqnb.files.characters import (
+    MOST_WEAPONS,
+    USUAL_AP,
+    USUAL_WEAPON_SR,
+    read_character,
+    read_weapon,
+)
+from rqnb.model.catalogue import NATURAL, Catalogue, catalogue, weapons_of
 from rqnb.model.character import Character
 from rqnb.model.dice import Dice, dice, whole_number
-from rqnb.model.errors import InputError, at, listed, quoted
+from rqnb.model.errors import InputError, at, listed
 from rqnb.model.names import plain
 from rqnb.model.state import Combatant
 from rqnb.model.values import Rows
-from rqnb.rosters.checks import doubts
-from rqnb.rosters.reading import (
-    Draft,
-    Notes,
-    Passage,
-    PrintedWeapon,
-    TooMany,
-    check_head_count,
-    in_play,
-)
+from rqnb.rosters.checks import in_play
 from rqnb.rosters.words import (
     added_weapon,
     creature_called,
@@ -43,189 +38,186 @@ from rqnb.rosters.words import (
 Say = Callable[[str], None]
 """A function that notes a sentence about the combatant in hand, as a guess or as a doubt."""
 
-USUAL_SIDE = "foes"
 SECOND_ATTACK_DELAY = 3
+SLOWEST_WEAPON_SR = 4
+
+Passage = tuple[tuple[str, bool], ...]
+"""The text that someone came from, in runs, each with whether it was read."""
 
 
-class Cast:
-    """The characters who have been read so far. `side` is for any whose text gives none."""
+@dataclass
+class PrintedWeapon:
+    """A weapon as it is printed. Its damage and SR in `figures` may still include its owner's."""
 
-    def __init__(self, side: str | None) -> None:
-        self.members: list[tuple[Character, Passage]] = []
-        self.errors: list[InputError] = []
-        self._side = side
-        self._spelling: dict[str, str] = {}
-
-    def try_to_add(self, read: Callable[[Notes], Draft], notes: Notes) -> Draft | None:
-        """Add the characters of the draft that `read` gives, and return that draft.
-
-        If it is faulty, keep the error, note only that it is left out, and return None.
-        """
-        own_notes = Notes()
-        try:
-            draft = read(own_notes)
-            self._add(draft, own_notes)
-        except TooMany:
-            raise
-        except InputError as error:
-            self.errors.append(error)
-            notes.doubt("Left out", str(error))
-            return None
-        notes.take_in(own_notes)
-        return draft
-
-    def _add(self, draft: Draft, notes: Notes) -> None:
-        check_head_count(len(self.members) + draft.count, draft.place)
-        guess = partial(notes.guess, draft.name)
-        if "side" not in draft.keys and not self._side:
-            guess(f"no side is given, so it is {USUAL_SIDE!r}.")
-        typed = draft.keys.get("side") or self._side or USUAL_SIDE
-        # A scenario refuses two sides that differ only in spelling.
-        draft.keys["side"] = self._spelling.setdefault(plain(typed), typed)
-        if draft.keys["side"] != typed:
-            guess(f"the side {quoted(typed)} is taken to be {quoted(draft.keys['side'])}.")
-        sheet = _character(draft, notes)
-        for doubt in doubts(sheet, draft.other_edition):
-            notes.doubt(draft.name, doubt)
-        ids = {one.id for one, _ in self.members}
-        copies = _copies(draft, sheet)
-        for character in copies:
-            if character.id and character.id in ids:
-                raise InputError(f"{draft.place}: two combatants have the id {character.id!r}.")
-        self.members += [(character, draft.passage) for character in copies]
+    name: str
+    place: str
+    figures: dict[str, Any]
+    line: int = 0
 
 
-def _copies(draft: Draft, one: Character) -> list[Character]:
-    """Return as many of the character as the draft counts, numbered if there are several."""
-    if draft.count == 1:
-        return [one]
-    if draft.count < 1:
-        raise InputError(f"{draft.place}: the count should be 1 or more, not {draft.count}.")
-    with at(draft.place):
-        line_of_text(f"{one.name} {draft.count}", MOST_IN_A_NAME)
-    return [
-        replace(one, name=f"{one.name} {n}", id=one.id and f"{one.id}{n}")
-        for n in range(1, draft.count + 1)
-    ]
+@dataclass
+class Draft:
+    """A combatant as he is printed, before totals are taken apart into a scenario's figures.
+
+    `keys` has a scenario's keys. The fields after `count` hold what has no such key.
+    """
+
+    name: str
+    place: str
+    known: Catalogue
+    keys: dict[str, Any] = field(default_factory=dict)
+    weapons: list[PrintedWeapon] = field(default_factory=list)
+    count: int = 1
+    melee_sr: int | None = None
+    dodge_after_enc: int | None = None
+    fatigue_after_enc: int | None = None
+    other_edition: bool = False
+    species: str | None = None
+    """The catalogue's creature that a stat block's heading names."""
+    passage: Passage = ()
+    doubts: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """The place and the words of each piece of text that was not used."""
+
+    def doubt(self, sentence: str) -> None:
+        """Note that a figure may well be wrong."""
+        self.doubts.append(sentence)
+
+    def guess(self, sentence: str) -> None:
+        """Note a routine assumption."""
+        self.guesses.append(sentence)
+
+    def within(self, place: str) -> str:
+        """Return a place with this combatant's name, such as "line 3 (Orm)", for an error."""
+        return f"{place} ({self.name[:40]})"
+
+    def arm(self, weapon: PrintedWeapon) -> None:
+        """Add a weapon, or complete one whose attack and parry are printed apart."""
+        for held in self.weapons:
+            shared = held.figures.keys() & weapon.figures
+            if plain(held.name) == plain(weapon.name) and not shared:
+                held.figures |= weapon.figures
+                return
+        if len(self.weapons) == MOST_WEAPONS:
+            raise InputError(f"{weapon.place}: a combatant has at most {MOST_WEAPONS} weapons.")
+        self.weapons.append(weapon)
 
 
-def _character(draft: Draft, notes: Notes) -> Character:
-    """Return the character whose figures in play are those that the draft has in print."""
-    guess, place = partial(notes.guess, draft.name), f"{draft.place} ({draft.name[:40]})"
-    keys: dict[str, Any] = {"name": draft.name} | draft.keys
+def character_of(draft: Draft) -> Character:
+    """Fill in a draft's keys, and return the character who has its printed figures in play."""
+    keys, place = draft.keys, draft.within(draft.place)
+    keys.setdefault("name", draft.name)
     if draft.other_edition:
         # Its strike ranks are on another scale.
-        keys = {key: value for key, value in keys.items() if key not in ("dex_sr", "siz_sr")}
+        keys.pop("dex_sr", None)
+        keys.pop("siz_sr", None)
     if draft.species:
         keys["tags"] = draft.known("creatures")[draft.species].get("tags", ())
     with at(place):
         unarmed = in_play(read_character(keys | {"attacks": None}, draft.known))
     if "pow" not in keys and "creature" not in keys:
-        guess(f"no POW is given, so it is {unarmed.pow}.")
-    _settle_melee_sr(draft, keys, unarmed, guess)
-    if "attacks" not in keys and (pair := _one_after_another(draft, unarmed)):
-        pair[1].figures["sr"] = pair[0].figures["sr"]
-        first, second = (weapon.name for weapon in pair)
-        keys["attacks"] = [first, second]
-        guess(
-            f"{second} comes {SECOND_ATTACK_DELAY} SR after {first}, "
-            "so it strikes with them in turn."
-        )
-    keys["weapons"] = _weapons(draft, unarmed, notes)
+        draft.guess(f"no POW is given, so it is {unarmed.pow}.")
+    _settle_melee_sr(draft, unarmed)
+    if "attacks" not in keys and not draft.other_edition:
+        _settle_attacks_in_turn(draft, unarmed)
+    keys["weapons"] = _weapons(draft, unarmed)
     if draft.species and "attacks" not in keys:
         turn = draft.known("creatures")[draft.species].get("attacks", ())
         attacking = {plain(weapon["name"]) for weapon in keys["weapons"] if "attack" in weapon}
         if turn and all(plain(name) in attacking for name in turn):
             keys["attacks"] = turn
-            guess(f"it strikes with {listed(turn)} in turn, as its kind does.")
+            draft.guess(f"it strikes with {listed(turn)} in turn, as its kind does.")
     with at(place):
-        _settle_enc(draft, keys, guess)
+        _settle_enc(draft)
         return read_character(keys, draft.known)
 
 
-def _one_after_another(draft: Draft, who: Combatant) -> tuple[PrintedWeapon, ...]:
-    """Return two natural weapons if their printed SRs show that one follows the other."""
+def _settle_attacks_in_turn(draft: Draft, who: Combatant) -> None:
+    """Have two natural weapons strike in turn, if their printed SRs show that they do."""
     ranks = {
         weapon.figures.get("sr"): weapon
         for weapon in reversed(draft.weapons)
         if is_natural(weapon.name) and weapon.figures.keys() >= {"attack", "damage"}
     }
-    first = who.melee_sr + NATURAL_SR
-    pair = tuple(
-        ranks[str(rank)] for rank in (first, first + SECOND_ATTACK_DELAY) if str(rank) in ranks
-    )
-    return pair if len(pair) == 2 and not draft.other_edition else ()
+    rank = who.melee_sr + NATURAL["sr"]
+    first, second = ranks.get(str(rank)), ranks.get(str(rank + SECOND_ATTACK_DELAY))
+    if first and second:
+        second.figures["sr"] = first.figures["sr"]
+        draft.keys["attacks"] = [first.name, second.name]
+        draft.guess(
+            f"{second.name} comes {SECOND_ATTACK_DELAY} SR after {first.name}, "
+            "so it strikes with them in turn."
+        )
 
 
-def _weapons(draft: Draft, unarmed: Combatant, notes: Notes) -> list[dict[str, Any]]:
+def _weapons(draft: Draft, unarmed: Combatant) -> list[dict[str, Any]]:
     """Return a scenario's table for each of the draft's weapons, or else for its creature's."""
-    guess, doubt = partial(notes.guess, draft.name), partial(notes.doubt, draft.name)
     creature = draft.species or creature_called(draft.keys.get("creature", ""), draft.known)
     natural = weapons_of(creature, draft.known) if creature else {}
     melee_sr = unarmed.melee_sr if draft.melee_sr is None else draft.melee_sr
     tables, handheld = [], []
     for printed in draft.weapons:
-        place = f"{printed.place} ({draft.name[:40]})"
+        place = draft.within(printed.place)
         with at(f"{place}: {printed.name[:40]}"):
-            table = settle_weapon(printed, draft, natural, unarmed.damage_bonus, melee_sr, notes)
+            table = settle_weapon(printed, draft, natural, unarmed.damage_bonus, melee_sr)
             if table and read_weapon(table, draft.known).get("kind") not in ("missile", "natural"):
                 handheld.append(table)
         if table:
             tables.append(table)
         else:
             said = ", ".join(f"{key} {value}" for key, value in printed.figures.items())
-            notes.skip(place, f"{printed.name}, {said}: its damage is not known")
-            doubt(f"{printed.name} is left out, since its damage is not known.")
+            draft.skipped.append((place, f"{printed.name}, {said}: its damage is not known"))
+            draft.doubt(f"{printed.name} is left out, since its damage is not known.")
     if draft.other_edition and all("parry" not in t or is_shield(t["name"]) for t in handheld):
-        say = doubt if any("parry" in table for table in handheld) else guess
+        say = draft.doubt if any("parry" in table for table in handheld) else draft.guess
         for table in handheld:
             if "attack" in table and "parry" not in table:
                 table["parry"] = table["attack"]
                 say("a weapon's one skill both attacks and parries, as in RuneQuest Glorantha.")
     if draft.species and natural and not tables:
-        doubt(f"no weapon was read, so it has the usual {listed(natural)} of its kind.")
+        draft.doubt(f"no weapon was read, so it has the usual {listed(natural)} of its kind.")
         return [{"name": name, "own": True} | figures for name, figures in natural.items()]
-    if not (natural and not tables) and not any("attack" in table for table in tables):
-        doubt("no weapon with an attack chance was read.")
+    if (tables or not natural) and not any("attack" in table for table in tables):
+        draft.doubt("no weapon with an attack chance was read.")
     return tables
 
 
-def _settle_melee_sr(draft: Draft, keys: dict[str, Any], who: Combatant, guess: Say) -> None:
+def _settle_melee_sr(draft: Draft, who: Combatant) -> None:
     """Set SIZ SR so that the melee SR is the printed one, where that can be done."""
-    printed = draft.melee_sr
+    printed, keys = draft.melee_sr, draft.keys
     if printed is None or printed == who.melee_sr:
         return
     if draft.other_edition or "siz_sr" in keys or printed < who.dex_sr:
-        guess(f"the printed melee SR {printed} gives way to RuneQuest 3's {who.melee_sr}.")
+        draft.guess(f"the printed melee SR {printed} gives way to RuneQuest 3's {who.melee_sr}.")
     else:
         keys["siz_sr"] = printed - who.dex_sr
-        guess(f"SR {printed} is taken as the melee SR, though DEX and SIZ give {who.melee_sr}.")
+        draft.guess(
+            f"SR {printed} is taken as the melee SR, though DEX and SIZ give {who.melee_sr}."
+        )
 
 
-def _settle_enc(draft: Draft, keys: dict[str, Any], guess: Say) -> None:
+def _settle_enc(draft: Draft) -> None:
     """Put ENC back on printed fatigue and dodge, since the rules will take it off again."""
-    who, fatigue = in_play(read_character(keys, draft.known)), draft.fatigue_after_enc
+    keys, fatigue, dodge = draft.keys, draft.fatigue_after_enc, draft.dodge_after_enc
+    who = in_play(read_character(keys, draft.known))
     if fatigue is not None and fatigue != who.fatigue_points:
         carried = who.enc + who.fatigue_points - fatigue
         if "enc" not in keys and carried >= 0:
             keys["enc"] = carried
-            guess(f"fatigue {fatigue} is taken as after ENC, which makes ENC {carried}.")
+            draft.guess(f"fatigue {fatigue} is taken as after ENC, which makes ENC {carried}.")
         else:
             keys["fatigue_points"] = fatigue
         who = in_play(read_character(keys, draft.known))
-    dodge = draft.dodge_after_enc
     if dodge is not None:
         keys["dodge"] = dodge + who.enc
         if who.enc:
-            guess(
-                f"dodge {dodge}% is taken as after ENC {who.enc}, so it is {keys['dodge']}% before."
-            )
+            after = f"dodge {dodge}% is taken as after ENC {who.enc}"
+            draft.guess(f"{after}, so it is {keys['dodge']}% before.")
     elif "dodge" in keys and who.enc:
-        guess("dodge is taken as before ENC, as in a scenario, so ENC comes off it in play.")
+        draft.guess("dodge is taken as before ENC, as in a scenario, so ENC comes off it in play.")
 
 
-SLOWEST_WEAPON_SR = 4
-NATURAL_SR = 3
 # Words which say that a missile is used as a hand weapon: "Javelin (melee)".
 _IN_HAND = re.compile(r"\b(?:m[eê]l[eé]e|thrust(?:ing)?|stab(?:bing)?|held|in hand|close)\b", re.I)
 # What a missile is like when it is kept in the hand.
@@ -237,7 +229,7 @@ _NAMED_BONUS = re.compile(
 
 
 def settle_weapon(
-    printed: PrintedWeapon, draft: Draft, natural: Rows, bonus: str, melee_sr: int, notes: Notes
+    printed: PrintedWeapon, draft: Draft, natural: Rows, bonus: str, melee_sr: int
 ) -> dict[str, Any] | None:
     """Return a scenario's table for a printed weapon, or None if its damage cannot be known.
 
@@ -245,11 +237,10 @@ def settle_weapon(
     """
     name = printed.name
     table = {"name": name} | printed.figures
-    guess, doubt = partial(notes.guess, draft.name), partial(notes.doubt, draft.name)
     word = plain(name).removesuffix("s")
     inborn = next((natural[one] for one in natural if plain(one) in (word, plain(name))), None)
-    like = _catalogue_model(printed, draft, bool(inborn), notes)
-    usual: dict[str, Any] = {"sr": NATURAL_SR if is_natural(name) else USUAL_WEAPON_SR}
+    like = _catalogue_model(printed, draft, bool(inborn))
+    usual: dict[str, Any] = {"sr": NATURAL["sr"] if is_natural(name) else USUAL_WEAPON_SR}
     if inborn:
         usual = {key: value for key, value in inborn.items() if key not in ("attack", "parry")}
         # Written so, the creature's own figures are not taken for totals below.
@@ -272,14 +263,18 @@ def settle_weapon(
         is_missile = True
         javelin = catalogue("weapons")["javelin"]
         table |= {key: javelin[key] for key in ("kind", "range", "rounds_per_shot", "thrown")}
-        guess(f"{name} is thrown, with a javelin's range and rate.")
+        draft.guess(f"{name} is thrown, with a javelin's range and rate.")
 
     if "damage" in table:
         with at("damage"):
-            table["damage"] = own_damage(name, table["damage"], usual, dice(bonus), guess, doubt)
+            table["damage"] = own_damage(
+                name, table["damage"], usual, dice(bonus), draft.guess, draft.doubt
+            )
     if is_missile:
         if table.pop("sr", None) is not None:
-            guess(f"the SR printed for {name} is not used, since shots are timed from DEX SR.")
+            draft.guess(
+                f"the SR printed for {name} is not used, since shots are timed from DEX SR."
+            )
     elif str(table.get("sr")).startswith("+"):
         table["sr"] = table["sr"][1:]
     elif "sr" in table:
@@ -287,38 +282,33 @@ def settle_weapon(
             total = whole_number(table["sr"])
         if draft.other_edition and like:
             table["sr"] = usual["sr"]
-            guess("strike ranks are another edition's, so each weapon has the catalogue's.")
+            draft.guess("strike ranks are another edition's, so each weapon has the catalogue's.")
         else:
-            say = guess if draft.other_edition else doubt
-            table["sr"] = own_sr(name, total, melee_sr, usual["sr"], guess, say)
+            say = draft.guess if draft.other_edition else draft.doubt
+            table["sr"] = own_sr(name, total, melee_sr, usual["sr"], draft.guess, say)
     elif not like:
         table["sr"] = usual["sr"]
-        guess(f"no SR is given for {name}, so it is {table['sr']}.")
+        draft.guess(f"no SR is given for {name}, so it is {table['sr']}.")
     if "parry" in table and "ap" not in table and not like:
-        guess(f"no AP is given for {name}, so it has {USUAL_AP}.")
+        draft.guess(f"no AP is given for {name}, so it has {USUAL_AP}.")
     return table
 
 
-def _catalogue_model(
-    printed: PrintedWeapon, draft: Draft, is_inborn: bool, notes: Notes
-) -> str | None:
+def _catalogue_model(printed: PrintedWeapon, draft: Draft, is_inborn: bool) -> str | None:
     """Return the catalogue's weapon that supplies the figures which are not printed, if any."""
-    name, say = printed.name, notes.guess
+    name, say = printed.name, draft.guess
     exact = same_weapon(name) or added_weapon(name, draft.known)
     kin = exact or kindred_weapon(name) or ""
     if _IN_HAND.search(name) and draft.known("weapons").get(kin, {}).get("kind") == "missile":
         like = _HELD.get(kin)
         if "damage" not in printed.figures:
-            say = notes.doubt
+            say = draft.doubt
     elif exact or is_inborn:
         return exact
     else:
         like = kin or mistyped_weapon(name)
     if like:
-        say(
-            draft.name,
-            f"{name} takes the figures that are not printed from the catalogue's {like}.",
-        )
+        say(f"{name} takes the figures that are not printed from the catalogue's {like}.")
     return like
 
 
