@@ -18,9 +18,9 @@ from rqnb.play.answers import asked_at, autoplayer_at
 from rqnb.play.fight import Fight
 from rqnb.play.switching import stale_words
 from rqnb.play.text.phrases import Phrases
-from rqnb.studies import intervals
-from rqnb.studies.batches import Playout, opening
+from rqnb.studies.batches import play
 from rqnb.studies.forecasts import node_in
+from rqnb.studies.intervals import USUAL, Estimate, Width, of_paired_shares, of_share
 from rqnb.studies.results import counted_share, text_table, whole_share
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import counted
@@ -35,7 +35,7 @@ FIRST_FIGHTS = 24
 """The fights that every option gets."""
 LEAST_FOR_THE_BEST = 200
 NOT_WORTH_KNOWING = 0.01
-CHALLENGE = intervals.Width(2.2)
+CHALLENGE = Width(2.2)
 """A little past 95%, since an option is looked at many times."""
 
 
@@ -94,7 +94,7 @@ def _taking(offer: Offer, targets: tuple[str, ...], **more: Any) -> Intent:
 class Runner:
     """One option in a race. Bit `n` of `won` and of `died` is how its fight `n` came out."""
 
-    play: Callable[[int], tuple[bool, bool]]
+    play: Callable[[int], tuple[int, int]]
     fights: int = 0
     won: int = 0
     died: int = 0
@@ -139,7 +139,7 @@ class Race:
         """Return the option to play next: the leader, if only its own chance is too rough."""
         rivals = [runner for runner in self.runners if runner is not self.leader]
         if self.fights < self.budget:
-            hopes = [self.gap(runner, "won", CHALLENGE)[2] for runner in rivals]
+            hopes = [self.gap(runner, "won", CHALLENGE).high for runner in rivals]
             if max(hopes, default=0) > NOT_WORTH_KNOWING:
                 return rivals[hopes.index(max(hopes))]
             if self.leader.fights < LEAST_FOR_THE_BEST:
@@ -148,31 +148,29 @@ class Race:
         return next(filter(self._is_ahead, rivals), None)
 
     def _is_ahead(self, runner: Runner) -> bool:
-        return self.share(runner, "won")[0] > self.share(self.leader, "won")[0] + 1e-9
+        return self.share(runner, "won").value > self.share(self.leader, "won").value + 1e-9
 
-    def gap(
-        self, runner: Runner, what: str, width: intervals.Width = intervals.USUAL
-    ) -> tuple[float, float, float]:
+    def gap(self, runner: Runner, what: str, width: Width = USUAL) -> Estimate:
         """Return an option's share less the leader's, with its interval, in the fights of both."""
         fights = min(runner.fights, self.leader.fights)
         his, leader_s = (getattr(one, what) % (1 << fights) for one in (runner, self.leader))
         gained, lost = (his & ~leader_s).bit_count(), (leader_s & ~his).bit_count()
-        return (gained - lost) / fights, *intervals.of_paired_shares(gained, lost, fights, width)
+        return Estimate((gained - lost) / fights, *of_paired_shares(gained, lost, fights, width))
 
-    def share(self, runner: Runner, what: str) -> tuple[float, float, float]:
+    def share(self, runner: Runner, what: str) -> Estimate:
         """Return an option's share of fights "won" or "died", with its interval.
 
         One that has had few fights may have had easy ones, or hard. So its results where the
         leader's went each way are weighed by how often those do.
         """
         his, leader_s, fights = getattr(runner, what), getattr(self.leader, what), runner.fights
-        value, (low, high) = his.bit_count() / fights, intervals.of_share(his.bit_count(), fights)
+        value, (low, high) = his.bit_count() / fights, of_share(his.bit_count(), fights)
         shared = (leader_s % (1 << fights)).bit_count()
         if fights < self.leader.fights and 0 < shared < fights:
             often, both = leader_s.bit_count() / self.leader.fights, (his & leader_s).bit_count()
             alone = his.bit_count() - both
             value = often * both / shared + (1 - often) * alone / (fights - shared)
-        return value, min(low, value), max(high, value)
+        return Estimate(value, min(low, value), max(high, value))
 
 
 class Ranked(NamedTuple):
@@ -206,20 +204,19 @@ class Advice:
                 f"there is nothing to decide just now. {prompt.text} "
                 "Answer that, or go on to the next decision."
             )
-        setup = setup.given(_rolls_between(node, now or node))
         self._who, self.seed = node.state.combatants[str(prompt.owner)], seed
         self.name, self.question = node.state.label(self._who.id), prompt.text
         self._caveat = f"{CAVEAT} {stale_words(setup.rules)}".strip()
         self.answers = _candidates(node)
-        setups = [setup.given({prompt.key: Answer(one, "user")}) for one, _ in self.answers]
-        self.race = Race([Runner(partial(self._play, one)) for one in setups], fights)
+        rolls, runners = _rolls_between(node, now or node), []
+        for answer, _ in self.answers:
+            setup = Setup.resuming(node, rolls | {prompt.key: Answer(answer, "user")})
+            runners.append(Runner(partial(self._play, setup)))
+        self.race = Race(runners, fights)
 
-    def _play(self, setup: Setup, number: int) -> tuple[bool, bool]:
-        fight = Playout(setup, opening(setup), self.seed, number)
-        fight.play_to_the_end()
-        fight.play_aftermath()
-        state = fight.state
-        return state.winner == self._who.side, state.combatants[self._who.id].status == "dead"
+    def _play(self, setup: Setup, number: int) -> tuple[int, int]:
+        result = play(setup, self.seed, number)
+        return result["wins", self._who.side], result["dead", self._who.id]
 
     def playing(self) -> Generator[None, None, None]:
         """Play the fights, pausing after each."""
@@ -235,7 +232,7 @@ class Advice:
         for runner, (answer, text) in zip(race.runners, self.answers, strict=True):
             if runner.fights:
                 given = answer.stated() if isinstance(answer, Intent) else answer
-                wins, dies = race.share(runner, "won"), race.share(runner, "died")[0]
+                wins, dies = race.share(runner, "won"), race.share(runner, "died").value
                 ranked.append((runner, Ranked(given, text, *wins, dies, runner.fights)))
         return sorted(ranked, key=lambda one: (-round(one[1].win, 9), one[0] is not race.leader))
 
@@ -252,21 +249,20 @@ class Advice:
             return f"Stopped before every answer was tried. The wins are for {self._who.side}."
         best, *others = (option for _, option in ranking)
         wins, dies = (counted_share(one, best.fights) for one in (best.win, best.dies))
-        figures = f"the chance of a win for {self._who.side} is {wins}"
-        figures += f", and that {self.name} dies {dies}"
-        if not others:
-            return (
-                f"There is only one answer. {_sentence(best.text)} Then {figures}. {self._caveat}"
-            )
-        level = [pair for pair in ranking if race.gap(pair[0], "won")[2] >= 0]
+        first = (
+            f"{_sentence(best.text)} Then the chance of a win for {self._who.side} is {wins}, "
+            f"and that {self.name} dies {dies}."
+        )
+        level = [(runner, one) for runner, one in ranking if race.gap(runner, "won").high >= 0]
         if len(level) == 1:
-            return f"The best is plain. {_sentence(best.text)} Then {figures}. {self._caveat}"
+            how = "The best is plain." if others else "There is only one answer."
+            return f"{how} {first} {self._caveat}"
         runner, safest = min(level, key=lambda pair: pair[1].dies)
-        is_safer = race.gap(runner, "died")[2] < 0
-        safer = f" The safest of them: {_sentence(safest.text)}" if is_safer else ""
+        if race.gap(runner, "died").high < 0:
+            first += f" The safest of them: {_sentence(safest.text)}"
         return (
             f"The best cannot be told apart: {len(level)} answers may be as good as each other. "
-            f"Narrowly first: {_sentence(best.text)} Then {figures}.{safer} {self._caveat}"
+            f"Narrowly first: {first} {self._caveat}"
         )
 
     def __repr__(self) -> str:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from rqnb.engine.sources import Fixed
 from rqnb.engine.table import About
 from rqnb.model.agenda import Stage
 from rqnb.model.dice import Dice, Key, mix
@@ -16,8 +15,8 @@ from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.autoplayer import Autoplayer, Seeded
 from rqnb.play.live import depart, overrule
-from rqnb.play.start import next_scripted, starting_state
-from rqnb.rules.rq3.steps import begin, step
+from rqnb.play.start import next_scripted
+from rqnb.rules.rq3.steps import step
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.wounds import FELLED, LIMBS, is_maimed
 from rqnb.studies.setups import ResumePoint, Setup
@@ -29,6 +28,8 @@ DRAWS = "draws"
 
 Measure = tuple[str, str]
 """("wins", side), a fate and whose it is, or a count and ""."""
+Result = Counter[Measure]
+"""What one fight came to. A win or a fate counts as 1."""
 
 
 def any_wound_flows(state: State) -> bool:
@@ -36,39 +37,13 @@ def any_wound_flows(state: State) -> bool:
     return any(item.kind == "bleed" for item in state.agenda)
 
 
-def _fates_at_the_last_blow(state: State) -> list[tuple[str, str]]:
-    """Return who is `out` and who is `bleeding` as the fight ends, each with his id."""
-    # A fight that is taken up in its aftermath has been left by everyone.
-    still_in = ("in", "coming", "left") if state.playing_on else ("in", "coming")
-    found = []
-    for id, who in state.combatants.items():
-        if who.status not in still_in:
-            found.append(("out", id))
-        if "flowing" in who.bleeding.values():
-            found.append(("bleeding", id))
-    return found
-
-
-def _fates_in_the_end(state: State) -> list[tuple[str, str]]:
-    """Return the fates after the aftermath, each with an id, or for `ANY_DEAD` a side."""
-    found = []
-    for id, who in state.combatants.items():
-        if who.status in FELLED:
-            found.append(("out", id))
-        if who.status == "dead":
-            found += [("dead", id), (ANY_DEAD, who.side)]
-        for place in who.crippled:
-            if who.body.locations[place].part in LIMBS and is_maimed(who, place):
-                found.append(("maimed", id))
-    return found
-
-
 class _Resumed(Seeded):
     """A source that takes up a live fight in mid-step: its rolls stand, and no script rolls."""
 
     def __init__(self, autoplayer: Autoplayer, resume: ResumePoint, scenario: Scenario) -> None:
         super().__init__(autoplayer)
-        self.given, self.thrown, self._scenario = resume.given, dict(resume.thrown), scenario
+        self.given, self.thrown = resume.given, dict(resume.thrown)
+        self.waiting, self._scenario = resume.waiting, scenario
         self.answers: dict[Key, Any] = {}
         """Every answer, so that the live table can tell the same fight."""
 
@@ -98,85 +73,79 @@ class _Resumed(Seeded):
 
 
 class Playout:
-    """One simulated fight, from `start`. It keeps no history and no words, and only counts."""
+    """One simulated fight. It keeps no history and no words, and only counts."""
 
-    def __init__(self, setup: Setup, start: State, seed: int, number: int) -> None:
-        self._setup, self.state = setup, start.copy()
+    def __init__(self, setup: Setup, seed: int, number: int) -> None:
+        self._setup, self.state = setup, setup.start.copy()
         resume = setup.resume
         if resume:
             # Even given the fight's own seed, it must not roll the dice that are in store.
             seed = mix(seed) | 1 << 63
         autoplayer = Autoplayer(setup.rules, seed, number, setup.tactics, setup.memory)
         self.resumed = _Resumed(autoplayer, resume, setup.scenario) if resume else None
-        self._waiting = resume.waiting if resume else ()
         source = self.resumed or Seeded(autoplayer)
         self.table = Table(setup.rules, self.state, source, self._count, setup.memory)
-        self.blows = self.wounds = self.luck_spent = 0
+        self.counts: Result = Counter()
 
     def _count(self, kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
         if kind == "attack":
-            self.blows += 1
+            self.counts["blows", ""] += 1
         elif kind == "wound":
-            self.wounds += fields["damage"] > 0
+            self.counts["wounds", ""] += fields["damage"] > 0
         elif kind == "luck":
-            self.luck_spent += fields["spent"]
+            self.counts["luck_spent", ""] += fields["spent"]
 
     def steps(self) -> Iterator[None]:
         """Play to the fight's end, pausing after each step."""
-        state, table = self.state, self.table
         if self.resumed and self._goes_on():
-            step(table)
+            step(self.table)
             # The answers that were given belong to that step, and the GM's changes follow it.
             self.resumed.given, self.resumed.thrown = {}, {}
-            for change in self._waiting:
-                overrule(table, change, self._setup.scenario)
-        while not state.over or self._goes_on():
-            step(table)
+            for change in self.resumed.waiting:
+                overrule(self.table, change, self._setup.scenario)
+        while self._goes_on():
+            step(self.table)
             yield
 
     def _goes_on(self) -> bool:
         agenda = self.state.agenda
         return not self.state.over or bool(agenda and agenda[0].stage == Stage.AT_ONCE)
 
-    def play_to_the_end(self) -> None:
-        """Play until the fight is over."""
-        for _ in self.steps():
-            pass
 
-    def play_aftermath(self) -> None:
-        """Play on from the fight's end, as the GM would, until no wound flows."""
-        state, table = self.state, self.table
-        if not any_wound_flows(state):
-            return
-        overrule(table, {"play_on": True}, self._setup.scenario)
-        step(table)
-        while any_wound_flows(state) and not state.over:
-            step(table)
+def play(setup: Setup, seed: int, number: int) -> Result:
+    """Play one fight, and then on as the GM would until no wound flows."""
+    fight = Playout(setup, seed, number)
+    for _ in fight.steps():
+        pass
+    state, result = fight.state, fight.counts.copy()
+    result["length", ""] = state.time
+    result[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1
+    # A fight that is taken up in its aftermath has been left by everyone.
+    still_in = ("in", "coming", "left") if state.playing_on else ("in", "coming")
+    for id, who in state.combatants.items():
+        result["out", id] = int(who.status not in still_in)
+        result["bleeding", id] = int("flowing" in who.bleeding.values())
+
+    if any_wound_flows(state):
+        overrule(fight.table, {"play_on": True}, setup.scenario)
+        step(fight.table)
+    while any_wound_flows(state) and not state.over:
+        step(fight.table)
+
+    for id, who in state.combatants.items():
+        limbs = [place for place in who.crippled if who.body.locations[place].part in LIMBS]
+        result["maimed", id] = int(any(is_maimed(who, place) for place in limbs))
+        if who.status in FELLED:
+            result["out", id] = 1
+        if who.status == "dead":
+            result["dead", id] = result[ANY_DEAD, who.side] = 1
+            result["deaths", ""] += 1
+    return result
 
 
-def opening(setup: Setup) -> State:
-    """Return the state from which each of a set-up's fights is played."""
-    if setup.resume:
-        return setup.resume.state
-    table = Table(setup.rules, starting_state(setup.scenario, setup.rules), Fixed())
-    begin(table, setup.scenario.gm)
-    return table.state
-
-
-def play(setup: Setup, start: State, seed: int, number: int) -> dict[Measure, int]:
-    """Play one fight and its aftermath, and return its measures. The last key is who won."""
-    fight = Playout(setup, start, seed, number)
-    fight.play_to_the_end()
-    state = fight.state
-    length, blows, wounds, luck_spent = state.time, fight.blows, fight.wounds, fight.luck_spent
-    at_the_last_blow = _fates_at_the_last_blow(state)
-    fight.play_aftermath()
-    deaths = sum(who.status == "dead" for who in state.combatants.values())
-    counts = length, blows, wounds, deaths, luck_spent
-    found = {(name, ""): count for name, count in zip(COUNTS, counts, strict=True)}
-    found |= dict.fromkeys(at_the_last_blow + _fates_in_the_end(state), 1)
-    found[(DRAWS, "") if state.winner is None else ("wins", state.winner)] = 1
-    return found
+def winner_in(result: Result) -> str | None:
+    """Return the side that won a fight, or None for a draw."""
+    return next((side for name, side in result if name == "wins"), None)
 
 
 @dataclass
@@ -191,23 +160,21 @@ class Tally:
     examples: dict[str, tuple[int, int]] = field(default_factory=dict)
     """For each kind of fight worth watching, its rank (least is best) and its number."""
 
-    def count(self, number: int, results: Sequence[dict[Measure, int]]) -> None:
+    def count(self, number: int, results: Sequence[Result]) -> None:
         """Add one fight's measures under each set-up."""
         self.fights += 1
         for index, result in enumerate(results):
             for measure, value in result.items():
                 self.sums[index, measure] += value
                 self.squares[index, measure] += value * value
-        first, *others = results
-        ending = next(reversed(first))
-        if others:
-            for measure, value in first.items():
-                self.products[measure] += value * others[0].get(measure, 0)
-        self._offer_example(f"a win for {ending[1]}" if ending[1] else "a draw", 0, number)
+        first, winner = results[0], winner_in(results[0])
+        self._offer_example(f"a win for {winner}" if winner else "a draw", 0, number)
         self._offer_example("the shortest", first["length", ""], number)
         self._offer_example("the longest", -first["length", ""], number)
-        if others and ending not in others[0]:
-            self._offer_example("a changed result", 0, number)
+        if len(results) > 1:
+            self.products.update({one: first[one] * results[1][one] for one in first})
+            if winner_in(results[1]) != winner:
+                self._offer_example("a changed result", 0, number)
 
     def _offer_example(self, kind: str, rank: int, number: int) -> None:
         self.examples[kind] = min(self.examples.get(kind, (rank, number)), (rank, number))
@@ -224,14 +191,11 @@ class Tally:
 
 def play_batch(setups: Sequence[Setup], seed: int, numbers: range) -> Tally:
     """Play the fights with these numbers under each set-up, and return their tally."""
-    tally, starts = Tally(), [opening(setup) for setup in setups]
+    tally = Tally()
     for number in numbers:
-        results = []
-        for setup, start in zip(setups, starts, strict=True):
-            try:
-                results.append(play(setup, start, seed, number))
-            except InputError:
-                with at(f"{setup.scenario.source}, fight {number} of seed {seed}"):
-                    raise
-        tally.count(number, results)
+        try:
+            tally.count(number, [play(setup, seed, number) for setup in setups])
+        except InputError:
+            with at(f"{setups[0].scenario.source}, fight {number} of seed {seed}"):
+                raise
     return tally

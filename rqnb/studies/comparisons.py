@@ -7,12 +7,12 @@ from typing import Any
 from rqnb.model.errors import InputError, listed
 from rqnb.play.fight import Fight
 from rqnb.studies import intervals
-from rqnb.studies.batches import ANY_DEAD, DRAWS, FATES, Measure
+from rqnb.studies.batches import ANY_DEAD, DRAWS, Measure
+from rqnb.studies.intervals import Estimate
 from rqnb.studies.results import (
     Record,
     Study,
     counted_share,
-    file_under,
     is_share,
     luck_words,
     points,
@@ -79,19 +79,25 @@ class Comparison(Study):
     def _is_no_change(self) -> bool:
         return self.setups[0] == self.setups[1]
 
-    def _wins(self) -> list[tuple[float, float, float]]:
-        records = (self.paired(("wins", side)) for side in self.sides)
-        return [(one["difference"], one["low"], one["high"]) for one in records]
+    def _wins(self) -> list[Estimate]:
+        return [self._difference(("wins", side)) for side in self.sides]
 
     def is_sure(self) -> bool:
+        """Return whether it can say how much the change matters, or that it is under `within`."""
         if not (self.fights and self.within):
             return False
         return all(intervals.is_settled(*one, self.within / 100) for one in self._wins())
 
     def paired(self, measure: Measure) -> Record:
         """Return one measure with and without the change, and their difference's interval."""
+        base, changed = (self._estimate(setup, measure).value for setup in (0, 1))
+        difference, low, high = self._difference(measure)
+        figures = {"base": base, "changed": changed, "difference": difference}
+        name = {"measure": measure[0], "side": measure[1] or None}
+        return name | figures | {"low": low, "high": high}
+
+    def _difference(self, measure: Measure) -> Estimate:
         tally, fights = self.tally, self.fights
-        base, changed = (self.record(setup, measure) for setup in (0, 1))
         a, b, both = tally.sums[0, measure], tally.sums[1, measure], tally.products[measure]
         j, k = self._scale(0, measure), self._scale(1, measure)
         if self._is_no_change:
@@ -103,15 +109,7 @@ class Comparison(Study):
             low, high = intervals.of_mean(k * b - j * a, squares - 2 * j * k * both, fights)
             most_before, most_after = (self._possible(setup, measure)[1] for setup in (0, 1))
             low, high = max(low, -most_before), min(high, most_after)
-        return {
-            "measure": measure[0],
-            "side": base["side"],
-            "base": base["value"],
-            "changed": changed["value"],
-            "difference": (k * b - j * a) / fights,
-            "low": low,
-            "high": high,
-        }
+        return Estimate((k * b - j * a) / fights, low, high)
 
     def deaths(self) -> list[Record]:
         """Return a paired record for a death on each side."""
@@ -139,26 +137,18 @@ class Comparison(Study):
             rows.append([self.label(one), *seen, *gap])
         return "\n".join([self.verdict, *self.preamble(), *text_table(rows), self.worth_watching()])
 
-    def _difference(self, measure: Measure) -> Record:
+    def _figure_json(self, setup: int, measure: Measure) -> Record:
         record = self.paired(measure)
         figures = {key: record[key] for key in ("base", "changed", "difference")}
         return figures | {"interval": [record["low"], record["high"]]}
 
+    def _labels(self, setup: int) -> dict[str, str]:
+        return self.in_both()
+
     def as_json(self) -> dict[str, Any]:
         """Return the verdict and all the figures as JSON values."""
-        found: dict[str, Any] = {"verdict": self.verdict, "win_rate": {}}
-        for measure in self._measures():
-            file_under(found, measure, self._difference(measure))
-        sides, names = self.sides if self.fights else (), self.in_both()
-        found[ANY_DEAD] = {side: self._difference((ANY_DEAD, side)) for side in sides}
-        found["combatants"] = [
-            {"id": who.id, "name": names[who.id], "side": who.side}
-            | {fate: self._difference((fate, who.id)) for fate in FATES}
-            for who in self.setups[0].cast
-            if who.id in names
-        ]
-        found["changed_rules"] = rules_words(self.setups[1])
-        return self._common_json() | found
+        words = {"verdict": self.verdict, "changed_rules": rules_words(self.setups[1])}
+        return self._common_json() | words | self._outcomes_json(0) | self._averages_json()
 
 
 class Sweep(Study):
@@ -258,15 +248,8 @@ class Sweep(Study):
 
     def as_json(self) -> dict[str, Any]:
         """Return the verdict and the figures at each value as JSON values."""
-        results = [
-            {
-                "at": value,
-                "win_rate": {side: self._share(index, ("wins", side)) for side in self.sides},
-                ANY_DEAD: self._any_dead(index),
-                "combatants": self._fates(index),
-            }
-            for index, value in enumerate(self.values if self.fights else ())
-        ]
+        values = enumerate(self.values if self.fights else ())
+        results = [{"at": value, **self._outcomes_json(index)} for index, value in values]
         found = {"verdict": self.verdict, "what": self.what, "results": results}
         return self._common_json() | found | {"rules": rules_words(self._base)}
 

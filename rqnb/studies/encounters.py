@@ -21,11 +21,11 @@ from rqnb.play.gm_changes import (
     with_standing_modifiers,
     without,
 )
-from rqnb.play.start import playable, starting_state
+from rqnb.play.start import playable
 from rqnb.play.text.phrases import effect_words
 from rqnb.rules.rq3.gm import Change, deeds_of
 from rqnb.rules.systems import Rules
-from rqnb.studies.batches import opening, play
+from rqnb.studies.batches import play
 from rqnb.studies.setups import Setup, changes_words
 
 ROSTER_KEYS = ("join", "edit", "remove")
@@ -35,19 +35,15 @@ TRIAL_FIGHTS, MOST_TRIED, STEPS = 16, 32, 7
 def encounter_at(node: Node, rules: Rules) -> Setup:
     """Return the present roster as the GM has set it up, with no story and its blows rolled."""
     require_playable(node)
-    scenario, present = node.game.scenario, node.state.combatants
-    cast = {
-        id: replace(who.sheet, id=id, answers=node.answers_for(id))
-        for id, who in present.items()
-        if who.status != "removed"
-    }
+    scenario = node.game.scenario
+    cast = [replace(who.sheet, id=who.id, answers=node.answers_for(who.id)) for who in _cast(node)]
+    if scenario.story or len(cast) < len(node.state.combatants):
+        cast = [replace(sheet, script={}) for sheet in cast]
     changes, note = _entries_at(node)
-    if scenario.story or len(cast) < len(present):
-        cast = {id: replace(sheet, script={}) for id, sheet in cast.items()}
     if changes != scenario.gm:
         # As in live play, a script then gives way wherever it no longer fits.
         scenario = replace(scenario, gm=changes, edits=scenario.edits + 1)
-    scenario = replace(scenario, characters=tuple(cast.values()))
+    scenario = replace(scenario, characters=tuple(cast))
     rolled = type(rules)(**vars(rules) | {"clock_only": False})
     return Setup(playable(scenario), rolled, node.game.tactics, note=note)
 
@@ -133,15 +129,14 @@ def _last_entry(node: Node) -> int:
 
 def numbers_to_try(base: Setup, whom: str, seed: int) -> Generator[None, None, list[int]]:
     """Return numbers of a foe to sweep, up to as many as mostly win. Pause after each trial."""
-    state = starting_state(base.scenario, base.rules)
+    state = base.start
     ids = members(whom, state)
     side, room = state.combatants[ids[0]].side, MOST_COMBATANTS - len(state.combatants) + len(ids)
     most = 2
     while most < MOST_TRIED:
         setup, wins = base.changed({f"{whom}.count": min(most, room)}), 0
-        start = opening(setup)
         for number in range(TRIAL_FIGHTS):
-            wins += ("wins", side) in play(setup, start, seed, number)
+            wins += play(setup, seed, number)["wins", side]
             yield
         if wins >= TRIAL_FIGHTS * 0.7:
             break

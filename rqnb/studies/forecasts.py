@@ -12,9 +12,9 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.play.fight import Fight, fight_at, node_of
 from rqnb.play.live import advance
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.studies.batches import ANY_DEAD, Measure, Playout, any_wound_flows, opening
-from rqnb.studies.intervals import of_share
-from rqnb.studies.results import Record, Simulation, whole_share
+from rqnb.studies.batches import ANY_DEAD, Measure, Playout, any_wound_flows
+from rqnb.studies.intervals import Estimate, of_share
+from rqnb.studies.results import Simulation, whole_share
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import How, check_arguments, counted, finished
 
@@ -52,16 +52,16 @@ class Forecast(Simulation):
         elif not node.prompt:
             self._note = "The fight is over, so nothing is in doubt."
 
-    def record(self, setup: int, measure: Measure) -> Record:
-        record = super().record(setup, measure)
+    def _estimate(self, setup: int, measure: Measure) -> Estimate:
+        found = super()._estimate(setup, measure)
         is_a_fate = measure[0] in ("dead", "out", "maimed", ANY_DEAD, "deaths")
-        if self._node.prompt or (is_a_fate and self._may_yet_die):
-            return record
-        return record | {"low": record["value"], "high": record["value"]}
+        is_in_doubt = self._node.prompt or (is_a_fate and self._may_yet_die)
+        return found if is_in_doubt else Estimate(found.value, found.value, found.value)
 
     def _played_live(self, setup: Setup, number: int) -> Fight:
-        fight = Playout(setup, opening(setup), self.seed, number)
-        fight.play_to_the_end()
+        fight = Playout(setup, self.seed, number)
+        for _ in fight.steps():
+            pass
         assert fight.resumed
         answers = fight.resumed.answers
         node = _line_to(self._node)
@@ -152,7 +152,7 @@ class WinCounts:
             return
         setup = Setup.resuming(node)
         for number in range(wins.total(), fights):
-            fight = Playout(setup, opening(setup), SEED, number)
+            fight = Playout(setup, SEED, number)
             yield from fight.steps()
             wins[fight.state.winner] += 1
 

@@ -8,6 +8,14 @@ from typing import NamedTuple
 Interval = tuple[float, float]
 
 
+class Estimate(NamedTuple):
+    """A figure, with the two ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Width(NamedTuple):
     """How many standard errors an interval reaches, and the fights that are added to its reach."""
 

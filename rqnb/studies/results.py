@@ -2,6 +2,8 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from functools import partial
+from itertools import product
 from math import ceil, inf
 from typing import Any
 
@@ -13,9 +15,9 @@ from rqnb.play.fight import Fight
 from rqnb.play.games import rules_title
 from rqnb.play.switching import stale_words
 from rqnb.play.text.options import option_words, setting_words
-from rqnb.rules.systems import Rules
 from rqnb.studies import intervals
-from rqnb.studies.batches import ANY_DEAD, COUNTS, DRAWS, FATES, Measure, Tally, opening, play
+from rqnb.studies.batches import ANY_DEAD, COUNTS, DRAWS, FATES, Measure, Tally, play, winner_in
+from rqnb.studies.intervals import Estimate
 from rqnb.studies.setups import COUNT_KEYS, Setup
 from rqnb.studies.workers import BATCH, how_many, tallies
 
@@ -66,30 +68,23 @@ class Study:
     def rows(self) -> list[Record]:
         """Return a row for each fight, for pandas. They are played again, as only sums are kept."""
         found = []
-        for index, setup in enumerate(self.setups):
-            start, labels = opening(setup), setup.labels
-            for number in range(self.fights):
-                result = play(setup, start, self.seed, number)
-                won = next(reversed(result))[1] or None
-                row = {"fight": number, **self._which(index), "winner": won}
-                row |= {name: result[name, ""] for name in COUNTS}
-                for id, label in labels.items():
-                    row |= {f"{label} {fate}": (fate, id) in result for fate in FATES}
-                found.append(row)
+        for (index, setup), number in product(enumerate(self.setups), range(self.fights)):
+            result = play(setup, self.seed, number)
+            row = {"fight": number, **self._which(index), "winner": winner_in(result)}
+            row |= {name: result[name, ""] for name in COUNTS}
+            for id, label in setup.labels.items():
+                row |= {f"{label} {fate}": bool(result[fate, id]) for fate in FATES}
+            found.append(row)
         return found
 
     def _which(self, setup: int) -> Record:
         """Return the columns that tell one set-up's rows from another's."""
         return {}
 
-    def _wins(self) -> list[tuple[float, float, float]]:
-        """Return the figures that `within` is about, each with its interval."""
-        records = (
-            self.record(index, ("wins", side))
-            for index, setup in enumerate(self.setups)
-            for side in setup.sides
-        )
-        return [(one["value"], one["low"], one["high"]) for one in records]
+    def _wins(self) -> list[Estimate]:
+        """Return the figures that `within` is about."""
+        setups = enumerate(self.setups)
+        return [self._estimate(n, ("wins", side)) for n, setup in setups for side in setup.sides]
 
     def _reach(self) -> float:
         return max(intervals.reach_of(*one) for one in self._wins()) if self.fights else 1
@@ -141,6 +136,10 @@ class Study:
 
     def record(self, setup: int, measure: Measure) -> Record:
         """Return one measure under one set-up: its `value`, and its interval's `low` and `high`."""
+        found = self._estimate(setup, measure)
+        return {"measure": measure[0], "side": measure[1] or None, **found._asdict()}
+
+    def _estimate(self, setup: int, measure: Measure) -> Estimate:
         total, scale = self.tally.sums[setup, measure], self._scale(setup, measure)
         if is_share(measure[0]):
             low, high = intervals.of_share(total, self.fights, self._width)
@@ -148,8 +147,7 @@ class Study:
             low, high = intervals.of_mean(total, self.tally.squares[setup, measure], self.fights)
             least, most = self._possible(setup, measure)
             low, high = max(low, least), min(high, most)
-        figures = {"value": total / self.fights * scale, "low": low * scale, "high": high * scale}
-        return {"measure": measure[0], "side": measure[1] or None, **figures}
+        return Estimate(total / self.fights * scale, low * scale, high * scale)
 
     def _possible(self, setup: int, measure: Measure) -> intervals.Interval:
         """Return the least and the most that a count can come to in one fight."""
@@ -162,21 +160,32 @@ class Study:
             return float(resume.state.time), inf
         return 0.0, inf
 
-    def _share(self, setup: int, measure: Measure) -> Record:
-        record = self.record(setup, measure)
-        return {"mean": record["value"], "interval": [record["low"], record["high"]]}
+    def _figure_json(self, setup: int, measure: Measure) -> Record:
+        value, low, high = self._estimate(setup, measure)
+        return {"mean": value, "interval": [low, high]}
 
-    def _fates(self, setup: int) -> list[Record]:
-        labels = self.setups[setup].labels
-        return [
-            {"id": who.id, "name": labels[who.id], "side": who.side}
-            | {fate: self._share(setup, (fate, who.id)) for fate in FATES}
-            for who in self.setups[setup].cast
-            if self.fights
-        ]
+    def _labels(self, setup: int) -> dict[str, str]:
+        """Return the name of each whose fates are given, by id."""
+        return self.setups[setup].labels
 
-    def _any_dead(self, setup: int) -> dict[str, Record]:
-        return {side: self._share(setup, (ANY_DEAD, side)) for side in self.sides if self.fights}
+    def _outcomes_json(self, setup: int) -> Record:
+        """Return who wins and who dies under one set-up."""
+        if not self.fights:
+            return {"win_rate": {}, ANY_DEAD: {}, "combatants": []}
+        figure, cast = partial(self._figure_json, setup), self.setups[setup].start.combatants
+        return {
+            "win_rate": {side: figure(("wins", side)) for side in self.sides},
+            ANY_DEAD: {side: figure((ANY_DEAD, side)) for side in self.sides},
+            "combatants": [
+                {"id": id, "name": name, "side": cast[id].side}
+                | {fate: figure((fate, id)) for fate in FATES}
+                for id, name in self._labels(setup).items()
+            ],
+        }
+
+    def _averages_json(self) -> Record:
+        names = {"draw_rate": DRAWS} | {name: name for name in COUNTS} if self.fights else {}
+        return {key: self._figure_json(0, (name, "")) for key, name in names.items()}
 
     @property
     def _unit(self) -> str:
@@ -185,7 +194,7 @@ class Study:
         return "rounds" if len(axes) > 1 or axes.pop().unit == "round" else "SR"
 
     def _scale(self, setup: int, measure: Measure) -> float:
-        rules: Rules = self.setups[setup].rules
+        rules = self.setups[setup].rules
         if measure[0] != "length" or self._unit == "SR":
             return 1
         return 1 / (rules.axis.round_length or vars(rules)["round_length"])
@@ -276,12 +285,12 @@ class Simulation(Study):
     @property
     def combatants(self) -> list[Record]:
         """For each, the share of fights that he ends `dead`, `out`, `maimed` and `bleeding`."""
-        return self._fates(0)
+        return list(self._outcomes_json(0)["combatants"])
 
     @property
     def any_dead(self) -> dict[str, Record]:
         """For each side, the share of fights in which anyone of it dies."""
-        return self._any_dead(0)
+        return dict(self._outcomes_json(0)[ANY_DEAD])
 
     def watch(self, number: int) -> Fight:
         """Return the fight with this number, played out, to be looked at in the panel."""
@@ -302,20 +311,8 @@ class Simulation(Study):
 
     def as_json(self) -> dict[str, Any]:
         """Return all the figures as JSON values."""
-        found: dict[str, Any] = {"wins": self.wins, "draws": self.draws, "win_rate": {}}
-        for measure in self._measures():
-            file_under(found, measure, self._share(0, measure))
-        fates = {"combatants": self.combatants, ANY_DEAD: self.any_dead}
-        return self._common_json() | found | fates
-
-
-def file_under(found: dict[str, Any], measure: Measure, figures: Record) -> None:
-    """Put a measure's figures in their place in a study's JSON."""
-    name, side = measure
-    if side:
-        found["win_rate"][side] = figures
-    else:
-        found["draw_rate" if name == DRAWS else name] = figures
+        counts = {"wins": self.wins, "draws": self.draws}
+        return self._common_json() | counts | self._outcomes_json(0) | self._averages_json()
 
 
 def whole_share(value: float) -> str:

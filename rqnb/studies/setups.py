@@ -2,12 +2,13 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
+from rqnb.engine.sources import Fixed
 from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
 from rqnb.files.nodes import Answer, Node
@@ -18,7 +19,7 @@ from rqnb.model.dice import Key, whole_number
 from rqnb.model.drafts import Memory
 from rqnb.model.errors import InputError, at, listed, unknown
 from rqnb.model.names import match, plain
-from rqnb.model.roster import MOST_COMBATANTS, ids_for, stem_of
+from rqnb.model.roster import MOST_COMBATANTS, stem_of
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
 from rqnb.play.answers import dice_typed_ahead, require_playable
@@ -30,6 +31,8 @@ from rqnb.play.opening import first_place
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.play.text.phrases import change_words
 from rqnb.rules.rq3.gm import Change
+from rqnb.rules.rq3.steps import begin
+from rqnb.rules.rq3.table import Table
 from rqnb.rules.rq3.turn import Tactic
 from rqnb.rules.stacking import (
     HouseRulesLike,
@@ -100,8 +103,8 @@ class Setup:
         return cls(scenario, chosen, {**lent, **named}, note=note)
 
     @classmethod
-    def resuming(cls, node: Node) -> "Setup":
-        """Return the set-up that plays on from a node of a live fight."""
+    def resuming(cls, node: Node, more: dict[Key, Answer] | None = None) -> "Setup":
+        """Return the set-up that plays on from a live node, with `more` answers for its step."""
         require_playable(node)
         game, (start, answers, _, waiting) = node.game, node.step
         if game.rules.clock_only:
@@ -110,13 +113,8 @@ class Setup:
         state.off_script = True
         for id, who in state.combatants.items():
             who.sheet = replace(who.sheet, answers=node.answers_for(id))
-        resume = ResumePoint(state, answers, dice_typed_ahead(node), waiting)
+        resume = ResumePoint(state, answers | (more or {}), dice_typed_ahead(node), waiting)
         return cls(game.scenario, game.rules, game.tactics, resume)
-
-    def given(self, answers: dict[Key, Answer]) -> "Setup":
-        """Return a set-up that resumes a fight, with more answers for the step under way."""
-        assert self.resume
-        return replace(self, resume=replace(self.resume, given=self.resume.given | answers))
 
     @cached_property
     def memory(self) -> Memory:
@@ -124,18 +122,23 @@ class Setup:
         return Memory()
 
     @cached_property
-    def _state(self) -> State:
-        return self.resume.state if self.resume else starting_state(self.scenario, self.rules)
+    def start(self) -> State:
+        """The state from which each of its fights is played. Play on a copy."""
+        if self.resume:
+            return self.resume.state
+        table = Table(self.rules, starting_state(self.scenario, self.rules), Fixed())
+        begin(table, self.scenario.gm)
+        return table.state
 
     @property
     def cast(self) -> list[Combatant]:
         """The combatants, less any who have been removed."""
-        return [who for who in self._state.combatants.values() if who.status != "removed"]
+        return [who for who in self.start.combatants.values() if who.status != "removed"]
 
     @property
     def labels(self) -> dict[str, str]:
         """Each combatant's name as it is shown, by id."""
-        return {who.id: self._state.label(who.id) for who in self.cast}
+        return {who.id: self.start.label(who.id) for who in self.cast}
 
     @property
     def sides(self) -> list[str]:
@@ -144,8 +147,7 @@ class Setup:
 
     def fight(self, seed: int, number: int) -> Fight:
         """Return one of a seed's fights as a live Fight, at its start."""
-        ids = ids_for(self.scenario.characters)
-        tactics = {id: tactic for id, tactic in self.tactics.items() if id in ids}
+        tactics = {id: one for id, one in self.tactics.items() if id in self.start.combatants}
         return fight_at(first_place(game_of(self.scenario, self.rules, seed, number, tactics)))
 
     def changed(self, change: Mapping[str, Any]) -> "Setup":
@@ -176,7 +178,7 @@ class Setup:
         return replace(self, rules=rules_for(scenario, rules, {}, house_rules, with_its_own=False))
 
     def _with(self, key: str, value: Any) -> "Setup":
-        state = self._state
+        state = self.start
         base, house = parts_of(type(self.rules))
         if plain(key) == "rules":
             if is_house_rule(value):
@@ -195,51 +197,37 @@ class Setup:
         if plain(figure) == "tactics":
             return self._with("tactics", {who: value})
         ids = members(who, state)
-        cast = {one.id: one.sheet for one in state.combatants.values()}
-        entries = self.scenario.gm
         if plain(figure) in COUNT_KEYS:
-            count = whole_number(_moved(len(ids), value))
-            characters = _recounted(cast, ids, count)
-            entries += _modifiers_for_copies(entries, ids, count)
-        else:
-            characters = [
-                _refigured(one, figure, value, self.rules.__known__) if id in ids else one.sheet
-                for id, one in state.combatants.items()
-            ]
-        scenario = replace(self.scenario, characters=tuple(characters), gm=entries)
+            return self._recounted(ids, whole_number(_moved(len(ids), value)))
+        sheets = [
+            _refigured(one, figure, value, self.rules.__known__) if id in ids else one.sheet
+            for id, one in state.combatants.items()
+        ]
+        return self._with_roster(sheets, self.scenario.gm)
+
+    def _recounted(self, ids: list[str], count: int) -> "Setup":
+        """Return it with so many of these. A copy has the modifiers of the one he is a copy of."""
+        cast, entries = self.start.combatants, list(self.scenario.gm)
+        if not 0 <= count <= MOST_COMBATANTS - len(cast) + len(ids):
+            raise InputError(
+                f"a fight has at most {MOST_COMBATANTS} combatants, so not {count} of these."
+            )
+        sheets = [replace(who.sheet, id=id) for id, who in cast.items() if id not in ids[count:]]
+        for number in range(len(ids), count):
+            model, id = cast[ids[number % len(ids)]], f"copy {number + 1} of {ids[0]}"
+            name = f"{stem_of(model.sheet.name)} {number + 1}"
+            sheets.append(replace(model.sheet, id=id, name=name, script={}))
+            for entry in self.scenario.gm:
+                if entry.get("who") == model.id and ("modifier" in entry or "clear" in entry):
+                    kept = entry.keys() & {"at", "after", *MODIFIER_KEYS}
+                    entries.append({key: entry[key] for key in kept} | {"who": id})
+        return self._with_roster(sheets, entries)
+
+    def _with_roster(self, sheets: Iterable[Character], entries: Iterable[Change]) -> "Setup":
+        scenario = replace(self.scenario, characters=tuple(sheets), gm=tuple(entries))
         if not has_two_sides(scenario):
             raise InputError("that leaves fewer than two sides.")
         return replace(self, scenario=scenario)
-
-
-def _recounted(cast: dict[str, Character], ids: list[str], count: int) -> list[Character]:
-    if not 0 <= count <= MOST_COMBATANTS - len(cast) + len(ids):
-        raise InputError(
-            f"a fight has at most {MOST_COMBATANTS} combatants, so not {count} of these."
-        )
-    kept = [replace(one, id=id) for id, one in cast.items() if id not in ids[count:]]
-    for number in range(len(ids), count):
-        model = cast[ids[number % len(ids)]]
-        name = f"{stem_of(model.name)} {number + 1}"
-        kept.append(replace(model, id=_copy_id(ids, number), name=name, script={}))
-    return kept
-
-
-def _copy_id(ids: list[str], number: int) -> str:
-    return f"copy {number + 1} of {ids[0]}"
-
-
-def _modifiers_for_copies(
-    entries: tuple[Change, ...], ids: list[str], count: int
-) -> tuple[Change, ...]:
-    """Return entries that give each copy the modifiers of the one whom he is a copy of."""
-    return tuple(
-        {key: entry[key] for key in ("at", "after", *MODIFIER_KEYS) if key in entry}
-        | {"who": _copy_id(ids, number)}
-        for number in range(len(ids), count)
-        for entry in entries
-        if entry.get("who") == ids[number % len(ids)] and ("modifier" in entry or "clear" in entry)
-    )
 
 
 def _is_relative(value: object) -> bool:

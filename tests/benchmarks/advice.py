@@ -26,7 +26,7 @@ def positions():
 
 def stock_of(fight):
     """Each option's result in many fights on the same dice. Its mean is taken as the truth."""
-    runners = Advice(node_of(fight), 1, 1)._race.runners
+    runners = Advice(node_of(fight), 1, 1).race.runners
     return np.array([[runner.play(n)[0] for n in range(STOCK)] for runner in runners])
 
 

@@ -36,9 +36,7 @@ def in_turn(times, *works):
 def duels(fights=1500):
     def engine(scenario):
         setup = Setup.of(scenario, None, None, None)
-        start = batches.opening(setup)
-        endings = (next(reversed(batches.play(setup, start, 1, n))) for n in range(fights))
-        return [side or None for _, side in endings]
+        return [batches.winner_in(batches.play(setup, 1, n)) for n in range(fights)]
 
     (ours, _), (by_hand, expected) = in_turn(
         7,

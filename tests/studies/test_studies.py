@@ -157,10 +157,10 @@ def test_a_sweep_goes_into_pandas_and_is_drawn():
 def test_an_interrupt_keeps_the_results_so_far(monkeypatch):
     play = batches.play
 
-    def interrupted(setup, start, seed, number):
+    def interrupted(setup, seed, number):
         if number == 250:
             raise KeyboardInterrupt
-        return play(setup, start, seed, number)
+        return play(setup, seed, number)
 
     monkeypatch.setattr(batches, "play", interrupted)
     partial = simulate("duel", 9_000, seed=1, jobs=1, progress=False)
