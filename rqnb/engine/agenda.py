@@ -4,12 +4,12 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
 
 from rqnb.engine.table import BaseTable
-from rqnb.model.agenda import Pending, PlannedAction, Stage, Task
+from rqnb.model.agenda import ACTING, Pending, PlannedAction, Stage, Task
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, Term
 
 Order = Callable[[State, Combatant, Pending], tuple[float, ...]]
-_INTENT = int(Stage.INTENT)
+_ORDERED = ACTING | {Stage.INTENT}
 
 
 def schedule(
@@ -28,8 +28,8 @@ def schedule(
         terms, due = [*terms, Kind.NOT_BEFORE_NOW.term(state.time - due)], state.time
     state.serial += 1
     owner = who.id if who else None
-    # `_make` takes half as long as calling the class.
-    item = Pending._make((due, stage, 0, state.serial, kind, owner, tuple(terms), task))
+    # This takes a third as long as calling the class.
+    item = tuple.__new__(Pending, (due, stage, 0, state.serial, kind, owner, tuple(terms), task))
     insort(state.agenda, item)
     return item
 
@@ -47,7 +47,7 @@ def first_in_line(state: State, order: Order) -> list[Pending]:
     agenda = state.agenda
     first = agenda[0]
     place = first[:3]
-    if agenda[1][:3] != place or not (first.stage == _INTENT or first.is_action):
+    if agenda[1][:3] != place or first.owner is None or first.stage not in _ORDERED:
         return [first]
     best, tied, seen = None, [], set()
     for item in agenda:

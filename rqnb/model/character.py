@@ -92,13 +92,10 @@ class Character(_Characteristics):
     answers: str = "player"
     script: dict[str, tuple[Any, ...]] = field(default_factory=dict)
 
-    @property
-    def shape(self) -> Body:
-        return self._own_shape if self.locations else body(self.body)
-
     @cached_property
-    def _own_shape(self) -> Body:
-        return body_of(self.locations)
+    def shape(self) -> Body:
+        """His hit locations: his own rows if he has any, or else those of his kind of body."""
+        return body_of(self.locations) if self.locations else body(self.body)
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Character":

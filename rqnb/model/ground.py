@@ -11,6 +11,9 @@ REACH = 1.0
 SLACK = 1e-6
 """Allowed for in comparing distances, since a mover stops at exactly REACH."""
 
+IN_REACH = REACH + SLACK
+"""The distance to compare with, to learn whether two are adjacent."""
+
 
 def towards(start: Point, goal: Point, metres: float) -> Point:
     """Return the point so many metres from `start` towards `goal`, or if negative away from it."""

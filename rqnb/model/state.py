@@ -12,7 +12,7 @@ from rqnb.model.catalogue import Body
 from rqnb.model.character import Character, Point, Weapon
 from rqnb.model.dice import Key, whole_number
 from rqnb.model.errors import InputError, quoted
-from rqnb.model.ground import REACH, SLACK
+from rqnb.model.ground import IN_REACH
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
 from rqnb.model.roster import refer
@@ -248,14 +248,12 @@ class State:
 
     def engaged_with(self, who: Combatant) -> list[Combatant]:
         """Return the foes who are next to him. Without positions, all are."""
-        here, side = who.position, who.side
-        return [
-            c
-            for c in self.combatants.values()
-            if c.side != side
-            and c.status == "in"
-            and (here is None or c.position is None or dist(here, c.position) <= REACH + SLACK)
-        ]
+        here, side, found = who.position, who.side, []
+        for one in self.combatants.values():
+            is_foe = one.side != side and one.status == "in"
+            if is_foe and (not here or not one.position or dist(here, one.position) <= IN_REACH):
+                found.append(one)
+        return found
 
     def in_ambush(self, who: Combatant) -> bool:
         """Return whether he has just entered in ambush, and has not yet struck."""

@@ -116,7 +116,7 @@ class Autoplayer:
 
     def turn(self, who: Combatant, key: Key, among: Among, about: About, state: State) -> Turn:
         """Return a decision as tactics are given it."""
-        return Turn(who, key, state, among, about, self.in_force, self.draw, self.memory)
+        return Turn(key[2], who, key, state, among, about, self.in_force, self.draw, self.memory)
 
     def accept(self, prompt: Prompt, given: object, state: State) -> Any:
         """Check an answer. An intent that names no target gets the one that tactics would pick."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rqnb.engine import slips as gives
 from rqnb.engine.rule import Option, question
 from rqnb.model.character import Point
-from rqnb.model.ground import REACH, SLACK, first_contact, middle, towards
+from rqnb.model.ground import IN_REACH, REACH, SLACK, first_contact, middle, towards
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import Combatant, State
@@ -90,7 +90,7 @@ def place_engaged(state: State, who: Combatant) -> Point:
         for one in everyone
         if one.position and one.side != who.side and one.status in ("in", "coming")
     ]
-    if not foes or any(dist(on_ring, foe) <= REACH + SLACK for foe in foes):
+    if not foes or any(dist(on_ring, foe) <= IN_REACH for foe in foes):
         return on_ring
     x, y = min(foes, key=lambda foe: dist(foe, on_ring))
     return x + cos(angle) * REACH, y + sin(angle) * REACH
@@ -157,7 +157,7 @@ def route(rules: Movement, state: State, who: Combatant, move: Intent, most: flo
     for foe in state.foes(who):
         # He may pull away from one whom he is already next to, but not walk through him.
         near = who.distance_to(foe)
-        within = REACH if near > REACH + SLACK else near / 2
+        within = REACH if near > IN_REACH else near / 2
         if (along := first_contact(start, goal, place(foe), within)) is not None and near:
             stops.append((along, foe.id not in move.targets, foe.seat, foe))
     metres, _, _, met = min(stops) if stops else (dist(start, goal), 0, 0, None)

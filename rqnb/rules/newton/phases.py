@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rqnb.engine.agenda import cancel, schedule
 from rqnb.engine.rule import Option
 from rqnb.model.agenda import (
+    ACTING,
     Pending,
     PlannedAction,
     PlannedBlow,
@@ -22,7 +23,7 @@ from rqnb.model.ground import SLACK
 from rqnb.model.intent import Intent
 from rqnb.model.menu import offer_for
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import Term, term_of, total
 from rqnb.rules.newton import movement
 from rqnb.rules.newton.movement import Movement, MoveMenu
 from rqnb.rules.rq3 import intents
@@ -64,14 +65,14 @@ def place_in_phase(rules: PhaseRounds, who: Combatant, item: Pending) -> tuple[f
         return plan.penalty, -who.dex
     # Melee: the least weapon SR, or by option the least melee SR, or both.
     ranks = plan.penalty
-    if rules.melee_order != "melee SR" and item.blow:
-        ranks += sum(weapon.sr for weapon in who.weapons if weapon.name == plan.using)
+    is_blow = isinstance(plan, PlannedBlow)
+    if rules.melee_order != "melee SR" and is_blow:
+        for weapon in who.weapons:
+            if weapon.name == plan.using:
+                ranks += weapon.sr
     if rules.melee_order != "weapon SR":
         ranks += who.melee_sr
-    if item.blow:
-        is_last = bool(plan.aim)
-    else:
-        is_last = in_force(rules).by_step[item.kind].timing == "outside"
+    is_last = bool(plan.aim) if is_blow else in_force(rules).by_step[item.kind].timing == "outside"
     return -(who.lurking == item.due), is_last, ranks, -who.dex
 
 
@@ -107,7 +108,7 @@ class PhaseClock(RoundClock):
     rules: PhaseRounds
 
     def now(self, state: State) -> list[Term]:
-        return [Term("this round", state.time)]
+        return [term_of("this round", state.time)]
 
     def when(self, state: State) -> str:
         return f"Round {state.time}, {phase_of(state.stage).capitalize()}"
@@ -165,8 +166,9 @@ class PhaseClock(RoundClock):
 
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
         state, timing = table.state, action.timing
-        stated = [item for item in state.actions_of(who) if isinstance(item.task, PlannedAction)]
-        cancel(table, [item for item in stated if not item.plan.paid])
+        for item in state.actions_of(who):
+            if isinstance(item.task, PlannedAction) and not item.task.paid:
+                cancel(table, [item])
         if timing in ("exit", "none") or (timing == "outside" and who.status == "in"):
             return  # He leaves by running away, in the Retreat phase.
         if timing == "blow":
@@ -302,8 +304,9 @@ class PhaseClock(RoundClock):
         """Open the Melee phase: each blow needs a target who is adjacent."""
         state = table.state
         blows: dict[str | None, list[Pending]] = {}
-        for one in filter(_is_blow, state.agenda):
-            blows.setdefault(one.owner, []).append(one)
+        for one in state.agenda:
+            if one.stage == MELEE and one.blow:
+                blows.setdefault(one.owner, []).append(one)
         for who in state.combatants.values():
             if who.id in blows:
                 self.find_targets(table, who, blows[who.id])
@@ -403,6 +406,6 @@ class PhaseRounds(Movement):
 
     def order(self, state: State, who: Combatant, item: Pending) -> tuple[float, ...]:
         """Order actions as their phase does, and intents as usual."""
-        if item.is_action:
+        if item.stage in ACTING:
             return place_in_phase(self, who, item)
         return super().order(state, who, item)

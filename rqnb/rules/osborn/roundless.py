@@ -9,7 +9,7 @@ from rqnb.engine.rule import Option, question
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.dice import dice, die_name
-from rqnb.model.ground import REACH, SLACK
+from rqnb.model.ground import IN_REACH
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Kind, Term, term_of, total
@@ -83,7 +83,7 @@ class NoRounds(StrikeRanks):
         if blow.threats == 1 or not who.position:
             return blow.threats
         others = state.threats_to(who) - {blow.attacker.id}
-        far_off = sum(who.distance_to(state.combatants[id]) > REACH + SLACK for id in others)
+        far_off = sum(who.distance_to(state.combatants[id]) > IN_REACH for id in others)
         return blow.threats - far_off
 
     # An aimed blow takes D3 + 3 more. Its skill and its chart are in aiming.py.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
 from rqnb.engine.rule import MOMENTS, QUESTIONS, check_arguments, refuse_near_miss
 from rqnb.engine.slips import TERMS, TEXT, YES_OR_NO, Gives, Wrong, guarded, such_that
-from rqnb.model.agenda import Pending
+from rqnb.model.agenda import Pending, PlannedBlow
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.errors import InputError, at
@@ -49,9 +49,9 @@ class Deed:
     @property
     def weapon(self) -> Weapon:
         """The weapon that it is done with."""
-        if not self.using:
+        if not (name := self.using):
             raise InputError(f'{self.do!r} uses no weapon. Give it timing = "blow", or use strike.')
-        return self.who.weapon(self.using)
+        return self.who.weapon(name)
 
     @property
     def aim(self) -> str | None:
@@ -67,8 +67,9 @@ class Deed:
         """Return the blow or shot that it comes to, not yet rolled."""
         if not self.target:
             raise InputError(f"{self.do!r} has no target to strike.")
-        split = self.item.blow.split if self.item.blow else 1
-        return Blow(self.who, self.target, self.weapon, self.aim, self.do, split, self.charging)
+        plan = self.item.plan
+        split = plan.split if isinstance(plan, PlannedBlow) else 1
+        return Blow(self.who, self.target, self.weapon, plan.aim, self.do, split, self.charging)
 
 
 def weapon_preference(weapon: Weapon) -> tuple[bool, bool, int]:

@@ -183,7 +183,7 @@ class RuneQuest(Rule):
         if who.effects:
             for name, _ in who.affected("no " + deed, weapon.name if weapon else None):
                 return name
-        if weapon and (who.crippled or who.body.hands < 2):
+        if weapon and (who.crippled or who.sheet.shape.hands < 2):
             return wounds.lacking_limb(who, weapon) or wounds.useless_limb(who, weapon)
         return ""
 

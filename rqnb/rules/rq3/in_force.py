@@ -95,7 +95,8 @@ class InForce:
     def unused(self) -> Iterator[str]:
         """Yield a warning for each of a user's methods that nothing in this system will call."""
         kind, system = type(self.rules), self.rules.system
-        unasked = {name for name in QUESTIONS if not is_declared_in(kind, name)}
+        defined = {name for base in additions_to(kind) for name in vars(base)}
+        unasked = {name for name in defined & QUESTIONS.keys() if not is_declared_in(kind, name)}
         idle = unasked | ({*map(method_for, [*TAKEN, *self.by_step])} - QUESTIONS.keys())
         for rule in vars(kind).get("__parts__", ((), ()))[1]:
             if system not in rule.systems:

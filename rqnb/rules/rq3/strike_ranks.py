@@ -12,7 +12,7 @@ from rqnb.engine.agenda import schedule
 from rqnb.engine.rule import question
 from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow
 from rqnb.model.character import Weapon
-from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.ground import IN_REACH, REACH, SLACK, towards
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Kind, Term, total
 from rqnb.rules.rq3.action import Deed
@@ -48,7 +48,7 @@ class StrikeRankClock(Clock):
 
     def reachable(self, who: Combatant, foes: list[Combatant]) -> list[Combatant]:
         if who.position and not pace(self.rules, who):
-            return [foe for foe in foes if who.distance_to(foe) <= REACH + SLACK]
+            return [foe for foe in foes if who.distance_to(foe) <= IN_REACH]
         return foes
 
     def closing_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:

@@ -19,7 +19,7 @@ from rqnb.model.character import Weapon
 from rqnb.model.dice import whole_number
 from rqnb.model.drafts import Memory, draft_of_blow
 from rqnb.model.errors import InputError
-from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.ground import IN_REACH, towards
 from rqnb.model.names import match
 from rqnb.model.state import Combatant, Effect, Out, State, read_traits
 from rqnb.model.terms import SUCCESS, Chance, Level, Term
@@ -157,7 +157,7 @@ class Table(BaseTable):
             for one in ([_weapon(who, weapon)] if weapon else melee)
             if one.attack is not None
             and not self.rules.hindrance(who, "attack", one)
-            and who.distance_to(at) <= (one.range[1] if one.range else REACH + SLACK)
+            and who.distance_to(at) <= (one.range[1] if one.range else IN_REACH)
         ]
         if not usable:
             return None

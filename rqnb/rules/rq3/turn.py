@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from rqnb.engine.sources import Fixed
 from rqnb.model.dice import Key, dice
 from rqnb.model.drafts import Memory
-from rqnb.model.ground import REACH, SLACK
+from rqnb.model.ground import IN_REACH, REACH
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer, accept_intent
 from rqnb.model.prompt import Among, Choice, Choosing, pick_option
@@ -31,6 +31,8 @@ MUCH_BETTER = 1.5
 class Turn:
     """A decision that is put to a tactic: an intent from a menu, or else one of `choices`."""
 
+    purpose: str
+    """What is to be decided: `intent`, `luck`, `move`, `retreat`, `target`, or a rule's own."""
     me: Combatant
     _key: Key
     state: State
@@ -42,11 +44,6 @@ class Turn:
     _memory: Memory
     _drawn: int = 0
     _opponent: Combatant | None = None
-
-    @property
-    def purpose(self) -> str:
-        """What is to be decided: `intent`, `luck`, `move`, `retreat`, `target`, or a rule's own."""
-        return self._key[2]
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -140,7 +137,7 @@ class Turn:
             return self._opponent.id
         if me.intent and len(me.intent.targets) == 1 and me.intent.targets[0] in ids:
             present = state.combatants[me.intent.targets[0]]
-            if me.distance_to(present) <= REACH + SLACK or not self.engaged:
+            if me.distance_to(present) <= IN_REACH or not self.engaged:
                 return present.id
         threats, beset = state.threats_to(me), dict.fromkeys(ids, 0)
         for friend in state.friends(me):

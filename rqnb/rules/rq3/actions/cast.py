@@ -174,13 +174,16 @@ class Cast(Action):
         if not me.sheet.spells:
             return None
         keen = eager or not turn.armed
+        at_leisure = keen or not turn.engaged
+        if not (at_leisure or me.crippled or turn.state.playing_on):
+            return None
         for offer in sorted(turn.legal(self.do), key=lambda one: one.using != "heal"):
             spell = self._spell(str(offer.using))
             if spell is LEFT_TO_THE_GM or self._is_wasted(me, spell):
                 continue
             # His last magic point would leave him unconscious.
             points = max((cost for cost in offer.points if cost < me.magic_points), default=0)
-            if points and (targets := _worth_casting_on(turn, offer, spell, keen)):
+            if points and (targets := _worth_casting_on(turn, offer, spell, keen, at_leisure)):
                 target = turn.best_target(targets) if spell["on"] in HOSTILE else targets[0]
                 return Intent(self.do, (target,), spell=offer.using, points=points)
         return None
@@ -194,8 +197,10 @@ class Cast(Action):
         return f"cast {intent.spell} {intent.points}" + (targets and f" on {targets}")
 
 
-def _worth_casting_on(turn: Turn, offer: Offer, spell: Spell, keen: bool) -> list[str]:
-    me, at_leisure = turn.me, keen or not turn.engaged
+def _worth_casting_on(
+    turn: Turn, offer: Offer, spell: Spell, keen: bool, at_leisure: bool
+) -> list[str]:
+    me = turn.me
     others = [turn.state.combatants[id] for id in offer.targets if id != me.id]
     if turn.state.playing_on:
         patients = ending.in_his_care(turn.state, me) if "heals" in spell else []
