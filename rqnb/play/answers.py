@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from rqnb.files.nodes import Answer, Node
@@ -9,11 +10,12 @@ from rqnb.model.dice import dice
 from rqnb.model.errors import InputError, at, listed
 from rqnb.model.intent import Intent
 from rqnb.model.prompt import NO_WOUND, SET_UP, Prompt
+from rqnb.model.terms import FAILURE, SUCCESS, Level
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.gm_changes import state_to_come
 from rqnb.play.text.phrases import Phrases, change_words
 from rqnb.rules.newton.movement import Movement
-from rqnb.rules.rq3.table import PLAYED_BY
+from rqnb.rules.rq3.table import CHARACTERISTICS, PLAYED_BY
 
 WITH_ATTACK = ("location", "damage", "bonus")
 """The rolls that may be typed after an attack roll, in their order."""
@@ -48,6 +50,24 @@ def free_move_at(node: Node) -> float:
     rules = node.game.rules
     assert isinstance(rules, Movement)
     return rules.free_move(node.state.combatants[str(asked_at(node).owner)])
+
+
+def bands_at(node: Node) -> list[tuple[int, int, Level]]:
+    """Return the lowest face, highest face and level of each band of the skill roll asked for."""
+    prompt = node.prompt
+    skill = prompt.about.get("skill") if prompt and prompt.dice == "1D100" else None
+    if not (prompt and isinstance(skill, int)):
+        return []
+
+    def level_of(roll: int) -> Level:
+        if prompt.purpose == "resistance":
+            return SUCCESS if roll <= skill else FAILURE
+        level = Level(node.game.rules.success_level(roll, skill))
+        only_passes_or_fails = prompt.purpose in CHARACTERISTICS
+        return min(max(level, FAILURE), SUCCESS) if only_passes_or_fails else level
+
+    runs = ((level, list(rolls)) for level, rolls in groupby(range(1, 101), level_of))
+    return [(rolls[0], rolls[-1], level) for level, rolls in runs]
 
 
 def autoplayer_at(node: Node) -> Autoplayer:
@@ -179,18 +199,12 @@ def checked_ahead(prompt: Prompt, rolls: dict[str, Any]) -> dict[str, Any]:
 
 def whole_blow_hint(prompt: Prompt) -> str:
     """Return the hint that says how to type all of a blow's dice at once."""
-    to_come = {"location": "1D20"} | prompt.about.get("to_come", {})
+    to_come = {"location": "if one is rolled"} | prompt.about.get("to_come", {})
     named = [f"{purpose} ({to_come[purpose]})" for purpose in WITH_ATTACK if purpose in to_come]
     hint = f"You may type it all at once, with spaces between: attack (1D100), {', '.join(named)}."
     if added := dice(to_come.get("damage", "0")).constant:
         hint += f" Include the {added:+} in the damage."
     return hint
-
-
-def typed_for(node: Node) -> object | None:
-    """Return the roll that was typed earlier in this action for the present prompt, if any."""
-    entry = entry_for(node)
-    return (entry.cause.ahead or {})[node.prompt.purpose] if entry and node.prompt else None
 
 
 def _answers_in_step(node: Node) -> Iterator[tuple[Prompt, Node]]:
@@ -202,20 +216,31 @@ def _answers_in_step(node: Node) -> Iterator[tuple[Prompt, Node]]:
             yield asked, one
 
 
-def entry_for(node: Node) -> Node | None:
-    """Return the node whose answer came with a roll for the present prompt, if any."""
-    prompt, passed = node.prompt, set[str]()
-    if not (prompt and prompt.dice):
-        return None
-    for asked, one in _answers_in_step(node):
-        if asked.owner != prompt.owner:
-            continue
+class Ahead(NamedTuple):
+    """A die typed before it was asked for: its `value`, and the answer that it came with."""
+
+    value: Any
+    purpose: str
+    node: Node
+
+
+def dice_ahead(node: Node) -> dict[tuple[str | None, str], Ahead]:
+    """Return the dice typed in this step that can still be asked for, by owner and purpose."""
+    ahead: dict[tuple[str | None, str], Ahead] = {}
+    for asked, one in reversed(list(_answers_in_step(node))):
         # Each is good once, and for that blow alone: an impale's second die is asked for.
-        rolls = one.cause.ahead or {}
-        if prompt.purpose in rolls and not passed & {prompt.purpose, asked.purpose}:
-            return one
-        passed.add(asked.purpose)
-    return None
+        for (owner, purpose), die in list(ahead.items()):
+            if owner == asked.owner and asked.purpose in (purpose, die.purpose):
+                del ahead[owner, purpose]
+        for purpose, value in (one.cause.ahead or {}).items():
+            ahead[asked.owner, purpose] = Ahead(value, asked.purpose, one)
+    return ahead
+
+
+def typed_for(node: Node) -> Ahead | None:
+    """Return the roll that was typed earlier in this action for the present prompt, if any."""
+    prompt = node.prompt
+    return dice_ahead(node).get((prompt.owner, prompt.purpose)) if prompt and prompt.dice else None
 
 
 def still_ahead(node: Node) -> dict[str, Any]:
@@ -226,12 +251,3 @@ def still_ahead(node: Node) -> dict[str, Any]:
         if asked.purpose == "attack":
             return one.cause.ahead or {}
     return {}
-
-
-def dice_typed_ahead(node: Node) -> dict[tuple[str, str], Any]:
-    """Return all the dice typed in this step and not yet asked for, by owner and purpose."""
-    thrown: dict[tuple[str, str], Any] = {}
-    for asked, one in reversed(list(_answers_in_step(node))):
-        thrown.pop((str(asked.owner), asked.purpose), None)
-        thrown |= {(str(asked.owner), key): die for key, die in (one.cause.ahead or {}).items()}
-    return thrown

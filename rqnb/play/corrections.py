@@ -14,6 +14,8 @@ from rqnb.rules.rq3.in_force import in_force
 
 ActionCounts = Counter[tuple[str, int, str]]
 """How many actions each has finished: by round and kind, where there are rounds."""
+WINDOW = 12
+"""Where there are no rounds, the strike ranks by which a prompt may shift and be the same one."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -144,7 +146,7 @@ class Replay:
             if one.cause.by_user and (given := answered(one)):
                 habit = self._by_hand if given.by == "user" else self._left_to_the_kit
                 habit.add((given.question.owner, given.question.is_decision))
-        self._round_length = waiting.end.game.rules.axis.round_length or 12
+        self._window = waiting.end.game.rules.axis.round_length or WINDOW
 
     @property
     def hold(self) -> int | None:
@@ -192,7 +194,7 @@ class Replay:
     def _is_for(self, old: _OldStep, asked: _PromptKey, now: Node) -> bool:
         if old.asked != asked:
             return False
-        return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._round_length
+        return bool(asked.deed) or abs(old.before.state.time - now.state.time) < self._window
 
     def _next_change(self) -> Cause:
         """Take the GM's earliest change: they keep their order, as one may need another."""
@@ -240,7 +242,7 @@ class Replay:
             return not now.prompt
         if time < end.state.time:
             return False
-        if now.is_held or time > end.state.time + 2 * self._round_length:
+        if now.is_held or time > end.state.time + 2 * self._window:
             return True
         return not any(old.asked.deed and self._may_apply(old, now) for old in self._left)
 

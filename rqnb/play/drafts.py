@@ -23,6 +23,8 @@ Meaning = tuple[str, str]
 
 
 class Preset(NamedTuple):
+    """The intent that a form starts from, and how far it is the player's own choice."""
+
     intent: Intent
     before: Intent | None = None
     """His last intent, if this one is the kit's idea and must be held against it."""
@@ -113,7 +115,7 @@ def _last_intent(node: Node) -> Answer | None:
 def typed_intent(
     text: str, draft: Intent, menu: Menu, state: State
 ) -> tuple[Intent, dict[str, object]]:
-    """The draft as the words change it, and the dice that were typed with it."""
+    """Return the draft as the words change it, and the dice that were typed with it."""
     words = _words(text)
     if len(words) > MOST_WORDS:
         raise InputError(f"an intent takes at most {MOST_WORDS} words.")
@@ -144,7 +146,7 @@ def _words(text: str) -> list[str]:
 
 
 def way_to_a_point(do: str, menu: Menu) -> str:
-    """The move that naming a point stands for, when `do` had been chosen."""
+    """Return the move that naming a point stands for, when `do` had been chosen."""
     legal = [offer.do for offer in menu.legal()]
     return do if do == "run" else next((way for way in ("go", "retreat") if way in legal), do)
 
@@ -161,7 +163,7 @@ def _meanings(menu: Menu, state: State) -> dict[str, Meaning]:
 
 
 def _read(words: list[str], meanings: dict[str, Meaning]) -> tuple[list[Meaning], list[str]]:
-    """The longest name is taken first, so "broo 2" is one name, and "broo, 2" a name and a die."""
+    """Return what the words name, and the numbers. "broo 2" is a name; "broo, 2" has a die too."""
     exact = {plain(name): meaning for name, meaning in meanings.items()}
     named, numbers = [], []
     while words:
@@ -179,7 +181,7 @@ def _read(words: list[str], meanings: dict[str, Meaning]) -> tuple[list[Meaning]
 
 
 def _begun_by(words: list[str], meanings: dict[str, Meaning]) -> dict[Meaning, str]:
-    """Those whose words start so, as "Broos 2" does with "br 2". A number must be whole."""
+    """Return the names that these words begin, as "br 2" does "Broos 2". Numbers must be whole."""
 
     def fits(word: str, own: str) -> bool:
         return word == own if word.isdecimal() else plain(own).startswith(plain(word) or word)
@@ -212,7 +214,8 @@ def _with_action(draft: Intent, named: dict[str, str], menu: Menu) -> Intent:
 
     offers = (one for one in menu.offers if do in (None, one.do) and using in (None, one.using))
     if not (offer := min(offers, key=preference, default=None)):
-        raise InputError(f"{do!r} is not possible{f' with the {using}' * bool(using)} now.")
+        means = f" with the {using}" if using else ""
+        raise InputError(f"{do!r} is not possible{means} now.")
     return Intent(
         offer.do,
         tuple(id for id in draft.targets if id in offer.targets)[: offer.most_targets],

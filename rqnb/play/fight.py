@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from rqnb.files.autosave import FOLDER
+from rqnb.files.autosave import FOLDER, journal_on_table
 from rqnb.files.changes import read_change
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
 from rqnb.files.nodes import Cause, Node, Place
@@ -27,11 +27,9 @@ from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.corrections import Correction
 from rqnb.play.display import Displayable, PartialPanel
 from rqnb.play.exporting import export
-from rqnb.play.games import OwnRules, game_of
+from rqnb.play.games import OwnRules, first_place, game_of, scenario_place, tactics_warning
 from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.history import History
-from rqnb.play.late_luck import pass_over_luck
-from rqnb.play.opening import first_place, open_in_place, return_to_table, saved_place
 from rqnb.play.party import advanced, with_brought
 from rqnb.play.playing import Log, Play, in_order
 from rqnb.play.roster_edits import Recruit
@@ -79,14 +77,22 @@ class Fight(Displayable):
         with at(read.source):
             by_id = tactics_by_id(tactics, state)
         game = game_of(read, chosen, seed, whole_number(number), by_id)
-        self._hold(first_place(game), Store(_folder(autosave)))
+        self._history = History(first_place(game), Store(_folder(autosave)))
         if isinstance(rules, str | os.PathLike) and not names_a_system(rules):
             self._history.store.other_inputs.append(Path(rules).expanduser().absolute())
         if scenario is None:
-            return_to_table(self._history)
+            self._return_to_table()
 
-    def _hold(self, place: Place, store: Store) -> None:
-        self._history = History(place, store)
+    def _return_to_table(self) -> None:
+        """Resume the fight that was last on the table, as each load of the page runs its cell."""
+        if (folder := self._store.folder) and (path := journal_on_table(folder)):
+            try:
+                with at(path.name):
+                    data = read_bytes(path, MOST_IN_A_SAVE)
+                self._open(path.name, data, path)
+            except InputError as error:
+                # Raised, it would leave the page with no panel at every load.
+                print(f"The last fight cannot be resumed. {error}")
 
     def _play(self, change: Callable[[Play], object]) -> Log:
         # A panel says so itself.
@@ -95,9 +101,7 @@ class Fight(Displayable):
         return self._history.play(change)
 
     def __copy__(self) -> "Fight":
-        twin = type(self).__new__(type(self))
-        twin._hold(self._history.place, Store(None))
-        return twin
+        return fight_at(self._place)
 
     def __repr__(self) -> str:
         return self.question.text if self.question else ending(self.winner)
@@ -110,18 +114,22 @@ class Fight(Displayable):
 
     @property
     def scenario(self) -> Scenario:
+        """The roster and the GM's entries with which it began."""
         return self._history.at.game.scenario
 
     @property
     def rules(self) -> Rules:
+        """The rules in force, with their options."""
         return self._history.at.game.rules
 
     @property
     def seed(self) -> int:
+        """The seed of the dice that the kit rolls."""
         return self._history.at.game.header.seed
 
     @property
     def number(self) -> int:
+        """Which of the seed's many fights this is."""
         return self._history.at.game.header.number
 
     @property
@@ -136,10 +144,12 @@ class Fight(Displayable):
 
     @property
     def time(self) -> int:
+        """The time now: the strike rank, counted from the start, or under phases the round."""
         return self._history.at.state.time
 
     @property
     def over(self) -> bool:
+        """Whether the fight has ended."""
         return self.question is None
 
     @property
@@ -153,7 +163,7 @@ class Fight(Displayable):
         return in_order(self._history.at.events_back())
 
     def panel(self, *parts: str) -> PartialPanel:
-        """Its panel with only the question and these, as in `panel("timeline", "cards")`."""
+        """Return its panel with only the question and these parts, as in `panel("cards")`."""
         return PartialPanel(self, parts)
 
     # Playing.
@@ -181,12 +191,7 @@ class Fight(Displayable):
 
     def run_to_decision(self) -> Log:
         """Step once, and on until someone has something to decide."""
-
-        def run(play: Play) -> None:
-            play.step()
-            play.run_to_decision()
-
-        return self._play(run)
+        return self._play(Play.run_to_decision)
 
     def run_to(self, purpose: str, who: str | None = None) -> Log:
         """Step on until the question has this purpose, for anyone or for `who`."""
@@ -257,7 +262,7 @@ class Fight(Displayable):
     # The roster and the rules.
 
     def character(self, name: str) -> Character:
-        """His sheet for the next fight: unhurt, with his ticks and the luck that he has left."""
+        """Return a combatant's sheet for the next fight: unhurt, with his ticks and luck left."""
         return advanced(self._history.at, self[name].id).character
 
     def add(self, recruits: Recruit | Reading | Iterable[Recruit], copies: int = 1) -> Log:
@@ -270,11 +275,11 @@ class Fight(Displayable):
         return self._play(lambda play: roster_edits.add(play, recruits, many))
 
     def edit(self, name: str, sheet: Recruit | None = None, /, **keys: object) -> Log:
-        """Give him a new sheet, or change some of a combatant's keys: `edit("Harst", dex=16)`."""
+        """Give a combatant a new sheet, or change some of his keys: `edit("Harst", dex=16)`."""
         return self._play(lambda play: roster_edits.edit(play, name, sheet, keys))
 
     def remove(self, name: str) -> Log:
-        """Take him out. In mid-fight his row stays, and the GM can bring him back."""
+        """Take a combatant out. In mid-fight his row stays, and the GM can bring him back."""
         return self._play(lambda play: roster_edits.remove(play, name))
 
     def answered_by(self, who: str, answers: str) -> Log:
@@ -320,7 +325,7 @@ class Fight(Displayable):
         self._history.save(path, overwrite)
 
     def export(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """By the ending: the log (.md, .csv), the roster (.toml, .txt), a printed sheet (.html).
+        """Write the log (.md, .csv), the roster (.toml, .txt) or a sheet to print (.html).
 
         Another scenario, roster or save of that name needs `overwrite`.
         """
@@ -339,7 +344,7 @@ class Fight(Displayable):
         self._history.move(lines.node_at(self._history.at, time))
 
     def _pass_over_luck(self) -> None:
-        self._play(pass_over_luck)
+        self._play(Play.pass_over_luck)
 
     def _spend_late_luck(self, number: int, points: object) -> None:
         """Spend luck that was passed over at the answer with this number."""
@@ -353,7 +358,12 @@ class Fight(Displayable):
 
     def _open(self, name: str, data: bytes, path: PathLike | None = None) -> None:
         """Put a save or a scenario in this fight's place. With no `path`, it was uploaded."""
-        open_in_place(self._history, name, data, path)
+        with at(name):
+            if name.lower().endswith(".toml") and not is_save(data):
+                place, source = scenario_place(data, name, self._history.at.game), None
+            else:
+                place, source = OwnRules.seen_in(self._place).read(data, name), path
+        self._history.replace_with(place, Store(self._store.folder, source))
         if path is None and is_save(data):
             self._history.store.note_download(self._history.place)
 
@@ -402,14 +412,15 @@ def _folder(autosave: bool | PathLike) -> Path | None:
     return Path(FOLDER if autosave is True else os.fspath(autosave)).absolute()
 
 
-def fight_at(place: Place) -> Fight:
+def fight_at(place: Place, store: Store | None = None) -> Fight:
+    """Return a fight that stands at a place in a history, by default with no autosave."""
     fight = Fight.__new__(Fight)
-    fight._hold(place, Store(None))
+    fight._history = History(place, store or Store(None))
     return fight
 
 
 def node_of(fight: Fight) -> Node:
-    """All that is true of it now, for the kit's own charts and analysis. It is never changed."""
+    """Return a fight's present node, for the kit's own charts and studies to read."""
     return fight._history.at
 
 
@@ -427,9 +438,9 @@ def open_fight(
     kind = type(rules) if isinstance(rules, Rules) else rules
     if kind and not (isinstance(kind, type) and issubclass(kind, Rules)):
         raise InputError(f"{quoted(rules)} is not the class of a house rule.")
-    name, at_hand = os.fspath(path), OwnRules(kind, house, insisted=bool(kind or house))
-    with at(name):
-        place = saved_place(read_bytes(path, MOST_IN_A_SAVE), name, at_hand)
-    fight = Fight.__new__(Fight)
-    fight._hold(place, Store(_folder(autosave), path))
-    return fight
+    own_rules = OwnRules(kind, house, insisted=bool(kind or house))
+    with at(name := os.fspath(path)):
+        place = own_rules.read(read_bytes(path, MOST_IN_A_SAVE), name)
+    if warning := tactics_warning(place.at.game):
+        warnings.warn(warning, stacklevel=2)
+    return fight_at(place, Store(_folder(autosave), path))

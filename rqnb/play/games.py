@@ -1,16 +1,21 @@
-"""Starting a game, and finding the rules for one that was saved."""
+"""Starting a game, from a scenario or from a save."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from rqnb.files.nodes import Cause, Game, Header, Node, Step
+from rqnb.files.house_rules import catalogue_for, rules_for
+from rqnb.files.nodes import Cause, Game, Header, Node, Place, Step
+from rqnb.files.saves import read_save
+from rqnb.files.scenario import scenario_in
 from rqnb.model.errors import InputError, listed
 from rqnb.model.names import match
 from rqnb.model.prompt import SET_UP, Prompt
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.play.live import Typed
+from rqnb.play.playing import Play
 from rqnb.play.start import has_two_sides, starting_state
 from rqnb.play.tactics import TACTICS
 from rqnb.rules.rq3 import steps
@@ -21,6 +26,7 @@ from rqnb.rules.stacking import (
     OWN_CATALOGUE,
     House,
     holding,
+    house_rules_of,
     own_catalogue,
     parts_of,
     python_names,
@@ -51,7 +57,7 @@ def game_of(
     return Game(header, rules, tactics)
 
 
-def opening(game: Game) -> Node:
+def _opening(game: Game) -> Node:
     """Return the first node of a game, at which no step has been run."""
     state, prompt = starting_state(game.scenario, game.rules), None
     if has_two_sides(game.scenario):
@@ -63,6 +69,22 @@ def opening(game: Game) -> Node:
     return Node(None, Cause(game=game), (), start, prompt, Step(start, {}, 0, ()))
 
 
+def first_place(game: Game) -> Place:
+    """Start a game, and return the place of its first prompt in a new history."""
+    play = Play(root := _opening(game))
+    play.begin(root)
+    play.at.make_latest()
+    return Place(play.at)
+
+
+def scenario_place(data: bytes, name: str, like: Game) -> Place:
+    """Start the scenario in a file, with another game's house rules and dice."""
+    house = house_rules_of(like.rules)
+    scenario = scenario_in(data, name, catalogue_for(None, house))
+    rules = rules_for(scenario, None, {}, house)
+    return first_place(game_of(scenario, rules, like.header.seed, like.header.number, {}))
+
+
 def reopening(
     now: Node, scenario: Scenario, rules: Rules, parent: Node | None, answering: dict[str, str]
 ) -> Node:
@@ -71,7 +93,7 @@ def reopening(
     Advancement goes along only if it follows on from `now`.
     """
     header = now.game.header
-    first = opening(game_of(scenario, rules, header.seed, header.number, now.game.tactics))
+    first = _opening(game_of(scenario, rules, header.seed, header.number, now.game.tactics))
     present = first.state.combatants
     answering = {id: one for id, one in answering.items() if id in present}
     advancement = {
@@ -94,6 +116,16 @@ def rules_title(rules: Rules) -> str:
     return JOINT.join([first, *names])
 
 
+def tactics_warning(game: Game) -> str | None:
+    """Return what to tell the user, if a game was saved with tactics that it now lacks."""
+    if not game.header.lost_tactics:
+        return None
+    return (
+        f"This fight was played with tactics written in Python ({listed(game.header.lost_tactics)}"
+        "), which a save cannot hold. It plays on by the tactics on each combatant's sheet."
+    )
+
+
 class OwnRules(NamedTuple):
     """The user's classes, for opening a save. If `insisted`, its present game must use them."""
 
@@ -101,8 +133,20 @@ class OwnRules(NamedTuple):
     house: House = ()
     insisted: bool = False
 
-    def game_for(self, header: Header, present: Header) -> Game:
-        """Rebuild a saved game, running no rule. `present` is the one that the save was left in."""
+    @classmethod
+    def seen_in(cls, place: Place) -> "OwnRules":
+        """Return those that a history has been played under, each in its latest version."""
+        seen = [parts_of(type(one.game.rules)) for one in (place.at, *place.left)]
+        base = next((base for base, _ in seen if base not in SYSTEMS.values()), None)
+        classes = {one.__name__: one for _, house in reversed(seen) for one in house}
+        return cls(base, tuple(classes.values()))
+
+    def read(self, data: bytes, name: str) -> Place:
+        """Read the save with this name, running no rule."""
+        return read_save(data, partial(self._game_for, name))
+
+    def _game_for(self, name: str, header: Header, present: Header) -> Game:
+        """Rebuild a saved game. `present` is the one that the save was left in."""
         system = SYSTEMS[match("rules", header.system, SYSTEMS)]
         needed = set(header.house_rule.split(JOINT)) if header.house_rule else set()
         base = self.base if self.base and self.base.__name__ in needed else None
@@ -120,12 +164,13 @@ class OwnRules(NamedTuple):
             base, house = None, ()
         stored = (*map(from_shelf, header.shelf), *holding(header.catalogue))
         kind = stacked(stacked(base or system, stored), house)
-        options = {name: value for name, value in header.options.items() if name in kind.declared}
+        options = {key: value for key, value in header.options.items() if key in kind.declared}
         if not needed and (strange := header.options.keys() - options.keys()):
             raise InputError(f"it uses the option {min(strange)!r}, which needs a newer rqnb.")
         named = header.tactics
         tactics = {id: TACTICS[match("tactics", named[id], TACTICS)] for id in named}
-        game = game_of(header.scenario, kind(**options), header.seed, header.number, tactics)
+        scenario, rules = replace(header.scenario, source=name), kind(**options)
         if needed and not python_names(kind):
-            return replace(game, header=header, missing_rule=header.house_rule)
-        return game
+            return Game(replace(header, scenario=scenario), rules, tactics, header.house_rule)
+        game = game_of(scenario, rules, header.seed, header.number, tactics)
+        return replace(game, header=replace(game.header, lost_tactics=header.lost_tactics))

@@ -57,12 +57,11 @@ class History:
         change(play)
         self._corrected = (play.at, play.correction) if play.correction else None
         log = play.log
-        if not self._click:
-            self._commit(play.at, is_click=False)
+        self.move(play.at)
         return log
 
     def move(self, to: Node) -> None:
-        """Go to a node that has been played already."""
+        """Go to a node, as a change of its own or as part of the click under way."""
         if self._click:
             self._click.at = to
         else:
@@ -100,8 +99,8 @@ class History:
             self._put_away, self._replaced = None, self._go_back_to(other)
         elif click := self._last_undone():
             self._arrive(click.after, (*clicks, click), undone[:-1])
-        elif later := lines.after(at):
-            self._arrive(later, clicks, undone)
+        elif at.children:
+            self._arrive(lines.settled(at.children[-1]), clicks, undone)
 
     @property
     def can_undo(self) -> bool:

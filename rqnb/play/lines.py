@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from rqnb.files.nodes import Event, Header, Node, Place
 from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError
 from rqnb.model.prompt import Prompt
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, total
 from rqnb.play.answers import Answered, answered, told
+from rqnb.play.playing import LUCK_PASSED_OVER
 from rqnb.play.text.phrases import ending
 
 
 def settled(node: Node) -> Node:
-    """Where all that followed by itself led."""
+    """Return the node to which the automatic answers after this one led."""
     while True:
         following = node.children if node.is_bare else node.children[-1:]
         automatic = [child for child in following if child.is_automatic]
@@ -23,21 +25,18 @@ def settled(node: Node) -> Node:
 
 
 def before(node: Node) -> Node | None:
-    """Where he stood before his last answer or change."""
+    """Return the node before the user's last answer or change, if there was one."""
     earlier = next(one for one in node.back() if not one.is_automatic).parent
     return settled(earlier) if earlier and earlier.is_bare else earlier
 
 
-def after(node: Node) -> Node | None:
-    return settled(node.children[-1]) if node.children else None
-
-
 def start_of(node: Node) -> Node:
+    """Return the node of the first prompt on this node's line."""
     return settled(node.set_up)
 
 
 def other_lines(place: Place) -> list[tuple[Node, str]]:
-    """The end of each line under these rules but the present one, with how it parted from it."""
+    """Return the end of each other line under these rules, with words for how it parted."""
     here, lines, header = place.at.line_end(), [], place.at.game.header
     on_line, node = {here}, here
     while node.parent:
@@ -59,12 +58,12 @@ def _rules_in(header: Header) -> object:
 
 
 def is_roll(prompt: Prompt) -> bool:
-    """In clock-only play, so is what came of a blow."""
+    """Return whether a prompt asks for dice or, in clock-only play, for what came of a blow."""
     return bool(prompt.dice) or "locations" in prompt.about
 
 
 def node_at(here: Node, time: int) -> Node:
-    """Where the table first waited at or after this time, on the line that Redo follows."""
+    """Return the first node at or after this time, on the line that Redo follows."""
     end = here.line_end()
     if time > end.state.time:
         raise InputError("the fight has not come that far yet.")
@@ -73,8 +72,8 @@ def node_at(here: Node, time: int) -> Node:
 
 
 def rolls_of(here: Node, who: str, action: str, terms: Sequence[Term]) -> list[Answered]:
-    """The dice that timed one action, and the dice and luck that settled it."""
-    start, due = terms[0].value, sum(value for _, value in terms)
+    """Return the dice that timed one action, and the dice and luck that settled it."""
+    start, due = terms[0].value, total(terms)
     wanted = [list(term) for term in terms]
 
     def schedules(event: Event) -> bool:
@@ -103,3 +102,27 @@ def rolls_of(here: Node, who: str, action: str, terms: Sequence[Term]) -> list[A
 def _step_before(node: Node) -> Pending | None:
     underway = node.parent.state.underway if node.parent else ()
     return underway[0] if underway else None
+
+
+class LuckOffer(NamedTuple):
+    """Luck that was passed over. It is spent by correcting the answer with this number."""
+
+    number: int
+    prompt: Prompt
+
+
+def luck_on_offer(node: Node) -> list[LuckOffer]:
+    """Return the luck passed over since the user last did anything, the latest first."""
+    offers: dict[object, LuckOffer] = {}
+    for one in node.back():
+        if not (one.cause.automatic or one.cause.is_aside):
+            break
+        if not (one.parent and (asked := one.parent.prompt) and asked.purpose == "luck"):
+            continue
+        if one.cause.answer == LUCK_PASSED_OVER:
+            # He is asked again about a roll after his foe spends, and only that asking stands.
+            roll = asked.owner, asked.about.get("on"), id(one.parent.step.start)
+            offers.setdefault(roll, LuckOffer(one.answered, asked))
+        elif one.cause.answer and one.cause.answer.by == "user":
+            break
+    return list(offers.values())

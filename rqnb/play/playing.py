@@ -11,7 +11,6 @@ from rqnb.play.answers import (
     asked_at,
     autoplayer_at,
     checked_ahead,
-    entry_for,
     intent_at,
     is_unattended,
     kits_answer,
@@ -25,6 +24,8 @@ from rqnb.play.gm_changes import check_pending, pending_changes
 from rqnb.play.live import advance
 from rqnb.play.start import PURPOSES
 from rqnb.rules.rq3.in_force import in_force
+
+LUCK_PASSED_OVER = Answer(0, "user", automatic=True)
 
 
 class Log(list[Event]):
@@ -69,9 +70,9 @@ class Play:
             self.go(Cause(Answer(NO_WOUND, "user")))
         self.go(self._typed(value, more))
         # A die that nothing was known of beforehand, such as a D3, can be checked now.
-        if (early := typed_for(self.at)) is not None:
+        if early := typed_for(self.at):
             with at(asked_at(self.at).purpose):
-                users_answer(self.at, early)
+                users_answer(self.at, early.value)
 
     def _typed(self, value: object, more: dict[str, object]) -> Cause:
         prompt = asked_at(self.at)
@@ -119,8 +120,14 @@ class Play:
             self.step()
 
     def run_to_decision(self) -> None:
-        """Step on until someone has something to decide."""
+        """Step once, and on until someone has something to decide."""
+        self.step()
         self.run_to(lambda prompt: prompt.is_decision)
+
+    def pass_over_luck(self) -> None:
+        """Go on as if no luck were spent. A script's luck is part of its story, so that stops."""
+        while (asked := self.at.prompt) and asked.purpose == "luck" and asked.scripted is None:
+            self.go(Cause(LUCK_PASSED_OVER))
 
     def interject(self, change: dict[str, Any], answering: dict[str, str] | None = None) -> None:
         """Make a change by the GM, or raise an InputError if the rules refuse it."""
@@ -151,7 +158,9 @@ class Play:
             raise InputError(f"there is no answer {number}; so far there are {here.answered}.")
         wrong, *later = reversed(list(takewhile(lambda one: one.answered >= number, here.back())))
         assert wrong.parent
-        if wrong.cause.by_user and (entry := entry_for(wrong.parent)) and entry.cause.answer:
+        if wrong.cause.by_user and (early := typed_for(wrong.parent)):
+            entry = early.node
+            assert entry.cause.answer
             # The entry itself is corrected, or its old number could come back later.
             die = {asked_at(wrong.parent).purpose: users_answer(wrong.parent, value).value}
             between = takewhile(lambda one: one is not entry, wrong.parent.back())
@@ -201,9 +210,9 @@ class Play:
         here = self.at
         if here.game.missing_rule:
             return None
-        if (early := typed_for(here)) is not None:
+        if early := typed_for(here):
             try:
-                answer = users_answer(here, early)
+                answer = users_answer(here, early.value)
             except InputError:
                 return None
         elif is_unattended(here):

@@ -22,12 +22,11 @@ from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, stem_of
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
-from rqnb.play.answers import dice_typed_ahead, require_playable
+from rqnb.play.answers import dice_ahead, require_playable
 from rqnb.play.autoplayer import TacticsLike, members, tactics_by_id
 from rqnb.play.fight import Fight, fight_at, node_of
-from rqnb.play.games import game_of
+from rqnb.play.games import first_place, game_of
 from rqnb.play.gm_changes import MODIFIER_KEYS, changes_by_hand
-from rqnb.play.opening import first_place
 from rqnb.play.start import has_two_sides, playable, starting_state
 from rqnb.play.text.phrases import change_words
 from rqnb.rules.rq3.gm import Change
@@ -54,7 +53,7 @@ class ResumePoint:
 
     state: State
     given: dict[Key, Answer]
-    thrown: dict[tuple[str, str], Any]
+    thrown: dict[tuple[str | None, str], Any]
     """Dice that lie on the table and have not been asked for yet, by owner and purpose."""
     waiting: tuple[Change, ...]
     """The GM's changes that wait for the step's end."""
@@ -113,7 +112,8 @@ class Setup:
         state.off_script = True
         for id, who in state.combatants.items():
             who.sheet = replace(who.sheet, answers=node.answers_for(id))
-        resume = ResumePoint(state, answers | (more or {}), dice_typed_ahead(node), waiting)
+        thrown = {key: die.value for key, die in dice_ahead(node).items()}
+        resume = ResumePoint(state, answers | (more or {}), thrown, waiting)
         return cls(game.scenario, game.rules, game.tactics, resume)
 
     @cached_property

@@ -5,10 +5,9 @@ from arena import MISS, dummy, fight, fighter, shield, sword
 
 from rqnb import Fight, HouseRule, InputError, Level, open_fight
 from rqnb.charts.timeline.rows import rows_of
-from rqnb.play.bands import bands_at
+from rqnb.play.answers import bands_at
 from rqnb.play.fight import node_of
-from rqnb.play.late_luck import luck_on_offer
-from rqnb.play.lines import node_at, rolls_of
+from rqnb.play.lines import luck_on_offer, node_at, rolls_of
 
 
 def rolls_by_bar(played, name):
@@ -66,7 +65,19 @@ def test_the_bands_of_a_roll(house, best):
     bands = bands_at(node_of(played))
     # A twentieth and a fifth of 60, and a twentieth of the 40 that miss.
     assert [band[:2] for band in bands] == [*best, (13, 60), (61, 98), (99, 100)]
-    assert [band.level for band in bands] == sorted(Level, reverse=True)
+    assert [level for *_, level in bands] == sorted(Level, reverse=True)
+
+
+def test_a_house_rule_s_characteristic_roll_has_no_special_or_fumble():
+    class KeepsHisFeet(HouseRule):
+        def after_wound(self, table, who, location, damage):
+            table.characteristic_roll(who, "dex", 5, "to stay up")
+
+    played = fight(fighter("A", dex=12), dummy())
+    played.use_rules("roundless", house_rules=KeepsHisFeet)
+    played.gm("A", damage=1, location="chest")
+    played.run_to("dex")
+    assert bands_at(node_of(played)) == [(1, 60, Level.SUCCESS), (61, 100, Level.FAILURE)]
 
 
 def test_luck_that_was_passed_over_is_on_offer_until_the_next_answer():

@@ -9,6 +9,7 @@ from arena import HIT, column, dummy, fight, fighter
 from recorded_fights import on_record, troubled
 
 import rqnb
+from rqnb.play.answers import whole_blow_hint
 from rqnb.rules.systems import SYSTEMS
 
 PRONOUN = re.compile(r"\b(?:he|him|his|himself|she|her|herself)\b", re.IGNORECASE)
@@ -78,3 +79,26 @@ def test_whether_a_useless_limb_brings_him_down_is_for_the_rules_to_say():
         "Gorrag's left leg is useless.",
         "Gorrag's left arm is useless; the fight goes on from the ground.",
     ]
+
+
+def test_the_least_chance_is_for_the_rules_to_say():
+    class NeverHopeless(rqnb.HouseRule):
+        def chance(self, who, terms, divisors=()):
+            usual = super().chance(who, terms, divisors)
+            return usual._replace(value=max(10, usual.value))
+
+    fight = rqnb.Fight("duel", house_rules=NeverHopeless, seed=1)
+    fight.gm("Harst", modifier=-200, name="fog")
+    fight.run_to("attack", "Harst")
+    (attack,) = fight.answer(50).only("attack")
+    assert attack["text"].endswith("(fog), at least 10]: rolls 50, a failure.")
+
+
+def test_the_hint_for_a_whole_blow_names_no_die_that_the_rules_do_not_roll():
+    class AlwaysTheHead(rqnb.HouseRule):
+        def hit_location(self, table, blow):
+            return "head"
+
+    fight = rqnb.Fight("duel", house_rules=AlwaysTheHead, seed=1)
+    fight.run_to("attack")
+    assert "location (if one is rolled), damage (" in whole_blow_hint(fight.question)

@@ -21,7 +21,7 @@ _FIGURES["attacked"] = "foes' attacks"
 
 def sum_of(terms: Any) -> str:
     """Format terms with their total, as in "9 = 4 (melee SR) + 5 (weapon SR)"."""
-    result = f"{signed(sum(value for _, value in terms))} = " if len(terms) > 1 else ""
+    result = f"{signed(total(terms))} = " if len(terms) > 1 else ""
     return result + working(terms)
 
 
@@ -37,7 +37,9 @@ def percent(chance: Chance) -> str:
         return f"{chance.value}%"
     text = working(chance.terms) + (", all" if chance.divisors and len(chance.terms) > 1 else "")
     text += "".join(f" ÷ {by} ({label})" for label, by in chance.divisors)
-    return f"{chance.value}% [{text}{', at least 1' if total(chance.terms) < 1 else ''}]"
+    if total(chance.terms) <= 0 < chance.value:
+        text += f", at least {chance.value}"
+    return f"{chance.value}% [{text}]"
 
 
 def ending(winner: str | None) -> str:

@@ -208,7 +208,7 @@ class Table(BaseTable):
 
         Fatigue lowers it, and luck cannot raise it. `name` is the roll's purpose.
         """
-        name, rules = match("characteristic", name, _CHARACTERISTICS), self.rules
+        name, rules = match("characteristic", name, CHARACTERISTICS), self.rules
         score = getattr(someone(who), name)
         term = Term(f"{name.upper()} {score} × {times}", score * whole_number(times))
         chance = rules.chance(who, [term])
@@ -367,7 +367,7 @@ class Table(BaseTable):
         effects.wear(self, someone(who), _weapon(who, weapon), whole_number(points))
 
 
-_CHARACTERISTICS = ("str", "con", "siz", "dex", "pow")
+CHARACTERISTICS = ("str", "con", "siz", "dex", "pow")
 
 
 def _is_there(who: Combatant) -> bool:

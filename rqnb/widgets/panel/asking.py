@@ -14,8 +14,7 @@ from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.prompt import GO_ON, Prompt
-from rqnb.play.answers import asked_at, still_ahead, whole_blow_hint
-from rqnb.play.bands import bands_at
+from rqnb.play.answers import asked_at, bands_at, still_ahead, whole_blow_hint
 from rqnb.play.drafts import Preset, kinds_named, typed_intent
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import state_to_come

@@ -17,7 +17,7 @@ from rqnb.odds.preview import _extremes, _timing, preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
 from rqnb.play.drafts import Preset, move_preset_at, preset_at, way_to_a_point
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.late_luck import luck_on_offer
+from rqnb.play.lines import luck_on_offer
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
 from rqnb.rules.systems import Rules

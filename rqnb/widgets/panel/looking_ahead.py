@@ -12,7 +12,7 @@ from rqnb.model.errors import InputError
 from rqnb.odds.odds import odds
 from rqnb.odds.preview import preview
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.late_luck import luck_on_offer
+from rqnb.play.lines import luck_on_offer
 from rqnb.studies import intervals
 from rqnb.studies.advice import BUDGET, Advice
 from rqnb.studies.forecasts import WinChances, WinCounts, checkpoints_before

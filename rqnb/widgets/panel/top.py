@@ -12,9 +12,8 @@ from rqnb.files.nodes import Node, Place
 from rqnb.model.character import Character
 from rqnb.model.errors import listed
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.games import rules_title
+from rqnb.play.games import rules_title, tactics_warning
 from rqnb.play.lines import start_of
-from rqnb.play.opening import tactics_warning
 from rqnb.play.roster_edits import as_stated, left_out
 from rqnb.play.store import Store
 from rqnb.play.switching import renewed, stale_words, with_options_kept
