@@ -5,19 +5,20 @@ Each `_draw_` function returns how far down it has drawn.
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, product
-from math import ceil, cos, pi, sin
+from math import ceil
 from typing import Any
 
 from rqnb.charts import body
-from rqnb.charts.key import BORDER, FILLS, MARKS, fill_of
+from rqnb.charts.key import BORDER, FILLS, MARKS
 from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import GREY, NAVY, RED, WHITE, Box, Sketch, Style, ink_on
+from rqnb.charts.sketch import GREY, NAVY, RED, WHITE, Box, Sketch, Style, circle, ink_on
+from rqnb.charts.timeline.strike_ranks import pieces_of
 from rqnb.model.bodies import Plan
-from rqnb.model.terms import signed
-from rqnb.teaching.exploring import blows
-from rqnb.teaching.exploring.timing import FARTHEST, Bar, Charge, Clocks, Scale, Timing, metres
-from rqnb.teaching.exploring.topic import Band, Figures
+from rqnb.model.terms import Term, signed
+from rqnb.teaching.exploring import blows, timing
+from rqnb.teaching.exploring.timing import FARTHEST, LAST, in_metres
+from rqnb.teaching.exploring.topic import Band, Topic
 
 WIDTH, LEFT, RIGHT = 740, 14, 726
 BLUE, PALE, GOLD, SILVER, AMBER = "#6f9fc8", "#cfe1ef", "#fbe7a1", "#eceef0", "#f2b880"
@@ -97,7 +98,7 @@ def _axis(sketch: Sketch, top: float, bottom: float, last: int, every: int) -> P
     return x_of
 
 
-def _score_table(sketch: Sketch, scale: Scale, left: float, right: float) -> None:
+def _score_table(sketch: Sketch, scale: timing.Scale, left: float, right: float) -> None:
     step = (right - left - 62) / len(scale.bands)
     for y, text in ((19, scale.name), (41, f"{scale.name} SR")):
         sketch.write(left, y, text, 12, bold=True)
@@ -107,48 +108,35 @@ def _score_table(sketch: Sketch, scale: Scale, left: float, right: float) -> Non
         span = f"{band.low}+" if band is scale.bands[-1] else span
         colour = GOLD if band.low <= scale.score <= band.high else WHITE
         _cell(sketch, colour, (x, 8, x + step, 30), span, str(band.low))
-        _cell(sketch, colour, (x, 30, x + step, 52), band.means)
+        _cell(sketch, colour, (x, 30, x + step, 52), str(band.means))
 
 
-def _bar(sketch: Sketch, bar: Bar, x_of: Place, top: float) -> None:
-    (_, time), *terms = bar.terms
-    # What is saved comes off the front, so that the bar ends where the action falls.
-    saved = -sum(value for _, value in terms if value < 0)
-    sketch.write(LEFT, top + 13, fitted(bar.name, AXIS_LEFT - LEFT - 6, 12), 12)
-    for term in (one for one in terms if one.value > 0):
-        label, value = term
-        less = min(saved, value)
-        saved -= less
-        if length := value - less:
-            number = f"{value}−{less}" if less else str(value)
-            box = x_of(time), top, x_of(time + length), top + 26
-            texts = f"{label}: {number}", f"{label.removesuffix(' SR')}: {number}", number
-            _cell(sketch, FILLS[fill_of(term)].fill, box, *texts)
-            time += length
-    sketch.write(x_of(bar.due) + 6, top + 13, f"◂ {bar.due}", 13, bold=True)
-
-
-def _draw_timing(sketch: Sketch, timing: Timing) -> float:
-    for scale, (left, right) in zip(timing.scales, ((LEFT, 358), (382, RIGHT)), strict=False):
+def _draw_timing(sketch: Sketch, times: timing.Timing) -> float:
+    for scale, (left, right) in zip(times.scales, ((LEFT, 358), (382, RIGHT)), strict=False):
         _score_table(sketch, scale, left, right)
-    top = 66 if timing.scales else 10
-    bottom = top + BAR_ROW * max(1, len(timing.bars)) + 6
+    top = 66 if times.scales else 10
+    bottom = top + BAR_ROW * max(1, len(times.bars)) + 6
     # The scale changes seldom, so that it is the bar that is seen to move.
-    last = 10 * ceil(max([20.0] + [bar.due * 1.09 for bar in timing.bars]) / 10)
+    last = 10 * ceil(max([20.0] + [bar.due * 1.09 for bar in times.bars]) / 10)
     x_of = _axis(sketch, top, bottom, last, ceil(last / 30))
-    for number, bar in enumerate(timing.bars):
-        _bar(sketch, bar, x_of, top + 6 + BAR_ROW * number)
+    for number, bar in enumerate(times.bars):
+        y = top + 19 + BAR_ROW * number
+        sketch.write(LEFT, y, fitted(bar.name, AXIS_LEFT - LEFT - 6, 12), 12)
+        for fill, start, end, text, label in pieces_of([Term(*term) for term in bar.terms]):
+            texts = f"{label}: {text}", f"{label.removesuffix(' SR')}: {text}", text
+            _cell(sketch, FILLS[fill].fill, (x_of(start), y - 13, x_of(end), y + 13), *texts)
+        sketch.write(x_of(bar.due) + 6, y, f"◂ {bar.due}", 13, bold=True)
     return bottom + 22
 
 
-def _draw_clocks(sketch: Sketch, clocks: Clocks) -> float:
+def _draw_clocks(sketch: Sketch, clocks: timing.Clocks) -> float:
     bottom = 10 + 44 * len(clocks.clocks)
-    x_of = _axis(sketch, 10, bottom, clocks.last, 2)
+    x_of = _axis(sketch, 10, bottom, LAST, 2)
     for number, clock in enumerate(clocks.clocks):
         y, (shape, style) = 40 + 44 * number, MARKS[clock.kind]
-        ticks = [tick for tick in clock.ticks if tick <= clocks.last]
+        ticks = [tick for tick in clock.ticks if tick <= LAST]
         sketch.write(LEFT, y, clock.kind, 12)
-        sketch.box(Style(SILVER, layer=1.5), x_of(clock.start), y - 5, x_of(clocks.last), y + 5)
+        sketch.box(Style(SILVER, layer=1.5), x_of(clock.start), y - 5, x_of(LAST), y + 5)
         sketch.mark(Style(INK), "bar", x_of(clock.start), y, 7)
         for tick in ticks:
             sketch.mark(style, shape, x_of(tick), y, 7)
@@ -273,19 +261,18 @@ def _arrow(sketch: Sketch, start: float, end: float, dashed: bool) -> None:
     sketch.mark(Style(INK, layer=6), "right", _ground_x(end) - 6, MIDDLE, 5)
 
 
-def _draw_charge(sketch: Sketch, charge: Charge) -> float:
+def _draw_charge(sketch: Sketch, charge: timing.Charge) -> float:
     x: float = LEFT
     for number, (name, radius) in enumerate(charge.rings.items()):
-        turns = [2 * pi * n / 120 for n in range(120)]
-        ring = [(charge.start + radius * cos(a), MIDDLE + radius * SCALE * sin(a)) for a in turns]
         # The strip shows what it can of a ring that is larger than itself.
-        points = [(_ground_x(place), min(BOTTOM, max(TOP, y))) for place, y in ring]
+        ring = circle((_ground_x(charge.start), MIDDLE), radius * SCALE, 120)
+        points = [(min(RIGHT, max(LEFT, x)), min(BOTTOM, max(TOP, y))) for x, y in ring]
         sketch.shape(Style(RING_COLOURS[name], BLUE, 1, layer=1 + number / 10), points)
-        x = _swatch(sketch, x, BOTTOM + 34, RING_COLOURS[name], f"{name} {metres(radius)}")
+        x = _swatch(sketch, x, BOTTOM + 34, RING_COLOURS[name], f"{name} {in_metres(radius)}")
     sketch.box(RULE, LEFT, TOP, RIGHT, BOTTOM)
     for mark in range(-FARTHEST, BEYOND, 10):
         sketch.line(RULE, (_ground_x(mark), BOTTOM), (_ground_x(mark), BOTTOM + 3))
-        sketch.write(_ground_x(mark), BOTTOM + 13, metres(abs(mark)), 11, "center", GREY)
+        sketch.write(_ground_x(mark), BOTTOM + 13, in_metres(abs(mark)), 11, "center", GREY)
     _arrow(sketch, charge.start, charge.stop, dashed=False)
     if charge.overrun_to is not None:
         _arrow(sketch, charge.stop, charge.overrun_to, dashed=True)
@@ -297,17 +284,18 @@ def _draw_charge(sketch: Sketch, charge: Charge) -> float:
 
 
 DRAWERS: dict[type, Callable[[Sketch, Any], float]] = {
-    Timing: _draw_timing,
-    Clocks: _draw_clocks,
+    timing.StrikeRanks: _draw_timing,
+    timing.Actions: _draw_timing,
+    timing.Clocks: _draw_clocks,
     blows.Roll: _draw_roll,
     blows.Aim: _draw_aim,
     blows.Wound: _draw_wound,
     blows.Exchange: _draw_exchange,
-    Charge: _draw_charge,
+    timing.Charge: _draw_charge,
 }
 
 
-def sketch_of(figures: Figures) -> Sketch:
+def picture_of(figures: Topic) -> Picture:
     """Draw one rule's figures, with their sentences beneath."""
     sketch = Sketch(WIDTH)
     y = DRAWERS[type(figures)](sketch, figures) + 4
@@ -316,9 +304,4 @@ def sketch_of(figures: Figures) -> Sketch:
             y += 19
             sketch.write(LEFT, y - 6, line, 13)
     sketch.height, sketch.lines = y + 10, [*figures.details, figures.says]
-    return sketch
-
-
-def picture_of(figures: Figures) -> Picture:
-    """Return the picture of one rule's figures."""
-    return Picture(sketch_of(figures))
+    return Picture(sketch)

@@ -1,8 +1,6 @@
 """Exercises on paper, with their answers on a page of their own."""
 
 from collections.abc import Iterable
-from copy import copy
-from random import Random
 from typing import Any, NamedTuple
 
 from rqnb.files.templates import render
@@ -57,7 +55,7 @@ def _problems(given: object, count: int) -> list[Problem]:
             f"{quoted(given)} is neither an exercise nor a drill. "
             'Give rqnb.exercise(fight), rqnb.Drill("aiming"), or a list of them.'
         )
-    drill, found = _copy_of(given), [_problem(given.exercise)]
+    drill, found = given._twin(), [_problem(given.exercise)]
     for _ in range(TRIES * count):
         if len(found) < count and (problem := _problem(drill.next())) not in found:
             found.append(problem)
@@ -70,20 +68,3 @@ def _problem(exercise: Exercise) -> Problem:
     answer = puzzle.answer
     words = f"{round(answer, 1):g}".replace("-", "−") if isinstance(answer, int | float) else answer
     return Problem(puzzle.prompt, str(words), puzzle.working)
-
-
-def _copy_of(drill: Drill) -> Drill:
-    """Return a drill that deals what this one would, leaving its scores and widget alone."""
-
-    def copied(value: Any) -> Any:
-        if isinstance(value, Random):
-            dice = copy(value)
-            vars(dice).update(vars(value))  # `copy` keeps only the state of the dice.
-            return dice
-        if type(value) is dict:
-            return {key: copied(one) for key, one in value.items()}
-        return copy(value) if isinstance(value, list | set) else value
-
-    twin = copy(drill)
-    vars(twin).update(copied(vars(drill)), _widget=None)
-    return twin

@@ -1,6 +1,7 @@
 """Drills: endless made-up fights for each rule, and a record of the rules still missed."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial
 from math import ceil, floor
 from random import Random
@@ -300,6 +301,14 @@ class Drill(Displayable):
         self._dealt.setdefault(name, []).append(found)
         self._redraw()
         return found
+
+    def _twin(self) -> "Drill":
+        """Return a drill that deals what this one would, and leaves its scores and widget alone."""
+        twin = copy(self)
+        twin._rng, twin._decks = copy(self._rng), dict(self._decks)
+        vars(twin._rng).update(vars(self._rng))  # `copy` keeps only the state of the dice.
+        twin._dealt, twin._widget = {}, None
+        return twin
 
     def _draw(self, rule: str, ways: tuple[Deal, ...]) -> Deal:
         """Draw a way of meeting the rule. Each comes once before any comes twice."""

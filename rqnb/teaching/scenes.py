@@ -1,11 +1,11 @@
 """An event of a fight, and the step that led to it, which can be played again under other rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from rqnb.files.nodes import Answer, Event, Node
 from rqnb.model.blow import Blow
@@ -17,6 +17,7 @@ from rqnb.play.playing import Play
 from rqnb.rules.rq3 import steps
 from rqnb.rules.systems import SYSTEMS, Rules
 
+T = TypeVar("T")
 FURTHEST = 500
 """How many answers ahead to look."""
 
@@ -50,9 +51,9 @@ class Replay(Typed):
 
 
 class ReplayedStep(NamedTuple):
-    """A step as some rules play it. `event` is their match for the scene's, if any."""
+    """A step as some rules play it. `event` is their match for the scene's, or is empty."""
 
-    event: Event | None
+    event: Event
     blow: Blow | None
     events: list[Event]
     """From that event on."""
@@ -152,9 +153,13 @@ class Scene:
         alike = [n for n, event in enumerate(replay.events) if self._is_like(event)]
         nth, state = sum(map(self._is_like, earlier)), replay.table.state
         if nth >= len(alike):
-            return ReplayedStep(None, replay.blow, [], state)
+            return ReplayedStep({}, replay.blow, [], state)
         at = alike[nth]
         return ReplayedStep(replay.events[at], replay.blows[at], replay.events[at:], state)
+
+    def reading(self, read: Callable[[ReplayedStep], T]) -> Callable[[Rules], T | None]:
+        """Return a function that reads the step under any rules, if they too have this event."""
+        return lambda rules: read(played) if (played := self.under(rules)).event else None
 
     def _is_like(self, event: Event) -> bool:
         return all(event[key] == self.event[key] for key in ("kind", "actor_id"))

@@ -81,7 +81,7 @@ def usual_way(fight):
             _, axes = plt.subplots(figsize=(9, 0.9 + 0.4 * len(rows)))
             for y, row in enumerate(rows):
                 for bar in (bar for bar in row.bars if bar.due > start):
-                    for piece in pieces_of(bar):
+                    for piece in pieces_of(bar.terms):
                         width, colour = piece.end - piece.start, FILLS[piece.fill].fill
                         axes.barh(y, width, 0.4, piece.start, color=colour, edgecolor="black")
                         axes.text(piece.start + width / 2, y, piece.text, ha="center", clip_on=True)

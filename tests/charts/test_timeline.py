@@ -25,7 +25,7 @@ def test_a_bar_is_made_of_its_terms():
     example = rqnb.Fight("demetriose")
     example.run(until=13)
     delayed = rows_of(node_of(example), example.rules)[0].bars[1]
-    assert [piece[:3] for piece in pieces_of(delayed)] == [
+    assert [piece[:3] for piece in pieces_of(delayed.terms)] == [
         *[("melee or DEX SR", 7, 10), ("weapon SR", 10, 12), ("die", 12, 15), ("penalty", 15, 19)]
     ]
 
@@ -33,7 +33,7 @@ def test_a_bar_is_made_of_its_terms():
 def test_mastery_shortens_the_bar():
     played = fight(fighter("A", weapons=[sword(300)], script={"delay": [2]}), dummy(), until=0)
     assert [
-        piece[1:4] for piece in pieces_of(rows_of(node_of(played), played.rules)[0].bars[0])
+        piece[1:4] for piece in pieces_of(rows_of(node_of(played), played.rules)[0].bars[0].terms)
     ] == [*[(0, 4, "5−1"), (4, 6, "2")]]
 
 
@@ -98,7 +98,7 @@ def test_luck_aiming_and_missiles_show():
         ("load", 17),
         ("fire", 21),
     ]
-    assert pieces_of(row.bars[0])[-1][:4] == ("aim", 8, 13, "2+3")
+    assert pieces_of(row.bars[0].terms)[-1][:4] == ("aim", 8, 13, "2+3")
     assert "luck 13" in repr(present(played))
 
 

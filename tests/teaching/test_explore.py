@@ -6,7 +6,6 @@ import pytest
 from legibility import faults
 
 import rqnb
-from rqnb.charts.one_rule import sketch_of
 from rqnb.rules.shelf import SHELF
 from rqnb.teaching.exploring.explorer import TOPICS
 from rqnb.widgets import widget_for
@@ -29,8 +28,8 @@ def test_the_blows_of_osborn_s_example():
 
 def test_the_tables_of_strike_ranks():
     dex, siz = (scale.bands for scale in figures("strike ranks").scales)
-    assert dex == [(3, 9, "4"), (10, 15, "3"), (16, 19, "2"), (20, 25, "1")]
-    assert siz == [(3, 9, "3"), (10, 15, "2"), (16, 19, "1"), (20, 25, "0")]
+    assert dex == [(3, 9, 4), (10, 15, 3), (16, 19, 2), (20, 25, 1)]
+    assert siz == [(3, 9, 3), (10, 15, 2), (16, 19, 1), (20, 25, 0)]
 
 
 @pytest.mark.parametrize(
@@ -112,11 +111,12 @@ def test_what_a_wound_does():
 def test_newton_s_moves():
     broo = figures("movement", mover="a broo", metres=40)
     assert broo.rings == {"full move": 27, "free move": 9, "retreat": 3}
-    assert (broo.stop, broo.meets, broo.takes_action, broo.overrun_to) == (-13, False, True, None)
-    assert not figures("movement", mover="a broo", metres=10).takes_action
+    assert (broo.stop, broo.overrun_to) == (-13, None)
+    assert broo.says.endswith("ends 13 m from him. It takes an action.")
+    assert "takes no action" in figures("movement", mover="a broo", metres=10).says
     rider = figures("movement", mover="a rider", metres=40)
     assert (rider.stop, rider.overrun_to) == pytest.approx((-1, -1 + 15))
-    assert not rider.takes_action
+    assert "takes no action" in rider.says
 
 
 class Winded(rqnb.HouseRule):
@@ -139,6 +139,17 @@ def test_the_pictures_follow_house_rules():
     assert figures("movement", options={"terrain": 2}).rings["full move"] == 16
     covered = figures("defence", house_rules=["passive shield"], using="target shield", armour=0)
     assert covered.results["success", "failure"].damage == 8 + 3 - 12 // 2
+
+
+class AlwaysTheHead(rqnb.HouseRule):
+    def hit_location(self, table, blow):
+        return "head"
+
+
+def test_the_pictures_follow_a_rule_that_places_every_blow():
+    assert figures("wounds", house_rules=[AlwaysTheHead]).d20 == [(1, 20, "head")]
+    aim = figures("aiming", skill=80, at="chest", house_rules=[AlwaysTheHead])
+    assert (aim.attack, aim.chart) == ([(1, 40, "hits the head"), (41, 100, "misses")], [])
 
 
 @pytest.mark.parametrize(
@@ -185,10 +196,10 @@ def test_each_picture_is_legible_with_its_knobs_at_their_ends(topic):
     every = [{}, *(dict(zip(ends, one, strict=True)) for one in product(*ends.values()))]
     for settings in every[:: 1 + 2 * (len(every) // 60)]:
         explorer.set(**settings)
-        assert not faults(sketch_of(explorer.figures)), settings
+        assert not faults(explorer.picture._sketch), settings
 
 
 @pytest.mark.filterwarnings("ignore:.*has no effect")
 @pytest.mark.parametrize("topic", TOPICS)
 def test_each_picture_is_legible_under_the_whole_shelf(topic):
-    assert not faults(sketch_of(figures(topic, house_rules=list(SHELF))))
+    assert not faults(rqnb.explore(topic, house_rules=list(SHELF)).picture._sketch)

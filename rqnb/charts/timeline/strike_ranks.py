@@ -1,5 +1,6 @@
 """A strip of the timeline in strike ranks: each action is a bar, made of its terms."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import GREY, RED, Style, Tip, extent_of, ink_on, pale
 from rqnb.charts.timeline.rows import Bar, Row, When
 from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
+from rqnb.model.terms import Term
 from rqnb.rules.rq3.clock import Axis
 
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=0.6)
@@ -25,11 +27,11 @@ class Piece(NamedTuple):
     label: str
 
 
-def pieces_of(bar: Bar) -> list[Piece]:
-    """Cut a bar into its terms. One that saves time shortens those before it."""
+def pieces_of(wind_up: Sequence[Term]) -> list[Piece]:
+    """Cut a bar into a piece for each term. One that saves time shortens those before it."""
     pieces: list[Piece] = []
-    at = bar.terms[0].value
-    for fill, group in groupby(bar.terms[1:], fill_of):
+    at = wind_up[0].value
+    for fill, group in groupby(wind_up[1:], fill_of):
         terms = list(group)
         for part in [terms] if fill in ("aim", "split") else [[term] for term in terms]:
             length = sum(term.value for term in part)
@@ -113,7 +115,7 @@ class StrikeRankStrip(Strip):
                 self.used.setdefault("cancelled", set())
             else:
                 y, half = top + self.sizes.bar, self.sizes.half_bar
-                pieces = pieces_of(bar)
+                pieces = pieces_of(bar.terms)
                 self._bar(bar, pieces, y, inside)
                 busy.take(left - 2, right + 7)
                 drawn += [(piece, bar.outcome == "pending") for piece in pieces]

@@ -7,10 +7,9 @@ from functools import partial
 from rqnb.files.nodes import Event
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import match
-from rqnb.rules.systems import Rules
 from rqnb.teaching.asks import blows, timing, turns
 from rqnb.teaching.puzzle import Puzzle, Value
-from rqnb.teaching.scenes import Scene
+from rqnb.teaching.scenes import ReplayedStep, Scene
 
 OwnAsk = Callable[[Event], tuple[str, float | str] | None]
 """A teacher's own ask: for an event, it gives a prompt and its answer, or None."""
@@ -53,14 +52,13 @@ def _own_puzzle(ask: OwnAsk, scene: Scene) -> Puzzle | None:
     if not (posed := _asked(ask, scene.event)):
         return None
 
-    def under(rules: Rules) -> Value | None:
-        event = scene.under(rules).event
-        theirs = _asked(ask, event) if event else None
+    def answer_in(played: ReplayedStep) -> Value | None:
+        theirs = _asked(ask, played.event)
         return theirs[1] if theirs else None
 
     prompt, answer = posed
     working = f"The answer is {answer}. {scene.event['text']}"
-    return Puzzle(prompt, answer, working, under, (name_of_ask(ask),))
+    return Puzzle(prompt, answer, working, scene.reading(answer_in), (name_of_ask(ask),))
 
 
 def _asked(ask: OwnAsk, event: Event) -> tuple[str, float | str] | None:

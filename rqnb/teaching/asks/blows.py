@@ -55,11 +55,9 @@ def _skill(scene: Scene, topics: tuple[str, ...]) -> Puzzle:
             facts.append(fact.format(divisor.value))
         else:
             facts.append(f"It is divided by {divisor.value} for {name}.")
-
-    def under(rules: Rules) -> float | None:
-        theirs = scene.under(rules).event
-        return theirs["skill"] if theirs and theirs["weapon"] == event["weapon"] else None
-
+    under = scene.reading(
+        lambda played: played.event["skill"] if played.event["weapon"] == event["weapon"] else None
+    )
     prompt = f"{' '.join(facts)} What is the roll made against?"
     return Puzzle(prompt, event["skill"], event["text"], under, topics)
 
@@ -73,7 +71,7 @@ def level(scene: Scene) -> Puzzle | None:
 
     def note(guess: Value) -> str:
         bands = bands_of(D100, lambda face: scene.rules.success_level(face, skill))
-        rolls = [band.span.replace("–", " to ") for band in bands if band.means == guess]
+        rolls = [band.span.replace("–", " to ") for band in bands if str(band.means) == guess]
         if not rolls:
             return f"At {skill}%, no roll is a {guess}."
         return f"At {skill}%, a {guess} is a roll of {listed(rolls, 'or')}."
@@ -248,10 +246,6 @@ def limb(scene: Scene) -> Puzzle | None:
             return SOUND
         return BLEEDING if place in after.bleeding else USELESS
 
-    def under(rules: Rules) -> str | None:
-        played = scene.under(rules)
-        return fate(played) if played.event else None
-
     name = opening(scene.name)
     prompt = (
         f"{name} has {event['hit_points'] + damage} hit points, and the {place} has "
@@ -264,4 +258,4 @@ def limb(scene: Scene) -> Puzzle | None:
     said += [f"and the total from {event['hit_points'] + damage} to {signed(event['hit_points'])}."]
     said += [one["text"] for one in own if one["kind"] in ("crippled", "out")]
     said += {SOUND: ["It still works."], BLEEDING: ["It bleeds."]}.get(answer, [])
-    return Puzzle(prompt, answer, " ".join(said), under, ("wounded limbs",), FATES)
+    return Puzzle(prompt, answer, " ".join(said), scene.reading(fate), ("wounded limbs",), FATES)

@@ -148,11 +148,7 @@ def _clock(scene: Scene, topic: str, what: str, first: str) -> Puzzle | None:
     terms = terms_of(scene.event["next_terms"])
     if len(terms) < 2:
         return None
-
-    def under(rules: Rules) -> int | None:
-        theirs = scene.under(rules).event
-        return _unfloored(theirs["next_terms"]) if theirs else None
-
+    under = scene.reading(lambda played: _unfloored(played.event["next_terms"]))
     start, now = terms[0].value, scene.event["time"]
     facts = [f"On SR {now}, {what}."]
     if start != now:

@@ -279,11 +279,9 @@ def move(scene: Scene) -> Puzzle | None:
     who, name, metres = scene.who, opening(scene.name), dist(event["from"], event["to"])
     if not (deed := _move_in_words(scene, metres)):
         return None
-
-    def under(rules: Rules) -> float | None:
-        played = scene.under(rules)
-        return dist(event["from"], place(played.state.combatants[who.id])) if played.event else None
-
+    under = scene.reading(
+        lambda played: dist(event["from"], place(played.state.combatants[who.id]))
+    )
     pace = riding.pace(rules, who)
     if who.sheet.mount:
         facts = [f"{name} covers {who.sheet.move:g} m per SR on foot,"]

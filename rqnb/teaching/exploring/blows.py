@@ -1,28 +1,25 @@
 """The live pictures of a blow: the skill roll, aiming, defence and wounds."""
 
-from itertools import product
 from typing import Any, NamedTuple
 
 from rqnb.model.blow import Blow, Check
-from rqnb.model.bodies import Plan
 from rqnb.model.errors import InputError
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import CRITICAL, FAILURE, SPECIAL, SUCCESS, Chance, Term, signed, working
+from rqnb.model.terms import CRITICAL, FAILURE, SPECIAL, SUCCESS, Term, signed, working
+from rqnb.play.text.phrases import percent
 from rqnb.rules.rq3 import stages
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring.topic import (
     D100,
     FIGHTER,
-    Band,
+    FOE,
     Knob,
     PracticeTable,
-    Settings,
     Topic,
     armed,
     bands_of,
     die_knobs,
     in_words,
-    slider,
     sparring,
 )
 
@@ -33,110 +30,73 @@ DEFENCES = (str(FAILURE), *ATTACKS)
 MEANS = ("buckler", "target shield", "broadsword", "dodge")
 DAMAGE = range(16)
 D20 = range(1, 21)
+SKILL = Knob("skill", "Skill", range(1, 201), USUAL_SKILL)
 OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
 
-class Roll(NamedTuple):
-    """The figures of one skill roll: what each face of the D100 means."""
+class Roll(Topic):
+    """What each face of the D100 means for one skill roll."""
 
-    chance: Chance
-    bands: list[Band]
-    roll: int
-    level: str
+    @staticmethod
+    def knobs(rules: Rules) -> list[Knob]:
+        knobs = [
+            SKILL,
+            Knob("roll", "D100", D100, 35),
+            Knob("split", "Split among", range(1, 5), 1),
+        ]
+        if rules.may_aim():
+            knobs.append(Knob("blow", "Blow", ("plain", "aimed"), "plain"))
+        return knobs
 
-    @property
-    def says(self) -> str:
-        chance = _chance_in_words(self.chance)
-        return f"He rolls against {chance}. A roll of {self.roll} is a {self.level}."
-
-    @property
-    def details(self) -> list[str]:
-        return [f"D100. {in_words(self.bands)}"]
-
-
-def _chance_in_words(chance: Chance) -> str:
-    if len(chance.terms) + len(chance.divisors) == 1:
-        return f"{chance.value}%"
-    added = working(chance.terms)
-    added = f"[{added}]" if chance.divisors and len(chance.terms) > 1 else added
-    return f"{chance.value}% = {added}" + "".join(f" ÷ {n} ({why})" for why, n in chance.divisors)
+    def __init__(self, rules: Rules, skill: int, roll: int, split: int, blow: str = "") -> None:
+        practice = PracticeTable(rules, sparring(rules, armed(WEAPON, skill)).state)
+        aim = "head" if blow == "aimed" else None
+        self.chance = stages.attack_chance(practice.table, practice.blow(aim, split))
+        self.bands = bands_of(D100, lambda face: str(rules.success_level(face, self.chance.value)))
+        self.roll, self.level = roll, str(rules.success_level(roll, self.chance.value))
+        self.says = f"He rolls against {percent(self.chance)}. A roll of {roll} is a {self.level}."
+        self.details = [f"D100. {in_words(self.bands)}"]
 
 
-def _skill_knobs(rules: Rules) -> list[Knob]:
-    knobs = [
-        slider("skill", "Skill", 1, 200, 60),
-        Knob("roll", "D100", D100, 35),
-        slider("split", "Split among", 1, 4, 1),
-    ]
-    if rules.may_aim():
-        knobs.append(Knob("blow", "Blow", ("plain", "aimed"), "plain"))
-    return knobs
+class Aim(Topic):
+    """What each attack roll does with an aimed blow, and the chart if any hit strays."""
 
+    @staticmethod
+    def knobs(rules: Rules) -> list[Knob]:
+        if not rules.may_aim():
+            raise InputError("these rules have no aimed blows. Set the option osborn_aiming.")
+        places = _locations(rules)
+        return [SKILL, Knob("at", "Aimed at", places, places[0])]
 
-def _roll(rules: Rules, settings: Settings) -> Roll:
-    practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
-    aim = "head" if settings.get("blow") == "aimed" else None
-    chance = stages.attack_chance(practice.table, practice.blow(aim, settings["split"]))
-    roll = settings["roll"]
-    bands = bands_of(D100, lambda face: rules.success_level(face, chance.value))
-    return Roll(chance, bands, roll, str(rules.success_level(roll, chance.value)))
+    def __init__(self, rules: Rules, skill: int, at: str) -> None:
+        state = sparring(rules, armed(WEAPON, skill)).state
 
+        def fate(attack: int, chart: int | None = None) -> str:
+            practice = PracticeTable(rules, state, attack=attack, chart=chart or 1)
+            stages.roll_attack(practice.table, blow := practice.blow(at))
+            hits = blow.attack and blow.attack.level >= SUCCESS
+            place = rules.hit_location(practice.table, blow) if hits else None
+            if chart:
+                return place or MISSES
+            if "chart" in dict(practice.dice.thrown):
+                return STRAYS
+            return CALLED if place == at else f"hits the {place}" if place else MISSES
 
-class Aim(NamedTuple):
-    """The figures of an aimed blow: what each attack roll does, and the chart."""
-
-    called: str
-    chance: Chance
-    attack: list[Band]
-    chart: list[Band]
-    """Empty if no hit strays."""
-    plan: Plan
-
-    @property
-    def says(self) -> str:
-        return f"Aiming at the {self.called}, he rolls against {_chance_in_words(self.chance)}."
-
-    @property
-    def details(self) -> list[str]:
-        lines = [f"The attack's D100. {in_words(self.attack)}"]
+        practice = PracticeTable(rules, state)
+        self.called, self.plan = at, practice.foe.body.plan
+        self.attack = bands_of(D100, fate)
+        stray = next((band.low for band in self.attack if band.means == STRAYS), None)
+        self.chart = bands_of(D100, lambda face: fate(stray, face)) if stray else []
+        chance = stages.attack_chance(practice.table, practice.blow(at))
+        self.says = f"Aiming at the {at}, he rolls against {percent(chance)}."
+        self.details = [f"The attack's D100. {in_words(self.attack)}"]
         if self.chart:
-            lines.append(f"The chart's D100. {in_words(self.chart)}")
-        return lines
+            self.details.append(f"The chart's D100. {in_words(self.chart)}")
 
 
 def _locations(rules: Rules) -> tuple[str, ...]:
     """Return an ordinary fighter's hit locations, the head first."""
     return tuple(reversed(sparring(rules, {})[FIGHTER].location_hp))
-
-
-def _aim_knobs(rules: Rules) -> list[Knob]:
-    if not rules.may_aim():
-        raise InputError("these rules have no aimed blows. Set the option osborn_aiming.")
-    places = _locations(rules)
-    return [slider("skill", "Skill", 1, 200, 60), Knob("at", "Aimed at", places, places[0])]
-
-
-def _aim(rules: Rules, settings: Settings) -> Aim:
-    practice = PracticeTable(rules, sparring(rules, armed("broadsword", settings["skill"])).state)
-    called = settings["at"]
-
-    def lands(attack: int, chart: int) -> str | None:
-        practice.faces, practice.dice.thrown = {"attack": attack, "chart": chart}, []
-        stages.roll_attack(practice.table, blow := practice.blow(called))
-        hits = blow.attack and blow.attack.level >= SUCCESS
-        return rules.hit_location(practice.table, blow) if hits else None
-
-    def fate(attack: int) -> str:
-        place = lands(attack, 1)
-        if "chart" in dict(practice.dice.thrown):
-            return STRAYS
-        return CALLED if place == called else f"hits the {place}" if place else MISSES
-
-    attack = bands_of(D100, fate)
-    stray = next((band.low for band in attack if band.means == STRAYS), None)
-    chart = bands_of(D100, lambda face: lands(stray, face) or MISSES) if stray else []
-    chance = stages.attack_chance(practice.table, practice.blow(called))
-    return Aim(called, chance, attack, chart, practice.foe.body.plan)
 
 
 class Result(NamedTuple):
@@ -155,48 +115,47 @@ class Result(NamedTuple):
         return self.outcome if self.outcome in ("dodged", "parried") else f"takes {self.damage}"
 
 
-class Exchange(NamedTuple):
-    """The figures of every attack against every defence, one pair of which is `chosen`."""
+class Exchange(Topic):
+    """The result of every level of attack against every level of defence. One is `chosen`."""
 
-    means: str
-    results: dict[tuple[str, str], Result]
-    """By the attack's level and the defence's."""
-    chosen: tuple[str, str]
-
-    @property
-    def deed(self) -> str:
-        """The word for the defence: "dodge" or "parry"."""
-        return "dodge" if self.means == "dodge" else "parry"
-
-    @property
-    def says(self) -> str:
-        result = self.results[self.chosen]
-        if not result.terms:
-            return f"The blow is {result.outcome}, and no damage is rolled."
-        text = f"{working(result.terms)} leaves {result.damage or 'nothing'}."
-        if result.wear:
-            text += f"\nThe {self.means} loses {result.wear} of its armour points."
-        return text
-
-    @property
-    def details(self) -> list[str]:
+    @staticmethod
+    def knobs(rules: Rules) -> list[Knob]:
+        who = sparring(rules, armed(WEAPON, USUAL_SKILL))[FIGHTER]
         return [
-            f"Attack {attack}, by the level of the {self.deed}. "
-            + "; ".join(f"{level}: {self.results[attack, level].brief}" for level in DEFENCES)
-            for attack in ATTACKS
+            Knob("attack", "Attack", ATTACKS, ATTACKS[0]),
+            Knob("defence", "Defence", DEFENCES, ATTACKS[0]),
+            Knob("using", "with", MEANS, MEANS[0]),
+            *die_knobs("damage", f"{WEAPON.capitalize()}'s roll", who.weapons[0].damage, 8),
+            *die_knobs("bonus", "Bonus {}", who.damage_bonus, 3),
+            Knob("armour", "Armour", range(9), 2),
         ]
 
-
-def _defence_knobs(rules: Rules) -> list[Knob]:
-    who = sparring(rules, armed(WEAPON, USUAL_SKILL))[FIGHTER]
-    return [
-        Knob("attack", "Attack", ATTACKS, ATTACKS[0]),
-        Knob("defence", "Defence", DEFENCES, ATTACKS[0]),
-        Knob("using", "with", MEANS, MEANS[0]),
-        *die_knobs("damage", f"{WEAPON.capitalize()}'s roll", who.weapons[0].damage, 8),
-        *die_knobs("bonus", "Bonus {}", who.damage_bonus, 3),
-        slider("armour", "Armour", 0, 8, 2),
-    ]
+    def __init__(
+        self, rules: Rules, attack: str, defence: str, using: str, armour: int, **dice: int
+    ) -> None:
+        self.deed, self.chosen = "dodge" if using == "dodge" else "parry", (attack, defence)
+        guard: dict[str, Any] = {"weapons": [{"name": using, "parry": USUAL_SKILL}]}
+        guard = {"dodge": USUAL_SKILL} if using == "dodge" else guard
+        state = sparring(rules, armed(WEAPON, USUAL_SKILL), guard | {"armour": armour}).state
+        # A chest takes all that reaches it, as a limb does not.
+        dice["location"] = state.find(FOE).body.melee.index("chest") + 1
+        face = {str(rules.success_level(roll, USUAL_SKILL)): roll for roll in reversed(D100)}
+        if lacking := [level for level in DEFENCES if level not in face]:
+            raise InputError(f"under these rules, no roll at {USUAL_SKILL}% is a {lacking[0]}.")
+        self.results, self.details = {}, []
+        for row in ATTACKS:
+            for column in DEFENCES:
+                rolls = {"attack": face[row], self.deed: face[column]}
+                self.results[row, column] = _result(rules, state, dice | rolls)
+            cells = "; ".join(f"{one}: {self.results[row, one].brief}" for one in DEFENCES)
+            self.details.append(f"Attack {row}, by the level of the {self.deed}. {cells}")
+        outcome, terms, damage, wear = self.results[self.chosen]
+        if terms:
+            self.says = f"{working(terms)} leaves {damage or 'nothing'}."
+        else:
+            self.says = f"The blow is {outcome}, and no damage is rolled."
+        if wear:
+            self.says += f"\nThe {using} loses {wear} of its armour points."
 
 
 def _result(rules: Rules, state: State, faces: dict[str, int]) -> Result:
@@ -207,56 +166,37 @@ def _result(rules: Rules, state: State, faces: dict[str, int]) -> Result:
     return Result(blow.outcome, list(blow.harm or ()), blow.damage, wear)
 
 
-def _exchange(rules: Rules, settings: Settings) -> Exchange:
-    means = settings["using"]
-    guard: dict[str, Any] = {"weapons": [{"name": means, "parry": USUAL_SKILL}]}
-    guard = {"dodge": USUAL_SKILL} if means == "dodge" else guard
-    guard["armour"] = settings["armour"]
-    state = sparring(rules, armed(WEAPON, USUAL_SKILL), guard).state
-    # A chest takes all that reaches it, as a limb does not.
-    dice = {"location": PracticeTable(rules, state).foe.body.melee.index("chest") + 1}
-    dice |= {name: settings[name] for name in ("damage", "bonus") if name in settings}
-    face = {str(rules.success_level(roll, USUAL_SKILL)): roll for roll in reversed(D100)}
-    if lacking := [level for level in DEFENCES if level not in face]:
-        raise InputError(f"under these rules, no roll at {USUAL_SKILL}% is a {lacking[0]}.")
-    results = {}
-    for attack, level in product(ATTACKS, DEFENCES):
-        rolls = {"attack": face[attack], "parry": face[level], "dodge": face[level]}
-        results[attack, level] = _result(rules, state, dice | rolls)
-    return Exchange(means, results, (settings["attack"], settings["defence"]))
+class Wound(Topic):
+    """What each amount of damage does to a location. `who` has taken the amount chosen."""
 
-
-class Wound(NamedTuple):
-    """The figures of one wound, and of every other amount of damage there."""
-
-    who: Combatant
-    """As the wound leaves him."""
-    location: str
-    damage: int
-    effects: list[Band]
-    """Of each amount of damage there."""
-    d20: list[Band]
-
-    @property
-    def says(self) -> str:
-        who, place = self.who, self.location
-        full, left = who.max_location_hp[place], who.location_hp[place]
-        effect = next(band.means for band in self.effects if self.damage <= band.high)
-        text = (
-            f"The {place} goes from {full} to {signed(left)}, and his total from "
-            f"{who.max_hit_points} to {signed(who.hit_points)}: {effect}."
-        )
-        if full - left < self.damage:
-            text += f" It can take only {full - left} of the {self.damage}."
-        return text
-
-    @property
-    def details(self) -> list[str]:
-        points = ", ".join(f"{name} {full}" for name, full in self.who.max_location_hp.items())
+    @staticmethod
+    def knobs(rules: Rules) -> list[Knob]:
         return [
+            Knob("location", "Location", _locations(rules), "left arm"),
+            Knob("damage", "Damage", DAMAGE, 5),
+            Knob("con", "CON", range(3, 22), 13),
+            Knob("siz", "SIZ", range(3, 22), 13),
+        ]
+
+    def __init__(self, rules: Rules, location: str, damage: int, con: int, siz: int) -> None:
+        state = sparring(rules, {"con": con, "siz": siz}).state
+        after = [_wounded(rules, state, location, points) for points in DAMAGE]
+        self.who = who = after[damage]
+        self.location, self.damage = location, damage
+        self.effects = bands_of(DAMAGE, lambda points: _effect(rules, after[points], location))
+        self.d20 = bands_of(D20, lambda face: _location_hit(rules, state, face))
+        full, left = who.max_location_hp[location], who.location_hp[location]
+        self.says = (
+            f"The {location} goes from {full} to {signed(left)}, and his total from "
+            f"{who.max_hit_points} to {signed(who.hit_points)}: {_effect(rules, who, location)}."
+        )
+        if full - left < damage:
+            self.says += f" It can take only {full - left} of the {damage}."
+        points = ", ".join(f"{name} {most}" for name, most in who.max_location_hp.items())
+        self.details = [
             f"D20. {in_words(self.d20)}",
             f"Hit points: {points}",
-            f"Damage to the {self.location}. {in_words(self.effects)}",
+            f"Damage to the {location}. {in_words(self.effects)}",
         ]
 
 
@@ -285,29 +225,3 @@ def _effect(rules: Rules, who: Combatant, location: str) -> str:
         words = "useless" if location in who.crippled else "fights on"
     bleeds = location in who.bleeding and who.status != "dead"
     return f"{words}, and bleeds" if bleeds else words
-
-
-def _wound_knobs(rules: Rules) -> list[Knob]:
-    return [
-        Knob("location", "Location", _locations(rules), "left arm"),
-        Knob("damage", "Damage", DAMAGE, 5),
-        slider("con", "CON", 3, 21, 13),
-        slider("siz", "SIZ", 3, 21, 13),
-    ]
-
-
-def _wound(rules: Rules, settings: Settings) -> Wound:
-    state = sparring(rules, {"con": settings["con"], "siz": settings["siz"]}).state
-    place, damage = settings["location"], settings["damage"]
-    after = [_wounded(rules, state, place, points) for points in DAMAGE]
-    effects = bands_of(DAMAGE, lambda points: _effect(rules, after[points], place))
-    d20 = bands_of(D20, lambda face: _location_hit(rules, state, face))
-    return Wound(after[damage], place, damage, effects, d20)
-
-
-TOPICS = {
-    "skill": Topic(_skill_knobs, _roll),
-    "aiming": Topic(_aim_knobs, _aim),
-    "defence": Topic(_defence_knobs, _exchange),
-    "wounds": Topic(_wound_knobs, _wound),
-}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.model.errors import InputError, listed
@@ -13,22 +13,31 @@ from rqnb.play.display import Displayable
 from rqnb.rules.stacking import HouseRulesLike
 from rqnb.rules.systems import Rules
 from rqnb.teaching.exploring import blows, timing
-from rqnb.teaching.exploring.topic import Figures, Topic
+from rqnb.teaching.exploring.topic import Topic
 
 if TYPE_CHECKING:
     from rqnb.charts.picture import Picture
 
-TOPICS = timing.TOPICS | blows.TOPICS
+TOPICS: dict[str, Any] = {
+    "strike ranks": timing.StrikeRanks,
+    "actions": timing.Actions,
+    "clocks": timing.Clocks,
+    "movement": timing.Charge,
+    "skill": blows.Roll,
+    "aiming": blows.Aim,
+    "defence": blows.Exchange,
+    "wounds": blows.Wound,
+}
 
 
 class Explorer(Displayable):
     """A live picture of one rule. As a cell's last value it shows its knobs and picture."""
 
-    figures: Figures
+    figures: Topic
 
-    def __init__(self, topic: Topic, rules: Rules, only: Iterable[str] | None) -> None:
-        self._topic, self.rules = topic, rules
-        self._knobs = {knob.name: knob for knob in topic.knobs(rules)}
+    def __init__(self, topic: str, rules: Rules, only: Iterable[str] | None) -> None:
+        self._topic, self.rules = TOPICS[topic], rules
+        self._knobs = {knob.name: knob for knob in self._topic.knobs(rules)}
         names = self._knobs if only is None else [only] if isinstance(only, str) else only
         self.knobs = [self._knobs[match("knob", name, self._knobs)] for name in names]
         """Those that are on show."""
@@ -43,7 +52,7 @@ class Explorer(Displayable):
         for name, value in settings.items():
             knob = self._knobs[match("knob", name, self._knobs)]
             turned[knob.name] = knob.checked(value)
-        self.figures, self.settings = self._topic.figures(self.rules, turned), turned
+        self.figures, self.settings = self._topic(self.rules, **turned), turned
         self._redraw()
 
     @property
@@ -72,6 +81,6 @@ def explore(
     chosen = rules_for(Scenario((), rules=systems[0]), rules, options or {}, house_rules)
     if chosen.system not in systems:
         raise InputError(f"{name} can be explored only under {listed(systems, 'or')} rules.")
-    explorer = Explorer(TOPICS[name], chosen, only)
+    explorer = Explorer(name, chosen, only)
     explorer.set(**settings)
     return explorer

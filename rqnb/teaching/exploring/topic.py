@@ -1,8 +1,9 @@
-"""What every live picture is made of: knobs, figures, and two fighters to try a rule on."""
+"""What every live picture is made of: knobs, bands of numbers, and two fighters to practise on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from rqnb.engine.sources import Fixed
 from rqnb.model.blow import Blow
@@ -14,7 +15,6 @@ from rqnb.play.fight import Fight
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
-Settings = Mapping[str, Any]
 D100 = range(1, 101)
 FIGHTER, FOE = "Fighter", "Foe"
 ORDINARY = {"str": 13, "con": 13, "siz": 13, "dex": 13, "luck": 0, "enc": 0}
@@ -41,16 +41,12 @@ class Knob(NamedTuple):
         return number
 
 
-def slider(name: str, label: str, least: int, most: int, start: int) -> Knob:
-    """Return a knob for the whole numbers from `least` to `most`."""
-    return Knob(name, label, range(least, most + 1), min(most, max(least, start)))
-
-
 def die_knobs(name: str, label: str, die: str, start: int) -> list[Knob]:
     """Return a knob for a die, or none if it has one total. `{}` in `label` is its name."""
     thrown = dice(die)
-    knob = slider(name, label.format(die_name(die)), thrown.lowest, thrown.highest, start)
-    return [knob] if len(knob.values) > 1 else []
+    totals = range(thrown.lowest, thrown.highest + 1)
+    knob = Knob(name, label.format(die_name(die)), totals, face_of(thrown, start))
+    return [knob] if len(totals) > 1 else []
 
 
 class Band(NamedTuple):
@@ -58,7 +54,7 @@ class Band(NamedTuple):
 
     low: int
     high: int
-    means: str
+    means: Any
 
     @property
     def span(self) -> str:
@@ -68,7 +64,7 @@ class Band(NamedTuple):
 
 def bands_of(numbers: Iterable[int], read: Callable[[int], object]) -> list[Band]:
     """Group the numbers into runs for which `read` gives the same."""
-    runs = [(means, list(run)) for means, run in groupby(numbers, lambda n: str(read(n)))]
+    runs = [(means, list(run)) for means, run in groupby(numbers, read)]
     return [Band(run[0], run[-1], means) for means, run in runs]
 
 
@@ -77,25 +73,20 @@ def in_words(bands: Iterable[Band]) -> str:
     return "; ".join(f"{band.span}: {band.means}" for band in bands)
 
 
-class Figures(Protocol):
-    """The numbers behind one picture, and their words."""
+class Topic(ABC):
+    """The figures of one live picture, worked out from the rules and a keyword for each knob."""
 
-    @property
-    def says(self) -> str:
-        """What the picture comes to, which is written under it."""
-
-    @property
-    def details(self) -> list[str]:
-        """The rest of the picture in words."""
-
-
-class Topic(NamedTuple):
-    """One live picture: its knobs under some rules, and its figures for their settings."""
-
-    knobs: Callable[[Rules], list[Knob]]
-    figures: Callable[[Rules, Settings], Figures]
     systems: Sequence[str] = ("roundless", "phases", "classic")
     """The first is used unless another is asked for."""
+    says: str
+    """What the picture comes to, which is written under it."""
+    details: Sequence[str] = ()
+    """The rest of the picture in words."""
+
+    @staticmethod
+    @abstractmethod
+    def knobs(rules: Rules) -> list[Knob]:
+        """Return the picture's knobs under these rules."""
 
 
 def sparring(
@@ -124,8 +115,7 @@ class PracticeTable:
     """A table on a copy of the state, whose dice show `faces`, by purpose."""
 
     def __init__(self, rules: Rules, state: State, **faces: int) -> None:
-        self.faces = faces
-        self.dice = Fixed(lambda purpose, dice: face_of(dice, self.faces.get(purpose)))
+        self.dice = Fixed(lambda purpose, dice: face_of(dice, faces.get(purpose)))
         self.state = state.copy()
         self.table = Table(rules, self.state, self.dice)
         self.fighter, self.foe = self.state.find(FIGHTER), self.state.find(FOE)
