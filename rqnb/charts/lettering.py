@@ -142,11 +142,11 @@ def fitted(text: str, room: float, size: float, bold: bool = False) -> str:
     return short
 
 
-def wrapped(text: str, room: float, size: float) -> list[str]:
+def wrapped(text: str, room: float, size: float, bold: bool = False) -> list[str]:
     """Break text into lines between words. A word that is too long has a line to itself."""
     lines: list[str] = []
     for word in text.split():
-        if lines and width_of(f"{lines[-1]} {word}", size) <= room:
+        if lines and width_of(f"{lines[-1]} {word}", size, bold) <= room:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 
 from rqnb.charts.body import HEIGHT, WIDTH, boxes_of, outline
-from rqnb.charts.lettering import INK, fitted, width_of, wrapped
+from rqnb.charts.lettering import INK, fitted, width_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import GREY, NAVY, RED, ROUND_STEPS, Sketch, Style, Tip, paler
 from rqnb.model.catalogue import body
@@ -49,7 +49,7 @@ def odds_chart(odds: Odds, width: float = 620) -> Picture:
 
 def _after_luck(sketch: Sketch, odds: Odds) -> None:
     """Write under the charts what luck would make of their figures."""
-    after, room = odds.after_luck, sketch.width - 2 * MARGIN
+    after = odds.after_luck
     text = f"The charts are before luck. If {odds._who_spends()}: "
     text += f"wounds {per_cent(after._wounds)}, disables {per_cent(after.disables)}"
     places = [
@@ -59,9 +59,7 @@ def _after_luck(sketch: Sketch, odds: Odds) -> None:
     ]
     if places:
         text += f"; lands on {', '.join(places)}"
-    for line in wrapped(f"{text}.", room, 10):
-        sketch.write(MARGIN, sketch.height + 8, fitted(line, room, 10), 10)
-        sketch.height += LINE
+    sketch.paragraph(f"{text}.", 10, margin=MARGIN)
 
 
 def _heading(sketch: Sketch, odds: Odds) -> float:

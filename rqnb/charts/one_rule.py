@@ -10,7 +10,7 @@ from typing import Any
 
 from rqnb.charts import body
 from rqnb.charts.key import BORDER, FILLS, MARKS
-from rqnb.charts.lettering import INK, Label, fitted, width_of, wrapped
+from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import GREY, NAVY, RED, WHITE, Box, Sketch, Style, circle, ink_on
 from rqnb.charts.timeline.strike_ranks import pieces_of
@@ -62,7 +62,7 @@ def _draw_strip(
     step = (RIGHT - left) / (bands[-1].high - first + 1)
     x, y = left, top + 42
     for band in bands:
-        colour, text = colours.get(band.means, WHITE), f"{band.span}: {band.means}"
+        colour, text = colours.get(band.means, GOLD), f"{band.span}: {band.means}"
         edges = left + (band.low - first) * step, left + (band.high + 1 - first) * step
         _cell(sketch, colour, (edges[0], top, edges[1], top + 26), band.span)
         if x + 18 + width_of(text, 12) > RIGHT and x > left:
@@ -176,12 +176,13 @@ def _heading(sketch: Sketch, y: float, text: str) -> None:
 
 def _draw_aim(sketch: Sketch, aim: blows.Aim) -> float:
     struck = [band.means for band in aim.chart if band.means != blows.MISSES]
-    colours = dict(zip(struck, cycle(NEIGHBOURS))) | {aim.called: NAVY}
+    colours = dict(zip(struck, cycle(NEIGHBOURS))) | {aim.called: NAVY, blows.MISSES: WHITE}
     notes = {name: _faces(aim.chart, name) for name, _ in aim.plan}
     notes[aim.called].insert(0, "called")
     _figure(sketch, aim.plan, colours, notes)
     _heading(sketch, 16, "The attack's D100")
-    y = _draw_strip(sketch, aim.attack, {blows.CALLED: NAVY, blows.STRAYS: BLUE}, BESIDE, 28)
+    fates = {blows.CALLED: NAVY, blows.STRAYS: BLUE, blows.MISSES: WHITE}
+    y = _draw_strip(sketch, aim.attack, fates, BESIDE, 28)
     if aim.chart:
         _heading(sketch, y + 22, "The chart: a fresh D100")
         y = _draw_strip(sketch, aim.chart, colours, BESIDE, y + 34)
@@ -298,10 +299,9 @@ DRAWERS: dict[type, Callable[[Sketch, Any], float]] = {
 def picture_of(figures: Topic) -> Picture:
     """Draw one rule's figures, with their sentences beneath."""
     sketch = Sketch(WIDTH)
-    y = DRAWERS[type(figures)](sketch, figures) + 4
+    sketch.height = DRAWERS[type(figures)](sketch, figures) + 9
     for sentence in figures.says.splitlines():
-        for line in wrapped(sentence, RIGHT - LEFT, 13):
-            y += 19
-            sketch.write(LEFT, y - 6, line, 13)
-    sketch.height, sketch.lines = y + 10, [*figures.details, figures.says]
+        sketch.paragraph(sentence, 13, margin=LEFT)
+    sketch.height += 6
+    sketch.lines = [*figures.details, figures.says]
     return Picture(sketch)

@@ -16,7 +16,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from PIL import Image
 
-from rqnb.charts.lettering import POINTS_PER_PIXEL, Label, family_with, wrapped
+from rqnb.charts.lettering import POINTS_PER_PIXEL, family_with
 from rqnb.charts.sketch import PIXELS_PER_INCH, Sketch, Tip
 from rqnb.files.text import PathLike, write_safely
 from rqnb.model.errors import InputError
@@ -59,13 +59,10 @@ def _with_font_note(sketch: Sketch) -> Sketch:
     codes = ", ".join(f"U+{ord(letter):04X}" for letter in lacking[:3])
     if len(lacking) > 3:
         codes += "…"
-    note = (
-        f"Boxes stand for letters that matplotlib found in no font ({codes}). "
-        "Saved as SVG, they are left to the reader's fonts."
-    )
-    lines, noted = wrapped(note, sketch.width - 16, 10), copy(sketch)
-    below = [Label(8, sketch.height + 8 + 13 * n, line, 10) for n, line in enumerate(lines)]
-    noted.labels, noted.height = [*sketch.labels, *below], sketch.height + 13 * len(lines) + 5
+    noted = copy(sketch)
+    noted.labels = list(sketch.labels)
+    note = f"Boxes stand for letters that matplotlib found in no font ({codes})."
+    noted.paragraph(f"{note} Saved as SVG, they are left to the reader's fonts.", 10)
     return noted
 
 

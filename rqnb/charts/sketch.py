@@ -11,7 +11,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from rqnb.charts.lettering import INK, POINTS_PER_PIXEL, Align, Label, Lettering
+from rqnb.charts.lettering import INK, POINTS_PER_PIXEL, Align, Label, Lettering, fitted, wrapped
 
 PIXELS_PER_INCH = 96
 RED, GREEN, GREY, NAVY, WHITE = "#b3261e", "#2e7d4f", "#66707a", "#2f4b6e", "#ffffff"
@@ -144,6 +144,16 @@ class Sketch:
     ) -> None:
         """Add a label."""
         self.labels.append(Label(x, y, text, size, align, colour, bold))
+
+    def paragraph(
+        self, text: str, size: float, colour: str = INK, bold: bool = False, margin: float = 8
+    ) -> None:
+        """Add wrapped text at the foot of the sketch, and make the sketch that much taller."""
+        room = self.width - 2 * margin
+        for line in wrapped(text, room, size, bold):
+            short = fitted(line, room, size, bold)
+            self.write(margin, self.height + 8, short, size, "left", colour, bold)
+            self.height += size + 4
 
     def figure(self) -> Figure:
         """Build a new matplotlib figure of the sketch."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rqnb.charts.key import FRAME, GRID, colours_of, look_of
-from rqnb.charts.lettering import INK, fitted, width_of, wrapped
+from rqnb.charts.lettering import INK, fitted, width_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import GREY, RED, WHITE, Sketch, Style, Tip, paler
 from rqnb.model.errors import InputError
@@ -34,41 +34,30 @@ class Estimate(NamedTuple):
     colour: str
 
 
-class Report:
-    """A page that is filled from the top with paragraphs, and with estimates on a scale."""
+class Report(Sketch):
+    """A sketch that grows downward, by paragraphs and by rows of estimates on a scale."""
 
     def __init__(self, in_words: str, title: str) -> None:
-        self.sketch, self.top = Sketch(WIDTH), 4.0
-        self.sketch.lines = in_words.split("\n")
-        self.paragraph(title, 12, INK, bold=True)
+        super().__init__(WIDTH, 4)
+        self.lines = in_words.split("\n")
+        self.paragraph(title, 12, bold=True)
 
-    def paragraph(
-        self, text: str, size: float = 11, colour: str = GREY, bold: bool = False
-    ) -> None:
-        """Add wrapped text, and move down past it."""
-        room = WIDTH - 2 * EDGE
-        for line in wrapped(text, room / (1.15 if bold else 1), size):
-            self.write(EDGE, fitted(line, room, size, bold), size, colour, bold)
-            self.top += size + 4
-
-    def write(
-        self, x: float, text: str, size: float = 11, colour: str = INK, bold: bool = False
-    ) -> None:
+    def cell(self, x: float, text: str, size: float = 11, bold: bool = False) -> None:
         """Write text on the present row."""
-        self.sketch.write(x, self.top + 8, text, size, "left", colour, bold)
+        self.write(x, self.height + 8, text, size, bold=bold)
 
     def name(self, text: str, right: float) -> None:
         """Write a name on the present row, ending short of `right`."""
         name = fitted(text, right - EDGE - 8, 11)
-        self.sketch.write(right - 8, self.top + 8, name, 11, "right")
+        self.write(right - 8, self.height + 8, name, 11, "right")
 
     def bar(self, left: float, right: float, share: float, colour: str) -> None:
         """Draw a share as a bar on the present row."""
-        top, bottom = self.top + 2, self.top + 14
-        self.sketch.box(TRACK, left, top, right, bottom)
+        top, bottom = self.height + 2, self.height + 14
+        self.box(TRACK, left, top, right, bottom)
         if share:
             end = left + max(1, share * (right - left))
-            self.sketch.box(Style(paler(colour, 0.4)), left, top, end, bottom)
+            self.box(Style(paler(colour, 0.4)), left, top, end, bottom)
 
     def _scale_ends(self, figures: Sequence[Estimate], most: float) -> tuple[float, float]:
         """Return the room that the names and the figures leave for the scale."""
@@ -83,8 +72,8 @@ class Report:
             self.name(one.name, left)
             self.bar(left, right, one.value, one.colour)
             self._whisker(left + one.low * (right - left), left + one.high * (right - left))
-            self.write(right + 8, one.text)
-            self.top += ROW
+            self.cell(right + 8, one.text)
+            self.height += ROW
 
     def differences(self, figures: Sequence[Estimate]) -> None:
         """Add a row for each difference. A hollow dot is one whose interval holds 0."""
@@ -95,31 +84,31 @@ class Report:
         def x(points: float) -> float:
             return (left + right) / 2 + points / reach * (right - left - 24) / 2
 
-        bottom = self.top + ROW * len(figures)
+        bottom = self.height + ROW * len(figures)
         for points in (-reach, -reach / 2, 0, reach / 2, reach):
-            self.sketch.line(GRID if points else ZERO, (x(points), self.top), (x(points), bottom))
+            self.line(GRID if points else ZERO, (x(points), self.height), (x(points), bottom))
             text = f"{points:+g}".replace("-", "−") if points else "0"
-            self.sketch.write(x(points), bottom + 8, text, 10, "center", GREY)
+            self.write(x(points), bottom + 8, text, 10, "center", GREY)
         for one in figures:
             self.name(one.name, left)
             self._whisker(x(100 * one.low), x(100 * one.high))
             fill = WHITE if one.low <= 0 <= one.high else one.colour
             dot = Style(fill, one.colour, 1.5, 5)
-            self.sketch.mark(dot, "circle", x(100 * one.value), self.top + 8, 4.5)
-            self.write(right + 8, one.text)
-            self.top += ROW
-        self.top += ROW
+            self.mark(dot, "circle", x(100 * one.value), self.height + 8, 4.5)
+            self.cell(right + 8, one.text)
+            self.height += ROW
+        self.height += ROW
 
     def _whisker(self, left: float, right: float) -> None:
-        y = self.top + 8
-        self.sketch.line(WHISKER, (left, y), (right, y))
+        y = self.height + 8
+        self.line(WHISKER, (left, y), (right, y))
         for x in (left, right):
-            self.sketch.line(WHISKER, (x, y - 3), (x, y + 3))
+            self.line(WHISKER, (x, y - 3), (x, y + 3))
 
     def finished(self) -> Picture:
         """Return the page as a picture."""
-        self.sketch.height = round(self.top + 6)
-        return Picture(self.sketch)
+        self.height = round(self.height + 6)
+        return Picture(self)
 
 
 def study_chart(study: Study) -> Picture:
@@ -128,9 +117,9 @@ def study_chart(study: Study) -> Picture:
         return sweep_chart(study)
     assert isinstance(study, Comparison | Simulation)
     report = _comparison(study) if isinstance(study, Comparison) else _simulation(study)
-    report.top += 4
+    report.height += 4
     for text in (*study.preamble(), study.worth_watching()):
-        report.paragraph(text, 10)
+        report.paragraph(text, 10, GREY)
     return report.finished()
 
 
@@ -151,22 +140,22 @@ def _simulation(study: Simulation) -> Report:
         name = study.label(one)
         estimates.append(Estimate(name, one["value"], one["low"], one["high"], text, colour))
     report.shares(estimates)
-    left, report.top = 150, report.top + 7
+    left, report.height = 150, report.height + 7
     step = (WIDTH - EDGE - left) / len(FATES)
-    report.write(EDGE, "At the end", bold=True)
+    report.cell(EDGE, "At the end", bold=True)
     for number, fate in enumerate(FATES):
-        report.write(left + number * step, {"out": "out (or dead)"}.get(fate, fate), bold=True)
+        report.cell(left + number * step, {"out": "out (or dead)"}.get(fate, fate), bold=True)
     for one in study.combatants:
-        report.top += ROW
+        report.height += ROW
         report.name(opening(one["name"]), left)
         for number, fate in enumerate(FATES):
             x, share = left + number * step, one[fate]["mean"]
             report.bar(x, x + step - 48, share, colours[one["side"]])
-            report.write(x + step - 44, whole_share(share) if share else "none", 10)
-    report.top += ROW + 4
+            report.cell(x + step - 44, whole_share(share) if share else "none", 10)
+    report.height += ROW + 4
     means = (one for one in study.records if one["measure"] in COUNTS)
     told = ", ".join(f"{study.label(one)} {one['value']:.1f}" for one in means)
-    report.paragraph(f"On average: {told}.", 10)
+    report.paragraph(f"On average: {told}.", 10, GREY)
     return report
 
 
@@ -177,8 +166,8 @@ def _comparison(study: Comparison) -> Report:
     if len(each) > len(colours):
         named += sorted(each, key=lambda pair: -abs(pair[1]["difference"]))[:MOST_DEATHS]
     report = Report(repr(study), study.verdict)
-    report.top += 7
-    report.paragraph("The change, in points in 100, with 95% intervals", 11, INK, bold=True)
+    report.height += 7
+    report.paragraph("The change, in points in 100, with 95% intervals", 11, bold=True)
     estimates = []
     for name, one in named:
         text = f"{one['base']:.1%} → {one['changed']:.1%}"
@@ -191,22 +180,24 @@ def _comparison(study: Comparison) -> Report:
         for one in study.records
         if one["measure"] in COUNTS
     )
-    report.paragraph(f"On average: {told}.", 10)
+    report.paragraph(f"On average: {told}.", 10, GREY)
     return report
 
 
 def advice_chart(advice: Advice) -> Picture:
     """Draw each option's chance of winning."""
     report = Report(repr(advice), advice.question)
-    report.paragraph(advice.verdict, 11, INK)
-    report.top += 6
+    report.paragraph(advice.verdict, 11)
+    report.height += 6
     figures = [
         Estimate(one.text, one.win, one.low, one.high, one.figures(), look_of(0)[1])
         for one in advice.options
     ]
     if figures:
         report.shares(figures, most_for_names=330)
-    report.paragraph(f"{advice.fights:,} fights, seed {advice.seed}. Clear losers got fewer.", 10)
+    report.paragraph(
+        f"{advice.fights:,} fights, seed {advice.seed}. Clear losers got fewer.", 10, GREY
+    )
     return report.finished()
 
 
@@ -223,7 +214,7 @@ def sweep_chart(sweep: Sweep) -> Picture:
     else:
         _heat_map(report, sweep)
     for text in sweep.preamble():
-        report.paragraph(text, 10)
+        report.paragraph(text, 10, GREY)
     return report.finished()
 
 
@@ -243,67 +234,69 @@ def _ticks(report: Report, xs: Sequence[float], values: Sequence[Any], what: str
     for x, value in sorted(zip(xs, map(value_words, values), strict=True)):
         text = fitted(value, room, 10)
         if x - width_of(text, 10) / 2 > written + 4:
-            report.sketch.write(x, report.top + 10, text, 10, "center", GREY)
+            report.write(x, report.height + 10, text, 10, "center", GREY)
             written = x + width_of(text, 10) / 2
     name = fitted(opening(varied_words(what)), 500, 11)
-    report.sketch.write((LEFT + RIGHT) / 2, report.top + 25, name, 11, "center")
-    report.top += 35
+    report.write((LEFT + RIGHT) / 2, report.height + 25, name, 11, "center")
+    report.height += 35
 
 
 def _lines(report: Report, sweep: Sweep) -> None:
-    sketch, xs, first = report.sketch, _x_positions(sweep.values), sweep.first_side
+    xs, first = _x_positions(sweep.values), sweep.first_side
     curves = [(("wins", side), *look_of(n)) for n, side in enumerate(sweep.sides)]
     curves.append(((ANY_DEAD, first), "cross", RED))
-    room, top = (RIGHT - LEFT) / len(curves), report.top + 26
+    room, top = (RIGHT - LEFT) / len(curves), report.height + 26
 
     def y(share: float) -> float:
         return top + (1 - share) * PLOT_HEIGHT
 
     for share in (0, 0.25, 0.5, 0.75, 1):
-        sketch.line(GRID, (LEFT, y(share)), (RIGHT, y(share)))
-        sketch.write(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY)
-    sketch.box(FRAME, LEFT, y(1), RIGHT, y(0))
+        report.line(GRID, (LEFT, y(share)), (RIGHT, y(share)))
+        report.write(LEFT - 5, y(share), f"{share:.0%}", 10, "right", GREY)
+    report.box(FRAME, LEFT, y(1), RIGHT, y(0))
     for number, (measure, shape, colour) in enumerate(curves):
         records = [sweep.record(index, measure) for index in range(len(xs))]
         points = sorted(zip(xs, records, sweep.values, strict=True), key=lambda one: one[0])
         ends = [[(x, y(one[end])) for x, one, _ in points] for end in ("high", "value", "low")]
-        sketch.shape(Style(colour + "30", layer=1.5), ends[0] + ends[2][::-1])
-        sketch.line(Style(edge=colour, width=1.6, dashed=measure[0] == ANY_DEAD), *ends[1])
+        report.shape(Style(colour + "30", layer=1.5), ends[0] + ends[2][::-1])
+        report.line(Style(edge=colour, width=1.6, dashed=measure[0] == ANY_DEAD), *ends[1])
         marker, name = Style(colour, WHITE, 0.8, 5), opening(sweep.label(records[0]))
         for x, record, value in points:
-            sketch.mark(marker, shape, x, y(record["value"]), 4)
+            report.mark(marker, shape, x, y(record["value"]), 4)
             text = f"{name}: {record['value']:.1%} at {value_words(value)}"
-            sketch.tips.append(Tip(x - 6, y(record["value"]) - 6, 12, 12, text))
+            report.tips.append(Tip(x - 6, y(record["value"]) - 6, 12, 12, text))
         x = LEFT + number * room
-        sketch.mark(marker, shape, x + 5, top - 14, 4.5)
-        sketch.write(x + 15, top - 14, fitted(name, room - 22, 11), 11)
-    report.top = y(0)
+        report.mark(marker, shape, x + 5, top - 14, 4.5)
+        report.write(x + 15, top - 14, fitted(name, room - 22, 11), 11)
+    report.height = y(0)
     _ticks(report, xs, sweep.values, sweep.things[0])
 
 
 def _heat_map(report: Report, sweep: Sweep) -> None:
-    sketch, side, left = report.sketch, sweep.first_side, 110
+    side, left = sweep.first_side, 110
     across, down = (list(dict.fromkeys(each)) for each in zip(*sweep.values, strict=True))
     width, height = (RIGHT - left) / len(across), 34
-    report.paragraph(f"Wins for {side}, and under that the chance of a death among {side}.")
-    report.top += 4
-    report.write(EDGE, fitted(opening(varied_words(sweep.things[1])), 500, 11))
-    report.top += 19
+    report.paragraph(
+        f"Wins for {side}, and under that the chance of a death among {side}.", 11, GREY
+    )
+    report.height += 4
+    report.cell(EDGE, fitted(opening(varied_words(sweep.things[1])), 500, 11))
+    report.height += 19
     for row in reversed(down):
-        top = report.top
+        top = report.height
         name = fitted(value_words(row), left - 16, 10)
-        sketch.write(left - 8, top + height / 2, name, 10, "right", GREY)
+        report.write(left - 8, top + height / 2, name, 10, "right", GREY)
         for number, column in enumerate(across):
             index, x = sweep.values.index((column, row)), left + number * width
             wins, dead = (sweep.record(index, (one, side))["value"] for one in ("wins", ANY_DEAD))
             lead = round(abs(wins - 0.5) * 2, 1)
             shade = paler(WINNING if wins > 0.5 else LOSING, 1 - 0.62 * lead)
-            sketch.box(Style(shade, WHITE, layer=1), x, top, x + width, top + height)
+            report.box(Style(shade, WHITE, layer=1), x, top, x + width, top + height)
             texts = counted_share(wins, sweep.fights), f"† {counted_share(dead, sweep.fights)}"
-            sketch.tips.append(Tip(x, top, width, height, f"{column}, {row}: {', '.join(texts)}"))
+            report.tips.append(Tip(x, top, width, height, f"{column}, {row}: {', '.join(texts)}"))
             for text, size, y in zip(texts, (12, 9), (top + 11, top + 25), strict=True):
                 if width_of(text, size) < width - 3:
-                    sketch.write(x + width / 2, y, text, size, "center")
-        report.top += height
+                    report.write(x + width / 2, y, text, size, "center")
+        report.height += height
     xs = [left + (number + 0.5) * width for number in range(len(across))]
     _ticks(report, xs, across, sweep.things[0])

@@ -6,11 +6,10 @@ numbers, such as `dex_sr`. Where a house rule overrides anything else, it prints
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from html import unescape
-from itertools import groupby
 from math import ceil
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -23,15 +22,17 @@ from rqnb.model.catalogue import body, catalogue
 from rqnb.model.dice import die_name
 from rqnb.model.errors import listed
 from rqnb.model.scenario import Scenario
-from rqnb.model.terms import Level
+from rqnb.model.terms import Level, signed
+from rqnb.play.text.phrases import plus
 from rqnb.rules.osborn.advancement import FLAT_GAIN
 from rqnb.rules.rq3.actions.first_aid import BASE_SKILL, HEALING
 from rqnb.rules.rq3.classic import LEAST_SHARE
+from rqnb.rules.rq3.game import additions_to
 from rqnb.rules.shelf import name_of, summary_of
 from rqnb.rules.stacking import OWN_CATALOGUE, HouseRulesLike
-from rqnb.rules.systems import SYSTEMS, Rules
+from rqnb.rules.systems import SYSTEMS, Phases, Rules
+from rqnb.teaching.exploring.topic import D100, FIGHTER, bands_of, sparring
 
-T = TypeVar("T")
 Row = Sequence[object]
 
 TITLES = {"roundless": "Roundless combat", "phases": "Phase rounds", "classic": "The classic round"}
@@ -58,7 +59,6 @@ SECTIONS = {
 }
 """Each section, with the questions and moments that its words rest on."""
 
-ROLLS = range(1, 101)
 SKILLS = range(1, 151)
 MOST_BANDS = 34
 """A level that changes more often than this is given at every tenth skill."""
@@ -123,28 +123,19 @@ class RuleNote(NamedTuple):
     overrides: set[str]
 
 
-def _added_classes(rules: Rules) -> dict[type, list[str]]:
-    """Return each class laid on the system, with the names that it defines."""
-    return {
-        kind: list(vars(kind))
-        for kind in type(rules).__mro__
-        if kind not in SYSTEMS[rules.system].__mro__
-        and "__parts__" not in vars(kind)
-        and "__divides__" not in vars(kind)
-        and kind.__name__ != OWN_CATALOGUE
-    }
-
-
 def _house_rules(rules: Rules) -> list[RuleNote]:
     system, notes = SYSTEMS[rules.system], []
-    for kind, names in _added_classes(rules).items():
+    for kind in additions_to(type(rules)):
+        names = vars(kind)
+        if "__parts__" in names or "__divides__" in names or kind.__name__ == OWN_CATALOGUE:
+            continue
         # A question that only another system asks changes nothing here.
         methods = [name for name in names if name in QUESTIONS | MOMENTS and hasattr(system, name)]
         words = [summary_of(kind) or _describe_undocumented(kind, methods)]
         for name in names:
             if name in rules.declared and name not in system.declared:
                 words.append(_describe_option(rules, name))
-        if vars(kind).get("actions"):
+        if names.get("actions"):
             methods.append("actions")
         notes.append(RuleNote(name_of(kind), " ".join(words), set(methods)))
     return notes
@@ -201,7 +192,7 @@ class Levels:
     def rolls(self, skill: int, level: Level) -> list[int]:
         """Return the rolls that give this level or better; for a fumble, just the fumbles."""
         best = Level.FUMBLE if level == Level.FUMBLE else Level.CRITICAL
-        return [roll for roll in ROLLS if level <= self._rules.success_level(roll, skill) <= best]
+        return [roll for roll in D100 if level <= self._rules.success_level(roll, skill) <= best]
 
     def success_in_words(self) -> str:
         """Say which rolls succeed, or return "" if it is not simply the skill or less."""
@@ -209,22 +200,22 @@ class Levels:
         most = len(self.rolls(SKILLS[-1], Level.SUCCESS))
         for skill in SKILLS:
             highest = min(max(skill, always), most)
-            if self.rolls(skill, Level.SUCCESS) != list(ROLLS[:highest]):
+            if self.rolls(skill, Level.SUCCESS) != list(D100[:highest]):
                 return ""
         words = "succeeds on the skill or less."
         if always > 1:
-            words += f" {_format_d100(ROLLS[:always])} always succeeds."
+            words += f" {_format_d100(D100[:always])} always succeeds."
         if most < 100:
-            words += f" {_format_d100(ROLLS[most:])} always fails."
+            words += f" {_format_d100(D100[most:])} always fails."
         return words
 
     def table(self, level: Level) -> tuple[Row, list[Row]]:
         """Return the names of the two rows of a level's table, and its columns."""
-        bands = _bands(SKILLS, lambda skill: self.rolls(skill, level))
+        bands = bands_of(SKILLS, lambda skill: self.rolls(skill, level))
         if len(bands) > MOST_BANDS:
             tens = SKILLS[9::10]
             return ["at skill", str(level)], [(n, _format_d100(self.rolls(n, level))) for n in tens]
-        if all(rolls == list(ROLLS[: len(rolls)]) for _, _, rolls in bands):
+        if all(rolls == list(D100[: len(rolls)]) for _, _, rolls in bands):
             highest: list[Row] = [(first, _format_d100(rolls[-1:])) for first, _, rolls in bands]
             return ["skill from", f"{level} ≤"], highest
         return ["skill from", str(level)], [(n, _format_d100(rolls)) for n, _, rolls in bands]
@@ -239,9 +230,9 @@ class Levels:
 def _scale(question: Callable[[int], object], first: int, last: int) -> list[Row]:
     """Return each band that starts by `last`, with its answer. One that runs far on gets a "+"."""
     return [
-        (f"{low}+" if high == 2 * last else _span(low, high), str(answer).replace("-", "−"))
-        for low, high, answer in _bands(range(first, 2 * last + 1), question)
-        if low <= last
+        (f"{band.low}+" if band.high == 2 * last else band.span, signed(band.means))
+        for band in bands_of(range(first, 2 * last + 1), question)
+        if band.low <= last
     ]
 
 
@@ -255,8 +246,8 @@ def _location_hit_points(rules: Rules, humanoid: Body) -> list[list[Row]]:
     names = ["total HP"]
     for group in alike.values():
         names.append(re.sub(r"right (\w+), left \1", r"\1", ", ".join(group)))
-    bands = _bands(totals, lambda total: [points[totals.index(total)] for points in alike])
-    return _cut_to_fit(names, [[_span(first, last), *points] for first, last, points in bands])
+    bands = bands_of(totals, lambda total: [points[totals.index(total)] for points in alike])
+    return _cut_to_fit(names, [[band.span, *band.means] for band in bands])
 
 
 def _resistance_table(rules: Rules) -> list[Row]:
@@ -271,21 +262,24 @@ def _resistance_table(rules: Rules) -> list[Row]:
 
 
 def _moves(terrain: int) -> list[Row]:
-    """Return, for some usual paces, Newton's Move Rate and the metres of each kind of move."""
-    rates = {pace: pace + 5 for pace in (2, 3, 4, 5, 6, 8, 10, 12)}
-    return [(pace, rate, rate, rate * terrain, f"{rate / 3:.2g}") for pace, rate in rates.items()]
+    """Return, for some usual paces, the printed Move Rate and the metres of each kind of move."""
+    rules = Phases(terrain=terrain)
+    rows: list[Row] = []
+    for pace in (2, 3, 4, 5, 6, 8, 10, 12):
+        who = sparring(rules, {"move": pace})[FIGHTER]
+        metres = [f"{move(who):g}" for move in (rules.move_rate, rules.free_move, rules.full_move)]
+        rows.append([pace, *metres, f"{rules.retreat_move(who):.2g}"])
+    return rows
 
 
 def _hit_locations(humanoid: Body) -> list[Row]:
     # A rider's 1D10+10 is read from the usual D20, by counting 1-10 as 11-20.
     tables = humanoid.melee, humanoid.missile, humanoid.melee[10:] * 2
+    columns = [bands_of(range(1, 21), dict(enumerate(table, 1)).get) for table in tables]
     rows: list[Row] = [["D20", "melee", "missile", "rider against foot"]]
     for location in humanoid.locations:
-        row = [location]
-        for table in tables:
-            faces = [face for face, hit in enumerate(table, 1) if hit == location]
-            row.append(", ".join(_span(first, last) for first, last in _runs(faces)) or "–")
-        rows.append(row)
+        spans = ([band.span for band in bands if band.means == location] for bands in columns)
+        rows.append([location] + [", ".join(cell) or "–" for cell in spans])
     return rows
 
 
@@ -321,7 +315,7 @@ def _describe_fumble(fumble: dict[str, Any]) -> str:
         if "prone" in effect["traits"]:
             notes.append(f"down {rounds}")
         elif "attacked" in effect["traits"]:
-            notes.append(f"attacked at {_with_sign(effect['traits']['attacked'])} for {rounds}")
+            notes.append(f"attacked at {plus(effect['traits']['attacked'])} for {rounds}")
         elif "round" not in fumble["text"]:
             notes.append(f"no defence for {rounds}")
     if "strain" in fumble:
@@ -358,15 +352,15 @@ def _describe_traits(traits: dict[str, int]) -> str:
         elif name == "attack divided":
             words.append(f"attack ÷ {value}")
         elif name == "attacked":
-            words.append(f"attacks on him {_with_sign(value)}")
+            words.append(f"attacks on him {plus(value)}")
         else:
-            words.append(f"{name} {_with_sign(value)}")
+            words.append(f"{name} {plus(value)}")
     return ", ".join(words)
 
 
 def _modifiers(on: str) -> str:
     return ", ".join(
-        f"{name} {_with_sign(entry['modifier'])}"
+        f"{name} {plus(entry['modifier'])}"
         for name, entry in catalogue("modifiers").items()
         if entry["on"] == on
     )
@@ -375,35 +369,16 @@ def _modifiers(on: str) -> str:
 # Formatting and layout.
 
 
-def _bands(numbers: Iterable[int], answer: Callable[[int], T]) -> list[tuple[int, int, T]]:
-    """Return the first and last of each run of numbers that have one answer, and that answer."""
-    runs = ((list(run), value) for value, run in groupby(numbers, answer))
-    return [(run[0], run[-1], value) for run, value in runs]
-
-
-def _runs(rolls: Sequence[int]) -> list[tuple[int, int]]:
-    """Return the first and last of each unbroken run of rolls."""
-    return [(first, last) for first, last, among in _bands(ROLLS, lambda n: n in rolls) if among]
-
-
-def _span(first: object, last: object) -> str:
-    return str(first) if first == last else f"{first}–{last}"
-
-
 def _format_d100(rolls: Sequence[int]) -> str:
     """Format rolls as "01–05, 11, 96–00"."""
-    spans = [_span(f"{first % 100:02}", f"{last % 100:02}") for first, last in _runs(rolls)]
-    return ", ".join(spans) or "none"
+    runs = [band.span for band in bands_of(D100, lambda roll: roll in rolls) if band.means]
+    return re.sub(r"\d+", lambda roll: f"{int(roll[0]) % 100:02}", ", ".join(runs)) or "none"
 
 
 def _format_value(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value)
-
-
-def _with_sign(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
 
 
 def _added(*parts: object) -> str:

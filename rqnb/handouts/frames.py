@@ -84,25 +84,13 @@ class SvgWriter:
         for style, outlines in sketch.outlines.items():
             number = self.styles.setdefault(style, len(self.styles))
             for points, closed in outlines:
-                x, y = points[0]
-                path = _path(_offsets_from_first(points), closed, number)
-                yield Piece(
-                    style.layer, path, round(x * UNITS_PER_PIXEL), round(y * UNITS_PER_PIXEL)
-                )
+                yield _at(*points[0], style.layer, _path(_offsets(points), closed, number))
         for label in sketch.labels:
-            baseline = label.y + label.size * 0.36
-            yield Piece(
-                LABELS,
-                self._text(label),
-                round(label.x * UNITS_PER_PIXEL),
-                round(baseline * UNITS_PER_PIXEL),
-            )
+            yield _at(label.x, label.y + label.size * 0.36, LABELS, self._text(label))
         for tip in sketch.tips:
             area = f"<rect width={tip.width:.0f} height={tip.height:.0f}>"
             markup = f"{area}<title>{escape(tip.text, quote=False)}</title></rect>"
-            yield Piece(
-                TIPS, markup, round(tip.x * UNITS_PER_PIXEL), round(tip.y * UNITS_PER_PIXEL)
-            )
+            yield _at(tip.x, tip.y, TIPS, markup)
         yield Piece(CLOSES, "</svg>")
 
     def _text(self, label: Label) -> str:
@@ -111,7 +99,11 @@ class SvgWriter:
         return f"<text class=t{number}>{escape(in_order(label.text), quote=False)}</text>"
 
 
-def _offsets_from_first(points: Points) -> tuple[int, ...]:
+def _at(x: float, y: float, order: float, markup: str) -> Piece:
+    return Piece(order, markup, round(x * UNITS_PER_PIXEL), round(y * UNITS_PER_PIXEL))
+
+
+def _offsets(points: Points) -> tuple[int, ...]:
     x0, y0 = points[0]
     return tuple([round(n * UNITS_PER_PIXEL) for x, y in points[1:] for n in (x - x0, y - y0)])
 

@@ -34,7 +34,7 @@ def test_mastery_shortens_the_bar():
     played = fight(fighter("A", weapons=[sword(300)], script={"delay": [2]}), dummy(), until=0)
     assert [
         piece[1:4] for piece in pieces_of(rows_of(node_of(played), played.rules)[0].bars[0].terms)
-    ] == [*[(0, 4, "5−1"), (4, 6, "2")]]
+    ] == [(0, 2, "5−3"), (2, 4, "2"), (4, 6, "2")]
 
 
 def test_the_future_and_the_cancelled_are_shown():

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from rqnb.charts.cards import place_in_line
 from rqnb.files.nodes import Event, Node
-from rqnb.model.agenda import BleedTick, HazardTick, Pending, PlannedAction, Reminder
+from rqnb.model.agenda import BleedTick, HazardTick, Pending, Reminder
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Term, signed
+from rqnb.play.text.events import flattened
 from rqnb.play.text.phrases import sum_of
 from rqnb.rules.rq3.hazards import healing_of
 from rqnb.rules.rq3.in_force import in_force
@@ -172,7 +173,7 @@ def _add_event(row: Row, event: Event, number: int, node: Node, state: State) ->
     if kind == "free blow" and node.game.rules.clock_only:
         kind = "free outcome"  # The table rolls it, so no outcome follows.
     if kind in ("outcome", "cancel"):
-        row.bars.append(_past_bar(event, number, state))
+        row.bars.append(_bar(event, event.get("outcome", "cancelled"), (0, number), state))
     elif kind in TICKS and (kind != "wound" or event["damage"]):
         points, words = event.get("hit_points"), _tick_words(kind, event, state)
         row.ticks.append(Tick(when, TICKS[kind], False, event["text"], words, points))
@@ -214,7 +215,9 @@ def _add_agenda(rows: Mapping[str, Row], node: Node, rules: Rules) -> None:
         if not item.owner or not (node.prompt or isinstance(item.task, BleedTick | HazardTick)):
             continue
         if item.is_action:
-            rows[item.owner].bars.append(_pending_bar(item, state, rules))
+            event = flattened({"actor_id": item.owner, "item": item}, state, in_force(rules).clock)
+            turn = (1, *place_in_line(item, state, rules))
+            rows[item.owner].bars.append(_bar(event, "pending", turn, state))
         elif tick := _pending_tick(item):
             rows[item.owner].ticks.append(tick)
 
@@ -235,38 +238,20 @@ def _pending_tick(item: Pending) -> Tick | None:
     return Tick(When(item.due, "end"), kind, True, f"{what} due on {sum_of(item.terms)}")
 
 
-def _target(state: State, id: str | None, owner: str | None, action: str) -> str:
-    return state.label(id) if id and id != owner and action != "load" else ""
-
-
-def _past_bar(event: Event, number: int, state: State) -> Bar:
+def _bar(event: Event, outcome: str, turn: tuple[float, ...], state: State) -> Bar:
+    target = event.get("target_id")
+    is_at_another = target and target != event["actor_id"] and event["action"] != "load"
     return Bar(
         action=event["action"],
         terms=[Term(*term) for term in event["terms"]],
         due=event["due"],
-        outcome=event.get("outcome", "cancelled"),
-        target=_target(state, event.get("target_id"), event["actor_id"], event["action"]),
+        outcome=outcome,
+        target=state.label(event["target_id"]) if is_at_another else "",
         using=event.get("using"),
-        turn=(0, number),
+        turn=turn,
         phase=event.get("in_phase", ""),
         reasons=event.get("why", ()),
         damage=event.get("damage"),
         location=event.get("location"),
         metres=event.get("metres"),
-    )
-
-
-def _pending_bar(item: Pending, state: State, rules: Rules) -> Bar:
-    plan = item.task if isinstance(item.task, PlannedAction) else PlannedAction()
-    place = in_force(rules).clock.place_words(state, item)
-    return Bar(
-        action=item.kind,
-        terms=item.terms,
-        due=item.due,
-        outcome="pending",
-        target=_target(state, plan.target, item.owner, item.kind),
-        using=plan.using,
-        turn=(1, *place_in_line(item, state, rules)),
-        phase=place.get("in_phase", ""),
-        reasons=place.get("why", ()),
     )

@@ -10,7 +10,7 @@ from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import GREY, RED, Style, Tip, extent_of, ink_on, pale
 from rqnb.charts.timeline.rows import Bar, Row, When
 from rqnb.charts.timeline.strip import HEAVY_RULE, RULE, Lane, Strip
-from rqnb.model.terms import Term
+from rqnb.model.terms import Term, total
 from rqnb.rules.rq3.clock import Axis
 
 FINE_RULE = Style(edge="#eef0f3", width=0.7, layer=0.6)
@@ -28,22 +28,18 @@ class Piece(NamedTuple):
 
 
 def pieces_of(wind_up: Sequence[Term]) -> list[Piece]:
-    """Cut a bar into a piece for each term. One that saves time shortens those before it."""
-    pieces: list[Piece] = []
-    at = wind_up[0].value
-    for fill, group in groupby(wind_up[1:], fill_of):
-        terms = list(group)
-        for part in [terms] if fill in ("aim", "split") else [[term] for term in terms]:
-            length = sum(term.value for term in part)
-            if length > 0:
-                text = "+".join(str(term.value) for term in part)
+    """Cut a bar into a piece for each term. Any time that is saved comes off the front."""
+    (_, at), *terms = wind_up
+    saved, pieces = -sum(term.value for term in terms if term.value < 0), []
+    for fill, group in groupby((term for term in terms if term.value > 0), fill_of):
+        alike = list(group)
+        for part in [alike] if fill in ("aim", "split") else [[term] for term in alike]:
+            less, text = min(saved, total(part)), "+".join(str(term.value) for term in part)
+            saved -= less
+            if length := total(part) - less:
+                text = f"{text}−{less}" if less else text
                 pieces.append(Piece(fill, at, at + length, text, part[-1].label))
-            at += length
-            while pieces and pieces[-1].start >= at:
-                pieces.pop()
-            if length < 0 and pieces and pieces[-1].end > at:
-                last = pieces[-1]
-                pieces[-1] = last._replace(end=at, text=f"{last.text}−{last.end - at}")
+                at += length
     return pieces
 
 
