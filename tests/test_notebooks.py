@@ -24,24 +24,32 @@ BREAKAGES = {
     "nothing": ("rules/osborn/roundless.py", "", "", FIRST),
     "no D3": (
         "rules/osborn/roundless.py",
-        'die_terms(table, who, "delay", self.delay_die, 0, action)',
+        'roll_delay(table, who, "delay", self.delay_die, action=action)',
         "[]",
         FIRST,
     ),
     "bleed every 10": (
-        "rules/osborn/recurring_damage.py",
-        "BLEED_EVERY = Option(12",
-        "BLEED_EVERY = Option(10",
+        "rules/osborn/roundless.py",
+        "bleed_every = Option(12",
+        "bleed_every = Option(10",
         FIRST,
     ),
     "phases swapped": ("rules/newton/phases.py", "= 41, 51, 61, 71", "= 51, 41, 61, 71", PHASES),
     "a picture only": ("charts/timeline/rows.py", '"cancelled")', '"miss")', FIRST),
-    "a live picture": ("exploring/timing.py", "rules.siz_sr)", "rules.dex_sr)", FIRST),
+    "a live picture": ("teaching/exploring/timing.py", "rules.siz_sr)", "rules.dex_sr)", FIRST),
     "a button raises": (
-        *("widgets/panel/asking.py", "self._choose(face)", "raise KeyError"),
+        "widgets/panel/asking.py",
+        "self._choose(face)",
+        "raise KeyError",
         "tests/widgets/clicks.ipynb",
     ),
 }
+
+
+@pytest.mark.parametrize("breakage", BREAKAGES)
+def test_each_breakage_finds_its_code(breakage):
+    file, old, _, _ = BREAKAGES[breakage]
+    assert old in (ROOT / "rqnb" / file).read_text("utf-8")
 
 
 @pytest.mark.thorough
@@ -51,7 +59,6 @@ def test_nbval_fails_when_the_kit_is_broken(breakage, tmp_path):
     shutil.copytree(ROOT / "rqnb", tmp_path / "rqnb", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / notebook, tmp_path / "lesson.ipynb")
     source = (tmp_path / "rqnb" / file).read_text("utf-8")
-    assert old in source
     (tmp_path / "rqnb" / file).write_text(source.replace(old, new), "utf-8")
     flags = ["-x", "--nbval", "--nbval-current-env", "--nbval-cell-timeout", "60"]
     run = subprocess.run(
