@@ -20,8 +20,8 @@ from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import Exercise
 from rqnb.teaching.exploring.explorer import Explorer
 from rqnb.teaching.keep_the_clock import KeepTheClock
-from rqnb.widgets.base.controls import close_all
 from rqnb.widgets.base.frame import Frame
+from rqnb.widgets.base.layout import close_all
 from rqnb.widgets.files.adventure import AdventurePanel
 from rqnb.widgets.lessons.exercises import ClockPanel, ExercisePanel
 from rqnb.widgets.lessons.explorer import ExplorerPanel
@@ -31,11 +31,7 @@ _cells: dict[str | None, tuple[str, list[Displayable]]] = {}
 """For each cell, which run of it is on the page, and what that showed. None is any unnamed one."""
 
 
-def widget_for(subject: Displayable) -> Frame:
-    return panel_for(subject, _made_for)
-
-
-def _made_for(subject: Displayable) -> Frame:
+def _new_panel(subject: Displayable) -> Frame:
     if isinstance(subject, Fight):
         return Panel(subject)
     if isinstance(subject, PartialPanel):
@@ -50,13 +46,14 @@ def _made_for(subject: Displayable) -> Frame:
     return AdventurePanel(subject)
 
 
-def panel_for(subject: Displayable, make: Callable[[Displayable], Frame]) -> Frame:
+def widget_for(subject: Displayable) -> Frame:
+    """Return the panel of a fight, a lesson or an adventure, which is built at the first call."""
     _keep_for_this_cell(subject)
     if subject._widget is None or subject._widget.comm is None:
         # The panel works on a twin with the same state, so that it does not keep the subject.
         twin = object.__new__(type(subject))
         twin.__dict__ = subject.__dict__
-        subject._widget = make(twin)
+        subject._widget = _new_panel(twin)
         weakref.finalize(subject, _close, weakref.ref(subject._widget)).atexit = False
     panel: Frame = subject._widget
     return panel

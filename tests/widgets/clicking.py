@@ -7,7 +7,7 @@ from html import unescape
 import ipywidgets as W
 
 from rqnb.widgets.base.browser import Surface
-from rqnb.widgets.base.controls import text_of, visible
+from rqnb.widgets.base.layout import text_of, visible
 
 FIGHT, ROSTER, ODDS = "Run the fight", "Add and edit", "See the odds"
 RULES, FILES = "Try house rules", "Save or open"

@@ -37,7 +37,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from rqnb import Fight, InputError, open_fight
 from rqnb.widgets.base.browser import Entry
-from rqnb.widgets.base.controls import close_all, visible
+from rqnb.widgets.base.layout import close_all, visible
 
 CHECKS = ("undo", "reach", "autosave", "refusal", "rolls", "watch")
 SYSTEMS = ("roundless", "phases", "classic")

@@ -10,7 +10,7 @@ from ipywidgets.widgets.widget import _instances
 from rqnb import Fight, HouseRule, InputError
 from rqnb.play.text.options import GROUPS, option_words
 from rqnb.rules.systems import SYSTEMS
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 
 
 def test_a_lesson_shows_only_the_parts_that_it_names():

@@ -5,7 +5,7 @@ from arena import column, dummy, fight, fighter, sword
 from clicking import GM, click, control, enter, error_on, fill, open_desk, options, panel_of
 from ipywidgets import Button
 
-from rqnb.widgets.base.controls import text_of, visible
+from rqnb.widgets.base.layout import text_of, visible
 
 BEAST = {"weapons": [sword(), {"name": "fist", "attack": 70}], "attacks": ["fist", "broadsword"]}
 

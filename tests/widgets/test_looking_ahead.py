@@ -9,7 +9,7 @@ from legibility import faults
 import rqnb
 from rqnb.charts.study_chart import advice_chart, study_chart
 from rqnb.rules.systems import SYSTEMS
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 from rqnb.widgets.panel import looking_ahead
 from rqnb.widgets.roster import tab as roster_tab
 
@@ -119,4 +119,4 @@ def test_the_panel_s_studies_take_in_those_who_joined_late():
     open_tab(panel := panel_of(fight), RULES)
     control(panel, "Sure to within").value = 10
     click(panel, "Simulate")
-    assert "Newcomer" in panel.tabs.page(RULES).study.found.report.value
+    assert "Newcomer" in panel.tabs.turn_to(RULES).study.found.report.value

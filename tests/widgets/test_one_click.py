@@ -20,7 +20,7 @@ from clicking import (
 )
 
 from rqnb import Fight, open_fight
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 
 BLOCK = "{}\nSTR 12 CON 12 SIZ 12 DEX 12\nBroadsword 50%"
 

@@ -22,7 +22,7 @@ from matplotlib.figure import Figure
 from rqnb import Adventure, Fight, Roundless
 from rqnb.rules.systems import SYSTEMS
 from rqnb.widgets.base.browser import Surface
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 
 
 def test_clicking_through_gives_the_whole_example():

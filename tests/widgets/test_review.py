@@ -16,7 +16,7 @@ from clicking import (
 from workbooks import xlsx
 
 from rqnb import Fight
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 
 BROOS = "3 Broos\nSTR 14 CON 15 SIZ 16 DEX 11\nHP 61\nSpear 40%\nSmells <b>awful</b>\n"
 ORM = "\nOrm\nSTR 9 CON 9 SIZ 9 DEX 9\nLuck 2\nDagger 30%\n"

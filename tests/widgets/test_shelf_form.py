@@ -10,7 +10,7 @@ import rqnb
 from rqnb.play.games import rules_title
 from rqnb.play.text.options import option_words
 from rqnb.rules.shelf import from_shelf, source_of
-from rqnb.widgets.base.controls import visible
+from rqnb.widgets.base.layout import visible
 
 
 @pytest.fixture

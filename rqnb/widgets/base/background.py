@@ -7,11 +7,15 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from rqnb.widgets.base.browser import Do
+from rqnb.widgets.base.frame import Act
+
 SLICE, REST = 0.008, 0.002
 """Seconds of work, and then of listening for clicks."""
 SHOWN_EVERY = 0.3
 
 Work = Generator[None, None, None]
+Ended = Callable[[BaseException | None], None]
 
 
 @contextmanager
@@ -31,9 +35,8 @@ def _interruptible() -> Iterator[None]:
 class Background:
     """One piece of work at a time. `show` is called as it goes, and `ended` with any failure."""
 
-    def __init__(
-        self, ended: Callable[[BaseException | None], None], show: Callable[[], None] | None = None
-    ) -> None:
+    def __init__(self, act: Act, ended: Ended, show: Do | None = None) -> None:
+        act.frame.closing.callback(self.stop)
         self._ended, self._show = ended, show
         self._work: Work | None = None
         self._task: asyncio.Task[None] | None = None
@@ -50,12 +53,10 @@ class Background:
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:
-            loop = None
-        if loop:
-            self._task = loop.create_task(self._run(work, after))
-        else:
             # Outside a kernel there are no clicks to listen for.
             self.finish()
+        else:
+            self._task = loop.create_task(self._run(work, after))
 
     def stop(self) -> None:
         """Drop the work, without calling `ended`."""

@@ -14,7 +14,9 @@ from rqnb.model.errors import InputError
 Message = dict[str, Any]
 Pick = Sequence[Any]
 """What a part of a picture stands for, such as ("who", id). Empty for a click on nothing."""
-Click = Callable[[Callable[[], object]], None]
+Do = Callable[[], object]
+"""What a click asks for. If it returns a string, that is shown as a message."""
+Click = Callable[[Do], None]
 """Runs what a click asks for, shows any error, and redraws."""
 
 
@@ -23,7 +25,7 @@ def _source(name: str) -> str:
 
 
 class Page(AnyWidget):
-    """Unseen. It brings the style sheet, moves the focus, and hands files to the browser."""
+    """An unseen widget that brings the style sheet, moves the focus, and saves downloads."""
 
     _esm, _css = _source("js/page.js"), CARD_STYLE + _source("style.css")
 
@@ -31,9 +33,6 @@ class Page(AnyWidget):
         super().__init__(layout={"display": "none"})
         # The page holds keys back until this echo shows that all before it has been done.
         self.on_msg(lambda _, message, buffers: self.send(message))
-
-    def download(self, name: str, content: str) -> None:
-        self.send({"name": name}, [content.encode()])
 
 
 class Entry(AnyWidget):
@@ -46,16 +45,15 @@ class Entry(AnyWidget):
     description = Unicode().tag(sync=True)
     placeholder = Unicode().tag(sync=True)
 
-    def __init__(
-        self, label: str, entered: Callable[[], None], width: str = "130px", **traits: object
-    ) -> None:
-        super().__init__(description=label, layout={"width": width}, **traits)
-        self._entered = entered
+    def __init__(self, label: str, width: str, entered: Do | None = None, hint: str = "") -> None:
+        super().__init__(description=label, placeholder=hint, layout={"width": width})
+        self.entered = entered
         self._text = self._on_page = ""
         self.on_msg(self._heard)
 
     @property
     def value(self) -> str:
+        """The text in the box, as the page last reported it."""
         return self._text
 
     @value.setter
@@ -67,9 +65,9 @@ class Entry(AnyWidget):
     def _heard(self, _: object, message: Message, buffers: object) -> None:
         if "typed" in message:
             self._text = self._on_page = message["typed"]
-        elif "entered" in message:
+        elif "entered" in message and self.entered:
             self._text, self._on_page = message["entered"], ""
-            self._entered()
+            self.entered()
             if self._text != self._on_page:
                 self._on_page = self._text
                 self.send({"text": self._text, "was": "", "unused": True})
@@ -103,7 +101,7 @@ class Surface(AnyWidget):
         self.on_msg(self._heard)
 
     def put(self, markup: str, in_view: Pick) -> None:
-        """Show it, scrolled if need be to one of its parts."""
+        """Show the markup, scrolled if need be to the part that stands for `in_view`."""
         with self.hold_sync():
             self.value, self.follows = markup, json.dumps(in_view)
 

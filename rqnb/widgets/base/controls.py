@@ -1,152 +1,144 @@
-"""Small controls, made once and then only updated."""
+"""Buttons, boxes, drop-downs, folds, drawers and tabs. Each is made once and then only updated."""
 
-import json
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from html import escape, unescape
+from html import escape
+from itertools import count
 from typing import Any
 
 import ipywidgets as W
 from traitlets import observe
 
-from rqnb.widgets.base.browser import Click
+from rqnb.model.dice import whole_number
+from rqnb.model.errors import at
+from rqnb.widgets.base.browser import Do, Entry, Surface
+from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import (
+    close_all,
+    column,
+    html,
+    is_shown,
+    pickable,
+    show,
+    show_first,
+    visible,
+)
 
 Pairs = Sequence[tuple[str, Any]]
+"""Choices, each as its label and its value."""
+
+_openings = count(1)
 
 
-def row(*children: W.Widget) -> W.HBox:
-    return W.HBox(children, _dom_classes=("rqnb-row",))
-
-
-def column(css_class: str, *children: W.Widget) -> W.VBox:
-    return W.VBox(children, _dom_classes=(css_class,))
-
-
-def notice(text: str) -> str:
-    return f'<div class="rqnb-notice" role="status">{escape(text)}</div>' * bool(text)
-
-
-def pickable(*pick: object) -> str:
-    """The attribute with which a part of a `Surface` reports a click."""
-    return f' data-pick="{escape(json.dumps(pick))}"'
-
-
-def html(css_class: str = "", value: str = "", **layout: str) -> W.HTML:
-    widget = W.HTML(value, layout=layout)
-    return widget.add_class(css_class) if css_class else widget
-
-
-def button(
-    text: str, act: Click, do: Callable[[], object], tip: str = "", style: str = ""
-) -> W.Button:
+def button(text: str, act: Act, do: Do, tip: str = "", style: str = "") -> W.Button:
+    """Make a button that may be pressed again and again."""
     made = W.Button(description=text, tooltip=tip, button_style=style)
     made.on_click(lambda _: act(do))
     return made
 
 
-class Once(W.Box):  # type: ignore[misc]
+class Once(W.Box):
     """A button that a double click presses once, and that answers only what it was shown for.
 
     A click says which widget was pressed and no more. So there are two, which take turns, and a
     late click on the one that has left the page is ignored. `js/page.js` does the rest.
     """
 
-    def __init__(
-        self, text: str, act: Click, do: Callable[[], object], tip: str = "", style: str = ""
-    ) -> None:
-        self._act, self._do = act, do
+    def __init__(self, text: str, act: Act, do: Do, tip: str = "", style: str = "") -> None:
+        self.press = partial(act, do)
         self._shown_for: object = None
         self._has_turned = False
         self._twins = [
             W.Button(description=text, tooltip=tip, button_style=style) for _ in range(2)
         ]
         for twin in self._twins:
-            twin.on_click(self._pressed)
+            twin.on_click(self._clicked)
         super().__init__(self._twins[:1], layout={"flex": "0 0 auto", "max_width": "100%"})
         self.add_class("rqnb-once")
 
-    @property
-    def button(self) -> W.Button:
-        return self.children[0]
-
     def set(self, **traits: object) -> None:
+        """Change the button's traits, such as its `description`."""
         for twin in self._twins:
             for name, value in traits.items():
                 setattr(twin, name, value)
 
     def show_for(self, prompt: object) -> None:
+        """Say what the button now answers, so that a late click on an earlier one is ignored."""
         if prompt is not self._shown_for and not self._has_turned:
             self._turn()
         self._shown_for, self._has_turned = prompt, False
 
     def _turn(self) -> None:
-        self.children = [twin for twin in self._twins if twin is not self.button]
+        self._twins.reverse()
+        self.children = self._twins[:1]
 
-    def _pressed(self, twin: W.Button) -> None:
-        if twin is self.button:
+    def _clicked(self, twin: W.Button) -> None:
+        if twin is self._twins[0]:
             self._turn()
             self._has_turned = True
-            self._act(self._do)
+            self.press()
 
     def close(self) -> None:
-        for twin in self._twins:
-            close_all(twin)
+        """Close both buttons, of which only one is a child."""
+        close_all(self._twins[1])
         super().close()
 
 
+class Buttons(W.HBox):
+    """A row with a button for each of some answers. `chosen` is given the one that is pressed."""
+
+    def __init__(
+        self, act: Act, chosen: Callable[[Any], object], css_class: str, style: str = ""
+    ) -> None:
+        super().__init__(_dom_classes=("rqnb-row", css_class))
+        self._make = lambda number: Once("", act, partial(self._choose, number), style=style)
+        self._chosen = chosen
+        self._pairs: Pairs = ()
+
+    def _choose(self, number: int) -> object:
+        return self._chosen(self._pairs[number][1]) if number < len(self._pairs) else None
+
+    def fill(self, pairs: Pairs) -> None:
+        """Offer these answers."""
+        self._pairs = pairs
+        show(self, pairs)
+        # An empty row is hidden whole, which is one message to the page and not one a button.
+        if pairs:
+            for number, control in enumerate(show_first(len(pairs), self, self._make)):
+                control.set(description=pairs[number][0])
+
+
 def text_box(label: str, placeholder: str = "", width: str = "130px") -> W.Text:
+    """Make a box whose text reaches the kernel when the cursor leaves it."""
     return W.Text(
         description=label, placeholder=placeholder, continuous_update=False, layout={"width": width}
     )
 
 
-def told(box: W.Text) -> str | None:
-    """What was typed, or None for an empty box."""
+def text_in(box: W.Text | Entry) -> str | None:
+    """Return what was typed, or None for an empty box."""
     return str(box.value).strip() or None
 
 
-def checkbox(label: str) -> W.Checkbox:
-    return W.Checkbox(description=label, indent=False, layout={"width": "auto"})
+def number_in(box: W.Text) -> int:
+    """Return the whole number that was typed, or else the one that the empty box shows in grey."""
+    with at(box.description):
+        return whole_number(text_in(box) or box.placeholder)
 
 
-def show(widget: W.Widget, visible: object) -> None:
-    widget.layout.display = None if visible else "none"
+def checkbox(label: str, tip: str | None = None) -> W.Checkbox:
+    """Make a tick box."""
+    return W.Checkbox(description=label, tooltip=tip, indent=False, layout={"width": "auto"})
 
 
-class Buttons(W.HBox):  # type: ignore[misc]
-    """One for each of some answers, however many there are."""
+class Select(W.Dropdown):
+    """A drop-down. With `act`, the user's choice calls `do`, or else only redraws."""
 
-    def __init__(
-        self, act: Click, chosen: Callable[[Any], object], css_class: str, style: str = ""
-    ) -> None:
-        super().__init__(_dom_classes=("rqnb-row", css_class))
-        self._act, self._chosen, self._style = act, chosen, style
-        self._values: list[Any] = []
-
-    def _choose(self, number: int) -> object:
-        return self._chosen(self._values[number]) if number < len(self._values) else None
-
-    def fill(self, pairs: Pairs) -> None:
-        self._values = [value for _, value in pairs]
-        for number in range(len(self.children), len(pairs)):
-            more = Once("", self._act, partial(self._choose, number), style=self._style)
-            self.children += (more,)
-        show(self, pairs)
-        for number, control in enumerate(self.children if pairs else ()):
-            show(control, number < len(pairs))
-            if number < len(pairs):
-                control.set(description=pairs[number][0])
-
-
-class Select(W.Dropdown):  # type: ignore[misc]
-    """A drop-down that tells the user's choices from its own refilling."""
-
-    def __init__(self, label: str, changed: Callable[[], None] | None = None) -> None:
+    def __init__(self, label: str, act: Act | None = None, do: Do | None = None) -> None:
         super().__init__(description=label)
-        self._filling = False
         self.options: Pairs
-        self.observe(lambda _: changed and not self._filling and changed(), "index")
+        if act:
+            act.on_change(self, do, "index")
 
     @observe("value")
     def _propagate_value(self, change: Any) -> None:
@@ -155,87 +147,114 @@ class Select(W.Dropdown):  # type: ignore[misc]
         if change.new in values and (self.index is None or values[self.index] != change.new):
             self.index: int | None = values.index(change.new)
 
-    def fill(self, pairs: Pairs, value: Any = ...) -> None:
-        """Offer these, with `value` chosen, or else the same as before, or else the first."""
+    def fill(self, choices: Iterable[str | tuple[str, Any]], value: Any = ...) -> "Select":
+        """Offer these, with `value` chosen, or else the same as before, or else the first.
+
+        A choice is its label and its value, or a string that is both.
+        """
+        pairs = tuple((one, one) if isinstance(one, str) else one for one in choices)
         wanted, values = self.value if value is ... else value, [item for _, item in pairs]
-        self._filling = True
-        try:
-            with self.hold_sync():
-                if tuple(pairs) != tuple(self.options):
-                    self.options = tuple(pairs)
-                self.index = (values.index(wanted) if wanted in values else 0) if pairs else None
-        finally:
-            self._filling = False
+        with self.hold_sync():
+            if pairs != tuple(self.options):
+                self.options = pairs
+            self.index = (values.index(wanted) if wanted in values else 0) if pairs else None
+        return self
 
 
-class Picks(W.HBox):  # type: ignore[misc]
-    """Several in order: each one chosen brings up a drop-down for one more."""
+class MultiSelect(W.HBox):
+    """Several choices in order: each one brings up a drop-down for the next, which shows `more`."""
 
-    def __init__(self, label: str, more: str, changed: Callable[[], None]) -> None:
-        self._selects, self._more, self._changed = [Select(label, changed)], more, changed
-        super().__init__(self._selects, layout={"flex_flow": "row wrap"})
+    def __init__(self, label: str, more: str, act: Act, do: Do) -> None:
+        self._more, self._make = more, lambda _: Select("and", act, do)
+        super().__init__([Select(label, act, do)], layout={"flex_flow": "row wrap"})
 
     @property
     def chosen(self) -> list[Any]:
-        return [select.value for select in self.children if select.value is not None]
+        """The values that are chosen, in order."""
+        return [one.value for one in self.children if is_shown(one) and one.value is not None]
 
     def fill(self, pairs: Pairs, chosen: Sequence[Any], most: int, alone: Pairs = ()) -> None:
-        """`alone` are first choices that allow no others."""
-        self._selects[0].fill([*alone, *pairs], chosen[0] if chosen else None)
-        taken = [self._selects[0].value]
-        wanted = [one for one in chosen[1:] if any(one == value for _, value in pairs)]
-        shown = 1
-        while taken[-1] not in (None, *(value for _, value in alone)) and shown < most:
-            if shown == len(self._selects):
-                self._selects.append(Select("and", self._changed))
-            left = [pair for pair in pairs if pair[1] not in taken]
-            wanted = [one for one in wanted if one not in taken]
-            self._selects[shown].fill([(self._more, None), *left], wanted[0] if wanted else None)
-            taken.append(self._selects[shown].value)
-            shown += 1
-        self.children = self._selects[:shown]
-
-    def close(self) -> None:
-        for select in self._selects:
-            close_all(select)
-        super().close()
+        """Offer up to `most` of `pairs`. `alone` are first choices that allow no others."""
+        first = self.children[0].fill([*alone, *pairs], chosen[0] if chosen else None).value
+        values = [value for _, value in pairs]
+        wanted = dict.fromkeys([first, *chosen[1:]]) if first in values else {}
+        taken = [one for one in wanted if one in values]
+        selects = show_first(min(len(taken) + 1, max(most, 1)), self, self._make)
+        for number, select in enumerate(selects[1:], 1):
+            left = [pair for pair in pairs if pair[1] not in taken[:number]]
+            select.fill([(self._more, None), *left], taken[number] if taken[number:] else None)
 
 
-def classes_shown(widget: W.Widget) -> set[str]:
-    """The CSS classes of it and of all within it, but for what is hidden."""
-    if widget.layout.display == "none":
-        return set()
-    return set(widget._dom_classes).union(*map(classes_shown, getattr(widget, "children", ())))
+class Fold(W.VBox):
+    """What is seldom needed, under a heading that opens it."""
+
+    def __init__(self, title: str, act: Act, *contents: W.Widget) -> None:
+        self._title = title
+        self.heading = W.Button(_dom_classes=("rqnb-fold", "rqnb-once"))
+        self.heading.on_click(lambda _: self._turn(act))
+        self.body = column("rqnb-folded", *contents)
+        super().__init__([self.heading, self.body])
+        self.unfold(False)
+
+    def _turn(self, act: Act) -> None:
+        self.unfold(not self.is_open)
+        act.redraw()
+
+    def unfold(self, is_open: bool = True) -> None:
+        """Show the contents, or hide them."""
+        self.is_open = is_open
+        self.heading.description = f"{'▾' if is_open else '▸'} {self._title}"
+        show(self.body, is_open)
 
 
-def visible(widget: W.Widget, stored: bool = False) -> Iterator[W.Widget]:
-    """The controls that a user can see. `stored` leaves out those that depend on the machine."""
-    if widget.layout.display == "none" or (stored and "rqnb-local" in widget._dom_classes):
-        return
-    if isinstance(widget, W.Box):
-        for child in widget.children:
-            yield from visible(child, stored)
-    else:
-        yield widget
+class Drawer(W.VBox):
+    """Controls that a click on a picture brings up, until they are closed."""
+
+    def __init__(self, act: Act, *contents: W.Widget) -> None:
+        self.title, self._page = html(flex="1 1 auto"), act.frame.page
+        close = W.Button(description="Close", _dom_classes=("rqnb-small", "rqnb-closing"))
+        close.on_click(lambda _: act(lambda: show(self, False)))
+        super().__init__([W.HBox([self.title, close]), *contents], _dom_classes=("rqnb-drawer",))
+        show(self, False)
+
+    def pull(self, title: str) -> None:
+        """Open the drawer, and send the cursor to it."""
+        # The number makes it new to the page, which then scrolls to it.
+        number = next(_openings)
+        self.title.value = f'<b class="rqnb-opening" data-number="{number}">{escape(title)}</b>'
+        show(self, True)
+        has_box = any(isinstance(one, Entry) for one in visible(self))
+        self._page.send({"opening": number, "hasBox": has_box})
 
 
-def text_of(markup: str) -> str:
-    """What some HTML says, with each picture as its text alternative."""
-    markup = re.sub(r'(?s)<svg[^>]*? aria-label="([^"]*)".*?</svg>', r"\1\n", markup)
-    markup = re.sub(r"(?s)<details>.*?</details>", "", markup)
-    if 'class="rqnb-log' in markup:
-        # A log is written latest first, and shown the other way up.
-        markup = "".join(reversed(re.findall(r"<div>.*?</div>", markup)))
-    markup = re.sub(r"</(div|tr|li|p)>", "\n", re.sub("</t[dh]>|<br>", " | ", markup))
-    return re.sub(r"\n+", "\n", unescape(re.sub(r"<[^>]*>", "", markup))).strip()
+class Tabs(W.VBox):
+    """Pages under a bar of titles. Each is built when first opened, to halve the wait for a panel.
 
+    ipywidgets' own Tab is not used, since Colab does not show it beside other libraries' widgets.
+    """
 
-def close_all(widget: W.Widget) -> None:
-    """Layouts and styles are widgets too, and closing a box closes nothing in it."""
-    for part in (
-        *getattr(widget, "children", ()),
-        *(getattr(widget, n, None) for n in ("layout", "style")),
-    ):
-        if isinstance(part, W.Widget):
-            close_all(part)
-    widget.close()
+    def __init__(self, act: Act, makers: Mapping[str, Callable[[], W.Widget]]) -> None:
+        self._makers, self.titles = makers, tuple(makers)
+        self._pages: dict[str, W.Widget] = {}
+        self.title = self.titles[0] if makers else ""
+        self.bar = Surface("Tabs", "rqnb-tabs", lambda pick: act(lambda: self.turn_to(*pick)))
+        self.pane = column("rqnb-pane")
+        super().__init__([self.bar, self.pane], _dom_classes=("rqnb-tabbed",))
+        show(self, makers)
+        show(self.bar, len(makers) > 1)
+
+    def turn_to(self, title: str = "") -> W.Widget:
+        """Bring a page to the front and return it. With no title, it is the one in `title`."""
+        title = self.title = title or self.title
+        if title not in self._pages:
+            self._pages[title] = self._makers[title]()
+            self.pane.children += (self._pages[title],)
+        tabs = (
+            f'<span role="tab" aria-selected="{str(one == title).lower()}"{pickable(one)}>'
+            f"{one}</span>"
+            for one in self.titles
+        )
+        self.bar.value = f'<div role="tablist">{"<br>".join(tabs)}</div>'
+        for name, page in self._pages.items():
+            show(page, name == title)
+        return self._pages[title]

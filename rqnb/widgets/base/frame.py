@@ -2,8 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,8 @@ from IPython.core.getipython import get_ipython
 
 from rqnb.engine.slips import Slip
 from rqnb.model.errors import InputError
-from rqnb.widgets.base.browser import Page, Surface, Upload
-from rqnb.widgets.base.controls import html, notice, text_of, visible
+from rqnb.widgets.base.browser import Do, Page, Surface, Upload
+from rqnb.widgets.base.layout import html, notice, text_of, visible
 
 PACKAGE = Path(__file__).parent.parent
 UNCHANGED = "Nothing has changed."
@@ -37,7 +36,7 @@ _STYLE = (
 
 
 def explained(error: BaseException) -> str:
-    """An error in words, with the user's own line if it came from a house rule or tactic."""
+    """Put an error into words, with the user's own line if it came from a house rule or tactic."""
     if isinstance(error, KeyboardInterrupt):
         return f"Stopped. {UNCHANGED}"
     if isinstance(error, Slip):
@@ -59,6 +58,7 @@ def explained(error: BaseException) -> str:
 
 
 def failure(error: BaseException) -> str:
+    """Return the markup that shows an error."""
     return f'<div class="rqnb-error" role="alert">{escape(explained(error))}</div>'
 
 
@@ -66,48 +66,76 @@ class Act:
     """Carries out the clicks of a group of controls. Its `message` is to be placed beside them."""
 
     def __init__(self, frame: "Frame") -> None:
-        self._frame, self.message = frame, html("rqnb-message")
+        self.frame, self.redraw, self.message = frame, frame.redraw, html("rqnb-message")
 
-    def __call__(self, do: Callable[[], object]) -> None:
-        """If `do` gives a string, that is the message."""
-        self._frame.carry_out(do, self.message)
+    def __call__(self, do: Do) -> None:
+        self.frame.carry_out(do, self.message)
 
     def apart(self) -> "Act":
-        """For another group."""
-        return Act(self._frame)
+        """Return one for another group of controls, with a message of its own."""
+        return Act(self.frame)
 
-    def redraw(self) -> None:
-        """After a change of view, which leaves the last message standing."""
-        self._frame.redraw()
+    def on_change(self, control: W.Widget, do: Do | None = None, trait: str = "value") -> W.Widget:
+        """Return the control, set to call `do`, or else only to redraw, when the user changes it.
 
-    def send_cursor_to(self, opening: int, has_box: bool) -> None:
-        """Tell the page which drawer has opened, so that what is typed next goes there."""
-        self._frame.page.send({"opening": opening, "hasBox": has_box})
+        What a click or a redraw itself puts in a control is not the user's change.
+        """
+
+        def changed(_: object) -> None:
+            if not (self.frame.is_acting or self.frame.is_drawing):
+                self(do) if do else self.redraw()
+
+        control.observe(changed, trait)
+        return control
+
+    def redraw_after_cells(self, is_needed: Do) -> None:
+        """Redraw after any cell of the notebook has run, if `is_needed` then says so."""
+
+        def after_a_cell(result: object) -> None:
+            if is_needed():
+                self.redraw()
+
+        shell: Any = get_ipython()
+        if shell:
+            shell.events.register("post_run_cell", after_a_cell)
+            self.frame.closing.callback(shell.events.unregister, "post_run_cell", after_a_cell)
 
     def download(self, name: str, content: str) -> str:
-        self._frame.page.download(name, content)
+        """Hand a file to the browser, and return the message that says so."""
+        self.frame.page.send({"name": name}, [content.encode()])
         return f"Your browser is saving {name}."
 
 
-class Frame(W.VBox):  # type: ignore[misc]
+class Frame(W.VBox):
+    """A whole panel. A subclass builds its parts, calls `lay_out`, and updates them in `draw`."""
+
     def __init__(self) -> None:
+        self.closing = ExitStack()
+        """What is to be stopped when the panel is closed."""
         super().__init__(_dom_classes=("rqnb",))
         self.page, self.act = Page(), Act(self)
-        self._acting = False
+        self.is_acting, self.is_drawing = False, False
         self._said, self._beside = "", self.act.message
         self.message = self.act.message
         """The one that was last written in."""
 
     def lay_out(self, *children: W.Widget) -> None:
+        """Put the parts in place, and draw them for the first time."""
         self.children = [self.page, *children]
+        self.redraw()
 
-    def carry_out(self, do: Callable[[], object], beside: W.HTML) -> None:
-        """The page would show nothing of an exception, so it is caught here."""
-        if self._acting:
+    def close(self) -> None:
+        """Close the widget, and stop its background work and its listeners."""
+        self.closing.close()
+        super().close()
+
+    def carry_out(self, do: Do, beside: W.HTML) -> None:
+        """Do what a click asks, put its message or its error in `beside`, and redraw."""
+        if self.is_acting:
             # Work that a click has started may end within that click.
             do()
             return
-        self._acting = True
+        self.is_acting = True
         try:
             with self.clicking():
                 said = do()
@@ -115,7 +143,7 @@ class Frame(W.VBox):  # type: ignore[misc]
         except (Exception, KeyboardInterrupt) as error:
             self._said = failure(error)
         finally:
-            self._acting, self._beside = False, beside
+            self.is_acting, self._beside = False, beside
         self.redraw()
 
     def clicking(self) -> AbstractContextManager[None]:
@@ -124,19 +152,22 @@ class Frame(W.VBox):  # type: ignore[misc]
 
     def render(self) -> None:
         """Redraw after a change from a cell."""
-        self._said = self._said if self._acting else ""
+        self._said = self._said if self.is_acting else ""
         self.redraw()
 
     def redraw(self) -> None:
-        """A click redraws once, when it is done."""
-        if self._acting or self.comm is None:
+        """Draw all afresh, and leave the last message standing. A click does so at its end."""
+        if self.is_acting or self.comm is None:
             return
         said, beside = self._said, self._beside
+        # Outside a kernel, background work ends within a redraw, and asks for another.
+        was_drawing, self.is_drawing = self.is_drawing, True
         try:
             self.draw()
             said = said or notice(self.standing_notice())
         except (Exception, KeyboardInterrupt) as error:
             said, beside = said if "rqnb-error" in said else failure(error), self.act.message
+        self.is_drawing = was_drawing
         # The click may have put its own controls away.
         if beside is not self.act.message and not (self._said and beside in visible(self)):
             beside = self.act.message
@@ -146,19 +177,20 @@ class Frame(W.VBox):  # type: ignore[misc]
         self.drawn()
 
     def draw(self) -> None:
-        raise NotImplementedError
+        """Update every part from the subject as it now stands."""
 
     def drawn(self) -> None:
-        """Whatever must reach the page last."""
+        """Update whatever must reach the page last."""
 
     def standing_notice(self) -> str:
-        """The message when no click has left one."""
+        """Return the message to show when no click has left one."""
         return ""
 
     def summary(self) -> str:
-        """What is on show, read from the widgets. nbval compares it, and so does a cold reader."""
+        """Return all that is on show as text, for nbval and for a reader who has no kernel."""
         lines = [""]
-        for widget in visible(self, stored=True):
+        # What is "local" depends on the machine, so it is not stored in a notebook.
+        for widget in visible(self, without="rqnb-local"):
             if isinstance(widget, W.HTML | Surface):
                 lines += [text_of(widget.value), ""]
             elif isinstance(widget, W.Button | Upload):
@@ -170,11 +202,11 @@ class Frame(W.VBox):  # type: ignore[misc]
         return "\n".join(line.rstrip() for line in lines if line.strip())
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        publish_saved_copy(summary := self.summary())
+        _publish_saved_copy(summary := self.summary())
         return {**super()._repr_mimebundle_(**options), "text/plain": summary}
 
 
-def publish_saved_copy(summary: str) -> None:
+def _publish_saved_copy(summary: str) -> None:
     shell: Any = get_ipython()
     # Voila's page is never saved.
     if not hasattr(shell, "kernel") or os.environ.get("SERVER_SOFTWARE", "").startswith("voila"):

@@ -1,108 +1,95 @@
-"""Ways of grouping controls: captioned lines, folds, drawers and tabs."""
+"""Placing, showing and reading widgets. Nothing here answers a click."""
 
-from collections.abc import Callable, Mapping
-from html import escape
-from itertools import count
+import json
+import re
+from collections.abc import Callable, Iterator
+from html import escape, unescape
 
 import ipywidgets as W
 
-from rqnb.widgets.base.browser import Entry, Surface
-from rqnb.widgets.base.controls import column, html, pickable, row, show, visible
-from rqnb.widgets.base.frame import Act
 
-_openings = count(1)
+def row(*children: W.Widget) -> W.HBox:
+    """Put widgets side by side, wrapping where there is no room."""
+    return W.HBox(children, _dom_classes=("rqnb-row",))
+
+
+def column(css_class: str, *children: W.Widget) -> W.VBox:
+    """Put widgets one above another."""
+    return W.VBox(children, _dom_classes=(css_class,))
 
 
 def line(caption: str, *controls: W.Widget) -> W.HBox:
-    """One line of a form. The captions of a form stand in a column of their own."""
+    """Make one line of a form. The captions of a form stand in a column of their own."""
     parts = [html("rqnb-caption", escape(caption)), row(*controls)]
     return W.HBox(parts, _dom_classes=("rqnb-line",))
 
 
-class Fold(W.VBox):  # type: ignore[misc]
-    """What is seldom needed, under a heading that opens it."""
-
-    def __init__(self, title: str, act: Act, *contents: W.Widget) -> None:
-        self._title = title
-        self.heading = W.Button(_dom_classes=("rqnb-fold", "rqnb-once"))
-        self.heading.on_click(lambda _: self._turn(act))
-        self.body = column("rqnb-folded", *contents)
-        super().__init__([self.heading, self.body])
-        self.unfold(False)
-
-    def _turn(self, act: Act) -> None:
-        self.unfold(not self.is_open)
-        act.redraw()
-
-    def unfold(self, is_open: bool = True) -> None:
-        self.is_open = is_open
-        self.heading.description = f"{'▾' if is_open else '▸'} {self._title}"
-        show(self.body, is_open)
+def html(css_class: str = "", value: str = "", **layout: str) -> W.HTML:
+    """Make a widget that shows markup."""
+    return W.HTML(value, layout=layout, _dom_classes=css_class.split())
 
 
-class Drawer(W.VBox):  # type: ignore[misc]
-    """Controls that a click on a picture brings up, until they are closed."""
-
-    def __init__(self, act: Act, *contents: W.Widget) -> None:
-        self.title, self._act = html(flex="1 1 auto"), act
-        close = W.Button(description="Close", _dom_classes=("rqnb-small", "rqnb-closing"))
-        close.on_click(lambda _: act(self.shut))
-        super().__init__([W.HBox([self.title, close]), *contents], _dom_classes=("rqnb-drawer",))
-        self.shut()
-
-    @property
-    def is_open(self) -> bool:
-        return self.layout.display is None
-
-    def pull(self, title: str) -> None:
-        # The number makes it new to the page, which then scrolls to it.
-        number = next(_openings)
-        self.title.value = f'<b class="rqnb-opening" data-number="{number}">{escape(title)}</b>'
-        show(self, True)
-        self._act.send_cursor_to(number, any(isinstance(one, Entry) for one in visible(self)))
-
-    def retitle(self, title: str) -> None:
-        """Change the title, without drawing the cursor as `pull` does."""
-        self.title.value = f"<b>{escape(title)}</b>"
-
-    def shut(self) -> None:
-        show(self, False)
+def notice(text: str) -> str:
+    """Return the markup of a message, or nothing if the text is empty."""
+    return f'<div class="rqnb-notice" role="status">{escape(text)}</div>' if text else ""
 
 
-class Tabs(W.VBox):  # type: ignore[misc]
-    """Each page is built when first opened: all together would double the wait for a panel.
+def pickable(*pick: object) -> str:
+    """Return the attribute with which a part of a `Surface` reports a click."""
+    return f' data-pick="{escape(json.dumps(pick))}"'
 
-    ipywidgets' own Tab is not used, since Colab does not show it beside other libraries' widgets.
+
+def show(widgets: W.Widget | list[W.Widget], when: object) -> None:
+    """Show a widget, or a list of them, if `when` is true, and otherwise hide it."""
+    for widget in widgets if isinstance(widgets, list) else [widgets]:
+        widget.layout.display = None if when else "none"
+
+
+def is_shown(widget: W.Widget) -> bool:
+    """Return whether the widget itself is not hidden, whatever holds it."""
+    return bool(widget.layout.display != "none")
+
+
+def show_first(count: int, box: W.Box, make: Callable[[int], W.Widget]) -> list[W.Widget]:
+    """Show and return so many children of a box, and hide the rest for later use.
+
+    `make(number)` builds any that are lacking.
     """
+    for number in range(len(box.children), count):
+        box.children += (make(number),)
+    for number, child in enumerate(box.children):
+        show(child, number < count)
+    return list(box.children[:count])
 
-    def __init__(self, act: Act, makers: Mapping[str, Callable[[], W.Widget]]) -> None:
-        self._makers, self.titles = makers, tuple(makers)
-        self._pages: dict[str, W.Widget] = {}
-        self.title = self.titles[0] if makers else ""
-        self.bar = Surface("Tabs", "rqnb-tabs", lambda pick: act(lambda: self.turn_to(*pick)))
-        self.pane = column("rqnb-pane")
-        super().__init__([self.bar, self.pane], _dom_classes=("rqnb-tabbed",))
-        show(self, makers)
-        show(self.bar, len(makers) > 1)
 
-    def turn_to(self, title: str = "") -> None:
-        self.title = title or self.title
+def shown_in(widget: W.Widget, without: str = "") -> Iterator[W.Widget]:
+    """Yield a widget and all within it, except what is hidden or has the CSS class `without`."""
+    if is_shown(widget) and without not in widget._dom_classes:
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from shown_in(child, without)
 
-    def page(self, title: str) -> W.Widget:
-        if title not in self._pages:
-            self._pages[title] = self._makers[title]()
-            self.pane.children += (self._pages[title],)
-        return self._pages[title]
 
-    def shown(self) -> W.Widget:
-        """Bring the chosen page to the front, and give it."""
-        tabs = (
-            f'<span role="tab" aria-selected="{str(title == self.title).lower()}"'
-            f"{pickable(title)}>{title}</span>"
-            for title in self.titles
-        )
-        self.bar.value = f'<div role="tablist">{"<br>".join(tabs)}</div>'
-        front = self.page(self.title)
-        for page in self._pages.values():
-            show(page, page is front)
-        return front
+def visible(widget: W.Widget, without: str = "") -> Iterator[W.Widget]:
+    """Yield the controls and texts that a user can see, without the boxes that hold them."""
+    return (one for one in shown_in(widget, without) if not isinstance(one, W.Box))
+
+
+def text_of(markup: str) -> str:
+    """Return what some HTML says, with each picture as its text alternative."""
+    markup = re.sub(r'(?s)<svg[^>]*? aria-label="([^"]*)".*?</svg>', r"\1\n", markup)
+    markup = re.sub(r"(?s)<details>.*?</details>", "", markup)
+    if 'class="rqnb-log' in markup:
+        # A log is written latest first, and shown the other way up.
+        markup = "".join(reversed(re.findall(r"<div>.*?</div>", markup)))
+    markup = re.sub(r"</(div|tr|li|p)>", "\n", re.sub("</t[dh]>|<br>", " | ", markup))
+    return re.sub(r"\n+", "\n", unescape(re.sub(r"<[^>]*>", "", markup))).strip()
+
+
+def close_all(widget: W.Widget) -> None:
+    """Close a widget with its children, layout and style, which ipywidgets would leave open."""
+    parts = [getattr(widget, name, None) for name in ("layout", "style")]
+    for part in (*getattr(widget, "children", ()), *parts):
+        if isinstance(part, W.Widget):
+            close_all(part)
+    widget.close()

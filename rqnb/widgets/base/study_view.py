@@ -5,29 +5,29 @@ from collections.abc import Callable, Generator
 import ipywidgets as W
 
 from rqnb.charts.study_chart import study_chart
-from rqnb.model.dice import whole_number
-from rqnb.model.errors import at
 from rqnb.play.fight import Fight
 from rqnb.studies.comparisons import Comparison, Sweep, value_words
 from rqnb.studies.results import Study
 from rqnb.widgets.base.background import Background, Work
-from rqnb.widgets.base.controls import Once, Select, button, html, row, show, text_box, told
+from rqnb.widgets.base.controls import Once, Select, button, number_in, text_box
 from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import html, row, show
 
 SMALL_BATCH = 12
 """Few enough fights between two looks at the Stop button."""
 
 Plan = Study | Generator[None, None, Study]
-"""Some take trial fights to plan."""
+"""A study, or the trial fights that end by returning one."""
+Watch = Callable[[Fight], None]
 
 
-class StudyView(W.VBox):  # type: ignore[misc]
-    """`running` is to be placed beside the buttons that start it."""
+class StudyView(W.VBox):
+    """The picture of a study. `running`, its progress, is to be placed beside what starts it."""
 
-    def __init__(self, act: Act, watch: Callable[[Fight], None]) -> None:
+    def __init__(self, act: Act, watch: Watch) -> None:
         self.act, self._watch_in_panel = act, watch
         self._study: Study | None = None
-        self._background = Background(self._ended, self._advance)
+        self._background = Background(act, self._ended, self._advance)
         self.progress = W.FloatProgress(description="Playing", max=1)
         self.running = row(
             self.progress, button("Stop", act, self._stop, "Keep the results so far")
@@ -38,15 +38,16 @@ class StudyView(W.VBox):  # type: ignore[misc]
         self.report = html("rqnb-report")
         super().__init__([self.report, self.watching], _dom_classes=("rqnb-found",))
 
-    def close(self) -> None:
-        self._background.stop()
-        super().close()
-
     def clear(self) -> None:
+        """Stop the study, and put its picture away."""
         self._background.stop()
         self._study, self.report.value = None, ""
 
-    def start(self, plan: Callable[[], Plan]) -> None:
+    def start_button(self, text: str, plan: Callable[[], Plan]) -> W.Button:
+        """Make a button that plays the study that `plan` gives."""
+        return button(text, self.act, lambda: self._start(plan))
+
+    def _start(self, plan: Callable[[], Plan]) -> None:
         self.clear()
         self.progress.value = 0
         self._background.start(self._work(plan()))
@@ -60,10 +61,6 @@ class StudyView(W.VBox):  # type: ignore[misc]
             self._study = None
             raise
 
-    @property
-    def _has_figures(self) -> bool:
-        return bool(self._study and self._study.fights)
-
     def _advance(self) -> None:
         if self._study:
             self.progress.value = self._study.fights / self._study.expected_fights()
@@ -73,18 +70,18 @@ class StudyView(W.VBox):  # type: ignore[misc]
 
     def _stop(self, failure: BaseException | None = None) -> None:
         self._background.stop()
-        if failure and not (isinstance(failure, KeyboardInterrupt) and self._has_figures):
+        study = self._study if self._study and self._study.fights else None
+        if failure and not (isinstance(failure, KeyboardInterrupt) and study):
             raise failure
-        if self._study and self._has_figures:
-            self.report.value = f'<div class="rqnb-result">{study_chart(self._study)._svg()}</div>'
+        if study:
+            self.report.value = f'<div class="rqnb-result">{study_chart(study)._svg()}</div>'
 
     def _watch(self) -> None:
         assert self._study
-        with at("Fight no."):
-            number = whole_number(told(self.number) or 0)
-        self._watch_in_panel(self._study.watch_under(number, self.variant.value))
+        self._watch_in_panel(self._study.watch_under(number_in(self.number), self.variant.value))
 
     def draw(self) -> None:
+        """Show the progress while it runs, and afterwards the controls for watching a fight."""
         study = self._study
         values = study.values if isinstance(study, Sweep) else ()
         names = [f"at {value_words(value)}" for value in values]

@@ -17,25 +17,35 @@ from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
 from rqnb.rules.rq3.modifiers import groups_among, members_of, modifiers_on, of_side
 from rqnb.widgets.base.browser import Entry
-from rqnb.widgets.base.controls import Buttons, Once, Select, button, checkbox, show, text_box, told
+from rqnb.widgets.base.controls import (
+    Buttons,
+    Drawer,
+    Fold,
+    Once,
+    Select,
+    button,
+    checkbox,
+    text_box,
+    text_in,
+)
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Drawer, Fold, line
+from rqnb.widgets.base.layout import line, show
 
 ANSWERED_BY = [("a player", "player"), ("a player; the kit rolls", "kit rolls"), ("the kit", "kit")]
-ON = [
-    ("attack and defence", "all"),
-    ("attack", "attack"),
-    ("defence", "defence"),
-    ("foes' attacks", "attacked"),
-]
+ON = {
+    "all": "attack and defence",
+    "attack": "attack",
+    "defence": "defence",
+    "attacked": "foes' attacks",
+}
 MOST_TOLD = 5
 MOST_USUAL = 4
 """How many of the usual modifiers are shown without unfolding."""
 
 
-def _places(members: list[Combatant]) -> list[tuple[str, str | None]]:
+def _places(members: list[Combatant]) -> list[str | tuple[str, None]]:
     names = dict.fromkeys(name for who in members for name in reversed(who.location_hp))
-    return [("total hit points", None), *((name, name) for name in names)]
+    return [("total hit points", None), *names]
 
 
 def _filled(box: W.Text | Entry) -> str:
@@ -44,10 +54,21 @@ def _filled(box: W.Text | Entry) -> str:
     return str(box.value)
 
 
+def _read(part: object) -> object:
+    """Return what a control holds, or anything else as it is. An `Entry` must not be empty."""
+    if isinstance(part, Entry):
+        return _filled(part)
+    if isinstance(part, W.Text):
+        return text_in(part)
+    return part.value if isinstance(part, Select | W.Checkbox) else part
+
+
 class GmDesk(Drawer):
+    """The drawer of the GM's changes. `edit`, if given, opens a combatant's sheet."""
+
     def __init__(self, fight: Fight, act: Act, edit: Callable[[str], None] | None) -> None:
         self.fight = fight
-        self.who, self.location = Select("For", act.redraw), Select("Location", act.redraw)
+        self.who, self.location = Select("For", act), Select("Location", act)
         editing = [button("Edit the sheet", act, lambda: edit(self.who.value))] if edit else []
         self._for_one: list[W.Widget] = [*editing]
         folds = {
@@ -56,108 +77,99 @@ class GmDesk(Drawer):
             "Drowning, regeneration, spells": self._recurring_lines,
             "Who answers, leaving, notes": self._table_lines,
         }
-        folded = [Fold(title, act, *lines(act.apart())) for title, lines in folds.items()]
         super().__init__(
             act,
             line("Who", self.who, self.location, *editing).add_class("rqnb-whom"),
             *self._wound_lines(act.apart()),
             *self._time_lines(act.apart()),
             *self._modifier_lines(act.apart()),
-            *folded,
+            *(Fold(title, act, *lines(act.apart())) for title, lines in folds.items()),
         )
         self.add_class("rqnb-gm")
 
-    def _doing(self, text: str, act: Act, tip: str = "", **change: Any) -> Once:
-        return Once(text, act, partial(self._change, **change), tip)
+    def _change(self, anyone: bool = False, **change: Any) -> str:
+        """Make a change, in which a control stands for what it holds, and say what came of it."""
+        values = {key: _read(part) for key, part in change.items()}
+        log = self.fight.gm(None if anyone else self.who.value, **values)
+        # What was typed for this change must not become part of the next.
+        for part in change.values():
+            if isinstance(part, Entry | W.Text):
+                part.value = ""
+        if node_of(self.fight).step.waiting:
+            return "It waits until the action under way is settled."
+        said = " ".join(event["text"] for event in log[:MOST_TOLD])
+        return said or "It waits for the answer to the question above."
+
+    def _button(self, text: str, act: Act, tip: str = "", **change: Any) -> Once:
+        """Make a button for a change. Enter in a box presses the first button that reads it."""
+        made = Once(text, act, partial(self._change, **change), tip)
+        for part in change.values():
+            if isinstance(part, Entry):
+                part.entered = part.entered or made.press
+        return made
 
     def _wound_lines(self, act: Act) -> list[W.Widget]:
-        def bleeding(text: str, bleed: bool) -> Once:
-            return Once(text, act, lambda: self._change(location=self.location.value, bleed=bleed))
-
-        def points(key: str) -> str:
-            return self._enter(self.amount, key, location=self.location.value)
-
-        wound = partial(points, "damage")
-        self.amount = Entry("Points", lambda: act(wound), "125px", placeholder="3 or 1D6")
-        damage = Once("Damage", act, wound, "Past armour. The same as the Enter key", "primary")
-        heal = Once("Heal", act, partial(points, "heal"))
-        self.bleed = bleeding("Start bleeding", True)
-        self.staunch = bleeding("Stop bleeding", False)
-        return [line("Wound", self.amount, damage, heal, self.bleed, self.staunch), act.message]
+        points, place = Entry("Points", "125px", hint="3 or 1D6"), self.location
+        tip = "Past armour. The same as the Enter key"
+        damage = self._button("Damage", act, tip, damage=points, location=place)
+        damage.set(button_style="primary")
+        heal = self._button("Heal", act, heal=points, location=place)
+        self.bleed = self._button("Start bleeding", act, location=place, bleed=True)
+        self.staunch = self._button("Stop bleeding", act, location=place, bleed=False)
+        return [line("Wound", points, damage, heal, self.bleed, self.staunch), act.message]
 
     def _time_lines(self, act: Act) -> list[W.Widget]:
-        def delay() -> str:
-            return self._enter(self.penalty, "penalty")
-
-        self.penalty = Entry("Penalty", lambda: act(delay), "95px", placeholder="SR")
-        first = self._doing("Goes first", act, "Wins the next tie", first=True)
+        ranks = Entry("Penalty", "95px", hint="SR")
+        delay = self._button("Add penalty", act, "Delay the next action by so many", penalty=ranks)
+        first = self._button("Goes first", act, "Wins the next tie", first=True)
+        ask = self._button("Change intent", act, "Ask for a new one now", ask=True)
         self._for_one.append(first)
-        controls = [
-            Once("Add penalty", act, delay, "Delay the next action by so many"),
-            first,
-            self._doing("Change intent", act, "Ask for a new one now", ask=True),
-        ]
-        return [line("Time", self.penalty, *controls), act.message]
+        return [line("Time", ranks, delay, first, ask), act.message]
 
-    def _usual(self, act: Act, names: list[str]) -> list[Once]:
-        buttons = []
-        for name in names:
-            usual = catalogue("modifiers")[name]
-            tip = "On " + next(words for words, on in ON if on == usual["on"])
-            buttons.append(
-                self._doing(f"{name} {plus(usual['modifier'])}", act, tip, modifier=name)
-            )
-            buttons[-1].set(_dom_classes=("rqnb-small",))
-        return buttons
+    def _usual_modifier(self, act: Act, name: str) -> Once:
+        usual = catalogue("modifiers")[name]
+        text = f"{name} {plus(usual['modifier'])}"
+        made = self._button(text, act, f"On {ON[usual['on']]}", modifier=name)
+        made.set(_dom_classes=("rqnb-small",))
+        return made
 
     def _modifier_lines(self, act: Act) -> list[W.Widget]:
         self.laid = Buttons(act, lambda name: self._change(clear=name), "rqnb-luck")
         self.clearing = line("Clear", self.laid)
-        usual = self._usual(act, list(catalogue("modifiers"))[:MOST_USUAL])
+        usual = [self._usual_modifier(act, n) for n in list(catalogue("modifiers"))[:MOST_USUAL]]
         return [line("Attack", *usual), self.clearing, act.message]
 
     def _own_modifier_lines(self, act: Act) -> list[W.Widget]:
-        def lay() -> str:
-            said = self._enter(self.percent, "modifier", on=self.on.value, name=told(self.called))
-            self.called.value = ""
-            return said
-
-        self.called, self.on = text_box("Called", "dusk", "125px"), Select("on")
-        self.on.fill(ON)
-        self.percent = Entry("%", lambda: act(lay), "65px", placeholder="−20")
         others = list(catalogue("modifiers").items())[MOST_USUAL:]
-        attack, foes = (
-            [n for n, one in others if one["on"] == on] for on in ("attack", "attacked")
-        )
-        return [
-            line("Attack", *self._usual(act, attack)),
-            line("As target", *self._usual(act, foes)),
-            line("Own", self.called, self.percent, self.on, Once("Set", act, lay)),
-            act.message,
-        ]
+        own = [self._usual_modifier(act, name) for name, one in others if one["on"] == "attack"]
+        foes = [self._usual_modifier(act, name) for name, one in others if one["on"] == "attacked"]
+        called, percent = text_box("Called", "dusk", "125px"), Entry("%", "65px", hint="−20")
+        on = Select("on").fill((words, key) for key, words in ON.items())
+        lay = self._button("Set", act, modifier=percent, on=on, name=called)
+        usual = line("Attack", *own), line("As target", *foes)
+        return [*usual, line("Own", called, percent, on, lay), act.message]
 
     def _mishap_lines(self, act: Act) -> list[W.Widget]:
-        def push() -> str:
-            return self._enter(self.metres, "knockback", away_from=self.away_from.value)
+        def change_fatigue(sign: str) -> str:
+            said = self._change(fatigue=sign + _filled(fatigue).strip().lstrip("+-−"))
+            fatigue.value = ""
+            return said
 
-        def tire(sign: str) -> str:
-            points = _filled(self.fatigue).strip().lstrip("+-−")
-            return self._enter(self.fatigue, "fatigue", fatigue=sign + points)
-
-        self.weapon, self.away_from = Select("Weapon"), Select("from")
-        self.metres = Entry("Metres", lambda: act(push), "95px")
-        self.fatigue = Entry("Fatigue points", lambda: act(lambda: tire("-")), "140px")
-        self.stand = self._doing("Get up", act, prone=False)
-        self.disarm = Once("Disarm", act, lambda: self._change(disarm=self.weapon.value or True))
-        self.rearm = self._doing("Give back", act, "All that was dropped", disarm=False)
-        down = self._doing("Knock down", act, "Until you press Get up", prone=True)
-        tiring = Once("Tire", act, partial(tire, "-")), Once("Rest", act, partial(tire, "+"))
+        down = self._button("Knock down", act, "Until you press Get up", prone=True)
+        self.stand = self._button("Get up", act, prone=False)
+        metres, self.away_from = Entry("Metres", "95px"), Select("from")
+        push = self._button("Knock back", act, knockback=metres, away_from=self.away_from)
+        self.weapon = Select("Weapon")
+        self.disarm = self._button("Disarm", act, disarm=self.weapon)
+        self.rearm = self._button("Give back", act, "All that was dropped", disarm=False)
         self.arms = line("Arms", self.weapon, self.disarm, self.rearm)
+        tire = Once("Tire", act, partial(change_fatigue, "-"))
+        fatigue = Entry("Fatigue points", "140px", tire.press)
         return [
             line("Footing", down, self.stand),
-            line("Push", self.metres, self.away_from, Once("Knock back", act, push)),
+            line("Push", metres, self.away_from, push),
             self.arms,
-            line("Effort", self.fatigue, *tiring),
+            line("Effort", fatigue, tire, Once("Rest", act, partial(change_fatigue, "+"))),
             act.message,
         ]
 
@@ -175,22 +187,18 @@ class GmDesk(Drawer):
         return [line("Begin", *starting, Once("Start", act, self._start)), self.ending, act.message]
 
     def _table_lines(self, act: Act) -> list[W.Widget]:
-        def note() -> str:
-            return self._enter(self.note, "note", anyone=True)
-
-        self.answers = Select("Answered by", lambda: act(self._hand_over))
+        self.answers = Select("Answered by", act, self._hand_over)
         self._for_one.append(self.answers)
-        self.note = Entry("Note", lambda: act(note), "190px", placeholder="for the log")
-        remove = self._doing("Remove", act, "Out of the fight", remove=True)
-        back = self._doing("Bring back", act, "Also for a chase", bring_back=True)
-        stop = self._doing("Stop the fight", act, anyone=True, stop=True)
-        return [
-            line("Chosen", self.answers, remove, back),
-            line("The fight", self.note, Once("Add note", act, note), stop),
-            act.message,
-        ]
+        remove = self._button("Remove", act, "Out of the fight", remove=True)
+        back = self._button("Bring back", act, "Also for a chase", bring_back=True)
+        words = Entry("Note", "190px", hint="for the log")
+        note = self._button("Add note", act, anyone=True, note=words)
+        stop = self._button("Stop the fight", act, anyone=True, stop=True)
+        chosen = line("Chosen", self.answers, remove, back)
+        return [chosen, line("The fight", words, note, stop), act.message]
 
     def turn_to(self, id: str | None, place: str | None) -> None:
+        """Choose a combatant and a location. With no id, it is the last chosen or the one asked."""
         node = node_of(self.fight)
         asked = node.prompt.owner if node.prompt else None
         state = state_to_come(node)
@@ -203,45 +211,30 @@ class GmDesk(Drawer):
         taken = {plain(text) for who in cast.values() for text in (who.id, who.name)}
         groups = groups_among(who.sheet for who in cast.values())
         pairs = [(state.label(id), id) for id in cast]
-        self.who.fill(pairs + [(one, one) for one in groups if plain(one) not in taken], chosen)
-
-    def _change(self, anyone: bool = False, **change: Any) -> str:
-        log = self.fight.gm(None if anyone else self.who.value, **change)
-        said = " ".join(event["text"] for event in log[:MOST_TOLD])
-        if node_of(self.fight).step.waiting:
-            return "It waits until the action under way is settled."
-        return said or "It waits for the answer to the question above."
-
-    def _enter(self, box: Entry, key: str, **more: Any) -> str:
-        """The box is emptied, so that its number cannot become part of the next."""
-        said = self._change(**{key: _filled(box), **more})
-        box.value = ""
-        return said
+        self.who.fill([*pairs, *(one for one in groups if plain(one) not in taken)], chosen)
 
     def _hand_over(self) -> None:
         self.fight.answered_by(self.who.value, self.answers.value)
 
     def _start(self) -> str:
-        damage, healing = told(self.hazard_dice), told(self.healing)
-        name = told(self.hazard) or ("regeneration" if healing else _filled(self.hazard))
+        damage, healing = text_in(self.hazard_dice), text_in(self.healing)
+        name = text_in(self.hazard) or ("regeneration" if healing else _filled(self.hazard))
         known = plain(name) in map(plain, catalogue("hazards"))
         if healing and (damage or known):
             raise InputError(f"{name} is to do damage, so leave the healing empty.")
         if not (damage or healing or known):
             raise InputError(f"say how much {name} does each time: its damage or its healing.")
-        how = {"damage": damage, "heal": healing, "hold_breath": self.breath.value}
-        said = self._change(start=name, location=self.hazard_location.value, **how)
-        # Nothing of this one is left to creep into the next.
-        self.hazard.value = self.hazard_dice.value = self.healing.value = ""
-        self.breath.value, self.hazard_location.index = False, 0
+        how = {"damage": self.hazard_dice, "heal": self.healing, "hold_breath": self.breath}
+        said = self._change(start=name, location=self.hazard_location, **how)
+        self.hazard.value, self.breath.value, self.hazard_location.index = "", False, 0
         return said
 
     def draw(self, node: Node) -> None:
+        """Offer the changes that are possible for whoever is chosen."""
         state = state_to_come(node)
         self._fill_who(state, self.who.value)
         members, one = members_of(state, self.who.value), state.combatants.get(self.who.value)
-        for control in self._for_one:
-            show(control, one)
+        show(self._for_one, one)
         if one:
             self.answers.fill(ANSWERED_BY, answers_to_come(node, state)[one.id])
         self.location.fill(_places(members))
@@ -266,10 +259,10 @@ class GmDesk(Drawer):
 
     def _draw_mishaps(self, state: State, members: list[Combatant], one: Combatant | None) -> None:
         held = dict.fromkeys(weapon.name for who in members for weapon in held_by(who))
-        self.weapon.fill([("the one in use", None), *((name, name) for name in held)])
+        self.weapon.fill([("the one in use", True), *held])
         dropped = any(map(dropped_by, members))
-        for control, wanted in [(self.weapon, held), (self.disarm, held), (self.rearm, dropped)]:
-            show(control, wanted)
+        show([self.weapon, self.disarm], held)
+        show(self.rearm, dropped)
         show(self.arms, held or dropped)
         show(self.stand, any(who.affected("prone") for who in members))
         others = [(state.label(id), id) for id, who in state.combatants.items() if who is not one]

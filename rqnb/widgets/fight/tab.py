@@ -6,7 +6,7 @@ from itertools import islice
 import ipywidgets as W
 
 from rqnb.charts.body import body_svg
-from rqnb.charts.cards import card_classes, card_lines, event_lines, next_up
+from rqnb.charts.cards import card_classes, card_lines, event_lines
 from rqnb.charts.timeline.rows import by_side
 from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
@@ -16,19 +16,9 @@ from rqnb.play.fight import Fight
 from rqnb.play.lines import is_roll
 from rqnb.rules.systems import Rules
 from rqnb.widgets.base.browser import Entry, Pick, Surface
-from rqnb.widgets.base.controls import (
-    Once,
-    Select,
-    button,
-    checkbox,
-    column,
-    html,
-    pickable,
-    row,
-    show,
-)
+from rqnb.widgets.base.controls import Drawer, Fold, Once, Select, button, checkbox
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Drawer, Fold
+from rqnb.widgets.base.layout import column, html, is_shown, pickable, row, show
 from rqnb.widgets.fight.gm_desk import GmDesk
 from rqnb.widgets.panel.forms import Correct
 
@@ -42,6 +32,7 @@ HINT = (
 
 
 def cards_html(node: Node, rules: Rules) -> str:
+    """Return the combatants' cards, with that of the one who is asked marked."""
     asked = node.prompt and node.prompt.owner
     cards = (_card(who, node.state, rules, who.id == asked) for who in by_side(node.state))
     return f'<div class="rqnb-hand">{"".join(cards)}</div>'
@@ -53,37 +44,29 @@ def _card(who: Combatant, state: State, rules: Rules, asked: bool) -> str:
     return f'<div class="{classes}"{pickable("who", who.id)}>{text}{body_svg(who)}</div>'
 
 
-def next_up_html(node: Node, rules: Rules) -> str:
-    if node.state.over:
-        return "Click a bar for its dice, or a time to go back to it."
-    return next_up(node, rules)
-
-
-def log_html(node: Node, whole: bool) -> str:
+def _log_html(node: Node, whole: bool) -> str:
     """Latest first in the page and last on the screen, which keeps the end scrolled into view."""
     lines = event_lines(islice(node.events_back(), None if whole else LOG_LINES))
     return f'<div class="rqnb-log" role="log" tabindex="0">{"".join(lines)}</div>'
 
 
 class HistoryDesk(Drawer):
+    """The drawer for correcting an earlier roll, and for going to another moment or line."""
+
     def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
         self.fight, self._replay = fight, correct
         changing, going = act.apart(), act.apart()
         self.rolls, self.nodes, self.lines = (
             Select(label).add_class("rqnb-wide") for label in ("Roll", "Moment", "Old line")
         )
-        self.value = Entry("should be", lambda: changing(self._correct), "190px")
         self.correct = Once("Change it", changing, self._correct, style="primary")
+        self.value = Entry("should be", "190px", self.correct.press)
         jump = button("Jump there", going, lambda: fight.jump(self.nodes.value))
         switch = Once("Go back to it", going, lambda: fight.switch(self.lines.value))
         self.branching = row(self.lines, switch)
         elsewhere = row(self.nodes, jump), self.branching, going.message
-        super().__init__(
-            act,
-            *(self.rolls, row(self.value, self.correct), changing.message),
-            html("rqnb-hint", HINT),
-            Fold("Go to another moment", act, *elsewhere),
-        )
+        fold, entry = Fold("Go to another moment", act, *elsewhere), row(self.value, self.correct)
+        super().__init__(act, self.rolls, entry, changing.message, html("rqnb-hint", HINT), fold)
 
     def _correct(self) -> None:
         if not self.value.value.strip():
@@ -92,6 +75,7 @@ class HistoryDesk(Drawer):
         self.value.value = ""
 
     def draw(self, node: Node) -> None:
+        """List the rolls, the moments and the old lines."""
         end = node.line_end()
         line = list(answers_back(end))
         past = [one for one in answers_back(node) if is_roll(one.question)]
@@ -102,7 +86,9 @@ class HistoryDesk(Drawer):
         show(self.branching, self.lines.options)
 
 
-class FightTab(W.HBox):  # type: ignore[misc]
+class FightTab(W.HBox):
+    """The cards beside the log, whose place a desk takes while it is open."""
+
     def __init__(
         self,
         fight: Fight,
@@ -117,14 +103,12 @@ class FightTab(W.HBox):  # type: ignore[misc]
         self._gm: GmDesk | None = None
         self._history: HistoryDesk | None = None
         self.cards = Surface("Combatants", "rqnb-cards", lambda pick: act(lambda: picked(pick)))
-        self.events, self.whole = html("rqnb-events"), checkbox("the whole log")
-        self.whole.observe(lambda _: act.redraw(), "value")
-        self.to_gm = button("Wound, heal, delay…", act, self.overrule, "Or click a combatant")
+        self.events, self.whole = html("rqnb-events"), act.on_change(checkbox("the whole log"))
+        self.to_gm = button("Wound, heal, delay…", act, self.open_gm_desk, "Or click a combatant")
         to_history = button("Change a roll…", act, self._look_back, "Or click a bar")
         show(self.cards, "cards" in parts)
         show(to_history, "history" in parts)
-        for widget in (self.events, self.whole):
-            show(widget, "log" in parts)
+        show([self.events, self.whole], "log" in parts)
         self.logged = column("rqnb-logged", row(self.to_gm, to_history, self.whole), self.events)
         self.side = column("rqnb-side", self.logged)
         super().__init__([self.cards, self.side], _dom_classes=("rqnb-fighting",))
@@ -136,7 +120,8 @@ class FightTab(W.HBox):  # type: ignore[misc]
             show(other, other is desk)
         desk.pull(title)
 
-    def overrule(self, id: str | None = None, place: str | None = None) -> None:
+    def open_gm_desk(self, id: str | None = None, place: str | None = None) -> None:
+        """Bring up the GM's changes, for a combatant and a location if they are given."""
         self._gm = self._gm or GmDesk(self.fight, self.act, self._edit)
         self._gm.turn_to(id, place)
         self._bring_up(self._gm, "The GM's changes")
@@ -146,10 +131,11 @@ class FightTab(W.HBox):  # type: ignore[misc]
         self._bring_up(self._history, "Change a roll")
 
     def draw(self, node: Node) -> None:
+        """Draw the cards, and the open desk or else the log."""
         anyone = bool(node.state.combatants)
         if self._gm and not anyone:
-            self._gm.shut()
-        desk = next((one for one in (self._gm, self._history) if one and one.is_open), None)
+            show(self._gm, False)
+        desk = next((one for one in (self._gm, self._history) if one and is_shown(one)), None)
         show(self.to_gm, anyone and "gm" in self._parts)
         show(self.logged, not desk)
         if "cards" in self._parts:
@@ -158,4 +144,4 @@ class FightTab(W.HBox):  # type: ignore[misc]
         if desk:
             desk.draw(node)
         elif "log" in self._parts:
-            self.events.value = log_html(node, self.whole.value)
+            self.events.value = _log_html(node, self.whole.value)

@@ -10,13 +10,15 @@ from rqnb.files.scenario import scenario_text
 from rqnb.model.scenario import Scenario
 from rqnb.play.adventure import Adventure, AdventureInFight
 from rqnb.play.fight import Fight, node_of
-from rqnb.widgets.base.controls import Once, Select, button, checkbox, html, show, text_box, told
+from rqnb.widgets.base.controls import Once, Select, button, checkbox, text_box, text_in
 from rqnb.widgets.base.file_names import file_name, unused_path
 from rqnb.widgets.base.frame import Act, Frame
-from rqnb.widgets.base.layout import line
+from rqnb.widgets.base.layout import html, line, show
 
 
-class AdventureForm(W.VBox):  # type: ignore[misc]
+class AdventureForm(W.VBox):
+    """One character's ticks, and his experience rolls once the adventure has ended."""
+
     def __init__(self, adventure: Adventure, act: Act) -> None:
         self.adventure, self.act = adventure, act
         self.heading, self.sheet, self.rolled = html("rqnb-title"), html(), html()
@@ -34,26 +36,19 @@ class AdventureForm(W.VBox):  # type: ignore[misc]
         self.flat = checkbox("take 3")
         roll = Once("Roll it", act, self._roll, style="primary")
         self.rolling = line("Rolls", self.pick, self.d100, self.gain, self.flat, roll)
-        keeping = line(
-            "Sheet",
-            Once("Save the sheet", act, self._save),
-            Once("Download the sheet", act, self._download),
-            button("Undo", act, lambda: self.adventure.undo()),
-        )
-        super().__init__(
-            [
-                *(self.heading, self.sheet, self.gathering, line("End", self.allowed, self.end)),
-                *(self.rolling, self.rolled, keeping, act.message),
-            ]
-        )
+        save = Once("Save the sheet", act, self._save)
+        download = Once("Download the sheet", act, self._download)
+        keeping = line("Sheet", save, download, button("Undo", act, lambda: self.adventure.undo()))
+        before_rolls = self.heading, self.sheet, self.gathering, line("End", self.allowed, self.end)
+        super().__init__([*before_rolls, self.rolling, self.rolled, keeping, act.message])
 
     def _tick(self) -> None:
         self.adventure.tick(self.skill.value, self.percent.value.strip() or None)
         self.skill.value = self.percent.value = ""
 
     def _roll(self) -> None:
-        typed = [told(box) for box in (self.d100, self.gain)]
-        self.adventure.roll(self.pick.value, *typed, flat=self.flat.value)
+        d100, gain = text_in(self.d100), text_in(self.gain)
+        self.adventure.roll(self.pick.value, d100, gain, flat=self.flat.value)
         self.d100.value = self.gain.value = ""
 
     def _save(self) -> str:
@@ -66,9 +61,10 @@ class AdventureForm(W.VBox):  # type: ignore[misc]
         return self.act.download(file_name(sheet.name, ".toml"), scenario_text(Scenario((sheet,))))
 
     def draw(self) -> None:
+        """Show the sheet, and the controls for gathering ticks or else for rolling them."""
         adventure = self.adventure
         left, ticks, character = adventure.rolls_left, adventure.ticks, adventure.character
-        rolls = f"has {left} experience roll{'s' * (left != 1)} left"
+        rolls = f"has {left} experience {'roll' if left == 1 else 'rolls'} left"
         doing = "is gathering ticks" if left is None else rolls
         self.heading.value = escape(f"{character.name} {doing}.")
         lines = [*repr(character).split("\n")[:2], f"ticks: {', '.join(ticks) or 'none'}"]
@@ -81,27 +77,29 @@ class AdventureForm(W.VBox):  # type: ignore[misc]
 
 
 class AdventurePanel(Frame):
+    """The panel of an `Adventure`."""
+
     def __init__(self, adventure: Adventure) -> None:
         super().__init__()
         self.form = AdventureForm(adventure, self.act)
         self.lay_out(self.form)
-        self.render()
 
     def draw(self) -> None:
         self.form.draw()
 
 
-class AdvancementDesk(W.VBox):  # type: ignore[misc]
-    """The same, for any of a fight's combatants."""
+class AdvancementDesk(W.VBox):
+    """Ticks and experience rolls for any of a fight's combatants."""
 
     def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight, self.who = fight, Select("Character", act.redraw)
+        self.fight, self.who = fight, Select("Character", act)
         first = next(iter(node_of(fight).state.combatants))
         self.form = AdventureForm(AdventureInFight(self.fight, first), act.apart())
         hint = "Save the sheet now to carry ticks and luck to the next fight, or end the adventure."
         super().__init__([self.who, html("rqnb-hint", hint), self.form])
 
     def draw(self, node: Node) -> None:
+        """Show the form for whoever is chosen."""
         self.who.fill([(node.state.label(id), id) for id in node.state.combatants])
         self.form.adventure = AdventureInFight(self.fight, self.who.value)
         self.form.draw()

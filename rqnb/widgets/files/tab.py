@@ -19,68 +19,77 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.games import title_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Upload
-from rqnb.widgets.base.controls import Once, Select, button, show, text_box
+from rqnb.widgets.base.controls import Fold, Once, Select, button, text_box
 from rqnb.widgets.base.file_names import file_name, unused_path
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Fold, line
+from rqnb.widgets.base.layout import line, show
 from rqnb.widgets.files.adventure import AdvancementDesk
 
 EXPORTS = {
-    **{"Log as Markdown": ".md", "Log as CSV": ".csv", "Roster as a scenario": ".toml"},
+    "Log as Markdown": ".md",
+    "Log as CSV": ".csv",
+    "Roster as a scenario": ".toml",
     "Roster as stat blocks": ".txt",
-    **{"Strike-rank sheet to print": ".html", "Timeline as SVG": ".svg"},
-    **{"Rules card to print": "-rules.html", "Replay of this fight": "-replay.html"},
+    "Strike-rank sheet to print": ".html",
+    "Timeline as SVG": ".svg",
+    "Rules card to print": "-rules.html",
+    "Replay of this fight": "-replay.html",
 }
 """Each with the ending of its file's name."""
 
 
-def open_path(fight: Fight, path: str | Path) -> str:
+def _open_path(fight: Fight, path: str | Path) -> str:
     with at(str(path)):
         data = read_bytes(path, MOST_IN_A_SAVE)
     fight._open(str(path), data, path)
     return f"Opened {path}."
 
 
-class Resuming(W.HBox):  # type: ignore[misc]
+class Resuming(W.HBox):
+    """A list of autosaved fights, with the button that opens one."""
+
     def __init__(self, fight: Fight, act: Act, label: str) -> None:
         self.journals = Select(label).add_class("rqnb-wide")
-        resume = Once("Resume it", act, lambda: open_path(fight, self.journals.value))
+        resume = Once("Resume it", act, lambda: _open_path(fight, self.journals.value))
         super().__init__([self.journals, resume], _dom_classes=("rqnb-row",))
 
     def draw(self, folder: Path | None) -> None:
+        """List the autosaves in a folder. With none, it is hidden."""
         journals = recent_journals(folder) if folder else {}
         self.journals.fill([(text, path) for path, text in journals.items()])
         show(self, journals)
 
 
-class FilesTab(W.VBox):  # type: ignore[misc]
+class FilesTab(W.VBox):
+    """The tab for saving, opening and exporting."""
+
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight, self.act = fight, act
         self._in_the_way: str | None = None
         carrying, keeping, exporting, beginning = (act.apart() for _ in range(4))
         download = Once("Download this fight", carrying, self._download, style="primary")
         upload = Upload("Upload one", carrying, self._upload, ".json,.jsonl,.toml", MOST_IN_A_SAVE)
-        self.path = text_box("File", width="300px")
-        self.path.value = str(unused_path(file_name(fight.scenario.title, ".json")))
+        path = self.path = text_box("File", width="300px")
+        path.value = str(unused_path(file_name(fight.scenario.title, ".json")))
+        save = button("Save", keeping, self._save)
         self.replace = Once("Replace it", keeping, self._replace, style="danger")
-        opening = Once("Open", keeping, self._open, "A save or a scenario")
+        tip = "A save or a scenario"
+        opening = Once("Open", keeping, lambda: _open_path(fight, path.value.strip()), tip)
         self.resuming = Resuming(fight, keeping, "Autosaves")
-        saving = self.path, button("Save", keeping, self._save), self.replace, opening
-        self.kind, self.example = Select("Export"), Select("Begin with")
-        self.kind.fill(list(EXPORTS.items()))
-        self.example.fill([("an empty table", None), *((name, name) for name in bundled())])
+        self.kind = Select("Export").fill(EXPORTS.items())
+        self.example = Select("Begin with").fill([("an empty table", None), *bundled()])
         self.advancing = Fold("Carry a character on: ticks, experience and luck", act)
-        super().__init__(
-            [
-                *(line("Your computer", download, upload), carrying.message),
-                *(line("Beside the notebook", *saving, self.resuming), keeping.message),
-                line("To print or share", self.kind, Once("Download it", exporting, self._export)),
-                exporting.message,
-                line("Another fight", self.example, Once("Begin", beginning, self._begin)),
-                *(beginning.message, self.advancing),
-            ],
-            _dom_classes=("rqnb-files",),
-        )
+        lines = [
+            line("Your computer", download, upload),
+            carrying.message,
+            line("Beside the notebook", path, save, self.replace, opening, self.resuming),
+            keeping.message,
+            line("To print or share", self.kind, Once("Download it", exporting, self._export)),
+            exporting.message,
+            line("Another fight", self.example, Once("Begin", beginning, self._begin)),
+            beginning.message,
+        ]
+        super().__init__([*lines, self.advancing], _dom_classes=("rqnb-files",))
 
     def _download(self) -> str:
         node = node_of(self.fight)
@@ -91,9 +100,6 @@ class FilesTab(W.VBox):  # type: ignore[misc]
     def _upload(self, name: str, data: bytes) -> str:
         self.fight._open(name, data)
         return f"Opened {name}."
-
-    def _open(self) -> str:
-        return open_path(self.fight, self.path.value.strip())
 
     def _replace(self) -> str:
         return self._save(overwrite=self.path.value == self._in_the_way)
@@ -132,6 +138,7 @@ class FilesTab(W.VBox):  # type: ignore[misc]
         return f"Begun with {self.example.label}. A fight that was under way is autosaved."
 
     def draw(self, node: Node) -> None:
+        """List the autosaves, and draw the desk for ticks if its fold is open."""
         self.resuming.draw(self.fight._store.folder or Path(FOLDER))
         show(self.replace, self._in_the_way == self.path.value)
         show(self.advancing, node.state.combatants)

@@ -11,48 +11,39 @@ from rqnb.teaching.exercise import Exercise, house_rules_in_words
 from rqnb.teaching.keep_the_clock import KeepTheClock
 from rqnb.teaching.puzzle import PHASE_NAMES, Puzzle
 from rqnb.widgets.base.browser import Entry
-from rqnb.widgets.base.controls import (
-    Buttons,
-    Once,
-    Select,
-    button,
-    close_all,
-    column,
-    html,
-    row,
-    show,
-)
+from rqnb.widgets.base.controls import Buttons, Once, Select, button
 from rqnb.widgets.base.frame import Frame
+from rqnb.widgets.base.layout import close_all, column, html, row, show
 
 WIDTH = 860
 CELL = 'style="text-align:left;padding:1px 14px 1px 0;vertical-align:top"'
 
 
 class ExercisePanel(Frame):
+    """The panel of an exercise, or of a drill, which has one exercise after another."""
+
     def __init__(self, subject: Exercise | Drill) -> None:
         super().__init__()
         self.subject, act = subject, self.act
         self.prompt, self.score = html("rqnb-prompt"), html("rqnb-hint")
-        self.guess = Entry("Your answer", lambda: act(self._check), "250px")
+        self.guess = Entry("Your answer", "250px", lambda: act(self._check))
         controls = [
             self.guess.add_class("rqnb-typed"),
             button("Check", act, self._check, style="primary"),
-            button("Show the working", act, lambda: self.exercise.reveal()),
-            *([button("Worksheet", act, self._worksheet)] if isinstance(subject, Drill) else []),
+            button("Show the working", act, lambda: self._exercise.reveal()),
         ]
-        self.rule = Select("Rule", lambda: act(self._next))
         if isinstance(subject, Drill):
             self.another = Once("Another", act, self._next, style="success")
-            controls += [self.another, self.rule]
+            self.rule = Select("Rule", act, self._next)
+            controls += [button("Worksheet", act, self._worksheet), self.another, self.rule]
         self.lay_out(self.prompt, row(*controls), act.message, self.score)
-        self.render()
 
     @property
-    def exercise(self) -> Exercise:
+    def _exercise(self) -> Exercise:
         return self.subject.exercise if isinstance(self.subject, Drill) else self.subject
 
     def _check(self) -> None:
-        self.exercise.check(self.guess.value)
+        self._exercise.check(self.guess.value)
 
     def _worksheet(self) -> str:
         return self.act.download("worksheet.html", worksheet(self.subject).html)
@@ -63,19 +54,17 @@ class ExercisePanel(Frame):
         self.guess.value = ""
 
     def standing_notice(self) -> str:
-        return self.exercise._said
+        return self._exercise._said
 
     def draw(self) -> None:
-        self.guess.placeholder = "who and when" * bool(self.exercise._puzzle.rows)
-        *facts, question = map(escape, repr(self.exercise).split("\n"))
+        self.guess.placeholder = "who and when" if self._exercise._puzzle.rows else ""
+        *facts, question = map(escape, repr(self._exercise).split("\n"))
         lines = "".join(f"<div>{line}</div>" for line in facts)
         self.prompt.value = f"{lines}<b>Predict.</b> {question}"
         if isinstance(drill := self.subject, Drill):
-            self.another.show_for(self.exercise)
-            self.rule.fill([(rule, rule) for rule in drill._rules], drill.rule)
-            scores = [
-                f"{rule} {sum(rights)} of {len(rights)}" for rule, rights in drill.scores.items()
-            ]
+            self.another.show_for(self._exercise)
+            self.rule.fill(drill._rules, drill.rule)
+            scores = [f"{rule} {sum(each)} of {len(each)}" for rule, each in drill.scores.items()]
             text = f"Right at the first try: {', '.join(scores)}. "
             text += f"Still missed: {listed(drill.still_missed)}."
             self.score.value = escape(text) if scores else ""
@@ -87,10 +76,12 @@ def _sheets(puzzle: Puzzle) -> str:
         f"<td {CELL}>{escape(sheet)}</td><td {CELL}>{escape(plan)}</td></tr>"
         for name, sheet, plan in puzzle.rows
     )
-    return f'<table style="overflow-wrap:normal">{rows}</table>' * bool(rows)
+    return f'<table style="overflow-wrap:normal">{rows}</table>' if rows else ""
 
 
 class ClockPanel(Frame):
+    """The panel of `KeepTheClock`: who acts next, and when, through a whole fight."""
+
     def __init__(self, clock: KeepTheClock) -> None:
         super().__init__()
         self.clock, act = clock, self.act
@@ -98,21 +89,20 @@ class ClockPanel(Frame):
         self.title, self.chart, self.news = html(), html(), html()
         self.sheets, self.prompt = html(), html("rqnb-prompt")
         self.who, self.phase = Select("Who"), Select("Phase")
-        self.rank = Entry("Strike rank", lambda: act(self._answer), "190px")
+        self.rank = Entry("Strike rank", "190px", lambda: act(self._answer))
         self.check = Once("Check", act, self._answer, style="primary")
         self.asking = row(self.who, self.rank.add_class("rqnb-typed"), self.phase, self.check)
-        self.missed = Buttons(act, self._open_drill, "rqnb-missed", "warning")
+        self.missed = Buttons(act, self._show_drill, "rqnb-missed", "warning")
         self.another = Once("Another fight", act, clock.another)
         # Well away from Check, since it gives up the present fight.
         self.another.layout.margin = "0 0 0 auto"
         self.drill = column("rqnb-drilling")
         # What changes in height is below the controls, so that they stay under the hand.
-        self.lay_out(
-            *(self.title, self.chart, self.sheets, self.prompt),
-            row(self.asking, self.missed, self.another),
-            *(act.message, self.news, self.drill),
+        above, controls = (
+            (self.title, self.chart, self.sheets),
+            (self.asking, self.missed, self.another),
         )
-        self.render()
+        self.lay_out(*above, self.prompt, row(*controls), act.message, self.news, self.drill)
 
     def _answer(self) -> None:
         if self.clock.over:
@@ -131,11 +121,8 @@ class ClockPanel(Frame):
         else:
             self.clock.answer(who, typed)
 
-    def _open_drill(self, rule: str) -> None:
-        self._show_drill(self.clock.drill(rule))
-
-    def _show_drill(self, drill: Drill | None) -> None:
-        old = self.drill.children
+    def _show_drill(self, rule: str | None) -> None:
+        old, drill = self.drill.children, rule and self.clock.drill(rule)
         self.drill.children = [ExercisePanel(drill).add_class("rqnb-opening")] if drill else []
         for panel in old:
             close_all(panel)
@@ -152,7 +139,7 @@ class ClockPanel(Frame):
             return
         self._show_drill(None)
         done, phased = len(clock._rights), bool(clock._rules.axis.phases)
-        count = f" Question {done + 1} of {len(clock._stops)}." * (not clock.over)
+        count = "" if clock.over else f" Question {done + 1} of {len(clock._stops)}."
         house = house_rules_in_words(clock._rules)
         self.title.value = f"<b>Keep the clock yourself.</b>{count} {escape(house)}"
         self.chart.value = present(clock._so_far(), WIDTH)._svg()
@@ -166,7 +153,7 @@ class ClockPanel(Frame):
             self.sheets.value = _sheets(puzzle)
             self.prompt.value = escape(puzzle.prompt.splitlines()[-1].removeprefix(house).strip())
             self.who.fill([("choose…", None), *((opening(n), n) for n in puzzle.choices)], None)
-            self.phase.fill([("choose…", None), *((name, name) for name in PHASE_NAMES)], None)
+            self.phase.fill([("choose…", None), *PHASE_NAMES], None)
             show(self.who, puzzle.rows)
         self.rank.value = ""
         show(self.rank, not phased)

@@ -7,8 +7,8 @@ import ipywidgets as W
 
 from rqnb.teaching.exploring.explorer import Explorer
 from rqnb.teaching.exploring.topic import Knob
-from rqnb.widgets.base.controls import html, row
 from rqnb.widgets.base.frame import Frame
+from rqnb.widgets.base.layout import html, row
 
 
 def _control(knob: Knob, value: int | str) -> W.Widget:
@@ -23,6 +23,8 @@ def _control(knob: Knob, value: int | str) -> W.Widget:
 
 
 class ExplorerPanel(Frame):
+    """The panel of an `Explorer`, whose picture is drawn again at each turn of a knob."""
+
     def __init__(self, explorer: Explorer) -> None:
         super().__init__()
         self.explorer, self.picture = explorer, html("rqnb-explored")
@@ -30,14 +32,12 @@ class ExplorerPanel(Frame):
             knob.name: _control(knob, explorer.settings[knob.name]) for knob in explorer.knobs
         }
         for name, control in self.controls.items():
-            control.observe(partial(self._turned, name), "value")
+            self.act.on_change(control, partial(self._turned, name))
         knobs = row(*self.controls.values()).add_class("rqnb-knobs")
         self.lay_out(knobs, self.picture, self.act.message)
-        self.render()
 
-    def _turned(self, name: str, change: Any) -> None:
-        if change.new != self.explorer.settings[name]:
-            self.act(lambda: self.explorer.set(**{name: change.new}))
+    def _turned(self, name: str) -> None:
+        self.explorer.set(**{name: self.controls[name].value})
 
     def draw(self) -> None:
         for name, control in self.controls.items():

@@ -1,6 +1,6 @@
 """The prompt, and the controls that answer it. All that a button does can be typed too."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from html import escape
@@ -19,9 +19,10 @@ from rqnb.play.drafts import Preset, kinds_named, typed_intent
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import state_to_come
 from rqnb.play.text.phrases import Phrases, change_words
-from rqnb.widgets.base.browser import Entry
-from rqnb.widgets.base.controls import Buttons, Once, Select, column, html, notice, row, show
+from rqnb.widgets.base.browser import Do, Entry
+from rqnb.widgets.base.controls import Buttons, Once, Select
 from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import column, html, notice, row, show, shown_in
 from rqnb.widgets.panel.forms import IntentForm, LuckForm, MoveForm
 from rqnb.widgets.panel.looking_ahead import AdviceDesk, ForecastSwitch
 
@@ -31,6 +32,7 @@ or Broo 2, head, 3; y agrees to a change that the kit suggests. \
 A move: Enter, charge, or a point: 12, -3.
 n: Next · r: roll for me · u: undo · redo · luck 1 · advise · gm Harst: wound, heal or delay.
 Tab reaches the pictures, where the arrow keys and Enter pick. Esc comes back here."""
+SHORT_FOR = {"n": "next", "r": "roll", "u": "undo", "y": "yes", "?": "help"}
 
 MOST_LATEST = 30
 ROUTINE = ("fatigue", "enter", "starting luck", "location", "intent")
@@ -41,13 +43,11 @@ CHANGES_UNASKED = (
     "nothing is declared yet, since this is a change. "
     "Type y to agree, or y and the D3, or else choose another."
 )
+TAKES_NOTHING = "that word takes nothing after it. Type ? to see what can be typed."
 RUNS_UNASKED = "nobody has run away yet. Type y to agree, or else choose another move."
 
-Command = Callable[[str], object]
-"""What a typed word does. It is given the words after it."""
 
-
-def dice_hint(node: Node) -> str:
+def _dice_hint(node: Node) -> str:
     prompt = asked_at(node)
     if prompt.scripted is not None:
         hint = f"The script has {prompt.scripted}: Next uses it. Or give any other roll."
@@ -57,14 +57,14 @@ def dice_hint(node: Node) -> str:
         added = dice(str(prompt.dice)).constant
         with_added = f", with the {added:+}" if added else ""
         hint = f"Type the total of {die_name(str(prompt.dice))} from real dice{with_added}."
-    bands = " ".join(
-        f'<span class="rqnb-band rqnb-{level}">{level} {low}{f"–{high}" * (high > low)}</span>'
-        for low, high, level in bands_at(node)
-    )
-    return f"<div>{bands}</div>{escape(hint)}"
+    bands = []
+    for low, high, level in bands_at(node):
+        rolls = f"{low}–{high}" if high > low else low
+        bands.append(f'<span class="rqnb-band rqnb-{level}">{level} {rolls}</span>')
+    return f"<div>{' '.join(bands)}</div>{escape(hint)}"
 
 
-def still_to_come(fight: Fight) -> Iterator[str]:
+def _still_to_come(fight: Fight) -> Iterator[str]:
     """All that the user has given and that has not taken effect, or no longer does."""
     node = node_of(fight)
     if fight._correction:
@@ -76,7 +76,7 @@ def still_to_come(fight: Fight) -> Iterator[str]:
         yield f"Waiting until this action is settled: {'; '.join(changes)}."
 
 
-def suggestion_words(node: Node, intent: Intent, preset: Preset) -> str:
+def _suggestion_words(node: Node, intent: Intent, preset: Preset) -> str:
     """Say what the kit suggests for the one who is asked, and what he last intended."""
     who = node.state.combatants[str(asked_at(node).owner)]
     words = Phrases(node.state, node.game.rules).intent
@@ -87,7 +87,7 @@ def suggestion_words(node: Node, intent: Intent, preset: Preset) -> str:
     return text
 
 
-def latest_html(node: Node) -> str:
+def _latest_html(node: Node) -> str:
     """All that has happened since someone was last asked, and at least two lines."""
     fresh = 0
     for earlier in islice(node.back(), MOST_LATEST):
@@ -97,24 +97,7 @@ def latest_html(node: Node) -> str:
     recent = list(islice(node.events_back(), 3 * MOST_LATEST))
     telling = [event for event in recent if event["kind"] not in ROUTINE] or recent
     lines = "".join(event_lines(telling[: max(2, min(fresh, MOST_LATEST))]))
-    return f'<div class="rqnb-log" tabindex="-1" aria-label="Just now">{lines}</div>' * bool(lines)
-
-
-def alone(do: Callable[[], object]) -> Command:
-    def command(rest: str) -> object:
-        if rest:
-            raise InputError("that word takes nothing after it. Type ? to see what can be typed.")
-        return do()
-
-    return command
-
-
-def _answer_buttons(widget: W.Widget) -> Iterator[Once]:
-    if widget.layout.display != "none":
-        if isinstance(widget, Once):
-            yield widget
-        for child in getattr(widget, "children", ()):
-            yield from _answer_buttons(child)
+    return lines and f'<div class="rqnb-log" tabindex="-1" aria-label="Just now">{lines}</div>'
 
 
 def _is_move(prompt: Prompt) -> bool:
@@ -125,7 +108,9 @@ def _is_outcome(prompt: Prompt) -> bool:
     return "locations" in prompt.about
 
 
-class Asking(W.HBox):  # type: ignore[misc]
+class Asking(W.HBox):
+    """The prompt with all that answers it, beside the latest lines of the log."""
+
     def __init__(self, fight: Fight, act: Act, has_log: bool, looks_ahead: bool) -> None:
         self.fight = fight
         self._drawn_for: Node | None = None
@@ -134,25 +119,22 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.location = Select("What came of it? Hit on the")
         self.choices = Buttons(act, self._choose, "rqnb-choice")
         self.luck = LuckForm(fight, act)
-        self.typed = Entry("Your answer", lambda: act(self._enter), "270px")
+        self.typed = Entry("Your answer", "270px", partial(act, self._enter))
         self.faces = Buttons(act, self._face, "rqnb-face", "primary")
         self.enter = Once("", act, self._enter, "The same as the Enter key", "primary")
         self.agree = Once("", act, partial(self._agree, ""), "Or type y", "warning")
         self.roll = Once("Roll for me", act, self._roll, "Roll these dice here")
         self.play_on = Once("Play on, to see to the wounded", act, lambda: fight.gm(play_on=True))
         self.forecast = ForecastSwitch(act)
-        self.advice = AdviceDesk(fight, act, self._choose, self.luck.take)
+        self.advice = AdviceDesk(fight, act, self._choose, self.luck)
         self.hint, self.waiting = html("rqnb-hint"), html("rqnb-waiting")
         self.suggestion = html("rqnb-hint")
-        self.commands: dict[str, Command] = {
-            **dict.fromkeys(("roll", "r"), alone(self._roll)),
-            **dict.fromkeys(("?", "help"), alone(lambda: KEYS)),
-            **dict.fromkeys(("yes", "y"), self._agree),
-            "luck": self._luck,
-        }
+        self.commands: dict[str, Do] = {"next": self.go_on, "roll": self._roll}
+        self.commands["help"] = lambda: KEYS
+        self.commands_with_words = {"yes": self._agree, "luck": self._luck}
         self._looks_ahead = looks_ahead
         if looks_ahead:
-            self.commands["advise"] = alone(self.advice.advise)
+            self.commands["advise"] = self.advice.advise
         forms = self.intent, self.move, self.location, self.choices
         answering = self.enter, self.agree, self.faces, self.roll, self.play_on
         aids = self.advice.asks, self.luck.stop
@@ -161,15 +143,14 @@ class Asking(W.HBox):  # type: ignore[misc]
         self.answers = column("rqnb-answers", *forms, entry, *hints, self.luck, self.advice)
         self.latest = html("rqnb-latest")
         show(self.latest, has_log)
-        for part in (self.forecast, self.advice.asks, self.advice):
-            show(part, False)
+        show([self.forecast, self.advice.asks, self.advice], looks_ahead)
         heading = W.HBox([self.question, self.forecast], _dom_classes=("rqnb-put",))
         asked = column("rqnb-putting", heading, self.answers, self.waiting, act.message)
         super().__init__([asked, self.latest], _dom_classes=("rqnb-asking",))
 
     # Answering.
 
-    def go_on(self, then: Callable[[], object] | None = None) -> None:
+    def go_on(self, then: Do | None = None) -> None:
         """Give what has been typed or chosen, or else let the kit answer, and call `then`."""
         with self._entry() as typed:
             if typed or self._is_drafted():
@@ -202,10 +183,15 @@ class Asking(W.HBox):  # type: ignore[misc]
     def _enter(self) -> object:
         with self._entry() as typed:
             word, _, rest = typed.partition(" ")
+            word = SHORT_FOR.get(word.casefold(), word.casefold())
             prompt = self.fight.question
-            is_choice = prompt and any(str(one.value) == typed for one in prompt.choices)
-            if (command := self.commands.get(word.casefold())) and not is_choice:
-                return command(rest.strip())
+            if not (prompt and any(str(one.value) == typed for one in prompt.choices)):
+                if word in self.commands_with_words:
+                    return self.commands_with_words[word](rest.strip())
+                if word in self.commands:
+                    if rest:
+                        raise InputError(TAKES_NOTHING)
+                    return self.commands[word]()
             self._answer(typed)
         self.luck.pass_over()
         return None
@@ -277,11 +263,11 @@ class Asking(W.HBox):  # type: ignore[misc]
     # Drawing.
 
     def draw(self, node: Node) -> None:
+        """Show the controls that answer the present prompt."""
         playable = node.has_begun and not node.game.missing_rule
         prompt = node.prompt if playable else None
         show(self.answers, playable)
-        for part in (self.intent, self.intent.hint):
-            show(part, prompt and prompt.menu and not _is_move(prompt))
+        show([self.intent, self.intent.hint], prompt and prompt.menu and not _is_move(prompt))
         show(self.move, prompt and _is_move(prompt))
         show(self.location, prompt and _is_outcome(prompt))
         wounded = any(item.kind in ("bleed", "hazard") for item in node.state.agenda)
@@ -293,26 +279,24 @@ class Asking(W.HBox):  # type: ignore[misc]
         if self._looks_ahead:
             self._look_ahead(node)
         self._draw_entry(node, prompt)
-        for control in _answer_buttons(self):
-            control.show_for(node)
-        self.waiting.value = notice("\n".join(still_to_come(self.fight)))
+        for control in shown_in(self):
+            if isinstance(control, Once):
+                control.show_for(node)
+        self.waiting.value = notice("\n".join(_still_to_come(self.fight)))
         show(self.waiting, self.waiting.value)
-        self.latest.value, self._drawn_for = latest_html(node), node
+        self.latest.value, self._drawn_for = _latest_html(node), node
 
     def _look_ahead(self, node: Node) -> None:
         self.forecast.draw(node)
         self.advice.draw(node)
-        show(self.advice.asks, True)
         # The advice's own buttons have the same answers, with their figures.
-        if self.advice.stands_for_the_choices:
-            self.choices.fill([])
-        if self.advice.stands_for_luck:
-            self.luck.offers.fill([])
+        if self.advice.is_ready:
+            (self.luck.offers if self.advice.luck_answer else self.choices).fill([])
 
     def _draw_entry(self, node: Node, prompt: Prompt | None) -> None:
         die, press, example, hint = None, "", "u undoes", ""
         if prompt and prompt.dice:
-            die, press, hint = prompt.dice, "Enter", dice_hint(node)
+            die, press, hint = prompt.dice, "Enter", _dice_hint(node)
         elif prompt and _is_move(prompt):
             press, example, hint = "Confirm", "Enter, or x, y", escape(self.move.draw(node))
         elif prompt and prompt.menu:
@@ -320,9 +304,8 @@ class Asking(W.HBox):  # type: ignore[misc]
         elif prompt and _is_outcome(prompt):
             press, example = "Wound", "left arm 4"
             hint = "The damage that got past parry and armour. Enter alone is no wound."
-            places = [(name, name) for name in reversed(prompt.about["locations"])]
             chosen = self.location.value if node is self._drawn_for else None
-            self.location.fill([("(location)", None), *places], chosen)
+            self.location.fill([("(location)", None), *reversed(prompt.about["locations"])], chosen)
         elif prompt and prompt.choices:
             example = " or ".join(str(one.value) for one in prompt.choices)
         elif prompt:
@@ -349,11 +332,10 @@ class Asking(W.HBox):  # type: ignore[misc]
         is_unchosen = bool(form and form.preset.is_unchosen(form.draft()))
         if form and is_unchosen:
             self.agree.set(description=f"Yes, {form.draft().do}")
-            self.suggestion.value = notice(suggestion_words(node, form.draft(), form.preset))
-        for part in (self.agree, self.suggestion):
-            show(part, is_unchosen)
+            self.suggestion.value = notice(_suggestion_words(node, form.draft(), form.preset))
+        show([self.agree, self.suggestion], is_unchosen)
         return is_unchosen
 
     def ask(self) -> None:
-        """Last of all, so that whoever sees the new question sees all that goes with it."""
+        """Show the prompt. It goes last, so that whoever sees it sees all that goes with it."""
         self.question.value = f'<div aria-live="polite">{escape(repr(self.fight))}</div>'

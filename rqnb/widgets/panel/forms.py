@@ -22,8 +22,9 @@ from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
 from rqnb.rules.systems import Rules
 from rqnb.widgets.base.background import Background, Work
-from rqnb.widgets.base.controls import Buttons, Picks, Select, button, checkbox, html, row, show
+from rqnb.widgets.base.controls import Buttons, MultiSelect, Select, button, checkbox
 from rqnb.widgets.base.frame import Act, explained
+from rqnb.widgets.base.layout import html, row, show
 
 ODDS_AFTER = 0.12
 """Seconds that are left to the page, and to keys typed ahead, before the odds are begun."""
@@ -31,8 +32,13 @@ ODDS_AFTER = 0.12
 ANY, NOBODY = "any attacker", "nobody"
 
 NAMES = {
-    **{"charge": "Charge", "keep distance": "Keep my distance", "go": "Go to a point"},
-    **{"retreat": "Retreat", "run": "Run away", "hold": "Hold", "delay": "Delay"},
+    "charge": "Charge",
+    "keep distance": "Keep my distance",
+    "go": "Go to a point",
+    "retreat": "Retreat",
+    "run": "Run away",
+    "hold": "Hold",
+    "delay": "Delay",
 }
 AT_A_FOE, TO_A_POINT = ("charge", "keep distance"), ("go", "retreat", "run")
 
@@ -53,39 +59,46 @@ def _die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
     return quickest.delay_die, _timing(rules, quickest.state, quickest.pending, slowest.pending)
 
 
-class IntentForm(W.VBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight = fight
-        self._drawn_for: Node | None = None
-        self.preset = Preset(Intent("wait"))
+class DraftForm(W.VBox):
+    """A form that drafts an intent or a move. Each new prompt starts it from a `preset`."""
 
-        self.hint = html("rqnb-hint")
-        self._odds = Background(self._odds_ended)
+    fight: Fight
+    preset = Preset(Intent("wait"))
+    _drawn_for: Node | None = None
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether the fight now waits for what this form drafts."""
+        return self._drawn_for is node_of(self.fight)
+
+    @property
+    def _menu(self) -> Menu:
+        menu = asked_at(node_of(self.fight)).menu
+        assert menu
+        return menu
+
+
+class IntentForm(DraftForm):
+    """The drop-downs of an intent. `hint`, its time and odds, is to be placed under the entry."""
+
+    def __init__(self, fight: Fight, act: Act) -> None:
+        self.fight, self.hint = fight, html("rqnb-hint")
+        self._odds = Background(act, self._odds_ended)
         self._previewed: tuple[Node, Intent] | None = None
         self._die: str | None = None
         self._barred = ""
         self._interrupted_under: Rules | None = None
-
-        def redraft() -> None:
-            self._interrupted_under = None
-            act(lambda: None)
-
-        self.action = Select("Action", redraft)
-        self.targets = Picks("at", "(no split)", redraft)
-        self.aim = Select("aim", redraft)
-        self.points = Select("points", redraft)
-        self.defend_with = Select("Defend with", redraft)
-        self.against = Picks("against", "(no other)", redraft)
+        self.action = Select("Action", act, self._redraft)
+        self.targets = MultiSelect("at", "(no split)", act, self._redraft)
+        self.aim = Select("aim", act, self._redraft)
+        self.points = Select("points", act, self._redraft)
+        self.defend_with = Select("Defend with", act, self._redraft)
+        self.against = MultiSelect("against", "(no other)", act, self._redraft)
         choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
         super().__init__([row(*choices)])
 
-    def close(self) -> None:
-        self._odds.stop()
-        super().close()
-
-    @property
-    def is_asked(self) -> bool:
-        return self._drawn_for is node_of(self.fight)
+    def _redraft(self) -> None:
+        self._interrupted_under = None
 
     @property
     def is_changed(self) -> bool:
@@ -94,7 +107,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         return is_as_before or self.draft() != self.preset.intent
 
     def draft(self) -> Intent:
-        """The intent as the controls now have it."""
+        """Return the intent as the controls now have it."""
         do, using = self.action.value
         against = [one for one in self.against.chosen if one != (NOBODY,)]
         return Intent(
@@ -110,25 +123,23 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         )
 
     def draw(self, node: Node) -> str | None:
-        """Gives the delay die that the draft would call for, and what the draft would come to."""
-        prompt, state = node.prompt, node.state
-        assert prompt
-        assert prompt.menu
+        """Fill the form, and return the delay die that the player would roll for its draft."""
+        menu, owner = self._menu, str(asked_at(node).owner)
         # A new question starts from a preset, so one click may do.
         is_new, self._drawn_for = node is not self._drawn_for, node
         if is_new:
             self.preset = preset_at(node)
         wanted = self.preset.intent if is_new else self.draft()
-        self._fill(prompt.menu, wanted, state, str(prompt.owner))
+        self._fill(menu, wanted, node.state, owner)
         if is_new:
             self.preset = self.preset._replace(intent=self.draft())
         if (node, self.draft()) != self._previewed:
             self._previewed = node, self.draft()
-            barred = [one for one in prompt.menu.offers if one.why_not and one.do != "first aid"]
+            barred = [one for one in menu.offers if one.why_not and one.do != "first aid"]
             reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
             self._barred = f" Not now: {reasons}." if barred else ""
             self._preview(node, self.draft())
-        return self._die if node.answers_for(str(prompt.owner)) == "player" else None
+        return self._die if node.answers_for(owner) == "player" else None
 
     def _preview(self, node: Node, draft: Intent) -> None:
         """Show the draft's time at once, and start on its odds, which would slow the click."""
@@ -169,7 +180,7 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         chosen = wanted.do, wanted.spell or wanted.weapon
         attacks = usable(self.fight.rules, state.combatants[owner])
         # With only one left, it must still read differently from that weapon's own line.
-        in_turn = ", then ".join(attacks) + " alone" * (len(attacks) == 1)
+        in_turn = f"{attacks[0]} alone" if len(attacks) == 1 else ", then ".join(attacks)
         self.action.fill([(_named(offer, in_turn), key) for key, offer in offers.items()], chosen)
         offer = offers[self.action.value]
 
@@ -179,73 +190,60 @@ class IntentForm(W.VBox):  # type: ignore[misc]
         bodies = [state.combatants[id].location_hp for id in self.targets.chosen if offer.aims]
         places = [name for name in (bodies[0] if bodies else ()) if all(name in b for b in bodies)]
         unaimed = "anywhere" if actions[offer.do].at == "foe" else "worst wound"
-        self.aim.fill([(unaimed, None), *((name, name) for name in reversed(places))], wanted.aim)
+        self.aim.fill([(unaimed, None), *reversed(places)], wanted.aim)
         show(self.aim, places)
         self.points.fill([(str(n), n) for n in reversed(offer.points)], wanted.points)
         show(self.points, len(offer.points) > 1)
 
-        means = [("the best", None), *((name, name) for name in menu.defences)]
-        self.defend_with.fill(means, wanted.defend_with)
+        self.defend_with.fill([("the best", None), *menu.defences], wanted.defend_with)
         me = state.combatants[owner]
         foes = [(state.label(foe.id), foe.id) for foe in state.foes(me)]
         named = wanted.defend_against
         # These two are tuples so that no id can be mistaken for them.
         alone = [(ANY, (ANY,)), (NOBODY, (NOBODY,))]
-        self.against.fill(
-            foes, [(ANY,)] if named is None else named or [(NOBODY,)], len(foes), alone
-        )
-        choosing = me.status == "in" and (
-            len(menu.defences) > 1 or (menu.defences and len(foes) > 1)
-        )
+        against = [(ANY,)] if named is None else named or [(NOBODY,)]
+        self.against.fill(foes, against, len(foes), alone)
+        has_choice = len(menu.defences) > 1 or (menu.defences and len(foes) > 1)
+        choosing = me.status == "in" and has_choice
         show(self.defend_with, choosing)
         show(self.against, choosing and (len(foes) > 1 or named is not None))
 
 
-class MoveForm(W.VBox):  # type: ignore[misc]
+class MoveForm(DraftForm):
+    """The buttons of a move under phase rounds. A click on the map gives its point or its foe."""
+
     def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight = fight
-        self._drawn_for: Node | None = None
-        self.preset = Preset(Intent("hold"))
-        self._do = "hold"
+        self.fight, self._do, self._is_picked = fight, "hold", False
         self._to: Point | None = None
-        self._drawing = self._is_picked = False
         self.ways = {do: button(name, act, partial(self._pick, do)) for do, name in NAMES.items()}
-        self.target = Select("foe", lambda: act(lambda: None))
-        self.free = checkbox("free move only")
-        self.free.observe(lambda _: None if self._drawing else act(lambda: None), "value")
+        self.target = Select("foe", act, lambda: None)
+        self.free = act.on_change(checkbox("free move only"), lambda: None)
         super().__init__([row(*self.ways.values(), self.target, self.free)])
 
     @property
-    def is_asked(self) -> bool:
-        return self._drawn_for is node_of(self.fight)
-
-    @property
     def is_changed(self) -> bool:
+        """Whether the draft is the user's, and not only what the kit would say."""
         return self.draft() != self.preset.intent or self._is_picked
-
-    @property
-    def _menu(self) -> Menu:
-        menu = asked_at(node_of(self.fight)).menu
-        assert menu
-        return menu
 
     def _pick(self, do: str) -> None:
         self._do, self._is_picked = do, True
         self.preset = self.preset._replace(leaves_unasked=False)
 
     def choose_point(self, point: Point) -> None:
+        """Draft a move to this point of the ground."""
         self._do = way_to_a_point(self._do, self._menu)
         self._to = round(point[0], 1), round(point[1], 1)
 
     def choose_foe(self, id: str) -> bool:
-        """Gives whether a move can have that one as its foe."""
+        """Draft a move at this foe, and return whether that is possible."""
         do = self._do if self._do in AT_A_FOE else "charge"
         if is_possible := any(id in offer.targets for offer in self._menu.legal(do)):
             self._do = do
-            self.target.fill([(id, id)])
+            self.target.fill([id])
         return is_possible
 
     def draft(self) -> Intent:
+        """Return the move as the controls now have it."""
         do = self._do
         limited = self.free.value and do in (*AT_A_FOE, "go")
         return Intent(
@@ -256,24 +254,24 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         )
 
     def proposal(self) -> Intent | None:
-        """The move as drafted, if one is asked for and the draft makes sense."""
+        """Return the move as drafted, if one is asked for and the draft makes sense."""
         try:
             return intent_at(node_of(self.fight), self.draft(), {}) if self.is_asked else None
         except InputError:
             return None
 
     def draw(self, node: Node) -> str:
-        """Gives what the draft would come to."""
+        """Fill the form, and return the words for what its draft would come to."""
         offers = {offer.do: offer for offer in self._menu.offers}
         wanted, is_new = self.target.value, node is not self._drawn_for
         if is_new:
             self.preset, self._drawn_for, self._is_picked = move_preset_at(node), node, False
-            move, self._drawing = self.preset.intent, True
+            move = self.preset.intent
             self._do, self._to, wanted = move.do, move.to, next(iter(move.targets), None)
-            self.free.value, self._drawing = move.metres is not None, False
+            self.free.value = move.metres is not None
         for do, control in self.ways.items():
             show(control, do in offers and not offers[do].why_not)
-            control.description = "✓ " * (do == self._do) + NAMES[do]
+            control.description = f"✓ {NAMES[do]}" if do == self._do else NAMES[do]
             control.button_style = "info" if do == self._do else ""
         offer = offers[self._do]
         self.target.fill([(node.state.label(id), id) for id in offer.targets], wanted)
@@ -292,13 +290,13 @@ class MoveForm(W.VBox):  # type: ignore[misc]
         return text + "".join(barring)
 
 
-class LuckForm(W.VBox):  # type: ignore[misc]
-    """`stop` is to be placed beside the entry."""
+class LuckForm(W.VBox):
+    """The buttons for luck that was passed over. `stop` is to be placed beside the entry."""
 
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight = fight
-        self.stop = checkbox("stop for luck")
-        self.stop.tooltip = "Wait for luck to be spent or not, before the rest of a blow is known"
+        tip = "Wait for luck to be spent or not, before the rest of a blow is known"
+        self.stop = checkbox("stop for luck", tip)
         self.offers = Buttons(act, lambda chosen: self.take(*chosen), "rqnb-luck")
         super().__init__([self.offers])
 
@@ -318,7 +316,7 @@ class LuckForm(W.VBox):  # type: ignore[misc]
         self.pass_over()
 
     def take_typed(self, words: str) -> None:
-        """From "", "2", "Harst" or "Harst 2"."""
+        """Spend the luck that is named by "", "2", "Harst" or "Harst 2"."""
         node = node_of(self.fight)
         state, offers = node.state, luck_on_offer(node)
         name, _, points = words.rpartition(" ")
@@ -329,21 +327,21 @@ class LuckForm(W.VBox):  # type: ignore[misc]
             offers = [one for one in offers if one.prompt.owner == state.find(name).id]
         names = list(dict.fromkeys(state.label(str(one.prompt.owner)) for one in offers))
         if not offers:
-            raise InputError(f"no luck is on offer{f' to {name}' * bool(name)} just now.")
+            raise InputError(f"no luck is on offer{name and f' to {name}'} just now.")
         if len(names) > 1:
             raise InputError(f"say whose: {listed((f'luck {n} {points}' for n in names), 'or')}.")
         self.take(offers[0].number, whole_number(points))
 
     def draw(self, node: Node) -> None:
+        """Offer each spend of luck that would change something."""
         state, rules = node.state, self.fight.rules
-        self.offers.fill(
-            [
-                (f"Luck for {state.label(str(asked.owner))}, {one.text}", (number, one.value))
-                for number, asked in reversed(luck_on_offer(node))
-                for one in asked.choices[1:]
-                if one.helps
-            ]
-        )
+        spends = [
+            (f"Luck for {state.label(str(asked.owner))}, {one.text}", (number, one.value))
+            for number, asked in reversed(luck_on_offer(node))
+            for one in asked.choices[1:]
+            if one.helps
+        ]
+        self.offers.fill(spends)
         lucky = (who for who in state.combatants.values() if who.luck)
         is_asked = any(node.answers_for(who.id) != "kit" for who in lucky)
         show(self.stop, is_asked and rules.luck and not rules.clock_only)

@@ -19,9 +19,10 @@ from rqnb.studies.forecasts import WinChances, WinCounts, checkpoints_before
 from rqnb.studies.results import whole_share
 from rqnb.widgets.base.background import Background, Work
 from rqnb.widgets.base.browser import Surface
-from rqnb.widgets.base.controls import Buttons, button, checkbox, html, row, show
+from rqnb.widgets.base.controls import Buttons, button, checkbox
 from rqnb.widgets.base.frame import Act, explained
-from rqnb.widgets.panel.forms import IntentForm
+from rqnb.widgets.base.layout import html, row, show
+from rqnb.widgets.panel.forms import IntentForm, LuckForm
 
 STAGES = ((100, 30), (400, 100), (1_200, 300))
 """Fights from the present, and then from each earlier blow. Each stage sharpens the one before."""
@@ -36,30 +37,31 @@ DRAFTED = "Exact odds of the intent above, as if the blow fell now. They follow 
 NEXT = "Exact odds of the next attack, if scripts and tactics make the decisions until then."
 
 
-class ForecastSwitch(W.HBox):  # type: ignore[misc]
-    """`sharpened` is called when the line under the timeline has changed."""
+def _can_be_played_on(node: Node) -> bool:
+    return not (node.game.missing_rule or node.game.rules.clock_only)
+
+
+class ForecastSwitch(W.HBox):
+    """The tick box that asks who will win, with each side's chance beside it."""
 
     def __init__(self, act: Act) -> None:
-        self.act, self._fortunes = act, WinCounts()
+        self.act, self._counts = act, WinCounts()
         self._node: Node | None = None
-        self._background = Background(self._ended, self._show)
+        self._background = Background(act, self._ended, self._show)
         self.stage = 0
-        """Counts the changes to the line."""
-        self.switch, self.chances = checkbox("who will win?"), html("rqnb-local")
-        self.switch.tooltip = "Play on from here many times, with other dice. Players may see it"
-        self.switch.observe(lambda _: act.redraw(), "value")
+        """How often the line under the timeline has been sharpened."""
+        tip = "Play on from here many times, with other dice. Players may see it"
+        self.switch = act.on_change(checkbox("who will win?", tip))
+        self.chances = html("rqnb-local")
         super().__init__([self.chances, self.switch], _dom_classes=("rqnb-forecast",))
 
-    def close(self) -> None:
-        self._background.stop()
-        super().close()
-
     def line_to(self, node: Node) -> list[WinChances]:
-        return self._fortunes.line_to(node) if self.switch.value else []
+        """Return each side's chance at each blow so far, for the line under the timeline."""
+        return self._counts.line_to(node) if self.switch.value else []
 
     def draw(self, node: Node) -> None:
-        game = node.game
-        can = node.has_begun and not (game.missing_rule or game.rules.clock_only)
+        """Start a forecast if the box is ticked and the fight has moved on."""
+        can = node.has_begun and _can_be_played_on(node)
         show(self, can)
         wanted = node if can and self.switch.value else None
         if wanted is not self._node:
@@ -72,9 +74,9 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
     def _work(self, node: Node) -> Work:
         stops = checkpoints_before(node)
         for now, earlier in STAGES:
-            yield from self._fortunes.playing(node, now)
+            yield from self._counts.playing(node, now)
             for stop in reversed(stops):
-                yield from self._fortunes.playing(stop.node, earlier)
+                yield from self._counts.playing(stop.node, earlier)
             self.stage += 1
             self.act.redraw()
 
@@ -82,7 +84,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
         self._show()
         if failure:
             # Left on, a rule that loops would hang the kernel again after the next answer.
-            self.switch.value = False
+            self._node, self.switch.value = None, False
             self.chances.value = f'<span class="rqnb-bad">{escape(explained(failure))}</span>'
 
     def _show(self) -> None:
@@ -90,7 +92,7 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
         if not (node and node.prompt):
             self.chances.value = ""
             return
-        wins = self._fortunes.wins_at(node)
+        wins = self._counts.wins_at(node)
         if (fights := wins.total()) < ENOUGH_TO_SHOW:
             self.chances.value = '<span class="rqnb-hint">playing on…</span>'
             return
@@ -108,58 +110,48 @@ class ForecastSwitch(W.HBox):  # type: ignore[misc]
         self.chances.value = f'{chips} <span class="rqnb-hint">±{max(1, round(100 * reach))}</span>'
 
 
-class AdviceDesk(W.VBox):  # type: ignore[misc]
-    """`asks` is to be placed beside the entry. `take` and `correct` give an answer."""
+class AdviceDesk(W.VBox):
+    """The answers to a decision, ranked. `asks`, its buttons, is to be placed beside the entry."""
 
     def __init__(
-        self,
-        fight: Fight,
-        act: Act,
-        take: Callable[[object], None],
-        correct: Callable[[int, object], None],
+        self, fight: Fight, act: Act, answer: Callable[[object], None], luck: LuckForm
     ) -> None:
-        self.fight, self.act, self._take, self._correct = fight, act, take, correct
+        self.fight, self.act, self._answer, self._luck = fight, act, answer, luck
         self._advice: Advice | None = None
         self._given_at: Node | None = None
-        self._luck_answer = 0
-        """The number of the answer that it is about, if play has gone past that."""
-        self._background = Background(self._ended, self._progress)
+        self.luck_answer = 0
+        """The number of the answer that it is about, if that is luck which play has gone past."""
+        self._background = Background(act, self._ended, self._progress)
         tip = "Try each answer many times, and rank them"
         self.on_this = button("Advise", act, self.advise, tip)
-        self.on_luck = button("Advise on luck", act, self.advise_on_luck, tip)
+        self.on_luck = button("Advise on luck", act, self._advise_on_luck, tip)
         self.asks = row(self.on_this, self.on_luck)
         self.verdict = html("rqnb-hint", flex="1 1 0")
         self.enough = button("Enough", act, self._stop, "Rank them on the fights so far")
         self.options = Buttons(act, self._chosen, "rqnb-advice")
-        self.shut = button("Close", act, self._clear).add_class("rqnb-small")
-        heading = W.HBox([self.verdict, self.enough.add_class("rqnb-small"), self.shut])
+        shut = button("Close", act, self._clear).add_class("rqnb-small")
+        heading = W.HBox([self.verdict, self.enough.add_class("rqnb-small"), shut])
         super().__init__([heading, self.options], _dom_classes=("rqnb-local",))
 
-    def close(self) -> None:
-        self._background.stop()
-        super().close()
-
     @property
-    def stands_for_the_choices(self) -> bool:
-        return bool(self._advice and not self._background.is_busy and not self._luck_answer)
-
-    @property
-    def stands_for_luck(self) -> bool:
-        return bool(self._advice and not self._background.is_busy and self._luck_answer)
+    def is_ready(self) -> bool:
+        """Whether there is advice whose fights have been played."""
+        return bool(self._advice and not self._background.is_busy)
 
     def advise(self) -> None:
+        """Start to rank the answers to the present decision, or else to the luck on offer."""
         now = node_of(self.fight)
         if luck_on_offer(now) and not (now.prompt and now.prompt.is_decision):
-            self.advise_on_luck()
+            self._advise_on_luck()
         else:
             self._start(now, 0)
 
-    def advise_on_luck(self) -> None:
+    def _advise_on_luck(self) -> None:
         now = node_of(self.fight)
         if not (offers := luck_on_offer(now)):
             raise InputError("no luck is on offer just now.")
         # Pressed again, it goes on to the next who has luck on offer.
-        offer = next((one for one in offers if one.number < self._luck_answer), offers[0])
+        offer = next((one for one in offers if one.number < self.luck_answer), offers[0])
         asked = next(one for one in now.back() if one.prompt is offer.prompt)
         self._start(asked, offer.number)
 
@@ -167,7 +159,7 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
         self._clear()
         now = node_of(self.fight)
         advice = Advice(node, self.fight.seed, BUDGET, now)
-        self._advice, self._given_at, self._luck_answer = advice, now, luck_answer
+        self._advice, self._given_at, self.luck_answer = advice, now, luck_answer
         self._background.start(advice.playing())
         self._progress()
 
@@ -188,34 +180,36 @@ class AdviceDesk(W.VBox):  # type: ignore[misc]
 
     def _clear(self) -> None:
         self._background.stop()
-        self._advice, self._luck_answer = None, 0
+        self._advice, self.luck_answer = None, 0
 
     def _chosen(self, answer: object) -> None:
-        number = self._luck_answer
+        number = self.luck_answer
         self._clear()
         if not number:
-            self._take(answer)
+            self._answer(answer)
         elif answer:
-            self._correct(number, answer)
+            self._luck.take(number, answer)
 
     def draw(self, node: Node) -> None:
+        """Show the advice, unless the fight has moved on since it was asked for."""
         if node is not self._given_at:
             self._clear()
-        advice, game, prompt = self._advice, node.game, node.prompt
-        can = not (game.missing_rule or game.rules.clock_only)
-        show(self.on_this, can and prompt and prompt.is_decision)
+        advice, can = self._advice, _can_be_played_on(node)
+        show(self.on_this, can and node.prompt and node.prompt.is_decision)
         show(self.on_luck, can and luck_on_offer(node))
         show(self, advice)
         show(self.enough, self._background.is_busy)
-        ready = advice.options if advice and not self._background.is_busy else []
+        ready = advice.options if advice and self.is_ready else []
         self.options.fill([(f"{one.figures()}: {one.text}", one.answer) for one in ready])
-        if advice and not self._background.is_busy:
-            more = f" <i>Scroll for all {len(ready)}.</i>" * (len(ready) > IN_VIEW)
-            whose = f"<b>Luck for {escape(advice.name)}.</b> " * bool(self._luck_answer)
+        if advice and self.is_ready:
+            more = f" <i>Scroll for all {len(ready)}.</i>" if len(ready) > IN_VIEW else ""
+            whose = f"<b>Luck for {escape(advice.name)}.</b> " if self.luck_answer else ""
             self.verdict.value = whose + escape(advice.verdict) + more
 
 
-class OddsTab(W.VBox):  # type: ignore[misc]
+class OddsTab(W.VBox):
+    """The tab with the odds of the intent that is being chosen, or else of the next attack."""
+
     def __init__(self, fight: Fight, act: Act, intent: IntentForm) -> None:
         self.fight, self.intent = fight, intent
         self.hint, self.chart = html("rqnb-hint"), Surface("Odds", "rqnb-odds", resized=act.redraw)
@@ -223,6 +217,7 @@ class OddsTab(W.VBox):  # type: ignore[misc]
         super().__init__([self.chart, self.hint])
 
     def draw(self, node: Node) -> None:
+        """Work out the odds again, if the fight, the draft or the width has changed."""
         draft = self.intent.draft() if self.intent.is_asked else None
         width = min(max(self.chart.width or WIDEST, NARROWEST), WIDEST)
         if (node, draft, width) == self._drawn_for:

@@ -11,15 +11,15 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import state_to_come
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Pick
-from rqnb.widgets.base.controls import Once, classes_shown, close_all, column, html, notice, show
+from rqnb.widgets.base.controls import Once, Tabs
 from rqnb.widgets.base.frame import Frame
-from rqnb.widgets.base.layout import Tabs
+from rqnb.widgets.base.layout import close_all, column, html, is_shown, notice, show, shown_in
 from rqnb.widgets.fight.tab import FightTab
 from rqnb.widgets.files.tab import FilesTab
 from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.panel.looking_ahead import OddsTab
 from rqnb.widgets.panel.pictures import Pictures
-from rqnb.widgets.panel.top import StaleRules, StatusBar, Toolbar
+from rqnb.widgets.panel.top import StatusBar, Toolbar
 from rqnb.widgets.roster.tab import RosterTab
 from rqnb.widgets.rules.tab import RulesTab
 
@@ -27,24 +27,26 @@ FIGHT, ROSTER, ODDS = "Run the fight", "Add and edit", "See the odds"
 RULES, FILES = "Try house rules", "Save or open"
 PARTS_IN = {
     FIGHT: {"cards", "log", "history", "gm"},
-    **{ROSTER: {"roster"}, ODDS: {"odds"}, RULES: {"rules"}, FILES: {"files"}},
+    ROSTER: {"roster"},
+    ODDS: {"odds"},
+    RULES: {"rules"},
+    FILES: {"files"},
 }
 WHILE_WATCHING = ("timeline", "cards", "log", "history", "odds")
 
 
 class Panel(Frame):
-    """With `back`, it shows a fight that is only being watched, and has a button to return."""
+    """A fight's panel. One that is only being watched has `back`, the button that leaves it."""
 
     def __init__(
         self, fight: Fight, parts: Collection[str] = PARTS, back: Once | None = None
     ) -> None:
         super().__init__()
         self.fight, self.parts, act = fight, parts, self.act
-        self.safety = StatusBar(fight, act, keeps="files" in parts)
-        self.stale = StaleRules(fight, act)
+        self.safety = StatusBar(fight, act, has_files_tab="files" in parts)
         self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
         self.toolbar = Toolbar(fight, act, self.asking, "rules" in parts, back)
-        self.asking.commands |= self.toolbar.commands | {"gm": self._gm}
+        self.asking.commands_with_words["gm"] = self._gm
         self.pictures = Pictures(fight, act, self.asking, self._picked)
         correct = self.asking.luck.correct
         makers: dict[str, Callable[[], W.Widget]] = {
@@ -57,18 +59,14 @@ class Panel(Frame):
         self.tabs = Tabs(act, {name: makers[name] for name in makers if PARTS_IN[name] & {*parts}})
         self._recruiting = "roster" in parts and not node_of(self.fight).has_begun
         if self._recruiting:
-            self.tabs.turn_to(ROSTER)
+            self.tabs.title = ROSTER
         # The toolbar is on top so that Next stays under the pointer whatever is asked.
-        always = self.safety, self.stale, self.toolbar, self.asking, self.pictures
+        always = self.safety, self.toolbar, self.asking, self.pictures
         self.own, self.watched = column("rqnb-table", *always, self.tabs), W.VBox()
+        watchers = fight._watchers
+        watchers.append(self.render)
+        self.closing.callback(watchers.remove, self.render)
         self.lay_out(self.own, self.watched)
-        self.fight._watchers.append(self.render)
-        self.render()
-
-    def close(self) -> None:
-        if self.render in self.fight._watchers:
-            self.fight._watchers.remove(self.render)
-        super().close()
 
     def clicking(self) -> AbstractContextManager[None]:
         return self.fight._clicking()
@@ -79,10 +77,9 @@ class Panel(Frame):
         return super().summary()
 
     def _picked(self, pick: Pick) -> None:
-        """A combatant, or a place on the body of one."""
+        """Open the GM's desk at a combatant, or at a place on his body."""
         if "gm" in self.parts and pick and pick[0] in ("who", "place"):
-            self.tabs.turn_to(FIGHT)
-            self.tabs.page(FIGHT).overrule(*pick[1:])
+            self.tabs.turn_to(FIGHT).open_gm_desk(*pick[1:])
 
     def _gm(self, name: str) -> None:
         if "gm" not in self.parts:
@@ -90,11 +87,10 @@ class Panel(Frame):
         self._picked(("who", state_to_come(node_of(self.fight)).find(name).id if name else None))
 
     def _edit(self, id: str) -> None:
-        self.tabs.turn_to(ROSTER)
-        self.tabs.page(ROSTER).edit(id)
+        self.tabs.turn_to(ROSTER).edit(id)
 
     def _watch(self, fight: Fight) -> None:
-        """It has a panel of its own, so that looking changes nothing of this fight."""
+        """Show another fight in a panel of its own, so that looking changes nothing here."""
         back = Once("Back to my fight", self.act, self._stop_watching, style="warning")
         text = f"You are watching fight {fight.number} of the simulation; yours is as you left it."
         heading = html(value=notice(f"{text} Start again, and Redo, to step through it."))
@@ -112,31 +108,30 @@ class Panel(Frame):
         node = node_of(self.fight)
         if self._recruiting and node.set_up is not node:
             self._recruiting = False
-            self.tabs.turn_to(self.tabs.titles[0])
+            self.tabs.title = self.tabs.titles[0]
         show(self.pictures, charted := node.has_begun and "timeline" in self.parts)
         # The timeline goes first, so that the page need not paint the rest while it waits for it.
         if charted:
             self.pictures.draw(node)
         self.safety.draw(node)
-        self.stale.draw(node)
         self.toolbar.draw(node)
         self.asking.draw(node)
         if charted:
             self.pictures.draw_map(node)
         if self.tabs.titles:
             # Only the tab in view is drawn, so that the others cost a click nothing.
-            self.tabs.shown().draw(node)
+            self.tabs.turn_to().draw(node)
         self._make_room()
 
     def _make_room(self) -> None:
         """The style sheet could ask this with `:has`, but that slows every click by a tenth."""
-        in_tabs = classes_shown(self.tabs)
+        in_tabs = {name for one in shown_in(self.tabs) for name in one._dom_classes}
         needs = {
             "drawer": "rqnb-drawer" in in_tabs,
             "gm": "rqnb-gm" in in_tabs,
             "forms": "rqnb-fighting" not in in_tabs,
             "review": "rqnb-reviewing" in in_tabs,
-            "bar": self.pictures.bar.is_open,
+            "bar": is_shown(self.pictures.bar),
         }
         rooms = (f"rqnb-room-for-{what}" for what, is_needed in needs.items() if is_needed)
         self.own._dom_classes = ("rqnb-table", *rooms)

@@ -1,11 +1,12 @@
 """The timeline and the map, which can be clicked, and the desk that opens under a clicked bar."""
 
 from collections.abc import Callable
-from functools import partial
+from html import escape
 
 import ipywidgets as W
 
 from rqnb.charts.battle_map import MapLayout
+from rqnb.charts.cards import next_up
 from rqnb.charts.picture import Picture
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
 from rqnb.charts.timeline.rows import Bar, Row, rows_of
@@ -17,10 +18,9 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.lines import rolls_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Entry, Pick, Surface
-from rqnb.widgets.base.controls import Once, html, row, show
+from rqnb.widgets.base.controls import Drawer, Once
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Drawer
-from rqnb.widgets.fight.tab import next_up_html
+from rqnb.widgets.base.layout import html, is_shown, row, show, show_first
 from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.panel.forms import Correct
 
@@ -29,6 +29,7 @@ USUAL, BESIDE_A_MAP = 900, 520
 MAP = 380, 230
 PAGE = 300
 """Pixels that one press of an arrow scrolls by."""
+WHEN_OVER = "Click a bar for its dice, or a time to go back to it."
 
 
 def _caption(roll: Answered, node: Node, actor: str) -> str:
@@ -42,25 +43,28 @@ def _caption(roll: Answered, node: Node, actor: str) -> str:
 
 
 class BarDesk(Drawer):
+    """The dice behind one bar of the timeline, each in a box where it can be corrected."""
+
     def __init__(self, fight: Fight, act: Act, correct: Correct) -> None:
         self.fight, self.act, self._correct = fight, act.apart(), correct
         self._seen: tuple[Node, Row, Bar] | None = None
         self._rolls: list[Answered] = []
         self.dice = row()
-        self.rolled = row(self.dice, Once("Change it", self.act, self._change, style="primary"))
+        self.change = Once("Change it", self.act, self._change, style="primary")
+        self.rolled = row(self.dice, self.change)
         super().__init__(act, self.rolled, self.act.message)
 
     @property
     def owner(self) -> str | None:
-        return self._seen[1].id if self._seen and self.is_open else None
+        """The id of the combatant whose bar is open."""
+        return self._seen[1].id if self._seen and is_shown(self) else None
 
     def _bars(self, id: str, action: str, since: int) -> list[tuple[Row, Bar]]:
-        rows = (
-            one for one in rows_of(node_of(self.fight), self.fight.rules, since) if one.id == id
-        )
-        return [(one, bar) for one in rows for bar in one.bars if bar.action == action]
+        rows = rows_of(node_of(self.fight), self.fight.rules, since)
+        return [(r, bar) for r in rows for bar in r.bars if (r.id, bar.action) == (id, action)]
 
     def look_at(self, id: str, action: str, due: int, outcome: str) -> None:
+        """Open the desk at the bar that was clicked."""
         for line, bar in self._bars(id, action, due):
             if (bar.due, bar.outcome) == (due, outcome):
                 self._take_up(line, bar)
@@ -70,14 +74,13 @@ class BarDesk(Drawer):
         node = node_of(self.fight)
         self._seen = node, line, bar
         self._rolls = rolls_of(node, line.id, bar.action, bar.terms)
-        while len(self.dice.children) < len(self._rolls):
-            entered = partial(self.act, self._change)
-            self.dice.children += (Entry("", entered, "auto").add_class("rqnb-die"),)
-        for number, box in enumerate(self.dice.children):
-            show(box, number < len(self._rolls))
-        for box, roll in zip(self.dice.children, self._rolls, strict=False):
+        boxes = show_first(len(self._rolls), self.dice, self._new_box)
+        for box, roll in zip(boxes, self._rolls, strict=True):
             box.description, box.value = _caption(roll, node, line.id), str(roll.value)
         show(self.rolled, self._rolls)
+
+    def _new_box(self, number: int) -> W.Widget:
+        return Entry("", "auto", self.change.press).add_class("rqnb-die")
 
     def _change(self) -> None:
         assert self._seen
@@ -93,26 +96,26 @@ class BarDesk(Drawer):
         if alike := [one for one in bars if one[1].terms[0].value == start]:
             line, bar = min(alike, key=lambda one: abs(one[1].due - old.due))
             self._take_up(line, bar)
-            self.retitle(f"{line.name}: {bar}")
+            self.title.value = f"<b>{escape(f'{line.name}: {bar}')}</b>"
         else:
             for box in self.dice.children:
                 box.value = ""
 
     def draw(self, node: Node) -> None:
+        """Close the desk once the fight has moved on."""
         if self._seen and self._seen[0] is not node:
             self._seen = None
-            self.shut()
+            show(self, False)
 
 
-class Pictures(W.VBox):  # type: ignore[misc]
-    """`picked` is told of a combatant who was clicked."""
+class Pictures(W.VBox):
+    """The timeline, and under phase rounds the map. `picked` is told of a click on a combatant."""
 
     def __init__(
         self, fight: Fight, act: Act, asking: Asking, picked: Callable[[Pick], None]
     ) -> None:
         self.fight, self.act = fight, act.apart()
-        self.move, self._pass_on = asking.move, picked
-        self._forecast = asking.forecast
+        self.move, self._forecast, self._pass_on = asking.move, asking.forecast, picked
         self._back = 0.0
         """How far the timeline has been scrolled from the present, in its own steps."""
         self._scrolled_at: Node | None = None
@@ -121,19 +124,14 @@ class Pictures(W.VBox):  # type: ignore[misc]
         self._mapped: object = None
         self.next_up = html("rqnb-next")
         self.earlier, self.later = self._arrow("◂ Earlier", PAGE), self._arrow("Later ▸", -PAGE)
-        self.chart = Surface(
-            "Timeline",
-            "rqnb-chart",
-            lambda pick: self.act(lambda: self._on_chart(pick)) if pick else None,
-            act.redraw,
-            self._scroll,
-        )
+        self.chart = Surface("Timeline", "rqnb-chart", self._picked, act.redraw, self._scroll)
         self.map = Surface("Map", "rqnb-map", lambda pick: act(lambda: self._on_map(pick)))
         self.bar = BarDesk(fight, act, asking.luck.correct)
         heading = W.HBox([self.next_up, self.earlier, self.later], _dom_classes=("rqnb-heading",))
         both = W.HBox([self.map, self.chart], _dom_classes=("rqnb-both",))
-        super().__init__([heading, both, self.act.message, self.bar])
-        self.add_class("rqnb-pictures")
+        super().__init__(
+            [heading, both, self.act.message, self.bar], _dom_classes=("rqnb-pictures",)
+        )
 
     def _arrow(self, text: str, pixels: int) -> W.Button:
         arrow = W.Button(description=text, _dom_classes=("rqnb-small",))
@@ -150,6 +148,10 @@ class Pictures(W.VBox):  # type: ignore[misc]
         step = pixels_per_step(self.fight, self._width)
         self._back = min(max(self._back + pixels / step, 0), furthest_back(self.fight, self._width))
         self.act.redraw()
+
+    def _picked(self, pick: Pick) -> None:
+        if pick:
+            self.act(lambda: self._on_chart(pick))
 
     def _on_chart(self, pick: Pick) -> str:
         if pick[0] == "bar":
@@ -171,28 +173,24 @@ class Pictures(W.VBox):  # type: ignore[misc]
             self.move.choose_point(self._ground.point_at(*self.map.clicked_at))
 
     def draw(self, node: Node) -> None:
+        """Draw the timeline, unless it would be the same as it is."""
         fight, width = self.fight, self._width
         self.bar.draw(node)
-        if node is not self._scrolled_at and not self.bar.is_open:
+        if node is not self._scrolled_at and not is_shown(self.bar):
             self._back = 0
         self._scrolled_at, back = node, round(self._back)
         owner = self.bar.owner or (node.prompt and node.prompt.owner)
-        wanted = (
-            node,
-            width,
-            back,
-            owner,
-            self._forecast.switch.value and self._forecast.stage + 1,
-        )
+        forecast = self._forecast.stage if self._forecast.switch.value else None
+        wanted = node, width, back, owner, forecast
         if wanted != self._charted:
             line = self._forecast.line_to(node)
             self.chart.put(present(fight, width, back, line)._svg(), ("who", owner))
-            self.next_up.value = next_up_html(node, fight.rules)
+            self.next_up.value = WHEN_OVER if node.state.over else next_up(node, fight.rules)
             self.earlier.disabled = back >= furthest_back(fight, width)
             self.later.disabled, self._charted = not back, wanted
 
     def draw_map(self, node: Node) -> None:
-        """After the move's form, whose proposal it shows."""
+        """Draw the map with the move that is drafted, so the move's form must be drawn first."""
         fight = self.fight
         show(self.map, fight.rules.axis.phases)
         if fight.rules.axis.phases and (node, move := self.move.proposal()) != self._mapped:

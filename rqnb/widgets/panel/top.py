@@ -1,12 +1,9 @@
 """The top of the panel: the rules in force, whether the fight is saved, and the toolbar."""
 
-from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import Any
 
 import ipywidgets as W
-from IPython.core.getipython import get_ipython
 
 from rqnb.files.nodes import Node, Place
 from rqnb.model.character import Character
@@ -22,10 +19,12 @@ from rqnb.rules.shelf import name_of
 from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.studies.workers import on_binder
-from rqnb.widgets.base.controls import Once, Select, button, html, notice, row, show
+from rqnb.widgets.base.browser import Do
+from rqnb.widgets.base.controls import Once, Select, button
 from rqnb.widgets.base.frame import Act
+from rqnb.widgets.base.layout import html, notice, row, show
 from rqnb.widgets.files.tab import Resuming
-from rqnb.widgets.panel.asking import Asking, Command, alone
+from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.rules.forms import ticked_in
 
 KEPT_APART = "Each set of rules keeps its own fight. Switch back to find the other as you left it."
@@ -51,18 +50,27 @@ def _safety(store: Store, node: Node) -> tuple[str, str]:
     return "unsafe", "Not saved"
 
 
-class StatusBar(W.VBox):  # type: ignore[misc]
-    """A panel that `keeps` has the tab for saving."""
+class StatusBar(W.VBox):
+    """The rules in force, whether the fight is saved, and any warnings about either."""
 
-    def __init__(self, fight: Fight, act: Act, keeps: bool) -> None:
-        self.fight, self._keeps = fight, keeps
+    def __init__(self, fight: Fight, act: Act, has_files_tab: bool) -> None:
+        self.fight, self._has_files_tab = fight, has_files_tab
         self.rules, self.saved = html(flex="1 1 auto"), html("rqnb-local", flex="none")
         self.offer = Resuming(fight, act, "An earlier fight was autosaved:").add_class("rqnb-local")
-        self.warning = html("rqnb-local")
+        self.warning, self.stale = html("rqnb-local"), html(flex="1 1 auto")
+        renew = Once("Start under the new version", act, self._renew, style="warning")
+        self.renewing = W.HBox([self.stale, renew])
+        act.redraw_after_cells(lambda: notice(stale_words(fight.rules)) != self.stale.value)
         status = W.HBox([self.rules, self.saved], _dom_classes=("rqnb-status",))
-        super().__init__([status, self.offer, self.warning])
+        super().__init__([status, self.offer, self.warning, self.renewing])
+
+    def _renew(self) -> str:
+        rules = renewed(self.fight._place)
+        self.fight.use_rules(rules, vars(rules))
+        return "Now playing the new version. Undo brings back the fight under the old one."
 
     def draw(self, node: Node) -> None:
+        """Show the rules, the state of the saves, and the warnings."""
         store, missing = self.fight._store, node.game.missing_rule
         self.rules.value = _in_force(self.fight.rules)
         mark, words = _safety(store, node)
@@ -78,44 +86,15 @@ class StatusBar(W.VBox):  # type: ignore[misc]
                 f"Autosave has failed ({store.trouble}). Play goes on; "
                 "to keep the fight, download it under Save or open."
             )
-        if on_binder() and self._keeps:
+        if on_binder() and self._has_files_tab:
             warnings.append(
                 "Binder shuts down after ten idle minutes, and its files go with it. "
                 "To keep the fight, download it under Save or open."
             )
         self.warning.value = notice("\n".join(warnings))
         show(self.warning, warnings)
-
-
-class StaleRules(W.HBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act) -> None:
-        self.fight, self.act, self._said = fight, act, ""
-        self.text = html(flex="1 1 auto")
-        renew = Once("Start under the new version", act, self._renew, style="warning")
-        super().__init__([self.text, renew])
-        self._shell: Any = get_ipython()
-        if self._shell:
-            self._shell.events.register("post_run_cell", self._after_a_cell)
-
-    def close(self) -> None:
-        if self._shell:
-            self._shell.events.unregister("post_run_cell", self._after_a_cell)
-        self._shell = None
-        super().close()
-
-    def _after_a_cell(self, result: object) -> None:
-        if stale_words(self.fight.rules) != self._said:
-            self.act.redraw()
-
-    def _renew(self) -> str:
-        rules = renewed(self.fight._place)
-        self.fight.use_rules(rules, vars(rules))
-        return "Now playing the new version. Undo brings back the fight under the old one."
-
-    def draw(self, node: Node) -> None:
-        self._said = stale_words(node.game.rules)
-        self.text.value = notice(self._said)
-        show(self, self._said)
+        self.stale.value = notice(stale_words(node.game.rules))
+        show(self.renewing, self.stale.value)
 
 
 def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
@@ -149,7 +128,9 @@ def _rules_on_offer(place: Place) -> dict[str, Rules | type[Rules]]:
     return offered
 
 
-class Toolbar(W.VBox):  # type: ignore[misc]
+class Toolbar(W.VBox):
+    """The buttons that play on and go back, and the drop-downs that switch rules."""
+
     def __init__(
         self, fight: Fight, act: Act, asking: Asking, has_rules: bool, back: Once | None
     ) -> None:
@@ -165,21 +146,19 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         ]
         self.undo = button("Undo", act, self._undo, "Take back the last click")
         self.redo = button("Redo", act, fight.redo)
-        self.again = button(
-            "Start again", act, lambda: self._leave(fight.restart), "Undo comes back"
-        )
-        self.commands: dict[str, Command] = {
-            **dict.fromkeys(("next", "n"), alone(asking.go_on)),
-            **dict.fromkeys(("undo", "u"), alone(self._undo)),
-            "redo": alone(fight.redo),
-        }
-        self.system = Select("Rules", lambda: act(self._use_system))
-        self.clock_only = Select("Play", lambda: act(self._use_clock))
+        restart = partial(self._leave, fight.restart)
+        self.again = button("Start again", act, restart, "Undo comes back")
+        asking.commands |= {"undo": self._undo, "redo": fight.redo}
+        self.system = Select("Rules", act, self._use_system)
+        self.clock_only = Select("Play", act, self._use_clock)
         self.bring = Once("", act, self._bring, style="warning")
         choosing = row(self.system, self.clock_only)
         show(choosing, has_rules)
-        groups = row(*self.playing), row(self.undo, self.redo, self.again, *[back] * bool(back))
-        super().__init__([row(*groups, choosing).add_class("rqnb-toolbar"), self.bring])
+        going_back = row(self.undo, self.redo, self.again)
+        if back:
+            going_back.children += (back,)
+        bar = row(row(*self.playing), going_back, choosing).add_class("rqnb-toolbar")
+        super().__init__([bar, self.bring])
 
     def _run_to_decision(self) -> None:
         if self.fight.question and not self.fight.question.is_decision:
@@ -188,11 +167,11 @@ class Toolbar(W.VBox):  # type: ignore[misc]
     def _undo(self) -> None:
         """In a fight that is being watched, the first click of all was Watch it."""
         if self._back and not self.fight._place.clicks:
-            self._back.button.click()
+            self._back.press()
         else:
             self.fight._undo_click()
 
-    def _leave(self, move: Callable[[], None]) -> None:
+    def _leave(self, move: Do) -> None:
         """Go to a fight's start, or to another's, and note who does not come along."""
         before = node_of(self.fight)
         move()
@@ -214,6 +193,7 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         return KEPT_APART
 
     def draw(self, node: Node) -> None:
+        """Enable what can be done now, and offer to bring along anyone who was left out."""
         fight = self.fight
         for control in self.playing:
             control.disabled = fight.over or not node.has_begun or bool(node.game.missing_rule)
@@ -226,6 +206,6 @@ class Toolbar(W.VBox):  # type: ignore[misc]
         missing = self._left_out[1] if self._left_out and self._left_out[0] is node else []
         if missing:
             names = [sheet.name for sheet in missing]
-            named = listed(names[:4] + [f"{len(names) - 4} more"] * (len(names) > 4))
+            named = listed(names if len(names) <= 4 else [*names[:4], f"{len(names) - 4} more"])
             self.bring.set(description=f"Bring {named} into this fight too")
         show(self.bring, missing)

@@ -14,15 +14,15 @@ from rqnb.files.nodes import Node
 from rqnb.files.scenario import scenario_in
 from rqnb.files.text import MOST_TEXT
 from rqnb.model.character import Character
-from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, listed
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import state_to_come
 from rqnb.play.roster_edits import Recruit, answers_by_side, as_stated, is_luckless
 from rqnb.rosters import Passage, Reading, doubts, read_roster_with
 from rqnb.widgets.base.browser import Upload
-from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
+from rqnb.widgets.base.controls import Once, Select, button, number_in, text_box, text_in
 from rqnb.widgets.base.frame import Act, failure
+from rqnb.widgets.base.layout import column, html, row, show
 from rqnb.widgets.fight.gm_desk import ANSWERED_BY
 from rqnb.widgets.roster.sheet_form import SheetForm
 
@@ -31,6 +31,7 @@ MOST_SHOWN = 20_000
 
 FOES = "foes"
 NO_LUCK = "Those whom the kit plays have no luck, unless their sheet gives some."
+TO_PASTE = "Stat blocks, one or several, or cells copied from a spreadsheet"
 UPLOADS = ".csv,.tsv,.txt,.md,.toml,.xlsx,.xls,.ods"
 
 
@@ -51,7 +52,7 @@ def _items(notes: Sequence[str]) -> str:
 
 def _folded(title: str, notes: Sequence[str]) -> str:
     summary = f"<summary>{title} ({len(notes):,})</summary>"
-    return f"<details>{summary}{_items(notes)}</details>" * bool(notes)
+    return f"<details>{summary}{_items(notes)}</details>" if notes else ""
 
 
 def _alike(reading: Reading) -> list[list[Character]]:
@@ -62,11 +63,13 @@ def _alike(reading: Reading) -> list[list[Character]]:
     return [[one for one, _ in run] for _, run in groupby(pairs, key=lambda pair: id(pair[1]))]
 
 
-class Review(W.VBox):  # type: ignore[misc]
+class Review(W.VBox):
+    """What was read, one sheet at a time beside its text, where it can be mended."""
+
     def __init__(self, fight: Fight, act: Act, reading: Reading) -> None:
         self.fight = fight
         self.doubts, self.notes = html("rqnb-reading"), html("rqnb-notes")
-        self.who, self.text = Select("Look at", lambda: act(self._turn)), html("rqnb-passage")
+        self.who, self.text = Select("Look at", act, self._turn), html("rqnb-passage")
         self.form = SheetForm(fight, act, is_new=True)
         show(self.form.answers, False)
         source = column("rqnb-source", row(self.who), self.text, self.notes)
@@ -75,22 +78,21 @@ class Review(W.VBox):  # type: ignore[misc]
         self.take_up(reading)
 
     def take_up(self, reading: Reading) -> None:
-        """Start afresh, with nothing mended."""
+        """Start afresh on this reading, with nothing mended."""
         self._reading, self._groups = reading, _alike(reading)
         self._as_read = list(self._groups)
         self._load(0)
 
     def change_sides(self, reading: Reading) -> None:
-        """The same text, read for another side. What was mended stays so."""
+        """Take up the same text as read for another side, and keep what was mended."""
         groups, box = _alike(reading), self.form.boxes["side"]
         old_side, new_side = self._as_read[self._at][0].side, groups[self._at][0].side
         for number, (old, new) in enumerate(zip(self._as_read, groups, strict=True)):
-            if self._groups[number] is old:
+            group = self._groups[number]
+            if group is old:
                 self._groups[number] = new
-            elif self._groups[number][0].side == old[0].side:
-                self._groups[number] = [
-                    replace(one, side=new[0].side) for one in self._groups[number]
-                ]
+            elif group[0].side == old[0].side:
+                self._groups[number] = [replace(one, side=new[0].side) for one in group]
         self._reading, self._as_read = reading, groups
         # The form is not filled afresh, since what is typed there may not be ready.
         if box.value == old_side:
@@ -106,7 +108,7 @@ class Review(W.VBox):  # type: ignore[misc]
         self.text.value = _marked(passages[self.seat]) if passages else ""
 
     def _offer(self, groups: Sequence[Sequence[Character]]) -> None:
-        labels = [group[0].name + f" to {len(group)}" * (len(group) > 1) for group in groups]
+        labels = [f"{one[0].name} to {len(one)}" if one[1:] else one[0].name for one in groups]
         self.who.fill([(label, n) for n, label in enumerate(labels)], self._at)
 
     def _table(self) -> dict[str, Any]:
@@ -124,13 +126,10 @@ class Review(W.VBox):  # type: ignore[misc]
         stem = sheet.name.removesuffix(" 1")
         return [replace(sheet, name=f"{stem} {n}", id=one.id) for n, one in enumerate(group, 1)]
 
-    def _keep(self) -> None:
-        self._groups[self._at] = self._mended()
-
     def _turn(self) -> None:
         """A sheet that is not ready stays in view, with the reason."""
         try:
-            self._keep()
+            self._groups[self._at] = self._mended()
         except InputError:
             self.who.fill(self.who.options, self._at)
             raise
@@ -140,6 +139,7 @@ class Review(W.VBox):  # type: ignore[misc]
         return [self._mended() if n == self._at else one for n, one in enumerate(self._groups)]
 
     def sheets(self) -> list[Character]:
+        """Return all who were read, as mended."""
         return [sheet for group in self._with_mended() for sheet in group]
 
     def _standing_doubts(self) -> list[str]:
@@ -149,14 +149,14 @@ class Review(W.VBox):  # type: ignore[misc]
             for (was, *alike), (now, *_) in zip(self._as_read, self._with_mended(), strict=True):
                 name = was.name.removesuffix(" 1") if alike else was.name
                 if now is not was:
-                    old, new = (
-                        [f"{name}: {said}" for said in doubts(one, False)] for one in (was, now)
-                    )
+                    old = [f"{name}: {said}" for said in doubts(was, False)]
+                    new = [f"{name}: {said}" for said in doubts(now, False)]
                     standing = [said for said in standing if said in new or said not in old]
                     standing += [said for said in new if said not in old]
         return standing
 
     def draw(self) -> None:
+        """Show the doubts that still stand, the notes, and the sheet in view."""
         reading, count = self._reading, len(self._reading.characters)
         standing = self._standing_doubts()
         wrong = ""
@@ -165,8 +165,10 @@ class Review(W.VBox):  # type: ignore[misc]
         except InputError as error:
             wrong = failure(error)
         verdict = "Check:" if standing or wrong else "Nothing is in doubt."
-        head = f"<p><b>Read {count} combatant{'s' * (count != 1)}.</b> {verdict}</p>"
-        doubtful = ' class="rqnb-doubts"' * bool(standing)
+        head = (
+            f"<p><b>Read {count} {'combatant' if count == 1 else 'combatants'}.</b> {verdict}</p>"
+        )
+        doubtful = ' class="rqnb-doubts"' if standing else ""
         self.doubts.value = f"<div{doubtful}>{head}{_items(standing)}</div>{wrong}"
         routine = reading.guesses[len(reading.doubts) :]
         self.notes.value = _folded("Routine notes", routine) + _folded("Skipped", reading.skipped)
@@ -175,7 +177,7 @@ class Review(W.VBox):  # type: ignore[misc]
 
 
 def added(fight: Fight, recruits: Sequence[Recruit], copies: int) -> str:
-    """Add them, and say who has come."""
+    """Add them to the fight, and return the message that says who has come."""
     before = state_to_come(node_of(fight)).combatants
     fight.add(recruits, copies)
     state = state_to_come(node_of(fight))
@@ -197,7 +199,9 @@ def _answering(sheets: Sequence[Character], node: Node) -> dict[str, str]:
     return sides
 
 
-class PasteDesk(W.VBox):  # type: ignore[misc]
+class PasteDesk(W.VBox):
+    """A box to paste in and a button to upload, which give way to the review of what was read."""
+
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight, act = fight, act.apart()
         self._act = act
@@ -207,40 +211,26 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         self._file: tuple[str, bytes] | None = None
         self._reviewed: object = None
         """What the review was read from. Reading the same again keeps what was mended."""
-        self.text = W.Textarea(
-            description="Paste",
-            placeholder="Stat blocks, one or several, or cells copied from a spreadsheet",
-            continuous_update=False,
-            rows=4,
-            layout={"width": "98%"},
-        )
-        self.text.observe(lambda _: act(self._paste) if self.is_reviewing else None, "value")
-        self.side = text_box("Side", FOES, "150px")
-        self.side.observe(lambda _: act(self._change_sides) if self.is_reviewing else None, "value")
-        self.answers = Select("Answered by", act.redraw)
+        self.text = W.Textarea(description="Paste", continuous_update=False, rows=4)
+        self.text.placeholder, self.text.layout.width = TO_PASTE, "98%"
+        self.text.observe(lambda _: act(self._read_in) if self.is_reviewing else None, "value")
+        self.side = act.on_change(text_box("Side", FOES, "150px"), self._change_sides)
+        self.answers = Select("Answered by", act)
         self.answers.fill([("the kit, if they are foes", None), *ANSWERED_BY])
         self.copies = text_box("How many of each", "1", "165px")
-        upload = Upload("Upload a file", act, self._upload, UPLOADS, MOST_TEXT)
+        upload = Upload("Upload a file", act, lambda *file: self._read_in(file), UPLOADS, MOST_TEXT)
         hint = html("rqnb-hint", "text, CSV, .xlsx, .ods or a saved character, up to 1 MB")
         self.joining = html("rqnb-hint")
         accept = Once("Add these", act, self._accept, style="primary")
-        back = button(
-            "Back to the text", act, self._go_back, "Mends are kept unless the text changes"
-        )
+        tip = "Mends are kept unless the text changes"
+        back = button("Back to the text", act, self._go_back, tip)
         self.accepting = row(accept, back, self.side, self.answers, self.copies, self.joining)
-        self.reading = row(button("Read it", act, self._paste), upload, hint)
+        self.reading = row(button("Read it", act, self._read_in), upload, hint)
         super().__init__([self.text, self.reading, self.accepting, act.message])
 
-    def _paste(self) -> None:
-        self._file = None
-        self._start()
-
-    def _upload(self, name: str, data: bytes) -> None:
-        self._file = name, data
-        self._start()
-
-    def _start(self) -> None:
-        self.is_reviewing = False
+    def _read_in(self, file: tuple[str, bytes] | None = None) -> None:
+        """Read an uploaded file, or else the pasted text, and start its review."""
+        self._file, self.is_reviewing = file, False
         reading = self._read()
         source = self._file or self.text.value, self.fight.rules.__known__
         if not self._review:
@@ -254,17 +244,19 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         self.is_reviewing = False
 
     def _change_sides(self) -> None:
-        assert self._review
-        self._review.change_sides(self._read())
+        if self._review and self.is_reviewing:
+            self._review.change_sides(self._read())
 
     def _read(self) -> Reading:
         name, data = self._file or ("the pasted text", self.text.value)
         known = self.fight.rules.__known__
         with at(name):
             if not name.lower().endswith(".toml"):
-                return read_roster_with(known, data, told(self.side))
+                return read_roster_with(known, data, text_in(self.side))
             # A saved character, or a whole scenario's cast, joins as it is but for its side.
-            changes = {"script": None} | ({"side": told(self.side)} if told(self.side) else {})
+            changes = {"script": None} | (
+                {"side": text_in(self.side)} if text_in(self.side) else {}
+            )
             cast = scenario_in(data, name, known).characters
             if not cast:
                 raise InputError("there is no combatant in it.")
@@ -291,17 +283,16 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
     def _accept(self) -> str | None:
         if not self.is_reviewing:
             return None
-        with at("How many of each"):
-            copies = whole_number(told(self.copies) or 1)
+        copies = number_in(self.copies)
         said = added(self.fight, [as_stated(one) for one in self._sheets()], copies)
         self.is_reviewing, self._reviewed = False, None
         self.text.value = self.copies.value = self.side.value = ""
         return said
 
-    def draw(self, node: Node) -> None:
+    def draw(self) -> None:
+        """Show the box to paste in, or else the review and who will answer for each side."""
         show(self.accepting, self.is_reviewing)
-        for part in (self.text, self.reading):
-            show(part, not self.is_reviewing)
+        show([self.text, self.reading], not self.is_reviewing)
         if self._review:
             show(self._review, self.is_reviewing)
         if not (self._review and self.is_reviewing):
@@ -310,7 +301,7 @@ class PasteDesk(W.VBox):  # type: ignore[misc]
         with suppress(InputError):
             sheets, words = self._sheets(), {answers: text for text, answers in ANSWERED_BY}
             sides = dict.fromkeys(f"{one.side}: {words[one.answers]}" for one in sheets)
-            luck = f" {NO_LUCK}" * (self.fight.rules.luck and any(map(is_luckless, sheets)))
+            luck = f" {NO_LUCK}" if self.fight.rules.luck and any(map(is_luckless, sheets)) else ""
             self.joining.value = escape(f"Who will answer for {'; for '.join(sides)}.{luck}")
             shown = sheets[self._review.seat].answers
             self._review.form.answers.fill(ANSWERED_BY, shown)

@@ -2,9 +2,10 @@
 
 import re
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from html import escape
+from itertools import zip_longest
 from statistics import mode
 from typing import Any
 
@@ -25,46 +26,70 @@ from rqnb.play.roster_edits import answers_by_side
 from rqnb.play.tactics import TACTICS
 from rqnb.rosters import own_damage, own_sr
 from rqnb.rules.rq3.presence import muster
-from rqnb.widgets.base.controls import Select, button, checkbox, html, row, show, told
+from rqnb.widgets.base.controls import Fold, Select, button, checkbox, text_in
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Fold, line
+from rqnb.widgets.base.layout import html, line, row, show, show_first
 from rqnb.widgets.fight.gm_desk import ANSWERED_BY
 
 KEYS = {"attack": "attack %", "parry": "parry %", "damage": "damage", "sr": "SR", "ap": "AP"}
 
 Table = dict[str, Any]
-Maker = Callable[..., W.Text]
 
 SCORES = ("str", "con", "siz", "dex", "pow")
-OVERRIDES = {
-    **{"hit_points": "Hit points", "fatigue_points": "Fatigue", "magic_points": "Magic"},
-    **{"dex_sr": "DEX SR", "siz_sr": "SIZ SR", "damage_bonus": "Bonus", "enc": "ENC"},
+OVERRIDES = {"hit_points": "Hit points", "fatigue_points": "Fatigue", "magic_points": "Magic"}
+OVERRIDES |= {"dex_sr": "DEX SR", "siz_sr": "SIZ SR", "damage_bonus": "Bonus", "enc": "ENC"}
+BOXES: dict[str, tuple[Any, ...]] = {
+    # The label, how many columns of the form it takes, and what it shows in grey.
+    "name": ("Name", 2),
+    "side": ("Side",),
+    "move": ("Move",),
+    "dodge": ("Dodge",),
+    "first_aid": ("First Aid",),
+    "luck": ("Luck",),
+    "spells": ("Spells", 3, "heal 2, disruption"),
+    "enters": ("Enters on",),
+    "attacks": ("In turn", 3),
+    "tags": ("Tags", 2, "for house rules"),
+    "other_spells": ("Other spells", 2, "taken as spelt"),
+    "position": ("Position", 1, "x, y"),
+    **{key: (key.upper(),) for key in SCORES},
+    **{key: (label,) for key, label in OVERRIDES.items()},
 }
-# The label of each box, and how many columns of the form it takes.
-BOXES = {
-    **{"name": ("Name", 2), "side": ("Side", 1), **{key: (key.upper(), 1) for key in SCORES}},
-    **{"move": ("Move", 1), "dodge": ("Dodge", 1), "first_aid": ("First Aid", 1)},
-    **{"luck": ("Luck", 1), "spells": ("Spells", 3), "enters": ("Enters on", 1)},
-    **{"attacks": ("In turn", 3), "tags": ("Tags", 2), "other_spells": ("Other spells", 2)},
-    **{"position": ("Position", 1), **{key: (label, 1) for key, label in OVERRIDES.items()}},
-}
-HINTS = {"spells": "heal 2, disruption", "position": "x, y"}
-HINTS |= {"tags": "for house rules", "other_spells": "taken as spelt"}
 LISTS = ("attacks", "tags")
+
+
+def _spanning(widget: W.Widget, columns: int) -> W.Widget:
+    return widget.add_class("rqnb-field").add_class(f"rqnb-span-{columns}")
+
+
+def _box(act: Act, label: str, columns: int = 1, hint: str = "", kind: type = W.Text) -> W.Text:
+    return _spanning(act.on_change(kind(description=label, placeholder=hint)), columns)
+
+
+def _put(boxes: dict[str, W.Text], values: Table) -> None:
+    for key, box in boxes.items():
+        box.value = "" if values.get(key) is None else str(values[key])
+
+
+def _typed(boxes: dict[str, W.Text]) -> Table:
+    return {key: text_in(box) for key, box in boxes.items()}
 
 
 def _comes_to(weapon: Weapon, who: Combatant) -> str:
     if weapon.kind == "missile":
         return f"Shoots from DEX SR {who.dex_sr}, for {weapon.damage}."
     bonus = dice(who.damage_bonus)
-    added = f" and the bonus {bonus}" * bool(bonus.groups or bonus.constant)
+    added = f" and the bonus {bonus}" if bonus.groups or bonus.constant else ""
     return f"SR {who.melee_sr + weapon.sr} in all, for {weapon.damage}{added}."
 
 
-class WeaponRow(W.VBox):  # type: ignore[misc]
-    def __init__(self, number: int, box: Maker) -> None:
-        self.boxes = {"name": box(f"Weapon {number}", 2, suggests=True)}
-        self.boxes |= {key: box(label, 1 + (key == "damage")) for key, label in KEYS.items()}
+class _WeaponRow(W.VBox):
+    """The boxes of one weapon, over what its figures come to."""
+
+    def __init__(self, act: Act, number: int) -> None:
+        self.boxes = {"name": _box(act, f"Weapon {number + 1}", 2, kind=W.Combobox)}
+        for key, label in KEYS.items():
+            self.boxes[key] = _box(act, label, 2 if key == "damage" else 1)
         self.kept: Table = {}
         """The weapon as its sheet has it, with all that has no box."""
         self.natural: Table = {}
@@ -75,11 +100,11 @@ class WeaponRow(W.VBox):  # type: ignore[misc]
 
     @property
     def is_used(self) -> bool:
-        return any(map(told, self.boxes.values()))
+        return any(_typed(self.boxes).values())
 
     def table(self, unarmed: Combatant, known: Catalogue) -> Table:
         """A figure newly typed may be a sheet's total, and is then read as a paste would be."""
-        typed: Table = {key: told(box) for key, box in self.boxes.items()}
+        typed = _typed(self.boxes)
         name, self._guesses = typed["name"] or "", []
         kept = self.kept if self.kept.get("name") == name else {}
         listed = {plain(one): one for one in known("weapons")}
@@ -111,32 +136,25 @@ class WeaponRow(W.VBox):  # type: ignore[misc]
         show(self.upshot, words)
 
 
-class WeaponRows(W.VBox):  # type: ignore[misc]
-    """There is always one empty row, for one more."""
+class _WeaponRows(W.VBox):
+    """A row for each weapon, and always an empty one for one more."""
 
-    def __init__(self, box: Maker) -> None:
-        self._box = box
+    def __init__(self, act: Act) -> None:
+        self._make = partial(_WeaponRow, act)
         super().__init__()
 
-    def _grow(self, count: int) -> None:
-        while len(self.children) < count:
-            self.children += (WeaponRow(len(self.children) + 1, self._box),)
+    def fill(self, weapons: list[Table]) -> None:
+        show_first(len(weapons) + 1, self, self._make)
+        for one, weapon in zip_longest(self.children, weapons):
+            one.kept, one.natural = weapon or {}, {}
+            _put(one.boxes, one.kept)
 
-    def values_for(self, weapons: list[Table]) -> dict[W.Text, object]:
-        """Take up a sheet's weapons, and give what each box is to show."""
-        self._grow(len(weapons) + 1)
-        values: dict[W.Text, object] = {}
-        for number, one in enumerate(self.children):
-            one.kept, one.natural = weapons[number] if number < len(weapons) else {}, {}
-            values |= {box: one.kept.get(key) for key, box in one.boxes.items()}
-        return values
-
-    def values_with(self, natural: Rows) -> dict[W.Text, object]:
-        """Put a creature's weapons after the others, and give what each box is to show."""
+    def take_natural(self, natural: Rows) -> None:
+        """Put a creature's weapons after the others, in place of the last creature's."""
         staying = [
-            (one.kept, {key: told(box) for key, box in one.boxes.items()})
+            (one.kept, _typed(one.boxes))
             for one in self.children
-            if one.is_used and not (one.natural and told(one.boxes["name"]) == one.kept["name"])
+            if one.is_used and not (one.natural and text_in(one.boxes["name"]) == one.kept["name"])
         ]
         held = {plain(typed["name"]) for _, typed in staying}
         coming = [
@@ -144,23 +162,19 @@ class WeaponRows(W.VBox):  # type: ignore[misc]
             for name, figures in natural.items()
             if plain(name) not in held
         ]
-        values = self.values_for([*(kept for kept, _ in staying), *coming])
+        self.fill([*(kept for kept, _ in staying), *coming])
         for one, (_, typed) in zip(self.children, staying, strict=False):
-            values |= {box: typed[key] for key, box in one.boxes.items()}
+            _put(one.boxes, typed)
         for one, table in zip(self.children[len(staying) :], coming, strict=False):
             one.natural = natural[table["name"]]
-        return values
 
     def tables(self, unarmed: Combatant, known: Catalogue) -> list[Table]:
         return [one.table(unarmed, known) for one in self.children if one.is_used]
 
     def draw(self, who: Combatant | None, known: Catalogue) -> None:
         used = [number for number, one in enumerate(self.children) if one.is_used]
-        spare = max(used, default=-1) + 1
-        self._grow(spare + 1)
         weapons = dict(zip(used, who.sheet.weapons, strict=False)) if who else {}
-        for number, one in enumerate(self.children):
-            show(one, number <= spare)
+        for number, one in enumerate(show_first(max(used, default=-1) + 2, self, self._make)):
             one.draw(weapons.get(number), who, tuple(known("weapons")))
 
 
@@ -184,38 +198,33 @@ def _by_place(worn: dict[str, int], shape: Body) -> str:
     points = {name: worn.get(name, 0) for name in shape.locations}
     usual = mode(points.values())
     others = [f"{name} {ap}" for name, ap in points.items() if ap != usual]
-    return ", ".join([f"all {usual}"] * bool(usual) + others)
+    return ", ".join([f"all {usual}", *others] if usual else others)
 
 
 def _words(text: str | None) -> list[str]:
     return [word.strip() for word in (text or "").split(",") if word.strip()]
 
 
-def _spanning(widget: W.Widget, columns: int) -> W.Widget:
-    return widget.add_class("rqnb-field").add_class(f"rqnb-span-{columns}")
+class SheetForm(W.VBox):
+    """The form of one sheet. With `is_new`, even a sheet that it is filled from has yet to join."""
 
-
-class SheetForm(W.VBox):  # type: ignore[misc]
     def __init__(self, fight: Fight, act: Act, is_new: bool = False) -> None:
-        """`is_new` says that even a sheet that it is filled from has yet to join."""
-        self._is_new = is_new
-        self.fight, self._redraw, self._filling = fight, act.redraw, False
+        self.fight, self._is_new = fight, is_new
         self._kept: dict[str, Any] = {}
         self._offered: Catalogue | None = None
         self._lists: dict[str, list[str]] = {}
         self._is_edit = False
-        box = self.boxes = {key: self._box(*how) for key, how in BOXES.items()}
-        for key, hint in HINTS.items():
-            box[key].placeholder = hint
-        self.armour = self._box("Armour", 3, suggests=True)
-        self.armour.placeholder = "3, ringmail, or all 2, head 4"
-        self.creature = _spanning(Select("Creature", self._take_up_creature), 2)
-        self.body, self.mount, self.tactics = (
-            _spanning(Select(label, act.redraw), 2) for label in ("Body", "Mount", "Tactics")
+        box = self.boxes = {key: _box(act, *how) for key, how in BOXES.items()}
+        self.armour = _box(act, "Armour", 3, "3, ringmail, or all 2, head 4", W.Combobox)
+        self.creature = _spanning(Select("Creature", act, self._take_up_creature), 2)
+        self.body, self.mount = (
+            _spanning(Select("Body", act), 2),
+            _spanning(Select("Mount", act), 2),
         )
-        self.answers = _spanning(Select("Answered by", self._choose_answers), 2)
+        self.tactics = _spanning(Select("Tactics", act), 2)
+        self.answers = _spanning(Select("Answered by", act, self._choose_answers), 2)
         self._has_chosen_answers = False
-        self.ambush, self.weapons = checkbox("ambush"), WeaponRows(self._box)
+        self.ambush, self.weapons = checkbox("ambush"), _WeaponRows(act)
         self.figures, self.spells_known = html("rqnb-hint"), html("rqnb-hint", flex="1 1 0")
         roll = button("Roll them", act, self._roll_scores, "Roll this creature's dice")
         # What a paste may have got wrong is kept in view.
@@ -237,27 +246,20 @@ class SheetForm(W.VBox):  # type: ignore[misc]
             line("Weapons", self.weapons),
         ]
         super().__init__([*lines, rare, line("", self.figures)], _dom_classes=("rqnb-sheet",))
-        self._set({box["side"]: "players"})
+        box["side"].value = "players"
         self.fill(None)
 
     @property
     def _known(self) -> Catalogue:
         return self.fight.rules.__known__
 
-    def _box(self, label: str, columns: int, suggests: bool = False) -> W.Text:
-        made = W.Combobox() if suggests else W.Text()
-        made.description = label
-        made.observe(lambda _: None if self._filling else self._redraw(), "value")
-        return _spanning(made, columns)
-
     def _offer(self) -> None:
         """List all that the rules in force know. What is chosen stays, if they know it."""
         known = self._offered = self._known
-        creatures = [(name, name) for name in known("creatures")]
-        self.creature.fill([("as on the sheet", None)] * self._is_edit + creatures)
-        mounts = sorted(creatures, key=lambda pair: pair[0] != "horse")
-        self.mount.fill([("none", None), *mounts])
-        self.body.fill([("as it is", None), *((name, name) for name in known("bodies"))])
+        as_it_is = [("as on the sheet", None)] if self._is_edit else []
+        self.creature.fill([*as_it_is, *known("creatures")])
+        self.mount.fill([("none", None), *sorted(known("creatures"), key=lambda n: n != "horse")])
+        self.body.fill([("as it is", None), *known("bodies")])
         self.armour.options = list(known("armour"))
         self.spells_known.value = escape(
             f"The kit plays {listed(known('spells'))}. Any other is left to the GM."
@@ -265,30 +267,22 @@ class SheetForm(W.VBox):  # type: ignore[misc]
 
     def _choose_answers(self) -> None:
         self._has_chosen_answers = True
-        self._redraw()
 
     def answers_of_side(self) -> str | None:
         """Return who answers for the side that is typed, unless the user has chosen otherwise."""
         if self._has_chosen_answers:
             return None
-        return answers_by_side(node_of(self.fight)).get(told(self.boxes["side"]) or "")
+        return answers_by_side(node_of(self.fight)).get(text_in(self.boxes["side"]) or "")
 
     def _take_up_creature(self) -> None:
-        """Its natural weapons take the place of the last one's. What was typed stays."""
         natural = weapons_of(self.creature.value, self._known) if self.creature.value else {}
-        self._set(self.weapons.values_with(natural))
-        self._redraw()
+        self.weapons.take_natural(natural)
 
     def _roll_scores(self) -> None:
         rolls = self._known("creatures")[self.creature.value or "human"]["dice"]
-        keys = [key for key in SCORES if key in rolls]
-        self._set({self.boxes[key]: dice(rolls[key]).roll(secrets.randbits(64)) for key in keys})
-
-    def _set(self, values: dict[W.Text, object]) -> None:
-        self._filling = True
-        for box, value in values.items():
-            box.value = "" if value is None else str(value)
-        self._filling = False
+        for key in SCORES:
+            if key in rolls:
+                self.boxes[key].value = str(dice(rolls[key]).roll(secrets.randbits(64)))
 
     def fill(self, sheet: Character | None) -> None:
         """Show a sheet, or an empty one for the same side. What has no box is kept as it is."""
@@ -303,24 +297,24 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         table["position"] = ", ".join(map(str, table.get("position", ())))
         worn = table.pop("armour", "")
         self._worn = _by_place(worn, sheet.shape) if sheet and isinstance(worn, dict) else str(worn)
-        values = {box: table.pop(key, None) for key, box in self.boxes.items()}
-        values |= self.weapons.values_for(table.pop("weapons", []))
-        self._set(values | {self.armour: self._worn})
+        _put(self.boxes, {key: table.pop(key, None) for key in self.boxes})
+        self.weapons.fill(table.pop("weapons", []))
+        self.armour.value = self._worn
         self._is_edit, self._has_chosen_answers = bool(sheet), False
         self._offer()
         self.creature.fill(self.creature.options, None)
         self.body.fill(self.body.options, None)
         self.mount.fill(self.mount.options, table.pop("mount", None))
-        self.tactics.fill([(name, name) for name in TACTICS], table.pop("tactics", None))
+        self.tactics.fill(TACTICS, table.pop("tactics", None))
         self.answers.fill(ANSWERED_BY, table.pop("answers", None))
         self.ambush.value = table.pop("ambush", False)
 
     def table(self) -> dict[str, Any]:
-        """The `[[combatant]]` table that the boxes make."""
-        table: dict[str, Any] = self._kept | {key: told(box) for key, box in self.boxes.items()}
+        """Return the `[[combatant]]` table that the boxes make."""
+        table = self._kept | _typed(self.boxes)
         table["name"] = table["name"] or (self.creature.value or "").capitalize() or None
         table["position"] = table["position"] and as_point(table["position"])
-        worn = told(self.armour) or ""
+        worn = text_in(self.armour) or ""
         if worn != self._worn:
             table.pop("armour_enc", None)
         choices = {"creature": self.creature, "mount": self.mount, "tactics": self.tactics}
@@ -342,7 +336,7 @@ class SheetForm(W.VBox):  # type: ignore[misc]
         return muster(rules, read_character(table, rules.__known__), "", 0)
 
     def draw(self) -> None:
-        """An empty box shows, in grey, the figure that will be used for it."""
+        """Show what the sheet comes to, and in each empty box the figure that will be used."""
         if self._offered is not self._known:
             self._offer()
         if not self._is_edit and (usual_answers := self.answers_of_side()):
@@ -355,7 +349,8 @@ class SheetForm(W.VBox):  # type: ignore[misc]
             text = f"Melee SR {who.melee_sr}; {who.hit_points} hit points: {points}."
             if who.sheet.dodge is not None and who.enc:
                 text += f" Dodge {who.sheet.dodge - who.enc}% after ENC {who.enc}."
-            text += f" Strikes in turn: {listed(who.sheet.attacks)}." * bool(who.sheet.attacks)
+            if who.sheet.attacks:
+                text += f" Strikes in turn: {listed(who.sheet.attacks)}."
         except InputError as error:
             # An empty form is only unfinished, but a sheet that was whole has been spoilt.
             text, is_wrong = f"Not ready yet: {error}", self._is_edit

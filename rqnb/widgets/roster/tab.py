@@ -1,16 +1,13 @@
 """The tab for adding and editing combatants, and for asking how deadly the encounter is."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import replace
-from functools import partial
 from html import escape
 
 import ipywidgets as W
 
 from rqnb.files.nodes import Node
 from rqnb.model.character import Character
-from rqnb.model.dice import whole_number
-from rqnb.model.errors import at
 from rqnb.model.roster import stem_of
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import answers_to_come, changes_by_hand, state_to_come
@@ -19,10 +16,10 @@ from rqnb.studies.encounters import encounter_at, numbers_to_try
 from rqnb.studies.results import Simulation
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import counted
-from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
+from rqnb.widgets.base.controls import Fold, Once, Select, number_in, text_box
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Fold, line
-from rqnb.widgets.base.study_view import StudyView
+from rqnb.widgets.base.layout import column, html, line, row, show, show_first
+from rqnb.widgets.base.study_view import StudyView, Watch
 from rqnb.widgets.fight.gm_desk import ANSWERED_BY
 from rqnb.widgets.roster.pasting import PasteDesk, added
 from rqnb.widgets.roster.sheet_form import SheetForm
@@ -32,13 +29,15 @@ WITHIN, WITHIN_AT_EACH = 4, 8
 MIXED = ("each differently", None)
 
 
-class DeadlyDesk(W.VBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act, watch: Callable[[Fight], None]) -> None:
+class DeadlyDesk(W.VBox):
+    """The buttons that ask how deadly the encounter is, and how many foes would make it fair."""
+
+    def __init__(self, fight: Fight, act: Act, watch: Watch) -> None:
         self.fight, act = fight, act.apart()
         self.view, self.whom = StudyView(act, watch), Select("of")
         self._about: object = None
-        deadly = button("How deadly is this?", act, partial(self.view.start, self._deadly))
-        fair = button("How many make it a fair fight?", act, partial(self.view.start, self._fair))
+        deadly = self.view.start_button("How deadly is this?", self._deadly)
+        fair = self.view.start_button("How many make it a fair fight?", self._fair)
         super().__init__([row(deadly, fair, self.whom, self.view.running), act.message, self.view])
 
     def _encounter(self) -> Setup:
@@ -55,60 +54,60 @@ class DeadlyDesk(W.VBox):  # type: ignore[misc]
         return Sweep(base, f"{whom}.count", numbers, *how)
 
     def draw(self, node: Node) -> None:
+        """Drop the figures if the encounter has changed, since they would then mislead."""
         cast = [who for who in node.state.combatants.values() if who.status != "removed"]
         changes = [change for _, change in changes_by_hand(node)]
         if (about := (node.game.rules, [who.sheet for who in cast], changes)) != self._about:
-            # Figures for another roster, or another set-up, would mislead.
             self._about = about
             self.view.clear()
             kinds = dict.fromkeys(stem_of(who.name) for who in reversed(cast))
-            self.whom.fill([(kind, kind) for kind in kinds], next(iter(kinds), None))
+            self.whom.fill(kinds, next(iter(kinds), None))
         show(self, node.has_begun and not node.game.missing_rule)
         self.view.draw()
 
 
-class RollCall(W.VBox):  # type: ignore[misc]
+class SideList(W.VBox):
+    """A line for each side: who is on it, and who answers for them."""
+
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight, self.act = fight, act.apart()
-        self._sides: list[list[str]] = []
+        self._sides: dict[str, list[str]] = {}
         self._lines = column("rqnb-sides")
         super().__init__([self._lines, self.act.message])
 
-    def _hand_over(self, number: int) -> None:
-        if answers := self._lines.children[number].children[1].value:
-            node = node_of(self.fight)
-            side = node.state.combatants[self._sides[number][0]].side
-            self.fight.answered_by(side, answers)
+    def _new_line(self, number: int) -> W.HBox:
+        def hand_over() -> None:
+            if answers.value:
+                self.fight.answered_by(list(self._sides)[number], answers.value)
+
+        answers = Select("All answered by", self.act, hand_over)
+        return W.HBox([html(flex="1 1 0"), answers])
 
     def draw(self, node: Node) -> None:
-        sides: dict[str, list[str]] = {}
+        """List the sides."""
+        self._sides = {}
         for who in node.state.combatants.values():
-            sides.setdefault(who.side, []).append(who.id)
-        self._sides = list(sides.values())
-        for number in range(len(self._lines.children), len(sides)):
-            handing = partial(self.act, partial(self._hand_over, number))
-            parts = html(flex="1 1 0"), Select("All answered by", handing)
-            self._lines.children += (W.HBox(parts),)
-        for number, one in enumerate(self._lines.children):
-            show(one, number < len(sides))
-        for one, (side, ids) in zip(self._lines.children, sides.items(), strict=False):
-            names, answers = (
-                ", ".join(map(node.state.label, ids)),
-                {*map(node.answers_for, ids)},
+            self._sides.setdefault(who.side, []).append(who.id)
+        lines = show_first(len(self._sides), self._lines, self._new_line)
+        for one, (side, ids) in zip(lines, self._sides.items(), strict=True):
+            text, select = one.children
+            text.value = f"<b>{escape(side)}</b>: {escape(', '.join(map(node.state.label, ids)))}"
+            answers, *others = {*map(node.answers_for, ids)}
+            select.fill(
+                [MIXED, *ANSWERED_BY] if others else ANSWERED_BY, None if others else answers
             )
-            one.children[0].value = f"<b>{escape(side)}</b>: {escape(names)}"
-            mixed = len(answers) > 1
-            one.children[1].fill([MIXED] * mixed + ANSWERED_BY, None if mixed else answers.pop())
 
 
-class RosterTab(W.VBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act, watch: Callable[[Fight], None]) -> None:
+class RosterTab(W.VBox):
+    """The tab for adding combatants, by a paste or by hand, and for editing their sheets."""
+
+    def __init__(self, fight: Fight, act: Act, watch: Watch) -> None:
         self.fight, act = fight, act.apart()
         self._loaded: Character | None = None
         """What the form was filled from. If the fight has another now, the form is stale."""
-        self.present, self.paste = RollCall(fight, act), PasteDesk(fight, act)
+        self.present, self.paste = SideList(fight, act), PasteDesk(fight, act)
         self.deadly = DeadlyDesk(fight, act, watch)
-        self.who = Select("Combatant", lambda: act(self._load))
+        self.who = Select("Combatant", act, self._load)
         self.form = SheetForm(fight, act)
         self.copies = text_box("How many", "1", "120px")
         self.add = Once("Add", act, self._add, style="primary")
@@ -120,6 +119,7 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         super().__init__([self.present, self.deadly, self.pasting, self.by_hand, act.message])
 
     def edit(self, id: str) -> None:
+        """Bring this combatant's sheet into the form."""
         self.pasting.unfold(self.pasting.is_open and not self.paste.is_reviewing)
         self._offer(node_of(self.fight), id)
         self._load()
@@ -139,8 +139,7 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         return replace(who.sheet, answers=answers_to_come(node, state)[who.id]) if who else None
 
     def _add(self) -> str:
-        with at("How many"):
-            copies = whole_number(told(self.copies) or 1)
+        copies = number_in(self.copies)
         table = self.form.table() | {"id": None, "script": None}
         if self._loaded and table["side"] != self._loaded.side:
             table["answers"] = self.form.answers_of_side() or table["answers"]
@@ -163,18 +162,17 @@ class RosterTab(W.VBox):  # type: ignore[misc]
         return said
 
     def draw(self, node: Node) -> None:
+        """Draw each part, and fill the form afresh if its sheet has changed in the fight."""
         self.present.draw(node)
         self.deadly.draw(node)
         self._offer(node, self.who.value)
         if self._sheet_in(node) != self._loaded:
             self._load()
-        show(self.apply, self.who.value)
-        show(self.remove, self.who.value)
+        show([self.apply, self.remove], self.who.value)
         self.add.set(description="Add copies" if self.who.value else "Add")
         self.form.draw()
-        self.paste.draw(node)
+        self.paste.draw()
         # Two sheets at once would leave it unclear which is being added.
         is_reviewing = self.paste.is_reviewing and self.pasting.is_open
-        for part in (self.present, self.by_hand):
-            show(part, not is_reviewing)
+        show([self.present, self.by_hand], not is_reviewing)
         (self.add_class if is_reviewing else self.remove_class)("rqnb-reviewing")

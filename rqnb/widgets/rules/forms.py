@@ -1,12 +1,11 @@
 """The forms that choose rules: a tick box for each house rule, and a field for each option."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
 import ipywidgets as W
-from IPython.core.getipython import get_ipython
 
 from rqnb.engine.rule import Option
 from rqnb.model.errors import at, listed
@@ -15,20 +14,21 @@ from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.shelf import SHELF, from_shelf, is_on_shelf, name_of, source_of, summary_of
 from rqnb.rules.stacking import OWN_CATALOGUE, House, is_house_rule, parts_of
 from rqnb.rules.systems import SYSTEMS, Rules
-from rqnb.widgets.base.controls import Select, checkbox, close_all, html, show, text_box
+from rqnb.widgets.base.controls import Fold, Select, checkbox, text_box
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Fold
+from rqnb.widgets.base.layout import close_all, html, show
 
 
 def _field(name: str, option: Option[Any]) -> W.Widget:
     if not (isinstance(option.default, bool) or option.among):
         return text_box(option_words(name), option.allowed, "auto")
-    field = Select(option_words(name))
-    field.fill([(value_words(value), value) for value in option.among or (True, False)])
-    return field
+    values = option.among or (True, False)
+    return Select(option_words(name)).fill((value_words(value), value) for value in values)
 
 
-class OptionLines(W.VBox):  # type: ignore[misc]
+class _OptionLines(W.VBox):
+    """A field for each of some options, with its help beside it."""
+
     def __init__(self, declared: Mapping[str, Option[Any]]) -> None:
         self._declared = declared
         self._fields = {name: _field(name, option) for name, option in declared.items()}
@@ -44,14 +44,14 @@ class OptionLines(W.VBox):  # type: ignore[misc]
             value = values.get(name, self._declared[name].default)
             field.value = value if isinstance(field, Select) else str(value)
 
-    def copy_from(self, other: "OptionLines") -> None:
-        """What was changed there, for each option that is still the same."""
+    def copy_from(self, other: "_OptionLines") -> None:
+        """Take over what the other has, for each option that is still the same."""
         for name, option in self._declared.items():
             if other._declared.get(name) == option:
                 self._fields[name].value = other._fields[name].value
 
     def changed(self) -> dict[str, Any]:
-        """The options that are not at their defaults."""
+        """Return the options that are not at their defaults."""
         values = {}
         for name, field in self._fields.items():
             with at(field.description):
@@ -59,16 +59,17 @@ class OptionLines(W.VBox):  # type: ignore[misc]
         return {name: one for name, one in values.items() if one != self._declared[name].default}
 
 
-class OptionsForm(W.VBox):  # type: ignore[misc]
-    """Those of the rule set under any house rules."""
+class OptionsForm(W.VBox):
+    """The options of the rule set that lies under any house rules, in a fold for each group."""
 
     def __init__(self, act: Act) -> None:
         super().__init__(_dom_classes=("rqnb-options",))
         self.act = act
         self._declared: dict[str, Option[Any]] = {}
-        self._groups: list[OptionLines] = []
+        self._groups: list[_OptionLines] = []
 
     def fill(self, rules: Rules) -> None:
+        """Show the options as these rules have them."""
         # A house rule may have given an option another default.
         declared = {name: rules.declared[name] for name in parts_of(type(rules))[0].declared}
         if declared != self._declared:
@@ -77,6 +78,7 @@ class OptionsForm(W.VBox):  # type: ignore[misc]
             group.fill(vars(rules))
 
     def changed(self) -> dict[str, Any]:
+        """Return the options that are not at their defaults."""
         return {name: value for group in self._groups for name, value in group.changed().items()}
 
     def _build(self, declared: dict[str, Option[Any]], printed: Mapping[str, object]) -> None:
@@ -87,7 +89,7 @@ class OptionsForm(W.VBox):  # type: ignore[misc]
             **{title: [one for one in names if one in printed] for title, names in GROUPS.items()},
         }
         groups = {
-            title: OptionLines({name: declared[name] for name in names})
+            title: _OptionLines({name: declared[name] for name in names})
             for title, names in titled.items()
             if names
         }
@@ -98,7 +100,7 @@ class OptionsForm(W.VBox):  # type: ignore[misc]
 
 
 def _defined_in_cells(kind: type[HouseRule] = HouseRule) -> Iterator[type[HouseRule]]:
-    """Not one whose cell has since been run again, or whose name has been deleted."""
+    """Yield the user's house rules, except any that has since been defined again or deleted."""
     for one in filter(is_house_rule, kind.__subclasses__()):
         module = sys.modules.get(one.__module__)
         if not one.__module__.startswith("rqnb.") and getattr(module, one.__name__, None) is one:
@@ -107,6 +109,7 @@ def _defined_in_cells(kind: type[HouseRule] = HouseRule) -> Iterator[type[HouseR
 
 
 def ticked_in(rules: Rules) -> House:
+    """Return the house rules that have a tick box, which a scenario's own catalogue has not."""
     return tuple(one for one in parts_of(type(rules))[1] if one.__name__ != OWN_CATALOGUE)
 
 
@@ -121,11 +124,12 @@ def _about(kind: type[HouseRule]) -> str:
     return f"{text} <details><summary>source</summary>{copy}{source}</details>"
 
 
-class _Tick(W.VBox):  # type: ignore[misc]
-    def __init__(self, kind: type[HouseRule], changed: Callable[["_Tick"], None]) -> None:
+class _Tick(W.VBox):
+    """The tick box of one house rule, with its options under it while it is ticked."""
+
+    def __init__(self, kind: type[HouseRule]) -> None:
         self.kind, self.box = kind, checkbox(name_of(kind))
-        self.options: OptionLines | None = None
-        self.box.observe(lambda _: changed(self), "value")
+        self.options: _OptionLines | None = None
         parts = [self.box, html("rqnb-hint", _about(kind))]
         super().__init__([W.HBox(parts, _dom_classes=("rqnb-tick",))])
 
@@ -133,78 +137,67 @@ class _Tick(W.VBox):  # type: ignore[misc]
         """Its options are made when it is first ticked, since most never are."""
         own = {name: one for name, one in self.kind.declared.items() if name not in base.declared}
         if self.box.value and own and not self.options:
-            self.options = OptionLines(own).add_class("rqnb-ticked")
+            self.options = _OptionLines(own).add_class("rqnb-ticked")
             self.children += (self.options,)
         if self.options:
             show(self.options, self.box.value)
 
 
-class ShelfForm(W.VBox):  # type: ignore[misc]
-    def __init__(self, changed: Callable[[], None]) -> None:
+class ShelfForm(W.VBox):
+    """A tick box for each house rule on the shelf, and for each that a cell has defined."""
+
+    def __init__(self, act: Act) -> None:
         super().__init__()
-        self._changed, self._filling = changed, False
+        self.act = act
         self._ticks: dict[str, _Tick] = {}
-        self._shell: Any = get_ipython()
-        if self._shell:
-            self._shell.events.register("post_run_cell", self._after_a_cell)
-
-    def close(self) -> None:
-        if self._shell:
-            self._shell.events.unregister("post_run_cell", self._after_a_cell)
-        self._shell = None
-        super().close()
-
-    def _after_a_cell(self, result: object) -> None:
-        if set(_defined_in_cells()) - {tick.kind for tick in self._ticks.values()}:
-            self._changed()
+        act.redraw_after_cells(lambda: {*_defined_in_cells()} - {one.kind for one in self.children})
 
     def offer(self, rules: Rules) -> None:
-        """A rule whose cell has been run again takes the place of the one in force."""
+        """List the house rules. One whose cell was run again takes the place of its old version."""
         base = parts_of(type(rules))[0]
         own = [one for one in ticked_in(rules) if not is_on_shelf(one)]
         kinds = {name_of(one): one for one in (*own, *_defined_in_cells())}
         kinds |= {name: from_shelf(name) for name in SHELF if name not in kinds}
         old, self._ticks = self._ticks, {}
         for name, kind in kinds.items():
-            if name in old and old[name].kind is kind:
-                self._ticks[name] = old.pop(name)
-            else:
-                self._ticks[name] = _Tick(kind, self._ticked)
-                self._tick(name, name in old and old[name].box.value)
-            self._ticks[name].draw(base)
-            if name in old and (before := old[name].options) and (now := self._ticks[name].options):
-                now.copy_from(before)
+            before = old.get(name)
+            is_same = before and before.kind is kind
+            tick = self._ticks[name] = old.pop(name) if is_same else self._new_tick(kind, before)
+            tick.draw(base)
+            if not is_same and before and before.options and tick.options:
+                tick.options.copy_from(before.options)
         self.children = list(self._ticks.values())
         for tick in old.values():
             close_all(tick)
 
+    def _new_tick(self, kind: type[HouseRule], before: _Tick | None) -> _Tick:
+        tick = _Tick(kind)
+        tick.box.value = bool(before and before.box.value)
+        tick.box.observe(lambda _: self._untick_namesakes(tick), "value")
+        self.act.on_change(tick.box)
+        return tick
+
+    def _untick_namesakes(self, tick: _Tick) -> None:
+        """A copy in a cell takes the place of the shelf's, and the other way about."""
+        for other in self.children:
+            if tick.box.value and other is not tick and other.kind.__name__ == tick.kind.__name__:
+                other.box.value = False
+
     def fill(self, rules: Rules) -> None:
+        """Tick the house rules that these rules have, and show their options."""
         self.offer(rules)
         base, house = parts_of(type(rules))
         for name, tick in self._ticks.items():
-            self._tick(name, name in map(name_of, house))
+            tick.box.value = name in map(name_of, house)
             tick.draw(base)
             if tick.options:
                 tick.options.fill(vars(rules))
 
-    def _tick(self, name: str, ticked: bool) -> None:
-        self._filling = True
-        self._ticks[name].box.value = ticked
-        self._filling = False
-
-    def _ticked(self, tick: _Tick) -> None:
-        if self._filling:
-            return
-        # A copy in a cell takes the place of the shelf's, and the other way about.
-        for name, other in self._ticks.items():
-            if tick.box.value and other is not tick and other.kind.__name__ == tick.kind.__name__:
-                self._tick(name, False)
-        self._changed()
-
     def chosen(self) -> House:
+        """Return the house rules that are ticked."""
         return tuple(tick.kind for tick in self._ticks.values() if tick.box.value)
 
     def changed(self) -> dict[str, Any]:
-        """The options of those ticked that are not at their defaults."""
+        """Return the options of those ticked that are not at their defaults."""
         lines = (tick.options for tick in self._ticks.values() if tick.box.value and tick.options)
         return {name: value for each in lines for name, value in each.changed().items()}

@@ -1,7 +1,6 @@
 """House rules without Python: tick some and set options, then play under them or test them."""
 
 from collections.abc import Callable
-from functools import partial
 
 import ipywidgets as W
 
@@ -16,22 +15,21 @@ from rqnb.rules.stacking import holding, own_catalogue, parts_of, stacked
 from rqnb.rules.systems import SYSTEMS, Rules
 from rqnb.studies.comparisons import Comparison, Sweep
 from rqnb.studies.encounters import encounter_at
-from rqnb.studies.results import Simulation, Study
+from rqnb.studies.results import Simulation
 from rqnb.studies.setups import Setup
 from rqnb.studies.studies import How, counted, sweep_of
 from rqnb.widgets.base.browser import Upload
-from rqnb.widgets.base.controls import Once, Select, button, column, html, row, show, text_box, told
+from rqnb.widgets.base.controls import Fold, Once, Select, button, text_box, text_in
 from rqnb.widgets.base.file_names import file_name, unused_path
 from rqnb.widgets.base.frame import Act
-from rqnb.widgets.base.layout import Fold, line
-from rqnb.widgets.base.study_view import StudyView
+from rqnb.widgets.base.layout import column, html, line, row, show
+from rqnb.widgets.base.study_view import StudyView, Watch
+from rqnb.widgets.roster.sheet_form import SCORES
 from rqnb.widgets.rules.forms import OptionsForm, ShelfForm, ticked_in
 
-FIGURES = {
-    **{"attack": "attack", "parry": "parry", "dodge": "dodge", "armour": "armour"},
-    **{"how many": "count", "luck": "luck", "hit points": "hit_points", "tactics": "tactics"},
-    **{score.upper(): score for score in ("str", "con", "siz", "dex", "pow")},
-}
+FIGURES = [(name, name) for name in ("attack", "parry", "dodge", "armour")]
+FIGURES += [("how many", "count"), ("luck", "luck"), ("hit points", "hit_points")]
+FIGURES += [("tactics", "tactics"), *((score.upper(), score) for score in SCORES)]
 IN_PLAY = "the rules in play"
 SURENESS = [("10 points (rough)", 10), *((f"{n} points", n) for n in (5, 3, 2)), ("1 point", 1)]
 
@@ -42,12 +40,12 @@ class _Range:
     """One thing to vary, and over what."""
 
     def __init__(self, label: str, act: Act, optional: bool = False) -> None:
-        self.whose, self.what = Select(label, act.redraw), Select("in")
+        self.whose, self.what = Select(label, act), Select("in")
         self.values = text_box("over", "say, 30 to 90 by 20", "175px")
         self.controls, self._optional = (self.whose, self.what, self.values), optional
 
     def chosen(self) -> tuple[str, str]:
-        if not told(self.values):
+        if not text_in(self.values):
             raise InputError("say over which values to vary it, as in 30, 60, 90 or -20, +20.")
         return f"{self.whose.value}.{self.what.value}".removeprefix("."), self.values.value
 
@@ -57,38 +55,31 @@ class _Range:
         stems = [stem_of(who.name) for who in cast]
         groups = [stem for stem in stems if stems.count(stem) > 1], [who.side for who in cast]
         several = [(f"all of {name}", name) for name in dict.fromkeys(groups[0] + groups[1])]
-        self.whose.fill([*[("nothing", None)] * self._optional, *each, *several, ("the rules", "")])
+        nothing = [("nothing", None)] if self._optional else []
+        self.whose.fill([*nothing, *each, *several, ("the rules", "")])
         options = sorted((option_words(name), name) for name in rules.declared)
-        self.what.fill(list(FIGURES.items()) if self.whose.value else options)
-        for control in (self.what, self.values):
-            show(control, self.whose.value is not None)
+        self.what.fill(FIGURES if self.whose.value else options)
+        show([self.what, self.values], self.whose.value is not None)
 
 
-class StudyDesk(W.VBox):  # type: ignore[misc]
-    def __init__(
-        self, fight: Fight, act: Act, rules: Callable[[], Rules], watch: Callable[[Fight], None]
-    ) -> None:
+class StudyDesk(W.VBox):
+    """The buttons that simulate, compare and sweep under whatever `rules` gives."""
+
+    def __init__(self, fight: Fight, act: Act, rules: Callable[[], Rules], watch: Watch) -> None:
         self.fight, self.rules, act = fight, rules, act.apart()
         self._system = ""
         self.found = StudyView(act, watch)
         """To be placed where it has the whole width."""
-        self.within, self.against = Select("Sure to within"), Select("with")
-        self.within.fill(SURENESS, 3)
+        self.within, self.against = Select("Sure to within").fill(SURENESS, 3), Select("with")
         self.ranges = _Range("Vary", act), _Range("and", act, optional=True)
-
-        def starting(text: str, plan: Callable[[], Study]) -> W.Button:
-            return button(text, act, partial(self.found.start, plan))
-
-        super().__init__(
-            [
-                line("Who wins?", starting("Simulate", self._simulation), self.within),
-                line("A change?", starting("Compare", self._comparison), self.against),
-                line("A range?", *self.ranges[0].controls),
-                line("", *self.ranges[1].controls, starting("Sweep", self._sweep)),
-                *(self.found.running, act.message),
-            ],
-            _dom_classes=("rqnb-study",),
-        )
+        starting = self.found.start_button
+        lines = [
+            line("Who wins?", starting("Simulate", self._simulation), self.within),
+            line("A change?", starting("Compare", self._comparison), self.against),
+            line("A range?", *self.ranges[0].controls),
+            line("", *self.ranges[1].controls, starting("Sweep", self._sweep)),
+        ]
+        super().__init__([*lines, self.found.running, act.message], _dom_classes=("rqnb-study",))
 
     def _how(self) -> How:
         return {"within": self.within.value, "seed": self.fight.seed}
@@ -115,40 +106,38 @@ class StudyDesk(W.VBox):  # type: ignore[misc]
         return sweep_of(self._under(self.rules()), what, values, self._how())
 
     def draw(self, node: Node) -> None:
+        """Offer the rules to compare with, and all that a sweep can vary."""
         rules = self.fight.rules
         if rules.system != self._system:
             self._system = rules.system
             usual = [(f"the usual {name} rules", name) for name in SYSTEMS]
-            self.against.fill([*usual, (IN_PLAY, IN_PLAY)], rules.system)
+            self.against.fill([*usual, IN_PLAY], rules.system)
         for one in self.ranges:
             one.draw(node, rules)
         self.found.draw()
 
 
-class RulesTab(W.VBox):  # type: ignore[misc]
-    def __init__(self, fight: Fight, act: Act, watch: Callable[[Fight], None]) -> None:
+class RulesTab(W.VBox):
+    """The tab for choosing house rules and options, beside the studies that test them."""
+
+    def __init__(self, fight: Fight, act: Act, watch: Watch) -> None:
         self.fight, act, self.sharing = fight, act.apart(), act.apart()
         self._filled_from: Rules | None = None
-        self.shelf, self.form = ShelfForm(act.redraw), OptionsForm(act)
+        self.shelf, self.form = ShelfForm(act), OptionsForm(act)
         self.study = StudyDesk(fight, act, self._chosen, watch)
         self.unplayed = html("rqnb-hint", "These are not in play yet.")
         self.title = text_box("Name", "my house rules", "170px")
-        sharing = row(
-            self.title,
-            Once("Save the set", self.sharing, self._save),
-            Once("Download it", self.sharing, self._download),
-            Upload("Load a set", self.sharing, self._load, ".toml", MOST_TEXT),
-        )
+        save = Once("Save the set", self.sharing, self._save)
+        download = Once("Download it", self.sharing, self._download)
+        load = Upload("Load a set", self.sharing, self._load, ".toml", MOST_TEXT)
+        sharing = row(self.title, save, download, load), self.sharing.message
         play = button("Play under these", act, self._play, style="primary")
         reset = button("Reset", act, self._reset, "Untick all, and set every option as usual")
         shelf = Fold("House rules", act, self.shelf)
         shelf.unfold()
-        choosing = column(
-            "rqnb-choosing",
-            column("rqnb-playing", row(play, reset, self.unplayed), act.message),
-            Fold("Share these rules", act, sharing, self.sharing.message),
-            *(shelf, self.form),
-        )
+        playing = column("rqnb-playing", row(play, reset, self.unplayed), act.message)
+        share = Fold("Share these rules", act, *sharing)
+        choosing = column("rqnb-choosing", playing, share, shelf, self.form)
         trying = W.HBox([choosing, self.study], _dom_classes=("rqnb-trying",))
         super().__init__([self.study.found, trying])
 
@@ -156,10 +145,8 @@ class RulesTab(W.VBox):  # type: ignore[misc]
         kind = type(self.fight.rules)
         self.shelf.offer(self.fight.rules)
         house = (*self.shelf.chosen(), *holding(own_catalogue(kind)))
-        chosen, changed = (
-            stacked(parts_of(kind)[0], house),
-            self.form.changed() | self.shelf.changed(),
-        )
+        chosen = stacked(parts_of(kind)[0], house)
+        changed = self.form.changed() | self.shelf.changed()
         return chosen(**{name: changed[name] for name in changed if name in chosen.declared})
 
     def _fill(self, rules: Rules) -> None:
@@ -175,7 +162,7 @@ class RulesTab(W.VBox):  # type: ignore[misc]
         return PLAYING
 
     def _file(self) -> tuple[str, str]:
-        title = told(self.title) or "House rules"
+        title = text_in(self.title) or "House rules"
         return file_name(title, ".toml"), rules_text(self._chosen(), title)
 
     def _save(self) -> str:
@@ -193,6 +180,7 @@ class RulesTab(W.VBox):  # type: ignore[misc]
         return PLAYING
 
     def draw(self, node: Node) -> None:
+        """Fill the forms afresh if the rules in play have changed."""
         if self.fight.rules != self._filled_from:
             self._filled_from = self.fight.rules
             self._fill(self.fight.rules)
