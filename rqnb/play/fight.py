@@ -306,7 +306,7 @@ class Fight(Displayable):
         """
         as_at_first = rules is None and house_rules is None
         has_options = not (rules is None or names_a_system(rules) or isinstance(rules, type))
-        stated = {*(options or {}), *read_house_rules(house_rules)[1]}
+        stated = set(options or ()) | set(read_house_rules(house_rules)[1])
         if house_rules is None and names_a_system(rules):
             house_rules = house_rules_of(self.rules)
         require_rules(self._history.at)

@@ -166,7 +166,8 @@ class History:
     def _arrive(self, to: Node, clicks: tuple[Click, ...], undone: tuple[Click, ...]) -> None:
         at, left = self.place.at, self.place.left
         if to.root is not at.root:
-            left = (at, *(one for one in left if one.root is not to.root))
+            others = [one for one in left if one.root is not to.root]
+            left = (at, *others)
         to.make_latest(as_far_as=at)
         self._stand_at(Place(to, left, clicks, undone))
 

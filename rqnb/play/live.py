@@ -54,15 +54,18 @@ class Typed(Source):
         self._words = Words(state, rules)
 
     def takes_up(self, state: State, blow: Blow) -> bool:
+        """Note the blow that is about to be rolled, and let it go ahead."""
         self.blow = blow
         return True
 
     def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        """Return the total that was given for these dice, or pause to ask for it."""
         return int(self._answer(state, owner, purpose, dice, about))
 
     def decide(
         self, state: State, owner: Combatant, purpose: str, among: Among, about: About
     ) -> Any:
+        """Return the decision that was given, or pause to ask for it."""
         return self._answer(state, owner, purpose, among, about)
 
     def _answer(

@@ -48,11 +48,12 @@ class _Resumed(Seeded):
         """Every answer, so that the live table can tell the same fight."""
 
     def roll(self, state: State, owner: Combatant, purpose: str, dice: Dice, about: About) -> int:
+        """Return the roll that was given or typed ahead, or else a fresh one."""
         key = owner.next_key(purpose)
         face = dice.roll(self.autoplayer.number(key))
-        given, typed = self.given.get(key), self.thrown.pop((owner.id, purpose), None)
+        given = self.given.get(key)
         self._skip_script(state, owner, purpose, given.by if given else "user")
-        known = given.value if given else typed
+        known = given.value if given else self.thrown.pop((owner.id, purpose), None)
         if known is not None:
             with suppress(InputError):
                 face = dice.accept(known)
@@ -60,6 +61,7 @@ class _Resumed(Seeded):
         return face
 
     def decision(self, state: State, owner: Combatant, key: Key, among: Among, about: About) -> Any:
+        """Return the decision that was given, or else that of the script or the tactics."""
         if key in self.given:
             self._skip_script(state, owner, key[2], self.given[key].by)
             self.answers[key] = self.given[key].value

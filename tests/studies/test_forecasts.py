@@ -76,6 +76,38 @@ def test_dice_that_were_typed_ahead_stand():
     assert forecast(fight, 200, seed=1).as_json()["length"]["mean"] < fight.time + 4
 
 
+class Twice(rqnb.HouseRule):
+    def after_blow(self, table, blow):
+        if not blow.free:
+            table.strike(blow.attacker, at=blow.defender, why="second blow")
+
+
+def at_the_second_blow(first, second):
+    """Return a fight in which B has yet to dodge A's second blow of one step."""
+    cast = [fighter("A"), dummy(dodge=0)]
+    fight = Fight({"combatant": cast}, house_rules=Twice, seed=1)
+    for typed in (first, second):
+        fight.run_to("attack", "A")
+        fight.answer(typed)
+    assert fight.question.owner == fight["B"].id
+    return fight
+
+
+def location_rolls(fight):
+    """Return the next roll for location in each of eight forecast fights."""
+    watched, past = map(forecast(fight, 8, seed=1).watch, range(8)), len(fight.log.only("location"))
+    return [one.log.only("location")[past]["roll"] for one in watched]
+
+
+def test_the_dice_of_a_blow_that_missed_do_not_go_to_the_next():
+    assert location_rolls(at_the_second_blow("90 19 9", "40")).count(19) <= 2
+
+
+def test_the_dice_of_a_second_blow_stand_after_a_first_that_hit():
+    # Only a dodge of 01 to 05 saves B from it.
+    assert location_rolls(at_the_second_blow("40 1 2", "40 19 9")).count(19) >= 6
+
+
 def test_it_neither_peeks_nor_changes_anything(tmp_path):
     alike = set()
     for seed in range(12):

@@ -40,8 +40,10 @@ CON_ROLLS = {
 
 
 def _needs(who: str, f: Fields, why: str) -> str:
-    has_working, label = "[" in f["percent"], f["chance"].terms[0].label
-    return f"{who} needs {f['percent']}{'' if has_working else f' ({label})'} {why}."
+    chance, percent = f["chance"], f["percent"]
+    if percent == f"{chance.value}%":
+        percent += f" ({chance.terms[0].label})"
+    return f"{who} needs {percent} {why}."
 
 
 def _has_several_attacks(f: Fields) -> bool:
