@@ -1,22 +1,9 @@
 """A change by the GM, whether it comes from a `[[gm]]` table or from `Fight.gm`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BeforeValidator, Field
-
-from rqnb.files.forms import (
-    MOST_IN_A_NAME,
-    Count,
-    DiceText,
-    Form,
-    Metres,
-    Name,
-    Signed,
-    Text,
-    Whole,
-    line_of_text,
-)
+from rqnb.model import values
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character
 from rqnb.model.dice import dice, whole_number
@@ -35,7 +22,7 @@ GOES_WITH = {"on": "modifier", "name": "modifier", "away_from": "knockback"}
 
 
 def _healing(given: object) -> int | str:
-    """Points, or the dice for them."""
+    """Read the points to heal, or the dice for them."""
     thrown = dice(str(given)) if "d" in str(given).casefold() else None
     points = thrown.highest if thrown else whole_number(given)
     if not 1 <= points <= MOST_HEALED:
@@ -44,7 +31,7 @@ def _healing(given: object) -> int | str:
 
 
 def _modifier(given: object) -> int | str:
-    """A percentage, or the name of a usual one."""
+    """Read a percentage, or the name of a usual modifier."""
     if isinstance(given, str) and not any(map(str.isdigit, given)):
         with at("it is a number, or else a name"):
             return match("usual modifier", given, catalogue("modifiers"))
@@ -60,44 +47,33 @@ def _on(given: object) -> str:
     return match("thing to modify", "defence" if plain(given) == "defense" else given, ON)
 
 
-def _weapon_or_flag(given: object) -> bool | str:
-    return given if isinstance(given, bool) else line_of_text(given, MOST_IN_A_NAME)
+def _distance(given: object) -> float:
+    if (metres := values.amount(given, -values.MOST)) <= 0:
+        raise InputError(f"it should be greater than 0, not {quoted(given)}.")
+    return metres
 
 
-class ChangeForm(Form):
-    at: Count | None = None
-    after: bool = False
-    who: Any = None
-    penalty: Annotated[Whole, Field(ge=-1_000, le=100_000)] | None = None
-    intent: Any = None
-    ask: bool = False
-    first: bool = False
-    damage: DiceText | None = None
-    heal: Annotated[int | str, BeforeValidator(_healing)] | None = None
-    bleed: bool | None = None
-    location: Name | None = None
-    start: Name | None = None
-    hold_breath: bool = False
-    end: Name | None = None
-    clear: Name | None = None
-    modifier: Annotated[int | str, BeforeValidator(_modifier)] | None = None
-    on: Annotated[str, BeforeValidator(_on)] | None = None
-    name: Name | None = None
-    prone: bool | None = None
-    disarm: Annotated[bool | str, BeforeValidator(_weapon_or_flag)] | None = None
-    fatigue: Signed | None = None
-    knockback: Annotated[Metres, Field(gt=0)] | None = None
-    away_from: Any = None
-    remove: bool = False
-    bring_back: bool = False
-    note: Text | None = None
-    stop: bool = False
-    play_on: bool = False
+_KEYS: dict[str, values.Reader] = {
+    "at": values.unsigned,
+    "penalty": values.between(-1_000, 100_000),
+    "damage": values.dice_text,
+    "heal": _healing,
+    "modifier": _modifier,
+    "on": _on,
+    "disarm": lambda given: given if isinstance(given, bool) else values.name_of(given),
+    "fatigue": values.signed,
+    "knockback": _distance,
+    "note": values.line_of_text,
+    **dict.fromkeys(("who", "intent", "away_from"), values.as_given),
+    **dict.fromkeys(("location", "start", "end", "clear", "name"), values.name_of),
+    **dict.fromkeys(("after", "ask", "first", "bleed", "hold_breath", "prone"), values.switch),
+    **dict.fromkeys(("remove", "bring_back", "stop", "play_on"), values.switch),
+}
 
 
 def read_change(raw: object, sheets: Mapping[str, Character]) -> dict[str, Any]:
-    """The change as JSON values, with an id or a group for `who`. `sheets` is the roster by id."""
-    told = ChangeForm.read(raw).given()
+    """Read a change, giving an id or a group for `who`. `sheets` is the roster by id."""
+    told = values.entry_of(raw, _KEYS)
     change = {key: one for key, one in told.items() if one is not False or key in FALSE_COUNTS}
     deeds = _deeds(change)
     if "who" not in change:
@@ -140,7 +116,7 @@ def _deeds(change: dict[str, Any]) -> list[str]:
 
 
 def _whom(given: object, sheets: Mapping[str, Character]) -> str:
-    """An id or a group. A combatant who is called the same as a group outranks it."""
+    """Return the id or the group that is meant. A combatant outranks a group of his name."""
     names, text = {id: sheet.name for id, sheet in sheets.items()}, str(getattr(given, "id", given))
     if plain(text) in map(plain, (*names, *names.values())):
         return refer(given, names)
@@ -157,7 +133,7 @@ def _whom(given: object, sheets: Mapping[str, Character]) -> str:
 
 
 def _fit(change: dict[str, Any], members: list[Character], sheets: Mapping[str, Character]) -> None:
-    """Spell its names as the sheets do. Each must fit at least one of those whom it is for."""
+    """Spell a change's names as the sheets do. Each must fit one of its `members` at least."""
     if "location" in change:
         places = [name for sheet in members for name in sheet.shape.locations]
         change["location"] = match("location", change["location"], places)
@@ -177,7 +153,7 @@ def _fit(change: dict[str, Any], members: list[Character], sheets: Mapping[str, 
 def checked_intent(
     raw: object, sheet: Character, sheets: Mapping[str, Character]
 ) -> dict[str, Any]:
-    """An intent whose names all exist. Whether it is legal depends on how the fight goes."""
+    """Read an intent, and check that its names exist. Only play can tell if it is legal."""
     intent = as_intent(raw)
     names = {id: one.name for id, one in sheets.items()}
     targets = [sheets[refer(target, names)] for target in intent.targets]

@@ -1,31 +1,15 @@
 """One `[[combatant]]` table, to a Character and back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, fields
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from rqnb.files.forms import (
-    Amount,
-    Count,
-    DiceText,
-    Form,
-    Metres,
-    Name,
-    Points,
-    Score,
-    Signed,
-    Tags,
-    Whole,
-    stated,
-    with_keys,
-)
+from rqnb.model import values
+from rqnb.model.additions import WEAPON_KEYS, WIELDED_KEYS
 from rqnb.model.bodies import Body, body_of, read_rows, words_in
 from rqnb.model.catalogue import (
-    ARMS,
     USUAL_ARM,
-    WEAPON_KINDS,
     Catalogue,
     arm_by_name,
     average_of,
@@ -35,64 +19,54 @@ from rqnb.model.catalogue import (
     weapon_called,
     weapons_of,
 )
-from rqnb.model.character import ANSWERING, Character, Weapon
+from rqnb.model.character import ANSWERING, Character, Weapon, tupled
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted, unknown
 from rqnb.model.names import match, plain
-from rqnb.model.values import Rows, name_of
+from rqnb.model.values import Reader, Rows, entry_of, name_of, with_keys
 
 MOST_WEAPONS = 50
-ALIASES = {"weapon": "weapons", "hp": "hit_points"}
+MOST_SPELLS = 100
+USUAL_WEAPON_SR = 2
+USUAL_AP = 10
+NOT_SLIPS = ("distraction",)
+"""Spells of the game that are spelt much like one in the catalogue."""
+
+_points = values.between(1, values.MOST)
+_ALIASES = {"weapon": "weapons", "hp": "hit_points"}
+COMBATANT_KEYS: dict[str, Reader] = {
+    **dict.fromkeys(("name", "side", "id", "creature"), name_of),
+    **dict.fromkeys(("str", "con", "siz", "dex", "pow", "int", "app"), values.between(1, 1_000)),
+    **dict.fromkeys(("body", "mount", "tactics", "answers"), name_of),
+    **dict.fromkeys(("move", "enc", "armour_enc"), values.amount),
+    **dict.fromkeys(("dodge", "first_aid", "ride", "fatigue_points"), values.signed),
+    **dict.fromkeys(("skills", "modifiers"), values.by_name(values.signed)),
+    **dict.fromkeys(("attacks", "tags"), values.list_of_names),
+    **dict.fromkeys(("magic_points", "enters"), values.unsigned),
+    **dict.fromkeys(("dex_sr", "siz_sr"), values.between(0, 100)),
+    "weapons": values.list_of(values.as_given, MOST_WEAPONS),
+    "luck": values.between(0, 1_000),
+    "ticks": values.list_of(name_of, values.MOST),
+    "hit_points": _points,
+    "damage_bonus": values.dice_text,
+    "ambush": values.switch,
+    "position": values.pair_of(lambda given: values.amount(given, -values.MOST), "[x, y]"),
+    "script": values.by_name(values.as_given),
+    # These depend on the body or the catalogue.
+    **dict.fromkeys(("locations", "armour", "location_hp"), values.as_given),
+    **dict.fromkeys(("spells", "other_spells"), values.as_given),
+}
+_HELD_KEYS = {"like": name_of, "own": values.switch, "loaded": values.switch}
 
 
-class CombatantForm(Form):
-    name: Name
-    side: Name
-    id: Name | None = None
-    creature: Name | None = None
-    strength: Score = Field(alias="str")
-    con: Score
-    siz: Score
-    dex: Score
-    pow: Score | None = None
-    intelligence: Score | None = Field(None, alias="int")
-    app: Score | None = None
-    body: Name | None = None
-    locations: Any = None
-    move: Amount | None = None
-    weapons: Annotated[list[Any], Field(max_length=MOST_WEAPONS)] = []
-    attacks: Tags = ()
-    armour: Any = None
-    armour_enc: Amount | None = None
-    dodge: Signed | None = None
-    first_aid: Signed | None = None
-    ride: Signed | None = None
-    skills: dict[Name, Signed] = {}
-    modifiers: dict[Name, Signed] = {}
-    spells: Any = None
-    other_spells: Any = None
-    luck: Annotated[Count, Field(le=1_000)] | None = None
-    ticks: tuple[Name, ...] = ()
-    tags: Tags = ()
-    hit_points: Points | None = None
-    location_hp: dict[str, Points] = {}
-    fatigue_points: Signed | None = None
-    magic_points: Count | None = None
-    dex_sr: Annotated[Whole, Field(ge=0, le=100)] | None = None
-    siz_sr: Annotated[Whole, Field(ge=0, le=100)] | None = None
-    damage_bonus: DiceText | None = None
-    enc: Amount | None = None
-    enters: Count | None = None
-    ambush: bool | None = None
-    position: tuple[Metres, Metres] | None = None
-    mount: Name | None = None
-    tactics: Name | None = None
-    answers: Name | None = None
-    script: dict[str, Any] = {}
+def combatant_keys(raw: object, *more: str) -> dict[str, Any]:
+    """Return a combatant's table with its keys spelt our way. It may have `more` keys too."""
+    return with_keys(raw, [*COMBATANT_KEYS, *more], _ALIASES)
 
 
 def read_character(raw: object, known: Catalogue = catalogue) -> Character:
-    told = CombatantForm.spelt(raw, ALIASES)
+    """Read a `[[combatant]]` table, with the creatures, weapons and spells that are `known`."""
+    told = combatant_keys(raw)
     kind = told.pop("creature", None)
     creature: dict[str, Any] = {}
     natural: Rows = {}
@@ -101,9 +75,7 @@ def read_character(raw: object, known: Catalogue = catalogue) -> Character:
         creature, natural = known("creatures")[kind], weapons_of(kind, known)
         usual = {key: creature[key] for key in ("body", "move", "dodge") if key in creature}
         told = average_of(kind, known) | usual | told
-    if isinstance(told.get("weapons"), Mapping):
-        told["weapons"] = [told["weapons"]]
-    sheet = CombatantForm.read(told).given()
+    sheet = entry_of(told, COMBATANT_KEYS, needed=("name", "side", "str", "con", "siz", "dex"))
 
     hide, shape = creature.get("hide", 0), _settle_body(sheet, known)
     if "tags" in creature:
@@ -112,18 +84,17 @@ def read_character(raw: object, known: Catalogue = catalogue) -> Character:
         sheet["armour"], enc = _armour(sheet.get("armour", 0), hide, shape, known)
     sheet.setdefault("armour_enc", enc)
     with at("location_hp"):
-        sheet["location_hp"] = by_location(sheet.get("location_hp", {}), shape, whole_number)
+        sheet["location_hp"] = _by_location(sheet.get("location_hp", {}), shape, _points)
     with at("spells"):
-        sheet["spells"] = read_spells(sheet.get("spells", {}), known)
+        sheet["spells"] = _read_spells(sheet.get("spells", {}), known)
     with at("other_spells"):
-        sheet["spells"] |= read_spells(sheet.pop("other_spells", {}), known, as_spelt=True)
+        sheet["spells"] |= _read_spells(sheet.pop("other_spells", {}), known, as_spelt=True)
     if "answers" in sheet:
         sheet["answers"] = match("answers", sheet["answers"], ANSWERING)
     if "mount" in sheet:
         sheet["mount"] = match("mount", sheet["mount"], known("creatures"))
-    skills = sheet.get("skills", {}) | {
-        k: sheet.pop(k) for k in ("first_aid", "ride") if k in sheet
-    }
+    skills = sheet.get("skills", {})
+    skills |= {key: sheet.pop(key) for key in ("first_aid", "ride") if key in sheet}
     sheet["skills"] = {skill_name(name): value for name, value in skills.items()}
     if "dodge" in sheet["skills"]:
         sheet.setdefault("dodge", sheet["skills"].pop("dodge"))
@@ -133,11 +104,11 @@ def read_character(raw: object, known: Catalogue = catalogue) -> Character:
         purpose: tuple(answers) if isinstance(answers, list | tuple) else (answers,)
         for purpose, answers in sheet.get("script", {}).items()
     }
-    return Character(**sheet)
+    return Character(**tupled(sheet))
 
 
 def _settle_body(sheet: dict[str, Any], known: Catalogue) -> Body:
-    """A body that is not bundled goes onto the sheet, which then needs no catalogue."""
+    """Return a sheet's body. One that is not bundled goes onto the sheet, to need no catalogue."""
     if sheet.get("locations"):
         sheet.setdefault("body", "own")
         with at("locations"):
@@ -153,10 +124,10 @@ def _settle_body(sheet: dict[str, Any], known: Catalogue) -> Body:
 def _settle_weapons(
     sheet: dict[str, Any], natural: Rows, usual_attacks: Sequence[str], known: Catalogue
 ) -> None:
-    """His creature's weapons, unless the sheet lists its own; and its kick, and any `attacks`."""
-    weapons = read_weapons(sheet.get("weapons") or [{"name": n} for n in natural], known, natural)
+    """Arm a sheet with its own weapons or its creature's, adding a kick and any `attacks`."""
+    weapons = _read_weapons(sheet.get("weapons") or [{"name": n} for n in natural], known, natural)
     lacking = {"kick", *map(plain, sheet.get("attacks", ()))} - {plain(one.name) for one in weapons}
-    weapons += read_weapons([{"name": n} for n in natural if plain(n) in lacking], known, natural)
+    weapons += _read_weapons([{"name": n} for n in natural if plain(n) in lacking], known, natural)
     if len(weapons) > MOST_WEAPONS:
         raise InputError(f"a combatant has at most {MOST_WEAPONS} weapons.")
     by_name = {one.name: one for one in weapons}
@@ -173,13 +144,14 @@ def _settle_weapons(
 
 
 def skill_name(given: str) -> str:
+    """Return a skill's name as a sheet spells it: in lower case, with spaces."""
     return "first aid" if plain(given) == "firstaid" else given.casefold().replace("_", " ")
 
 
-def by_location(given: object, shape: Body, read: Callable[[Any], Any]) -> dict[str, Any]:
-    """A table by location, in which `all`, `arms`, `legs` and `wings` stand for several."""
+def _by_location(given: object, shape: Body, read: Reader) -> dict[str, Any]:
+    """Read a table by location, in which `all`, `arms`, `legs` and `wings` stand for several."""
     parts, groups = shape.locations, shape.groups
-    told = with_keys("location", given, [*parts, *groups])
+    told = with_keys(given, [*parts, *groups], what="location")
     found: dict[str, Any] = {}
     for key in (*groups, *parts):
         if key in told:
@@ -195,14 +167,12 @@ def _armour(
         if isinstance(given, str) and any(letter.isalpha() for letter in given):
             entry = known("armour")[match("armour", given, known("armour"))]
             return entry["ap"], entry["enc"]
-        if not 0 <= (points := whole_number(given)) <= 1_000_000:
-            raise InputError(f"it should be 0 to 1,000,000, not {quoted(given)}.")
-        return points, 0
+        return values.unsigned(given), 0
 
     points, enc = dict.fromkeys(shape.locations, 0), 0.0
     for layer in (worn, hide):
         if isinstance(layer, Mapping):
-            pieces = by_location(layer, shape, piece)
+            pieces = _by_location(layer, shape, piece)
         else:
             pieces = dict.fromkeys(points, piece(layer))
         for name, (ap, suit) in pieces.items():
@@ -212,8 +182,8 @@ def _armour(
 
 
 def character_table(character: Character) -> dict[str, Any]:
-    """The `[[combatant]]` table that reads back as this character, under any rules."""
-    table = stated(character, {})
+    """Return the `[[combatant]]` table that reads back as this character, under any rules."""
+    table = _stated(character, {})
     table = {key: table.pop(key) for key in ("name", "id", "side") if key in table} | table
     table["pow"] = character.pow
     worn = {character.armour.get(name, 0) for name in character.shape.locations}
@@ -226,33 +196,26 @@ def character_table(character: Character) -> dict[str, Any]:
     return table
 
 
-USUAL_WEAPON_SR = 2
-USUAL_AP = 10
+def _stated(thing: Character | Weapon, usual: Mapping[str, Any]) -> dict[str, Any]:
+    """Return as TOML values the fields that differ from `usual`, or else from their defaults."""
+    found = {}
+    for field in fields(thing):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        value = _as_toml(getattr(thing, field.name))
+        if value is not None and value != usual.get(field.name, _as_toml(default)):
+            found[field.name] = value
+    return found
 
 
-class WeaponForm(Form):
-    name: Name
-    like: Name | None = None
-    own: bool | None = None
-    attack: Signed | None = None
-    parry: Signed | None = None
-    damage: DiceText | None = None
-    kind: Name | None = None
-    sr: Count | None = None
-    ap: Count | None = None
-    enc: Amount | None = None
-    impales: bool | None = None
-    arm: Name | None = None
-    range: tuple[Count, Count] | None = None
-    rounds_per_shot: Annotated[Count, Field(le=100)] | None = None
-    thrown: bool | None = None
-    couched: bool | None = None
-    loaded: bool | None = None
-    tags: Tags = ()
-    limbs: Tags = ()
+def _as_toml(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_toml(item) for key, item in value.items()}
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return [_as_toml(item) for item in value] if isinstance(value, tuple | list) else value
 
 
-def read_weapons(tables: list[Any], known: Catalogue, natural: Rows) -> tuple[Weapon, ...]:
+def _read_weapons(tables: list[Any], known: Catalogue, natural: Rows) -> tuple[Weapon, ...]:
     weapons: dict[str, Weapon] = {}
     for number, raw in enumerate(tables, 1):
         with at(f"weapon {number}"):
@@ -268,23 +231,17 @@ def read_weapons(tables: list[Any], known: Catalogue, natural: Rows) -> tuple[We
 def read_weapon(
     raw: object, known: Catalogue = catalogue, natural: Rows | None = None
 ) -> dict[str, Any]:
-    """A weapon's figures: those given, over his creature's `natural` ones or the catalogue's."""
-    told = WeaponForm.read(raw).given()
+    """Return a weapon's fields: those given, over its creature's `natural` or the catalogue's."""
+    told = entry_of(raw, WIELDED_KEYS | WEAPON_KEYS | _HELD_KEYS, needed=("name",))
     listed = known("weapons") | (natural or {})
     figures = _usual_figures(told, listed)
     is_listed = figures is listed.get(told["name"])
     weapon: dict[str, Any] = figures | told
-    if "kind" in told:
-        weapon["kind"] = match("kind", told["kind"], WEAPON_KINDS)
-    if "arm" in told:
-        weapon["arm"] = match("arm", told["arm"].casefold().removesuffix(" arm"), ARMS)
-    elif weapon.get("kind") not in ("natural", "shield") and not is_listed:
+    if "arm" not in told and weapon.get("kind") not in ("natural", "shield") and not is_listed:
         weapon["arm"] = arm_by_name(weapon["name"]) or weapon.get("arm", "right")
     weapon.setdefault("arm", USUAL_ARM[weapon["kind"]] if "kind" in told else "right")
-    weapon["tags"] = dict.fromkeys((*figures.get("tags", ()), *told.get("tags", ())))
-    for key in weapon.keys() & {"range", "tags", "limbs"}:
-        weapon[key] = tuple(weapon[key])
-    return weapon
+    weapon["tags"] = tuple(dict.fromkeys((*figures.get("tags", ()), *told.get("tags", ()))))
+    return tupled(weapon)
 
 
 def _usual_figures(told: dict[str, Any], listed: Rows) -> dict[str, Any]:
@@ -334,7 +291,7 @@ def _is_made_up(told: dict[str, Any], kind: str) -> bool:
 
     It is if it describes another kind of weapon, or a hand weapon in full, as exports did.
     """
-    if plain(told.get("kind", kind)) != kind:
+    if told.get("kind", kind) != kind:
         return True
     if kind == "missile":
         return False
@@ -351,7 +308,7 @@ def _is_later(name: str) -> bool:
 
 
 def _new_weapon(told: dict[str, Any]) -> dict[str, Any] | None:
-    """The figures that one not in the catalogue may leave out; None if too little is told."""
+    """Return the figures that a new weapon may leave out, or None if too little is told."""
     if "range" in told and "damage" in told:
         return {"kind": "missile"}
     usual: dict[str, Any] = {"sr": USUAL_WEAPON_SR, "ap": USUAL_AP if "parry" in told else 0}
@@ -364,10 +321,10 @@ def _new_weapon(told: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def weapon_table(weapon: Weapon) -> dict[str, Any]:
-    """The keys that read back as this weapon, whatever else has been added to the catalogue."""
+    """Return the table that reads back as this weapon, whatever is added to the catalogue."""
     known = catalogue("weapons")
     if like := next((name for name in known if plain(name) == plain(weapon.name)), None):
-        table = stated(weapon, {"arm": "right"} | known[like])
+        table = _stated(weapon, {"arm": "right"} | known[like])
         if like != weapon.name or _is_later(like):
             # Without it, his spelling would be replaced, or a later name be taken for his own.
             table["like"] = like
@@ -375,7 +332,7 @@ def weapon_table(weapon: Weapon) -> dict[str, Any]:
             table |= {"kind": weapon.kind, "arm": weapon.arm}
         if Weapon(**read_weapon(table)) == weapon:
             return table
-    table = stated(weapon, {"arm": "right"}) | {"sr": weapon.sr, "ap": weapon.ap, "own": True}
+    table = _stated(weapon, {"arm": "right"}) | {"sr": weapon.sr, "ap": weapon.ap, "own": True}
     if "kind" in table or "range" in table:
         table |= {"kind": weapon.kind, "arm": weapon.arm}
     elif arm_by_name(weapon.name):
@@ -383,24 +340,18 @@ def weapon_table(weapon: Weapon) -> dict[str, Any]:
     return table
 
 
-MOST_SPELLS = 100
-NOT_SLIPS = ("distraction",)
-"""Spells of the game that are spelt much like one in the catalogue."""
-
-
-def read_spells(given: object, known: Catalogue, as_spelt: bool = False) -> dict[str, int]:
-    """From a table of points, or a list such as ["heal 2", "disruption"]."""
+def _read_spells(given: object, known: Catalogue, as_spelt: bool = False) -> dict[str, int]:
+    """Read spells from a table of points, or a list such as ["heal 2", "disruption"]."""
     if isinstance(given, str):
         given = [spell for spell in given.split(",") if spell.strip()]
     if isinstance(given, list | tuple):
         words = [name_of(spell).rpartition(" ") for spell in given]
         given = {(a if c.isdigit() else a + b + c): (c if c.isdigit() else 1) for a, b, c in words}
-    if not isinstance(given, Mapping):
-        raise InputError(f"{quoted(given)} is not a table of keys and values.")
-    if len(given) > MOST_SPELLS:
-        raise InputError(f"there are {len(given):,}; the limit is {MOST_SPELLS}.")
+    told = values.table_of(given)
+    if len(told) > MOST_SPELLS:
+        raise InputError(f"there are {len(told):,}; the limit is {MOST_SPELLS}.")
     spells: dict[str, int] = {}
-    for word, points in given.items():
+    for word, points in told.items():
         if points is None:
             continue
         with at("a spell's name"):
@@ -421,7 +372,7 @@ def read_spells(given: object, known: Catalogue, as_spelt: bool = False) -> dict
 
 
 def mistaken_for(name: str, known: Catalogue) -> str | None:
-    """The catalogue's spell that this is likely to be a slip for."""
+    """Return the catalogue's spell that a name is likely to be a slip for, if any."""
     word, spells = plain(name), {plain(one): one for one in known("spells")}
     if word in spells or word in NOT_SLIPS:
         return None

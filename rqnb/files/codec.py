@@ -10,7 +10,7 @@ from functools import cache
 from itertools import islice
 from typing import Annotated, Any, get_type_hints
 
-from pydantic import ConfigDict, PlainSerializer, PlainValidator, TypeAdapter
+from pydantic import ConfigDict, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from rqnb.model.agenda import (
     BleedTick,
@@ -31,6 +31,18 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.snapshot import Snapshot, agenda_changes
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, Term, total
+
+# What each of pydantic's kinds of fault wants, by the first word of its name.
+_WANTED = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "string": "text",
+    "list": "a list",
+    "tuple": "a list",
+    "dict": "a table of keys and values",
+    "dataclass": "a table of keys and values",
+}
 
 
 @cache
@@ -62,6 +74,21 @@ def read_keys(kinds: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, 
     if unknown := stored.keys() - kinds.keys():
         raise ValueError(f"{quoted(min(unknown))} is unknown")
     return {key: read(kinds[key], value, key) for key, value in stored.items()}
+
+
+def first_fault(errors: ValidationError) -> str:
+    """Return a sentence on the first thing that `read` found wrong, and where it is."""
+    error = errors.errors()[0]
+    place, kind, given = ".".join(map(str, error["loc"])), error["type"], quoted(error["input"])
+    if kind == "value_error":
+        return f"{place}: {error['ctx']['error']}"
+    if kind == "unexpected_keyword_argument":
+        return f"{quoted(place)} is unknown."
+    if kind.startswith("missing"):
+        return f"`{place}` is missing."
+    if wanted := _WANTED.get(kind.partition("_")[0]):
+        return f"{place}: it should be {wanted}, not {given}."
+    return f"{place}: {given} cannot be used here."
 
 
 # An entry on the agenda is a list. Its last item is its task, whose class the rest must tell.

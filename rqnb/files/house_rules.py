@@ -1,26 +1,18 @@
 """Choosing the rules: by name, class or example, or from a file of house rules."""
 
+import json
 import os
 import warnings
 from collections.abc import Mapping
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Any
 
 import tomli_w
-from pydantic import BeforeValidator, Field
 
-from rqnb.files.forms import (
-    FORMAT,
-    Form,
-    Name,
-    Title,
-    Whole,
-    check_format,
-    line_of_text,
-    parse_toml,
-)
-from rqnb.files.text import PathLike, read_text, write_unless_taken
+from rqnb.files.text import PathLike, parse_toml, read_text, write_unless_taken
+from rqnb.model import values
 from rqnb.model.additions import KINDS, Extended
-from rqnb.model.catalogue import Catalogue, catalogue
+from rqnb.model.catalogue import Catalogue
 from rqnb.model.errors import InputError, at, listed, quoted
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
@@ -40,71 +32,82 @@ from rqnb.rules.stacking import (
 )
 from rqnb.rules.systems import SYSTEMS, Rules
 
-ALIASES = {
-    **{"house_rule": "house_rules", "house": "house_rules", "bodies": "body"},
-    **{kind + "s": kind for kind in ("spell", "weapon", "creature")},
+RulesLike = PathLike | type[HouseRule] | HouseRule | None
+
+FORMAT = 1
+_ALIASES = {"house_rule": "house_rules", "house": "house_rules", "bodies": "body"}
+_ALIASES |= {kind + "s": kind for kind in ("spell", "weapon", "creature", "combatant")}
+
+
+def _shelf(given: object) -> tuple[str, ...]:
+    names = values.list_of_names(names_in(given) if isinstance(given, str) else given)
+    return tuple(dict.fromkeys(match("house rule", name, SHELF) for name in names))
+
+
+_KEYS: dict[str, values.Reader] = {
+    "format": values.as_given,
+    "title": lambda given: values.line_of_text(given) if str(given).strip() else "",
+    "rules": values.name_of,
+    "house_rules": _shelf,
+    "options": values.by_name(values.as_given),
+    **dict.fromkeys(KINDS, values.by_name(values.as_given)),
 }
 
 
-class RulesForm(Form):
-    format: Whole = FORMAT
-    title: Title = None
-    rules: Name = "roundless"
-    house_rules: Annotated[
-        tuple[Name, ...],
-        BeforeValidator(lambda given: names_in(given) if isinstance(given, str) else given),
-        Field(max_length=100),
-    ] = ()
-    options: dict[str, Any] = {}
-    body: dict[Name, Any] = {}
-    spell: dict[Name, Any] = {}
-    weapon: dict[Name, Any] = {}
-    armour: dict[Name, Any] = {}
-    creature: dict[Name, Any] = {}
+def read_head(
+    table: Mapping[str, Any], more: Mapping[str, values.Reader]
+) -> tuple[Scenario, dict[str, Any]]:
+    """Read what a scenario and a file of house rules share, and the `more` keys of one of them.
 
-    def shelf(self) -> tuple[str, ...]:
-        with at("house_rules"):
-            return tuple(dict.fromkeys(match("house rule", one, SHELF) for one in self.house_rules))
-
-    def additions(self) -> dict[str, Any]:
-        return {kind: getattr(self, kind) for kind in KINDS if getattr(self, kind)}
-
-    def known(self, already: Catalogue) -> Catalogue:
-        extended = Extended(already)
-        extended.add(self.additions())
-        return extended
+    Return a scenario that has nobody in it yet, and the values of those further keys.
+    """
+    version = next((value for key, value in table.items() if plain(key) == "format"), FORMAT)
+    if str(version) != str(FORMAT):
+        raise InputError(
+            f"it is in format {quoted(version)}, and this rqnb reads format {FORMAT}. "
+            "A later format needs a newer rqnb."
+        )
+    keys = {**_KEYS, **more}
+    told = values.entry_of(values.with_keys(table, keys, _ALIASES), keys)
+    head = Scenario(
+        characters=(),
+        title=told.get("title", ""),
+        rules=match("rules", told.get("rules", "roundless"), SYSTEMS),
+        options=told.get("options", {}),
+        house_rules=told.get("house_rules", ()),
+        catalogue={kind: told[kind] for kind in KINDS if told.get(kind)},
+    )
+    return head, {key: told[key] for key in more if key in told}
 
 
-def head_text(table: Mapping[str, Any]) -> str:
-    """As TOML, with what is empty left out, and the house rules on one line."""
-    filled = {key: value for key, value in table.items() if value}
-    shelf = ", ".join(f'"{name}"' for name in filled.pop("house_rules", ()))
-    plain: dict[str, Any] = {
-        key: filled.pop(key) for key in ("format", "title", "rules", "story") if key in filled
-    }
-    text = tomli_w.dumps(plain) + f"house_rules = [{shelf}]\n" * bool(shelf)
-    return text + ("\n" + tomli_w.dumps(filled)) * bool(filled)
-
-
-RulesLike = PathLike | type[HouseRule] | HouseRule | None
+def head_text(head: Scenario, **more: object) -> str:
+    """Return the TOML that `read_head` reads, leaving out what is empty."""
+    top = {"format": FORMAT, "title": head.title, "rules": head.rules, "story": head.story}
+    text = tomli_w.dumps({key: value for key, value in top.items() if value})
+    if head.house_rules:
+        # The library would give each name a line.
+        text += f"house_rules = {json.dumps(head.house_rules)}\n"
+    rest = {"options": head.options, **head.catalogue, **more}
+    if rest := {key: value for key, value in rest.items() if value}:
+        text += "\n" + tomli_w.dumps(rest)
+    return text
 
 
 def read_rules(text: str) -> tuple[str, Rules]:
-    """The title and the rules in a file of house rules."""
+    """Return the title and the rules in the text of a file of house rules."""
     table = parse_toml(text)
     if not table:
         raise InputError("it is empty.")
-    check_format(table)
     if {"combatant", "combatants"} & set(map(plain, table)):
         raise InputError("it is a scenario, not a set of rules. Open it under Save or open.")
-    form = RulesForm.read(table, ALIASES)
-    form.known(catalogue)
-    house = (*map(from_shelf, form.shelf()), *holding(form.additions()))
-    kind = stacked(SYSTEMS[match("rules", form.rules, SYSTEMS)], house)
-    return form.title or "", _made(kind, form.options)
+    head, _ = read_head(table, {})
+    Extended().add(head.catalogue)
+    house = (*map(from_shelf, head.house_rules), *holding(head.catalogue))
+    return head.title, _made(stacked(SYSTEMS[head.rules], house), head.options)
 
 
 def rules_text(rules: Rules, title: str) -> str:
+    """Return the text of a file of house rules. Those written in Python are refused."""
     kind = type(rules)
     if names := python_names(kind):
         raise InputError(
@@ -112,9 +115,8 @@ def rules_text(rules: Rules, title: str) -> str:
             "the shelf's rules and additions to the catalogue."
         )
     with at("title"):
-        table = {"format": FORMAT, "title": line_of_text(title), "rules": rules.system}
-    house = {"house_rules": shelf_names(kind), "options": rules.changed, **own_catalogue(kind)}
-    return head_text(table | house)
+        head = Scenario((), values.line_of_text(title), rules.system, rules.changed)
+    return head_text(replace(head, house_rules=shelf_names(kind), catalogue=own_catalogue(kind)))
 
 
 def save_rules(
@@ -135,9 +137,10 @@ def rules_for(
     *,
     with_its_own: bool = True,
 ) -> Rules:
-    """The scenario's rules or those given, with its options, then theirs, then `options`.
+    """Return the rules to play a scenario under: those `given`, or else its own.
 
-    House rules add up too, unless the scenario's own are not wanted.
+    Its options come first, then those of `given`, then `options`. Its house rules lie under any
+    others, unless `with_its_own` is false.
     """
     kind, theirs = _kind(_read(given) or scenario.rules, scenario.rules, house_rules)
     base, house = parts_of(kind)
@@ -156,7 +159,7 @@ def rules_for(
 
 
 def _made(kind: type[Rules], options: Mapping[str, object]) -> Rules:
-    """The options of a house rule that this system passes over are passed over with it."""
+    """Return rules with these options, but for those of a house rule that the system ignores."""
     known = {plain(name) for name in kind.declared}
     idle = {plain(name) for one in parts_of(kind)[1] for name in one.declared} - known
     for name in (name for name in options if plain(name) not in known | idle):
@@ -174,17 +177,18 @@ def _read(given: RulesLike) -> RulesLike:
 
 
 def names_a_system(given: RulesLike) -> bool:
+    """Return whether the rules are given by a name such as "classic", and not by a path."""
     return isinstance(given, str) and "." not in given
 
 
 def catalogue_for(given: RulesLike, house_rules: HouseRulesLike) -> Catalogue:
-    """What a scenario may name under these rules. It is needed before the scenario is read."""
+    """Return the catalogue under these rules, which is needed before a scenario is read."""
     named = given is None or names_a_system(given)
     return _kind("roundless" if named else _read(given), "roundless", house_rules)[0].__known__
 
 
 def _kind(given: Any, system: str, more: HouseRulesLike) -> tuple[type[Rules], dict[str, Any]]:
-    """The class, and the options that any instance has changed."""
+    """Return the class of the rules, and the options that any given instance has changed."""
     house, options = read_house_rules(more)
     if is_house_rule(given):
         own, changed = read_house_rules(given)

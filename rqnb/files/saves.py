@@ -14,8 +14,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from rqnb.files.codec import difference, patched, read, read_keys, written
-from rqnb.files.forms import first_fault
+from rqnb.files.codec import difference, first_fault, patched, read, read_keys, written
 from rqnb.files.nodes import (
     Answer,
     Cause,

@@ -6,73 +6,70 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import tomli_w
-from pydantic import Field
 
 from rqnb.files.changes import checked_intent, read_change
-from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
-from rqnb.files.forms import FORMAT, check_format, parse_toml
-from rqnb.files.house_rules import ALIASES as HOUSE_ALIASES
-from rqnb.files.house_rules import RulesForm, head_text
-from rqnb.files.text import PathLike, decode, read_text, write_unless_taken
+from rqnb.files.characters import character_table, combatant_keys, read_character
+from rqnb.files.house_rules import head_text, read_head
+from rqnb.files.text import PathLike, decode, parse_toml, read_text, write_unless_taken
+from rqnb.model import values
+from rqnb.model.additions import Extended
 from rqnb.model.catalogue import Catalogue, catalogue
 from rqnb.model.character import Character
-from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, at, quoted, unknown
-from rqnb.model.names import match, plain
+from rqnb.model.names import plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.model.scenario import Scenario
-from rqnb.rules.systems import SYSTEMS
 
 ScenarioLike = Scenario | Mapping[str, Any] | PathLike
 
-
-class ScenarioForm(RulesForm):
-    story: bool = False
-    off_script: bool = False
-    combatant: list[Any] = []
-    gm: Annotated[list[Any], Field(max_length=10_000)] = []
+_BUNDLED = files("rqnb.files") / "scenarios"
+_KEYS: dict[str, values.Reader] = {
+    "story": values.switch,
+    "off_script": values.switch,
+    "combatant": values.list_of(values.as_given, values.MOST),
+    "gm": values.list_of(values.as_given, 10_000),
+}
 
 
 def bundled() -> list[str]:
-    names = (entry.name for entry in (files("rqnb.files") / "scenarios").iterdir())
+    """Return the names of the scenarios that come with the kit."""
+    names = (entry.name for entry in _BUNDLED.iterdir())
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 
 
 def load_scenario(source: ScenarioLike, known: Catalogue = catalogue) -> Scenario:
-    """From a path, a bundled name, TOML text, or a dict with a scenario file's keys."""
+    """Read a scenario from a path, a bundled name, TOML text, or a dict with a file's keys."""
     if isinstance(source, Scenario):
         return source
     if isinstance(source, Mapping) or (isinstance(source, str) and "\n" in source):
         with at("scenario"):
             table = source if isinstance(source, Mapping) else parse_toml(decode(source))
-            return scenario_from(table, "scenario", Path(), known)
+            return _scenario_from(table, "scenario", Path(), known)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{quoted(source)} is not a scenario, nor the name or path of one.")
     name, path = os.fspath(source), Path(source).expanduser()
     with at(name):
         if not os.path.isfile(path) and name.casefold() in bundled():  # noqa: PTH113
-            text = (files("rqnb.files") / "scenarios" / f"{name.casefold()}.toml").read_text(
-                "utf-8"
-            )
+            text = (_BUNDLED / f"{name.casefold()}.toml").read_text("utf-8")
         elif not os.path.exists(path) and re.fullmatch(r"[\w-]+", name):  # noqa: PTH110
             raise InputError(f"no such file, and an {unknown('bundled scenario', name, bundled())}")
         else:
             text = read_text(path)
-        return scenario_from(parse_toml(text), name, path.parent, known)
+        return _scenario_from(parse_toml(text), name, path.parent, known)
 
 
 def scenario_in(data: bytes, name: str, known: Catalogue = catalogue) -> Scenario:
-    """From an uploaded file, which has no folder in which to look for others."""
-    return scenario_from(parse_toml(decode(data)), name, None, known)
+    """Read an uploaded scenario, which has no folder in which to look for other files."""
+    return _scenario_from(parse_toml(decode(data)), name, None, known)
 
 
 def files_of(path: Path) -> list[Path]:
     """Return a scenario's file and those named by its `from` keys, or none if it is no scenario."""
     try:
-        tables = _form_of(parse_toml(read_text(path))).combatant
+        tables = read_head(parse_toml(read_text(path)), _KEYS)[1].get("combatant", [])
     except InputError:
         return []
     pairs = (pair for table in tables if isinstance(table, Mapping) for pair in table.items())
@@ -94,45 +91,33 @@ def files_holding(scenario: Scenario, folder: Path, known: Catalogue) -> list[Pa
     return found
 
 
-def _form_of(raw: Mapping[str, Any]) -> ScenarioForm:
-    check_format(raw)
-    told = ScenarioForm.spelt(raw, HOUSE_ALIASES | {"combatants": "combatant"})
-    for key in ("combatant", "gm"):
-        if isinstance(told.get(key), Mapping):
-            told[key] = [told[key]]
-    return ScenarioForm.read(told)
-
-
-def scenario_from(
-    raw: Mapping[str, Any], source: str, folder: Path | None, known: Catalogue = catalogue
+def _scenario_from(
+    raw: Mapping[str, Any], source: str, folder: Path | None, known: Catalogue
 ) -> Scenario:
-    """`folder` is where a combatant's `from` is looked for; with None, it is not allowed."""
-    form = _form_of(raw)
-    if not form.combatant:
-        hint = " A file of house rules is loaded under Try house rules, or with --rules."
-        raise InputError("it has no [[combatant]]." + hint * bool(form.house_rules or form.options))
-    _check_size(len(form.combatant))
-    shelf, known = form.shelf(), form.known(known)
+    """Read a scenario's table. A combatant's `from` is sought in `folder`, if there is one."""
+    head, told = read_head(raw, _KEYS)
+    if not told.get("combatant"):
+        problem = "it has no [[combatant]]."
+        if head.house_rules or head.options:
+            problem += " A file of house rules is loaded under Try house rules, or with --rules."
+        raise InputError(problem)
+    _check_size(len(told["combatant"]))
+    known = Extended(known)
+    known.add(head.catalogue)
     characters: list[Character] = []
-    for seat, table in enumerate(form.combatant, 1):
+    for seat, table in enumerate(told["combatant"], 1):
         with at(_place(seat, table)):
             characters += characters_from(table, known, folder)
         _check_size(len(characters))
     sheets = checked_roster(characters)
     changes = []
-    for number, table in enumerate(form.gm, 1):
+    for number, table in enumerate(told.get("gm", ()), 1):
         with at(f"gm entry {number}"):
             changes.append(read_change(table, sheets))
             if "at" not in changes[-1]:
                 raise InputError("`at` is missing.")
-    rules = match("rules", form.rules, SYSTEMS)
-    return Scenario(
-        *(tuple(characters), form.title or "", rules, form.options, tuple(changes), source),
-        edits=int(form.off_script),
-        story=form.story,
-        house_rules=shelf,
-        catalogue=form.additions(),
-    )
+    scenario = replace(head, characters=tuple(characters), gm=tuple(changes), source=source)
+    return replace(scenario, story=told.get("story", False), edits=int(told.get("off_script", 0)))
 
 
 def _check_size(combatants: int) -> None:
@@ -141,14 +126,18 @@ def _check_size(combatants: int) -> None:
 
 
 def characters_from(table: object, known: Catalogue, folder: Path | None = None) -> list[Character]:
-    """One, or as many as its `count` says, numbered from 1."""
-    if not isinstance(table, Mapping):
-        return [_character(table, folder, known)]
+    """Read a `[[combatant]]` table as one character, or as `count` of them, numbered from 1."""
+    if isinstance(table, Character):
+        return [table]
+    told = combatant_keys(table, "count", "from")
     with at("count"):
-        count = whole_number(next((table[key] for key in table if plain(key) == "count"), 1))
-        if not 1 <= count <= MOST_COMBATANTS:
-            raise InputError(f"it should be 1 to {MOST_COMBATANTS}, not {count}.")
-    one = _character({key: table[key] for key in table if plain(key) != "count"}, folder, known)
+        count = values.between(1, MOST_COMBATANTS)(told.pop("count", 1))
+    if "from" in told:
+        if folder is None:
+            raise InputError("`from` names another file, which only a scenario on disk can do.")
+        stored = _character_in(folder / str(told.pop("from")), known)
+        told = character_table(stored) | told
+    one = read_character(told, known)
     if count == 1:
         return [one]
     return [
@@ -163,20 +152,8 @@ def _place(seat: int, table: object) -> str:
     return f"combatant {seat}{name}"
 
 
-def _character(table: object, folder: Path | None, known: Catalogue) -> Character:
-    if isinstance(table, Character):
-        return table
-    if isinstance(table, Mapping) and (keys := [key for key in table if plain(key) == "from"]):
-        if folder is None:
-            raise InputError("`from` names another file, which only a scenario on disk can do.")
-        stored = character_table(_character_in(folder / str(table[keys[0]]), known))
-        rest = {key: value for key, value in table.items() if key != keys[0]}
-        table = stored | CombatantForm.spelt(rest, ALIASES)
-    return read_character(table, known)
-
-
 def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
-    """The characters by id, once their ids differ and their scripts name only what exists."""
+    """Return characters by id, after checking their ids, their sides and their scripts."""
     characters = list(characters)
     ids = ids_for(characters)
     if repeated := [id for id in ids if ids.count(id) > 1]:
@@ -192,47 +169,26 @@ def checked_roster(characters: Iterable[Character]) -> dict[str, Character]:
     return sheets
 
 
-def scenario_table(scenario: Scenario) -> dict[str, Any]:
-    """The scenario as a file's keys and values."""
-    named = [change.get(key) for change in scenario.gm for key in ("who", "away_from")]
-    characters = [
-        replace(sheet, id=id) if id in named else sheet
-        for id, sheet in zip(ids_for(scenario.characters), scenario.characters, strict=True)
-    ]
-    table = {
-        "format": FORMAT,
-        "title": scenario.title,
-        "rules": scenario.rules,
-        "story": scenario.story,
-        "off_script": bool(scenario.edits),
-        "house_rules": list(scenario.house_rules),
-        "options": scenario.options,
-        **scenario.catalogue,
-        "combatant": [character_table(sheet) for sheet in characters],
-        "gm": list(scenario.gm),
-    }
-    return {key: value for key, value in table.items() if value}
-
-
 def scenario_text(scenario: Scenario) -> str:
-    table = scenario_table(scenario)
-    combatants = table.pop("combatant", [])
-    blocks = [head_text(table)]
-    for combatant in combatants:
+    """Return the TOML that reads back as this scenario."""
+    named = [change.get(key) for change in scenario.gm for key in ("who", "away_from")]
+    blocks = [head_text(scenario, off_script=bool(scenario.edits), gm=scenario.gm)]
+    for id, sheet in zip(ids_for(scenario.characters), scenario.characters, strict=True):
+        table = character_table(replace(sheet, id=id) if id in named else sheet)
         # Written one at a time, or a short one would be folded into a single line.
-        block = tomli_w.dumps({"combatant": combatant})
+        block = tomli_w.dumps({"combatant": table})
         blocks.append(re.sub(r"(?m)\A\[combatant\]$", "[[combatant]]", block))
     return "\n".join(blocks)
 
 
 def load_character(path: PathLike) -> Character:
-    """The character in a file that `save_character` wrote."""
+    """Return the character in a file that `save_character` wrote."""
     return _character_in(path, catalogue)
 
 
 def _character_in(path: PathLike, known: Catalogue) -> Character:
     with at(os.fspath(path)):
-        characters = scenario_from(parse_toml(read_text(path)), "", None, known).characters
+        characters = _scenario_from(parse_toml(read_text(path)), "", None, known).characters
         if len(characters) > 1:
             raise InputError(f"it holds {len(characters)} combatants, not one character.")
     return characters[0]

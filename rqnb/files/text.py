@@ -1,17 +1,18 @@
-"""Text files, however they were saved; and writing them without risk to what is there."""
+"""Reading text files however they were saved, and writing without risk to what is there."""
 
 import json
 import os
 import re
 import secrets
 import time
+import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from rqnb.model.errors import InputError
+from rqnb.model.errors import InputError, quoted
 
 MOST_TEXT = 1_000_000
 """Bytes in a scenario, roster or stat block."""
@@ -26,10 +27,12 @@ PathLike = str | os.PathLike[str]
 
 
 def too_large(limit: int) -> InputError:
+    """Return the error for a file of more than `limit` bytes."""
     return InputError(f"it is larger than the limit of {limit / 1e6:g} MB.")
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
+    """Return the contents of a file of at most `limit` bytes."""
     try:
         with Path(path).expanduser().open("rb") as file:
             # In pieces, since one large read would set the whole limit aside at once.
@@ -64,8 +67,35 @@ def decode(data: bytes | str, limit: int = MOST_TEXT) -> str:
     return text.replace("\r", "\n")
 
 
-def read_text(path: PathLike, limit: int = MOST_TEXT) -> str:
-    return decode(read_bytes(path, limit), limit)
+def read_text(path: PathLike) -> str:
+    """Return the text of a scenario or other small file, in any encoding that `decode` takes."""
+    return decode(read_bytes(path, MOST_TEXT))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML. An error gives a hint on the usual slips."""
+    # Text copied from a web page or a chat brings these along. Line numbers stay as they were.
+    text = re.sub(r"(?m)^```\w*$", "", re.sub("[\u00a0\u2007\u202f]", " ", text))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("it is nested too deeply to be a scenario.") from None
+    except ValueError as error:
+        raise InputError(f"it is not valid TOML: {error}.{_toml_hint(text, str(error))}") from None
+
+
+def _toml_hint(text: str, error: str) -> str:
+    found = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    if re.search("[“”‘’]", line):
+        return ' Use straight quotes (") in place of curly ones.'
+    if re.search(r"[\[ ,=]0\d", line):
+        return ' TOML allows no leading zero: write 7 for 07, and 100 or "00" for 00.'
+    if re.search(r"=\s*(\d*[dD]\d|\d+\s*%|[A-Za-z])", line) and "true" not in line:
+        return (
+            f" Words, dice and 75% need quotes, and true and false are lower case: {quoted(line)}."
+        )
+    return f" The line is {quoted(line)}." if line else ""
 
 
 def write_safely(path: PathLike, content: str | bytes) -> Path:
@@ -171,7 +201,7 @@ def holds_just(path: PathLike, text: str) -> bool:
 
 
 def autosave_head(path: Path) -> dict[str, Any] | None:
-    """A journal's first line is whole by itself, and a save's is not."""
+    """Return an autosave's first line, or None for any other file, even a save."""
     with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
         head = json.loads(file.readline(LONGEST_HEAD))
         if isinstance(head, dict) and head.get("kind") == SAVE_KIND and "moments" not in head:

@@ -3,85 +3,65 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from rqnb.model import values
 from rqnb.model.bodies import Body, body_of, read_rows
 from rqnb.model.catalogue import ARMS, USUAL_ARM, WEAPON_KINDS, Catalogue, arm_by_name, catalogue
 from rqnb.model.dice import dice
-from rqnb.model.errors import InputError, at, quoted
+from rqnb.model.errors import InputError, at
 from rqnb.model.names import match, plain
 from rqnb.model.state import read_traits
-from rqnb.model.values import (
-    MOST,
-    Reader,
-    Rows,
-    amount,
-    between,
-    entry_of,
-    line_of_text,
-    list_of,
-    name_of,
-    switch,
-    table_of,
-)
+from rqnb.model.values import Reader, Rows, entry_of, table_of
 
 MOST_ENTRIES = 500
 """Of one kind, in one rule or file."""
 USUAL_SKILL = 25
 
-_count, _signed, _words = between(0, MOST), between(-MOST, MOST), list_of(name_of, 50)
-
-
-def _among(*words: str) -> Reader:
-    return lambda given: match("value", given, words)
-
-
-def _dice(given: object) -> str:
-    # A TOML date, 2020-01-01, would otherwise pass for a sum.
-    return dice(line_of_text(given)).text
-
-
-def _range(given: object) -> list[int]:
-    if not isinstance(given, list | tuple) or len(given) != 2:
-        raise InputError(f"it should be the effective and longest range, not {quoted(given)}.")
-    return [_count(metres) for metres in given]
-
 
 def _traits(given: object) -> dict[str, int]:
-    traits = {trait: _signed(value) for trait, value in read_traits(given).items()}
+    traits = {trait: values.signed(value) for trait, value in read_traits(given).items()}
     if traits.get("attack divided", 1) < 1:
         raise InputError("an attack is divided by 1 or more.")
     return traits
 
 
 def _score(given: object) -> str:
-    if not 1 <= (roll := dice(_dice(given))).middle <= 1_000:
+    if not 1 <= (roll := dice(values.dice_text(given))).middle <= 1_000:
         raise InputError(f"its average should be 1 to 1,000, not {roll.middle:,}.")
     return roll.text
 
 
-_WEAPON: dict[str, Reader] = {
-    **dict.fromkeys(("sr", "ap"), _count),
-    **dict.fromkeys(("impales", "thrown", "couched"), switch),
-    **dict.fromkeys(("tags", "limbs"), _words),
-    "damage": _dice,
-    "enc": amount,
-    "kind": _among(*WEAPON_KINDS),
-    "arm": _among(*ARMS),
-    "range": _range,
-    "rounds_per_shot": between(0, 100),
+WEAPON_KEYS: dict[str, Reader] = {
+    "damage": values.dice_text,
+    "kind": lambda given: match("kind", given, WEAPON_KINDS),
+    "sr": values.unsigned,
+    "ap": values.unsigned,
+    "enc": values.amount,
+    "impales": values.switch,
+    "arm": lambda given: match("arm", values.name_of(given).casefold().removesuffix(" arm"), ARMS),
+    "range": values.pair_of(values.unsigned, "the effective and longest range"),
+    "rounds_per_shot": values.between(0, 100),
+    "thrown": values.switch,
+    "couched": values.switch,
+    "tags": values.list_of_names,
+    "limbs": values.list_of_names,
 }
+WIELDED_KEYS = {"name": values.name_of, "attack": values.signed, "parry": values.signed}
+"""What a weapon has in someone's hands, beside `WEAPON_KEYS`."""
 _SPELL: dict[str, Reader] = {
-    **dict.fromkeys(("traits", "per_point"), _traits),
-    "on": _among("foe", "friend", "weapon", "foe's weapon"),
-    "points": between(1, 100),
-    "heals": _count,
-    "damage": _dice,
-    "fits": _words,
+    "on": lambda given: match("value", given, ("foe", "friend", "weapon", "foe's weapon")),
+    "points": values.between(1, 100),
+    "traits": _traits,
+    "per_point": _traits,
+    "heals": values.unsigned,
+    "damage": values.dice_text,
+    "fits": values.list_of_names,
 }
+_ARMOUR: dict[str, Reader] = {"ap": values.unsigned, "enc": values.amount}
 _SCORES = dict.fromkeys(("str", "con", "siz", "int", "pow", "dex", "app"), _score)
 
 
 def _weapon(given: object, known: Catalogue) -> dict[str, Any]:
-    weapon = entry_of(given, _WEAPON, ("damage",))
+    weapon = entry_of(given, WEAPON_KEYS, ("damage",))
     weapon.setdefault("kind", "missile" if "range" in weapon else "melee")
     return weapon
 
@@ -103,12 +83,12 @@ def _creature(given: object, known: Catalogue) -> dict[str, Any]:
     keys: dict[str, Reader] = {
         "dice": lambda rolls: entry_of(rolls, _SCORES, ("str", "con", "siz", "dex")),
         "body": lambda name: match("body", name, known("bodies")),
-        "move": amount,
-        "hide": lambda hide: hide,
-        "weapons": list_of(lambda row: _wielded(row, known), 50),
-        "attacks": _words,
-        "dodge": _signed,
-        "tags": _words,
+        "move": values.amount,
+        "hide": values.as_given,
+        "weapons": values.list_of(lambda row: _wielded(row, known), 50),
+        "attacks": values.list_of_names,
+        "dodge": values.signed,
+        "tags": values.list_of_names,
     }
     usual: dict[str, Any] = {"body": "humanoid", "move": 3, "hide": 0}
     creature = usual | entry_of(given, keys, ("dice",))
@@ -125,13 +105,13 @@ def _creature(given: object, known: Catalogue) -> dict[str, Any]:
 
 def _hide(given: object, shape: Body) -> int | dict[str, int]:
     if isinstance(given, Mapping):
-        return entry_of(given, dict.fromkeys([*shape.locations, *shape.groups], _count), ())
-    return _count(given)
+        return entry_of(given, dict.fromkeys([*shape.locations, *shape.groups], values.unsigned))
+    return values.unsigned(given)
 
 
 def _wielded(given: object, known: Catalogue) -> dict[str, Any]:
-    """One of a creature's weapons: a name, or a table with its skills and any other figures."""
-    keys = _WEAPON | {"name": name_of, "attack": _signed, "parry": _signed}
+    """Read one of a creature's weapons: a name, or a table of its skills and other figures."""
+    keys = WIELDED_KEYS | WEAPON_KEYS
     row = entry_of({"name": given} if isinstance(given, str) else given, keys, ("name",))
     try:
         row["name"] = match("weapon", row["name"], known("weapons"))
@@ -145,10 +125,7 @@ KINDS: dict[str, tuple[str, Callable[[object, Catalogue], dict[str, Any]]]] = {
     "body": ("bodies", lambda given, _: read_rows(given)),
     "spell": ("spells", _spell),
     "weapon": ("weapons", _weapon),
-    "armour": (
-        "armour",
-        lambda given, _: entry_of(given, {"ap": _count, "enc": amount}, ("ap", "enc")),
-    ),
+    "armour": ("armour", lambda given, _: entry_of(given, _ARMOUR, needed=_ARMOUR)),
     "creature": ("creatures", _creature),
 }
 """For each kind of thing, its table and its reader. Creatures, which name the rest, come last."""
@@ -165,7 +142,7 @@ class Extended:
         return self._tables.get(name) or self._known(name)
 
     def add(self, additions: object) -> dict[str, Rows]:
-        """Gives them back as they were understood: JSON values, which read the same again."""
+        """Add entries by kind and name. Return them as JSON values that read the same again."""
         told: dict[str, list[tuple[object, object]]] = {}
         for word, entries in table_of(additions).items():
             with at(kind := match("kind of entry", word, KINDS)):
@@ -180,7 +157,7 @@ class Extended:
         by_plain_name: Rows = {}
         for word, entry in entries:
             with at(f"the name of a {kind}"):
-                name = name_of(word)
+                name = values.name_of(word)
             with at(f"{kind} {name}"):
                 if plain(name) in by_plain_name:
                     raise InputError("it is given twice.")

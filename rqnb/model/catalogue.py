@@ -28,18 +28,19 @@ TWO_HANDED = re.compile(r"\b(2|two) ?h(and(ed|er)?)?\b")
 
 @cache
 def catalogue(name: str) -> dict[str, Any]:
-    """One data file, such as weapons, armour, creatures, bodies, spells or marks."""
+    """Return one data file, such as weapons, armour, creatures, bodies, spells or marks."""
     return tomllib.loads((files("rqnb.model") / "data" / f"{name}.toml").read_text("utf-8"))
 
 
 @cache
 def body(name: str) -> Body:
+    """Return the bundled body of this name."""
     return body_of(catalogue("bodies")[name])
 
 
 @cache
 def first_weapons() -> Rows:
-    """The weapons that the first release knew, by their plain names."""
+    """Return the weapons that the first release knew, by their plain names."""
     return {plain(name): catalogue("weapons")[name] for name in catalogue("first")["weapons"]}
 
 
@@ -85,12 +86,12 @@ def is_held_by_name(name: str) -> bool:
 
 
 def average_of(creature: str, known: Catalogue = catalogue) -> dict[str, int]:
-    """The characteristics of an ordinary one of its kind, halves rounded up."""
+    """Return the average characteristics of a kind of creature, halves rounded up."""
     return {key: dice(text).middle for key, text in known("creatures")[creature]["dice"].items()}
 
 
 def weapons_of(creature: str, known: Catalogue = catalogue) -> Rows:
-    """All the figures of each weapon that it has by nature, with its skill."""
+    """Return the figures and skill of each weapon that a kind of creature has by nature."""
     found = {}
     for row in known("creatures")[creature].get("weapons", ()):
         figures = known("weapons").get(row["name"], NATURAL) | row

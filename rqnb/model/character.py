@@ -14,6 +14,11 @@ ANSWERING = ("player", "kit rolls", "kit")
 """Who answers for him: a player for everything, a player for decisions only, or nobody."""
 
 
+def tupled(table: dict[str, Any]) -> dict[str, Any]:
+    """Return a table with its lists as tuples, which is how a sheet or a weapon holds them."""
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Weapon:
     """A weapon or shield, with its owner's skills. `kind` is melee, shield, natural or missile."""
@@ -99,11 +104,7 @@ class Character(_Characteristics):
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Character":
-        """The reverse of `dataclasses.asdict`, even after a trip through JSON."""
-
-        def tupled(table: dict[str, Any]) -> dict[str, Any]:
-            return {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
-
+        """Return the character whose `dataclasses.asdict` this is, even after it was JSON."""
         weapons = tuple(Weapon(**tupled(weapon)) for weapon in fields["weapons"])
         return cls(**tupled(fields | {"weapons": weapons, "script": tupled(fields["script"])}))
 
@@ -114,7 +115,8 @@ class Character(_Characteristics):
             for use, skill in (("attack", weapon.attack), ("parry", weapon.parry))
             if skill is not None
         ]
-        skills += [] if self.dodge is None else [f"dodge {self.dodge}%"]
+        if self.dodge is not None:
+            skills.append(f"dodge {self.dodge}%")
         skills += [f"{name} {skill}%" for name, skill in self.skills.items()]
         return (
             f"{self.name}: STR {self.str}, CON {self.con}, SIZ {self.siz}, DEX {self.dex}, "

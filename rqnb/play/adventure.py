@@ -3,7 +3,6 @@
 import secrets
 
 from rqnb.files.characters import skill_name
-from rqnb.files.forms import MOST_IN_A_NAME, line_of_text
 from rqnb.files.house_rules import RulesLike, rules_for
 from rqnb.files.nodes import Answer, Cause, Entries
 from rqnb.files.scenario import load_character, save_character
@@ -14,6 +13,7 @@ from rqnb.model.errors import InputError, at
 from rqnb.model.names import match, plain
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant, State
+from rqnb.model.values import name_of
 from rqnb.play.autoplayer import Autoplayer
 from rqnb.play.display import Displayable
 from rqnb.play.fight import Fight, node_of
@@ -76,7 +76,7 @@ class Adventure(Displayable):
         """Tick a skill tried outside a fight. One that is not on his sheet needs its `percent`."""
         sheet, who = self._open_sheet(), self._mustered()
         with at("skill"):
-            name = skill_name(line_of_text(skill, MOST_IN_A_NAME))
+            name = skill_name(name_of(skill))
         uses = [f"{weapon.name} {use}" for weapon in who.weapons for use in ("attack", "parry")]
         known = [*uses, *sheet.skills, "dodge", "first aid", "casting"]
         known = [one for one in known if skill_of(who, one) is not None]

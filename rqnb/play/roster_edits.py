@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
 
-from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.characters import character_table, combatant_keys, read_character
 from rqnb.files.nodes import Cause, Node
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
@@ -95,7 +95,7 @@ def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[C
 def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) -> None:
     """Give a combatant a new sheet, or change some keys of the one that he has."""
     start, state = play.at, state_to_come(play.at)
-    who, spelt = state.find(name), CombatantForm.spelt(keys, ALIASES)
+    who, spelt = state.find(name), combatant_keys(keys)
     table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
     stale = {FOLLOWS_FROM.get(key) for key in spelt}
     table = {key: value for key, value in table.items() if key not in stale}

@@ -13,7 +13,7 @@ from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from rqnb.files.characters import CombatantForm
+from rqnb.files.characters import COMBATANT_KEYS
 from rqnb.files.text import MOST_TEXT, too_large
 from rqnb.model.errors import InputError, listed, quoted, unknown
 from rqnb.model.names import plain
@@ -149,7 +149,7 @@ _SYNONYMS = {
     "spells": "spell, magic, spirit magic",
     "ride": "riding",
 }
-_SCALAR = {field.alias or name for name, field in CombatantForm.model_fields.items()} - _NOT_SCALAR
+_SCALAR = COMBATANT_KEYS.keys() - _NOT_SCALAR
 # Each known header, as it is spelt in a message, and its key.
 _KEYS = {key: key for key in [*sorted(_SCALAR), *_SYNONYMS]} | CHARACTERISTICS | meanings(_SYNONYMS)
 _PLAIN_KEYS = {plain(word): key for word, key in _KEYS.items()}

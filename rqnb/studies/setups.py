@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from rqnb.engine.sources import Fixed
-from rqnb.files.characters import ALIASES, CombatantForm, character_table, read_character
+from rqnb.files.characters import character_table, combatant_keys, read_character
 from rqnb.files.house_rules import RulesLike, catalogue_for, names_a_system, rules_for
 from rqnb.files.nodes import Answer, Node
 from rqnb.files.scenario import ScenarioLike
@@ -261,7 +261,7 @@ def _refigured(who: Combatant, figure: str, value: object, known: Catalogue) -> 
         return read_character(table, known)
     if get_close_matches(use, ("attack", "parry"), 1, 0.8) and use != "attacks":
         raise unknown("figure", figure, ("attack", "parry"))
-    told = CombatantForm.spelt({figure: value}, ALIASES)
+    told = combatant_keys({figure: value})
     key = next(iter(told), "")
     if key == "armour" and _is_relative(value):
         worn = {place: _moved(sheet.armour.get(place, 0), value) for place in who.location_hp}

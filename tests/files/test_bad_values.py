@@ -1,5 +1,7 @@
 """Text in any encoding that was promised, and refusals in the kit's own words."""
 
+from datetime import date
+
 import pytest
 
 from rqnb.files.characters import read_character
@@ -39,15 +41,19 @@ def test_a_negative_bonus_joined_with_a_plus(text):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"weapons": [{"name": "dagger"}] * 51}, "weapons: it should have at most 50, not 51."),
-        ({"move": float("nan")}, "move: nan is not a number."),
+        ({"weapons": [{"name": "dagger"}] * 51}, "weapons: it has 51 items; the limit is 50."),
+        ({"move": float("nan")}, "move: it should be 0 to 1,000,000, not nan."),
         ({"move": "fast"}, "move: it should be a number, not 'fast'."),
-        ({"move": 1e7}, "move: it should be less than or equal to 1,000,000, not 10000000.0."),
+        ({"move": 1e7}, "move: it should be 0 to 1,000,000, not 10000000.0."),
         ({"ambush": "maybe"}, "ambush: it should be true or false, not 'maybe'."),
-        ({"position": [1]}, "position: [1] is incomplete."),
-        ({"position": [1, 2, 3]}, "position: it should have at most 2, not 3."),
-        ({"skills": 3}, "skills: it should be a table of keys and values, not 3."),
-        ({"weapons": "dagger"}, "weapons: it should be a list, not 'dagger'."),
+        ({"position": [1]}, "position: it should be [x, y], not [1]."),
+        ({"position": [1, 2, 3]}, "position: it should be [x, y], not [1, 2, 3]."),
+        ({"skills": 3}, "skills: it should be a table (in Python, a dict), not 3."),
+        ({"weapons": "axe"}, "weapon 1: it should be a table (in Python, a dict), not 'axe'."),
+        (
+            {"damage_bonus": date(2020, 1, 1)},
+            "damage_bonus: datetime.date(2020, 1, 1) is not text. Put it in quotes.",
+        ),
     ],
 )
 def test_a_refusal_is_in_plain_words(keys, message):

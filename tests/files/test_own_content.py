@@ -260,7 +260,7 @@ def test_additions_come_back_as_json_that_reads_the_same():
         ("body", dict.fromkeys("abcdefghijklmnopqrstu", FOOT), "1 to 20 locations, not 21"),
         ("weapon", {"damage": "1", "enc": float("nan")}, "enc: it should be 0 to"),
         ("weapon", {"damage": datetime.date(2020, 1, 1)}, "is not text"),
-        ("weapon", {"damage": "1", "tags": ["a"] * 51}, "the limit is 50"),
+        ("weapon", {"damage": "1", "tags": ["a"] * 101}, "the limit is 100"),
         ("spell", {"on": "foe", "traits": {"attack divided": 0}}, "divided by 1 or more"),
         ("spell", {"on": "foe", "fits": "melee"}, "`fits` is for a spell on a weapon"),
         ("creature", {"dice": {"str": "3D6"}}, "dice: `con` is missing"),

@@ -54,7 +54,7 @@ def test_however_it_was_saved_it_reads_the_same(capsys, saved):
     [
         ("dex = 17", "dxe = 17", ["combatant 1 (Þórr)", "Did you mean 'dex'"]),
         ("dex = 17", "", ["`dex` is missing"]),
-        ("dex = 17", "dex = 0", ["dex", "greater than or equal to 1"]),
+        ("dex = 17", "dex = 0", ["dex", "1 to 1,000, not 0"]),
         ("dex = 17", "dex = true", ["dex", "not a whole number"]),
         ("dex = 17", "dex = 17\nDEX = 3", ["given twice"]),
         ("dex = 17", "dex = ", ["not valid TOML", "line 8"]),
