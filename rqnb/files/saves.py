@@ -161,7 +161,11 @@ def _node_record(node: Node, numbers: dict[Node, int]) -> Record:
         # A step's answers are the causes of the nodes before it, so a count is enough.
         "step": [len(step.answers), step.events_told, step.waiting],
     }
-    return {key: value for key, value in record.items() if value is not None}
+    record = {key: value for key, value in record.items() if value is not None}
+    for weapon in _weapons_in(record):
+        # Left out, as other defaults are, it would mark the weapon as an early release's.
+        weapon.setdefault("arm", "right")
+    return record
 
 
 def _header_record(game: Game, earlier: Header | None) -> Record:
@@ -206,8 +210,7 @@ def read_save(data: bytes | str, game_for: GameFor) -> Place:
             warning = _read_journal(document, rest)
         elif rest.strip():
             raise ValueError("there is more after its end")
-        if document["format"] == 1:
-            _upgrade_format_1(document)
+        _upgrade(document)
         records = document["moments"]
         headers = _headers(records)
         present = _numbered(document["at"], headers)
@@ -314,21 +317,27 @@ def _move_to_furthest(document: Record, first: int) -> None:
     document["left"] = list(reversed(last_under.values()))
 
 
-def _upgrade_format_1(document: Record) -> None:
-    """Rewrite a save of format 1, which had one game, with one table of who answers."""
-    document["moments"][0] |= {"game": document["fight"], "answering": document["answering"]}
-    holders = list(document["fight"]["scenario"]["characters"])
+def _upgrade(document: Record) -> None:
+    """Fill in what earlier releases left out of a save."""
+    if document["format"] == 1:
+        # It had one game, with one table of who answers.
+        document["moments"][0] |= {"game": document["fight"], "answering": document["answering"]}
     for record in document["moments"]:
-        for key in ("start", "state"):
-            for who in record.get(key, {}).get("combatants", {}).values():
-                holders += [who, who.get("sheet", {})]
-    for holder in holders:
-        for weapon in holder.get("weapons", ()):
-            # It had no tags, and gave greatswords and bows the right arm, which it left out.
+        for weapon in _weapons_in(record):
+            # Weapons once had no tags, and the right arm was left out, even for a greatsword.
             if "arm" not in weapon:
                 usual = first_weapons().get(plain(weapon["name"]), {})
                 weapon["arm"] = "both" if usual.get("arm") == "both" else "right"
-                weapon["tags"] = usual.get("tags", [])
+                weapon["tags"] = [*usual.get("tags", ()), *weapon.get("tags", ())]
+
+
+def _weapons_in(record: Record) -> list[Record]:
+    cast = record["game"]["scenario"]["characters"] if "game" in record else []
+    holders = [sheet for sheet in cast if not isinstance(sheet, int)]
+    for key in ("start", "state"):
+        for who in record.get(key, {}).get("combatants", {}).values():
+            holders += [who, who.get("sheet", {})]
+    return [weapon for holder in holders for weapon in holder.get("weapons", ())]
 
 
 def _numbered(number: object, among: Sequence[T]) -> T:
