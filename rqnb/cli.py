@@ -1,6 +1,5 @@
 """The command line: argument parsing and printing."""
 
-import argparse
 import codecs
 import io
 import json
@@ -9,7 +8,8 @@ import re
 import sys
 import textwrap
 import warnings
-from collections.abc import Sequence
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -31,8 +31,26 @@ from rqnb.studies.studies import compare, simulate, sweep
 SERVERS = {"lab": start_lab, "table": start_table}
 PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "→": "->", "×": "x", "÷": "/"})
 
+# The arguments that several commands take.
+SHARED: dict[str, dict[str, Any]] = {
+    "scenario": {"help": f"a TOML file, or one of: {', '.join(bundled())}"},
+    "save": {"metavar": "SAVE"},
+    "--rules": {"metavar": "NAME", "help": f"{', '.join(SYSTEMS)}, or a file of house rules"},
+    "--set": {"action": "append", "metavar": "OPTION=VALUE", "help": "change an option"},
+    "--house": {"action": "append", "metavar": "NAME", "help": "add a rule from the shelf"},
+    "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same dice"},
+    "--chart": {"metavar": "FILE", "help": "write the timeline as .png, .svg or .pdf"},
+    "--overwrite": {"action": "store_true", "help": "let --save replace a file"},
+    "--fights": {"type": int, "metavar": "N", "help": "1000 if left out"},
+    "--within": {"metavar": "POINTS", "help": "play until wins are known to so many points in 100"},
+    "--jobs": {"type": int, "metavar": "N", "help": "how many processes share the work"},
+}
+PLAYING = ("scenario", "--rules", "--set", "--house")
+COUNTING = ("--seed", "--fights", "--within", "--jobs")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status: 2 for bad input, 130 for an interrupt."""
     given = list(sys.argv[1:] if argv is None else argv)
     codecs.register_error("rqnb", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
@@ -49,14 +67,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parser().parse_args(joined.split("\0") if given else [])
         _spare_inputs(arguments)
         with warnings.catch_warnings():
-            warnings.showwarning = lambda said, *_, **__: print(f"rqnb: {said}", file=sys.stderr)
+            warnings.showwarning = lambda said, *_, **__: _say(said)
             arguments.command(arguments)
         sys.stdout.flush()
-    except NameTaken as error:
-        print(f"rqnb: {NameTaken(error.path, 'add --overwrite')}", file=sys.stderr)
-        return 2
     except InputError as error:
-        print(f"rqnb: {error}", file=sys.stderr)
+        _say(NameTaken(error.path, "add --overwrite") if isinstance(error, NameTaken) else error)
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -65,7 +80,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _spare_inputs(arguments: argparse.Namespace) -> None:
+def _say(message: object) -> None:
+    print(f"rqnb: {message}", file=sys.stderr)
+
+
+def _spare_inputs(arguments: Namespace) -> None:
     """Refuse, before any work is done, to write over a file that the command reads or writes."""
     given = vars(arguments)
     inputs = [given[name] for name in ("scenario", "rules", "file", "save") if given.get(name)]
@@ -77,40 +96,27 @@ def _spare_inputs(arguments: argparse.Namespace) -> None:
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
-    """For what the output's encoding lacks, as cp1252 does a minus sign or a Greek name."""
+    """Replace what the output's encoding lacks, as cp1252 does a minus sign or a Greek name."""
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end].translate(PLAIN_SIGNS)
     return lacking.encode("ascii", "backslashreplace").decode(), error.end
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
         prog="rqnb", description="An unofficial kit for two fan variants of RuneQuest 3 combat."
     )
     parser.add_argument("--version", action="version", version=f"rqnb {version('rqnb')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    printing = argparse.ArgumentParser(add_help=False)
-    printing.add_argument("--json", action="store_true", help="print one JSON value")
-    playing = argparse.ArgumentParser(add_help=False, parents=[printing])
-    playing.add_argument("scenario", help=f"a TOML file, or one of: {', '.join(bundled())}")
-    playing.add_argument(
-        "--rules", metavar="NAME", help=f"{', '.join(SYSTEMS)}, or a file of house rules"
-    )
-    playing.add_argument(
-        "--set", action="append", default=[], metavar="OPTION=VALUE", help="change an option"
-    )
-    playing.add_argument(
-        "--house", action="append", default=[], metavar="NAME", help="add a rule from the shelf"
-    )
-    seeded = argparse.ArgumentParser(add_help=False, parents=[playing])
-    seeded.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same dice")
-    charting = argparse.ArgumentParser(add_help=False)
-    charting.add_argument(
-        "--chart", metavar="FILE", help="write the timeline as .png, .svg or .pdf"
-    )
-    replacing = argparse.ArgumentParser(add_help=False)
-    replacing.add_argument("--overwrite", action="store_true", help="let --save replace a file")
+    def add(run: Callable[[Namespace], None], help: str, *shared: str) -> ArgumentParser:
+        """Add the command that has the name of the function `run`."""
+        command = commands.add_parser(run.__name__.lstrip("_"), help=help)
+        command.set_defaults(command=run)
+        command.add_argument("--json", action="store_true", help="print one JSON value")
+        for name in shared:
+            command.add_argument(name, **SHARED[name])
+        return command
 
     for name, does, server in (
         ("lab", "open the tutorials", "JupyterLab"),
@@ -119,44 +125,21 @@ def _parser() -> argparse.ArgumentParser:
         serving = commands.add_parser(name, help=does, epilog=f"Flags after DIR go to {server}.")
         serving.add_argument("dir", nargs="?", metavar="DIR", help="copy the notebooks here first")
 
-    run = commands.add_parser(
-        "run", parents=[seeded, charting, replacing], help="play a fight, print its log"
-    )
+    run = add(_run, "play a fight, print its log", *PLAYING, "--seed", "--chart", "--overwrite")
     run.add_argument("--until", type=_time, metavar="TIME", help="stop after this time")
     run.add_argument(
         "--save", dest="save_as", metavar="FILE", help="write the whole fight, to show or play on"
     )
     run.add_argument("--number", type=int, default=0, metavar="N", help="fight N of a simulation")
-    run.set_defaults(command=_run)
-
-    show = commands.add_parser("show", parents=[printing, charting], help="print a saved fight")
-    show.add_argument("save", metavar="SAVE")
-    show.set_defaults(command=_show)
-
-    roster = commands.add_parser(
-        "roster", parents=[printing, replacing], help="read stat blocks or a sheet"
-    )
+    add(_show, "print a saved fight", "save", "--chart")
+    roster = add(_roster, "read stat blocks or a sheet", "--overwrite")
     roster.add_argument("file", metavar="FILE")
     roster.add_argument("--side", metavar="NAME", help="for those whose text gives none")
     roster.add_argument("--save", dest="save_as", metavar="FILE", help="write them as a scenario")
-    roster.set_defaults(command=_roster)
-
-    shelf = commands.add_parser("shelf", parents=[printing], help="list the house rules")
-    shelf.set_defaults(command=_shelf)
-
-    exact = commands.add_parser("odds", parents=[playing], help="exact odds of the first attack")
-    exact.set_defaults(command=_odds)
-
-    counting = argparse.ArgumentParser(add_help=False)
-    counting.add_argument("--fights", type=int, metavar="N", help="1000 if left out")
-    counting.add_argument(
-        "--within", metavar="POINTS", help="play until the wins are known to so many points in 100"
-    )
-    counting.add_argument("--jobs", type=int, metavar="N", help="how many processes share the work")
-    many = argparse.ArgumentParser(add_help=False, parents=[seeded, counting])
-    simulating = commands.add_parser("simulate", parents=[many], help="play many fights")
-    simulating.set_defaults(command=_simulate)
-    comparing = commands.add_parser("compare", parents=[many], help="with and without a change")
+    add(_shelf, "list the house rules")
+    add(_odds, "exact odds of the first attack", *PLAYING)
+    add(_simulate, "play many fights", *PLAYING, *COUNTING)
+    comparing = add(_compare, "with and without a change", *PLAYING, *COUNTING)
     comparing.add_argument(
         "--change",
         action="append",
@@ -164,30 +147,22 @@ def _parser() -> argparse.ArgumentParser:
         metavar="OPTION=VALUE",
         help="an option, rules=NAME, house_rules=NAMES, or a figure such as Harst.attack=90",
     )
-    comparing.set_defaults(command=_compare)
-    sweeping = commands.add_parser("sweep", parents=[many], help="simulate over a range")
+    sweeping = add(_sweep, "simulate over a range", *PLAYING, *COUNTING)
     for flag, name, help in (
         ("--vary", "WHAT", "an option, or a figure such as Harst.attack; twice for a heat map"),
         ("--over", "VALUES", 'such as 1,2,3 or "30 to 90 by 20"; one for each --vary'),
     ):
         sweeping.add_argument(flag, action="append", required=True, metavar=name, help=help)
     sweeping.add_argument("--chart", metavar="FILE", help="draw it as .png, .svg or .pdf")
-    sweeping.set_defaults(command=_sweep)
-
-    saved = argparse.ArgumentParser(add_help=False, parents=[printing])
-    saved.add_argument("save", metavar="SAVE")
-    saved.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same dice")
-    looking = commands.add_parser("forecast", parents=[saved, counting], help="who wins from here")
-    looking.set_defaults(command=_forecast)
-    advising = commands.add_parser("advise", parents=[saved], help="rank a decision's answers")
+    add(_forecast, "who wins from here", "save", *COUNTING)
+    advising = add(_advise, "rank a decision's answers", "save", "--seed")
     advising.add_argument("--fights", type=int, default=BUDGET, metavar="N", help="about the most")
-    advising.set_defaults(command=_advise)
     return parser
 
 
 def _time(text: str) -> int:
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number, 0 or more")
+        raise ArgumentTypeError(f"{quoted(text)} is not a whole number, 0 or more")
     return int(text)
 
 
@@ -198,7 +173,7 @@ def _settings(pairs: Sequence[str], flag: str) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in (p.partition("=") for p in pairs)}
 
 
-def _run(arguments: argparse.Namespace) -> None:
+def _run(arguments: Namespace) -> None:
     fight = Fight(
         arguments.scenario, seed=arguments.seed, number=arguments.number, **_setting(arguments)
     )
@@ -208,14 +183,14 @@ def _run(arguments: argparse.Namespace) -> None:
     _report(fight, arguments)
 
 
-def _show(arguments: argparse.Namespace) -> None:
+def _show(arguments: Namespace) -> None:
     fight = open_fight(arguments.save)
     if missing := node_of(fight).game.missing_rule:
-        print(f"rqnb: played under the house rule {missing}.", file=sys.stderr)
+        _say(f"played under the house rule {missing}.")
     _report(fight, arguments)
 
 
-def _roster(arguments: argparse.Namespace) -> None:
+def _roster(arguments: Namespace) -> None:
     with at(arguments.file):
         reading = read_roster(read_bytes(arguments.file, MOST_TEXT), arguments.side)
     if arguments.save_as:
@@ -225,15 +200,15 @@ def _roster(arguments: argparse.Namespace) -> None:
     print(json.dumps(found) if arguments.json else reading)
 
 
-def _setting(arguments: argparse.Namespace) -> dict[str, Any]:
+def _setting(arguments: Namespace) -> dict[str, Any]:
     return {
         "rules": arguments.rules,
-        "house_rules": names_in(",".join(arguments.house)),
-        "options": _settings(arguments.set, "--set"),
+        "house_rules": names_in(",".join(arguments.house or ())),
+        "options": _settings(arguments.set or (), "--set"),
     }
 
 
-def _shelf(arguments: argparse.Namespace) -> None:
+def _shelf(arguments: Namespace) -> None:
     print(json.dumps(listing()) if arguments.json else "\n".join(map(_shelf_entry, listing())))
 
 
@@ -246,29 +221,26 @@ def _shelf_entry(rule: dict[str, Any]) -> str:
     return f"{rule['name']}\n{textwrap.indent(textwrap.fill(text, 76), '    ')}"
 
 
-def _counts(arguments: argparse.Namespace) -> dict[str, Any]:
+def _counts(arguments: Namespace) -> dict[str, Any]:
     counts = {name: getattr(arguments, name) for name in ("fights", "within", "seed", "jobs")}
     return counts | {"progress": sys.stderr.isatty()}
 
 
-def _many(arguments: argparse.Namespace) -> dict[str, Any]:
-    return _setting(arguments) | _counts(arguments)
-
-
-def _odds(arguments: argparse.Namespace) -> None:
+def _odds(arguments: Namespace) -> None:
     _print(odds(arguments.scenario, **_setting(arguments)), arguments)
 
 
-def _simulate(arguments: argparse.Namespace) -> None:
-    _print(simulate(arguments.scenario, **_many(arguments)), arguments)
+def _simulate(arguments: Namespace) -> None:
+    _print(simulate(arguments.scenario, **_setting(arguments), **_counts(arguments)), arguments)
 
 
-def _compare(arguments: argparse.Namespace) -> None:
+def _compare(arguments: Namespace) -> None:
     change = _settings(arguments.change, "--change")
-    _print(compare(arguments.scenario, change, **_many(arguments)), arguments)
+    compared = compare(arguments.scenario, change, **_setting(arguments), **_counts(arguments))
+    _print(compared, arguments)
 
 
-def _sweep(arguments: argparse.Namespace) -> None:
+def _sweep(arguments: Namespace) -> None:
     what, values = arguments.vary, arguments.over
     if len(what) == len(values) == 1:
         what, values = what[0], values[0]
@@ -277,33 +249,33 @@ def _sweep(arguments: argparse.Namespace) -> None:
         from rqnb.charts.study_chart import sweep_chart
 
         chart_format(arguments.chart)
-    swept = sweep(arguments.scenario, what, values, **_many(arguments))
+    swept = sweep(arguments.scenario, what, values, **_setting(arguments), **_counts(arguments))
     if arguments.chart:
         sweep_chart(swept).save(arguments.chart)
     _print(swept, arguments)
 
 
-def _forecast(arguments: argparse.Namespace) -> None:
+def _forecast(arguments: Namespace) -> None:
     fight = open_fight(arguments.save)
     with at(arguments.save):
         _print(forecast(fight, **_counts(arguments)), arguments)
 
 
-def _advise(arguments: argparse.Namespace) -> None:
+def _advise(arguments: Namespace) -> None:
     fight = open_fight(arguments.save)
     with at(arguments.save):
         # `run --until` leaves a fight held, and no command could take it further.
         if node_of(fight).is_held:
             fight.run_to_decision()
-            print("rqnb: it was held, so it is played on to the next decision.", file=sys.stderr)
+            _say("it was held, so it is played on to the next decision.")
         _print(advise(fight, arguments.fights, seed=arguments.seed), arguments)
 
 
-def _print(result: Any, arguments: argparse.Namespace) -> None:
+def _print(result: Any, arguments: Namespace) -> None:
     print(json.dumps(result.as_json()) if arguments.json else result)
 
 
-def _report(fight: Fight, arguments: argparse.Namespace) -> None:
+def _report(fight: Fight, arguments: Namespace) -> None:
     if arguments.chart:
         from rqnb.charts.timeline import timeline
 

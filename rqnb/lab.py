@@ -17,7 +17,7 @@ PACKAGE = Path(__file__).parent
 
 
 def notebooks_in(folder: str | None) -> Path:
-    """The checkout's own notebooks, or a folder that now has a copy of each one that it lacked."""
+    """Return the folder to serve: a clone's own, or one given a copy of each notebook it lacks."""
     packaged = PACKAGE / "notebooks"
     source = packaged if packaged.is_dir() else PACKAGE.parent / "notebooks"
     if folder is None and source != packaged:
@@ -45,6 +45,7 @@ def _is_half_copied(copy: Path, whole: bytes) -> bool:
 
 
 def start_table(folder: str | None, flags: Sequence[str]) -> None:
+    """Serve the table in Voila until the user stops it. `flags` go to Voila."""
     if not find_spec("voila"):
         raise InputError('the table needs Voila. Install it with: pip install ".[table]"')
     from rqnb.table_server import serve
@@ -54,6 +55,7 @@ def start_table(folder: str | None, flags: Sequence[str]) -> None:
 
 
 def start_lab(folder: str | None, flags: Sequence[str]) -> None:
+    """Run JupyterLab on the notebooks until the user stops it. `flags` go to JupyterLab."""
     from jupyterlab.labapp import LabApp
 
     # Jupyter refuses to start as root unless told, and in a container everyone is root.

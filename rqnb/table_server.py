@@ -27,10 +27,13 @@ SETTINGS = {
 
 
 class TableServer(Voila):  # type: ignore[misc]
+    """Voila, opening the browser at an address that has the token."""
+
     def launch_browser(self) -> None:
-        """Voila's own leaves out the token, and so opens a login form."""
-        token = self.identity_provider.token
-        address = self.connection_url + f"?{urlencode({'token': token})}" * bool(token)
+        """Open the page. Voila's own method leaves out the token, and so opens a login form."""
+        address = self.connection_url
+        if token := self.identity_provider.token:
+            address += f"?{urlencode({'token': token})}"
         # With no browser there is still the printed address.
         with suppress(webbrowser.Error):
             browser = webbrowser.get(self.browser or None)
@@ -38,5 +41,6 @@ class TableServer(Voila):  # type: ignore[misc]
 
 
 def serve(notebook: str, flags: Sequence[str]) -> None:
+    """Serve a notebook as the table until the user stops it."""
     os.environ[AT_TABLE] = "1"
     TableServer.launch_instance([notebook, *flags], config=Config(SETTINGS))

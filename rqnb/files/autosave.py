@@ -48,8 +48,10 @@ class Journal:
             self._begin()
         written, ledger = self._written, self._ledger
         ledger.add_all(place, written.place)
-        lines = [head_line(self._continues)] * (not written.size) + ledger.lines[written.lines :]
-        data = "\n".join([*lines, ledger.place_line(place, written.place, label), ""]).encode()
+        lines = [] if written.size else [head_line(self._continues)]
+        lines += ledger.lines[written.lines :]
+        lines.append(ledger.place_line(place, written.place, label))
+        data = "".join(f"{line}\n" for line in lines).encode()
         if written.size + len(data) > MOST_IN_A_SAVE:
             raise too_large(MOST_IN_A_SAVE)
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -76,7 +78,7 @@ class Journal:
 
 
 def journal_on_table(folder: Path) -> Path | None:
-    """The one to which the table's page returns when it is loaded. None anywhere else."""
+    """Return the autosave that `rqnb table` should resume, or None outside that command."""
     with suppress(OSError, ValueError):
         if AT_TABLE in os.environ:
             path = folder / (folder / BOOKMARK).read_text("utf-8")

@@ -1,6 +1,6 @@
-"""The history of a fight: a tree of moments, one for everything that the user has done.
+"""The history of a fight: a tree of nodes, one for everything that the user has done.
 
-A moment holds all that is true at it, so that to undo, reload or look back is only to point at one.
+A node holds all that is true at it, so that to undo, reload or look back is only to point at one.
 """
 
 from __future__ import annotations
@@ -55,6 +55,7 @@ class Game:
 
     @property
     def scenario(self) -> Scenario:
+        """The scenario that it was started with."""
         return self.header.scenario
 
     @property
@@ -66,7 +67,10 @@ class Game:
 
 
 class Answer(NamedTuple):
-    """`by` is "user", "script", "dice" or "tactics". Nobody was stopped for an `automatic` one."""
+    """An answer to a prompt, given `by` "user", "script", "dice" or "tactics".
+
+    Nobody was stopped for an `automatic` one.
+    """
 
     value: Any
     by: str
@@ -83,11 +87,11 @@ class Waiting(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """What led from one moment to the next. With nothing in it, the fight just went on."""
+    """What led from one node to the next. With nothing in it, the fight just went on."""
 
     answer: Answer | None = None
     change: dict[str, Any] | None = None
-    """The GM's."""
+    """A change by the GM."""
     until: int | None = None
     ahead: dict[str, Any] | None = None
     """Dice that were typed with the answer, by purpose."""
@@ -100,16 +104,17 @@ class Cause(NamedTuple):
 
     @property
     def automatic(self) -> bool:
+        """Whether it came about with nobody being stopped for it."""
         return bool(self.waiting or (self.answer and self.answer.automatic))
 
     @property
     def by_user(self) -> bool:
-        """It is an answer that someone was stopped for, or one that he typed."""
+        """Whether it is an answer that a user was stopped for, or that he typed."""
         return bool(self.answer and (not self.answer.automatic or self.answer.by == "user"))
 
     @property
     def is_aside(self) -> bool:
-        """It leaves the fight itself as it was."""
+        """Whether it leaves the fight itself as it was, as a change of who answers does."""
         if self.answer or self.change or self.until is not None:
             return False
         return (self.answering, self.advancement, self.waiting) != (None, None, None)
@@ -127,7 +132,7 @@ class Step(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Node:
-    """The fight as it stands while the table waits."""
+    """One point in a fight's history: its state, the events that led to it, and its prompt."""
 
     parent: Node | None
     cause: Cause
@@ -148,7 +153,7 @@ class Node:
         self.answering: dict[str, str] = cause.answering or {}
         self.advancement: dict[str, Entries] = cause.advancement or {}
         self.set_up: Node = self
-        """The last moment on this line at which nothing had been played."""
+        """The last node on this line at which nothing had been played."""
         if cause.game:
             self.game, self.answered = cause.game, 0
             return
@@ -164,41 +169,44 @@ class Node:
 
     @property
     def state(self) -> State:
-        """Shared with other moments: never change it."""
+        """The state here. Other nodes share it, so never change it."""
         return self.snapshot.state
 
     @property
     def is_held(self) -> bool:
+        """Whether play has been stopped here, and waits only to be told to go on."""
         return bool(self.prompt and self.prompt.purpose == GO_ON)
 
     @property
     def has_begun(self) -> bool:
-        """It has its two sides."""
+        """Whether the fight has its two sides, and so is past being set up."""
         return not (self.prompt and self.prompt.purpose == SET_UP)
 
     @property
     def is_bare(self) -> bool:
-        """A game before its first step, at which nobody stays."""
+        """Whether it is a game's start before any step, which play always passes through."""
         return bool(self.cause.game and not self.prompt)
 
     @property
     def is_automatic(self) -> bool:
-        """It followed by itself from the one before."""
+        """Whether it followed from the node before with nothing done by the user."""
         return self.cause.automatic or bool(
             self.parent and self.parent.is_bare and self.cause.until is None
         )
 
     def answers_for(self, id: str) -> str:
+        """Return who answers for a combatant here: "player", "kit rolls" or "kit"."""
         return self.answering.get(id) or self.state.combatants[id].sheet.answers
 
     def back(self) -> Iterator[Node]:
-        """This moment and those before it in its game, latest first."""
+        """Yield this node and those before it in its game, latest first."""
         node: Node | None = self
         while node:
             yield node
             node = None if node.cause.game else node.parent
 
     def line_end(self) -> Node:
+        """Return the last node of the line that redo follows from here."""
         node = self
         while node.children:
             node = node.children[-1]
@@ -210,18 +218,20 @@ class Node:
         while node.parent and node is not as_far_as:
             line.append((node.parent, node))
             node = node.parent
-        # Oldest first, so that an interrupt leaves no moment hanging from one that is not joined.
+        # Oldest first, so that an interrupt leaves no node hanging from one that is not joined.
         for parent, child in reversed(line):
             if not parent.children or parent.children[-1] is not child:
                 parent.children = [*(one for one in parent.children if one is not child), child]
 
     def events_back(self) -> Iterator[Event]:
-        """The events so far, latest first, so that a recent few cost the same in any fight."""
+        """Yield the events so far, latest first, so that a few recent ones cost little."""
         for node in self.back():
             yield from reversed(node.events)
 
 
 class Click(NamedTuple):
+    """One thing that the user did, which undo takes back whole."""
+
     before: Node
     after: Node
 
@@ -236,7 +246,7 @@ class Place(NamedTuple):
     undone: tuple[Click, ...] = ()
 
     def nodes(self) -> Iterator[Node]:
-        """Yield every moment of the history, under all its rules, each after its parent."""
+        """Yield every node of the history, under all its rules, each after its parent."""
         waiting = [one.root for one in (*self.left, self.at)]
         while waiting:
             yield (node := waiting.pop())

@@ -1,14 +1,14 @@
-"""A moment of a fight, for other programs and for paper."""
+"""Exports of a fight: its log, its roster as a scenario or stat blocks, a strike-rank sheet."""
 
 import csv
 import io
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomli_w
 
@@ -24,7 +24,7 @@ from rqnb.model.names import opening
 from rqnb.model.roster import ids_for
 from rqnb.model.scenario import Scenario
 from rqnb.model.state import Combatant
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import total
 from rqnb.play.games import title_of
 from rqnb.play.history import History
 from rqnb.play.playing import in_order
@@ -38,13 +38,10 @@ from rqnb.rules.shelf import from_shelf
 from rqnb.rules.stacking import own_catalogue, shelf_names, stacked
 from rqnb.rules.systems import SYSTEMS, Classic, Rules
 
-EXPORTS = {
-    ".md": "log",
-    ".csv": "log",
-    ".toml": "roster",
-    ".html": "strike-rank sheet",
-    ".txt": "stat blocks",
-}
+EXPORTS = (".md", ".csv", ".toml", ".html", ".txt")
+CSV_HEAD = "time,when,kind,actor,target,skill,roll,level,location,damage,hit_points,due,text"
+MARKDOWN_HEAD = "| when | what happens |"
+RANKS_IN_A_GRID = 36
 
 
 def export(history: History, path: PathLike, overwrite: bool) -> None:
@@ -52,44 +49,54 @@ def export(history: History, path: PathLike, overwrite: bool) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in EXPORTS:
         raise InputError(f"{path}: an export's name must end in {listed(EXPORTS, 'or')}.")
-    may_replace = overwrite or suffix == ".html" or is_log(path)
+    may_replace = overwrite or suffix == ".html" or _is_log(path)
     history.store.export(exported(history.at, suffix), path, may_replace)
     if suffix == ".toml" and (warning := _python_left_out(history.at.game)):
         warnings.warn(warning, stacklevel=3)
 
 
 def exported(node: Node, suffix: str) -> str:
-    game, state = node.game, node.state
+    """Return the export of a node for a file with this ending, which is one of `EXPORTS`."""
+    game = node.game
+    present = [who for who in node.state.combatants.values() if who.status != "removed"]
     if suffix == ".md":
-        return log_markdown(title_of(game), in_order(node.events_back()))
+        return _log_markdown(title_of(game), in_order(node.events_back()))
     if suffix == ".csv":
-        return log_csv(in_order(node.events_back()))
-    if suffix == ".toml":
-        warning = _python_left_out(game)
-        return _scenario_toml(node) + (f"\n# {warning}\n" if warning else "")
-    present = [who for who in state.combatants.values() if who.status != "removed"]
+        return _log_csv(in_order(node.events_back()))
     if suffix == ".txt":
         return stat_blocks(muster(game.rules, who.sheet, who.id, who.seat) for who in present)
-    rows = [
-        SheetRow(opening(state.label(who.id)), who, _wind_ups(node, who), _clocks(node, who))
-        for who in present
-    ]
-    axis, title = game.rules.axis, title_of(game)
-    title += f": {Phrases(state, game.rules).when(state.time, state.stage)}" * bool(state.time)
-    every = getattr(game.rules, "fatigue_every", 10)
-    now = 0 if axis.phases else state.time
-    return strike_rank_sheet(title, rows, now, every, in_rounds=axis.round_length > 1)
+    if suffix == ".html":
+        return _strike_rank_sheet(node, present)
+    warning = _python_left_out(game)
+    return _scenario_toml(node) + (f"\n# {warning}\n" if warning else "")
 
 
-def _clocks(node: Node, who: Combatant) -> "list[Due]":
+def _strike_rank_sheet(node: Node, present: Iterable[Combatant]) -> str:
+    """Return an HTML page of how each one stands, with grids on which to keep the clock."""
+    rules, state, title = node.game.rules, node.state, title_of(node.game)
+    if state.time:
+        title += f": {Phrases(state, rules).when(state.time, state.stage)}"
+    first = 1 if rules.axis.phases else max(1, state.time)
+    return render(
+        "strike_rank_sheet.html",
+        title=title,
+        roster=[
+            (opening(state.label(who.id)), who, _wind_ups(node, who), _clocks(node, who))
+            for who in present
+        ],
+        grids=[range(start, start + RANKS_IN_A_GRID) for start in (first, first + RANKS_IN_A_GRID)],
+        every=getattr(rules, "fatigue_every", 10),
+        in_rounds=rules.axis.round_length > 1,
+    )
+
+
+def _clocks(node: Node, who: Combatant) -> list[dict[str, Any]]:
+    """Return what is due for a combatant: its `text`, and its `letter` and `rank` in the grid."""
     state, rules = node.state, node.game.rules
     words, found = Phrases(state, rules), []
     for item in (*state.underway, *state.agenda):
-        if (
-            item.owner != who.id
-            or item.kind in ("intent", "retarget")
-            or isinstance(item.task, TurnToMove)
-        ):
+        is_a_decision = item.kind in ("intent", "retarget") or isinstance(item.task, TurnToMove)
+        if item.owner != who.id or is_a_decision:
             continue
         letter, what = {
             "bleed": ("B", f"{item.details.get('location') or 'a wound'} bleeds"),
@@ -99,113 +106,58 @@ def _clocks(node: Node, who: Combatant) -> "list[Due]":
             "enter": ("*", "enters"),
         }.get(item.kind, ("A", words.action(item)) if item.is_action else ("*", item.kind))
         rank = None if rules.axis.phases else item.due
-        found.append(Due(rank, letter, f"{what}: {words.when(item.due, item.stage)}"))
+        text = f"{what}: {words.when(item.due, item.stage)}"
+        found.append({"rank": rank, "letter": letter, "text": text})
     return found
 
 
-def _wind_ups(node: Node, who: Combatant) -> dict[str, list[Term]]:
-    """What does not depend on a die, for each melee weapon."""
+def _wind_ups(node: Node, who: Combatant) -> dict[str, int]:
+    """Return the strike ranks to a blow with each melee weapon, leaving out any die."""
     rules = node.game.rules if isinstance(node.game.rules, StrikeRanks) else Classic()
     table = Table(rules, node.state.copy(), Fixed(lambda purpose, dice: 0))
     return {
-        weapon.name: rules.attack_terms(table, table.state.combatants[who.id], weapon)
+        weapon.name: total(rules.attack_terms(table, table.state.combatants[who.id], weapon))
         for weapon in who.weapons
         if weapon.attack is not None and weapon.kind != "missile"
     }
-
-
-COLUMNS = (
-    "time",
-    "when",
-    "kind",
-    "actor",
-    "target",
-    "skill",
-    "roll",
-    "level",
-    "location",
-    "damage",
-    "hit_points",
-    "due",
-    "text",
-)
-MARKDOWN_HEAD = "| when | what happens |"
-RANKS_IN_A_GRID = 36
 
 
 def _markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~&#!@]|:(?=/))", r"\\\1", " ".join(text.split()))
 
 
-def log_markdown(title: str, events: Iterable[Event]) -> str:
+def _log_markdown(title: str, events: Iterable[Event]) -> str:
     """Return the log as a Markdown table under a heading."""
     lines = [f"# {_markdown(title)}", "", MARKDOWN_HEAD, "|---|---|"]
     lines += [f"| {_markdown(event['when'])} | {_markdown(event['text'])} |" for event in events]
     return "\n".join(lines) + "\n"
 
 
-def _counted_once(event: Event) -> Event:
-    """Leave a location's damage in its wound's row alone, so that the column can be added up."""
-    is_repeated = event["kind"] != "wound" and event.get("location")
-    return event | {"damage": None} if is_repeated else event
-
-
-def log_csv(events: Iterable[Event]) -> str:
+def _log_csv(events: Iterable[Event]) -> str:
     """Return the log as CSV, with the byte order mark that Excel needs for letters such as Þ."""
-
-    def cell(value: object) -> object:
-        formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        return f"'{value}" if formula else value
-
     text = io.StringIO()
-    rows = ([cell(event.get(column)) for column in COLUMNS] for event in map(_counted_once, events))
-    csv.writer(text).writerows([COLUMNS, *rows])
+    writer = csv.DictWriter(text, CSV_HEAD.split(","), extrasaction="ignore")
+    writer.writeheader()
+    for event in events:
+        row = {key: _guarded(value) for key, value in event.items()}
+        if event["kind"] != "wound" and event.get("location"):
+            # The wound's own row has this damage, and the column should add up.
+            row["damage"] = None
+        writer.writerow(row)
     return "\ufeff" + text.getvalue()
 
 
-def is_log(path: PathLike) -> bool:
+def _guarded(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
+def _is_log(path: PathLike) -> bool:
     """Return whether a file starts as an exported log does."""
     with suppress(OSError, ValueError), Path(path).expanduser().open(encoding="utf-8-sig") as file:
         lines = file.read(MOST_TEXT).split("\n", 3)
-        return lines[0] == ",".join(COLUMNS) or lines[1:3] == ["", MARKDOWN_HEAD]
+        return lines[0] == CSV_HEAD or lines[1:3] == ["", MARKDOWN_HEAD]
     return False
-
-
-class Due(NamedTuple):
-    """Something on a combatant's clock. `rank` is None where time is not in strike ranks."""
-
-    rank: int | None
-    letter: str
-    text: str
-
-
-class SheetRow(NamedTuple):
-    """One combatant on the strike-rank sheet, with the terms of each weapon's wind-up."""
-
-    name: str
-    who: Combatant
-    wind_ups: dict[str, list[Term]]
-    clocks: list[Due]
-
-
-def strike_rank_sheet(
-    title: str, roster: Sequence[SheetRow], now: int, every: int, in_rounds: bool
-) -> str:
-    """Return an HTML page of how each one stands, with grids to keep the clock on from `now`.
-
-    One rank in `every` is shaded. With `in_rounds`, that is a round, and ranks count within it.
-    """
-    first = max(1, now)
-    grids = [range(start, start + RANKS_IN_A_GRID) for start in (first, first + RANKS_IN_A_GRID)]
-    return render(
-        "strike_rank_sheet.html",
-        title=title,
-        roster=roster,
-        grids=grids,
-        every=every,
-        in_rounds=in_rounds,
-        total=total,
-    )
 
 
 NOT_ENTRIES = {"join", "edit", "remove", "spend_luck"}
@@ -226,10 +178,8 @@ def _scenario_toml(node: Node) -> str:
         house_rules=shelf_names(kind),
         catalogue=own_catalogue(kind),
     )
-    sheets = tuple(who.sheet for who in node.state.combatants.values())
-    is_recast = len(cast) != len(sheets) or sheets != tuple(
-        who.sheet for who in line[0].state.combatants.values()
-    )
+    first, now = ([who.sheet for who in one.state.combatants.values()] for one in (line[0], node))
+    is_recast = len(cast) != len(now) or now != first
     has_departed = bool(line[0].state.off_script or is_recast or added)
     scenario = replace(scenario, edits=int(has_departed and any(one.script for one in cast)))
     if _fits(scenario, game.rules):

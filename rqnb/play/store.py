@@ -15,8 +15,8 @@ from rqnb.rules.rq3.in_force import in_force
 Stamp = tuple[Path, int, int]
 
 
-def stamp_of(path: PathLike) -> Stamp | None:
-    """Enough to tell whether anyone else has written the file since."""
+def _stamp_of(path: PathLike) -> Stamp | None:
+    """Return a file's real path, time and size, which tell if anyone has written it since."""
     try:
         real = Path(path).expanduser().resolve()
         return (real, real.stat().st_mtime_ns, real.stat().st_size) if real.is_file() else None
@@ -25,28 +25,26 @@ def stamp_of(path: PathLike) -> Stamp | None:
 
 
 def _label_of(node: Node) -> str:
-    """Enough to tell one autosave from another."""
+    """Return the title, time and rules by which a user tells one autosave from another."""
     game, names = node.game, [who.name[:20] for who in node.state.combatants.values()]
-    cast = listed(names[:3] + [f"{len(names) - 3} more"] * (len(names) > 3)) or "Nobody yet"
-    when = in_force(game.rules).clock.when(node.state) + ", over" * (not node.prompt)
+    if len(names) > 3:
+        names[3:] = [f"{len(names) - 3} more"]
+    when = in_force(game.rules).clock.when(node.state) + ("" if node.prompt else ", over")
     rules = game.missing_rule or rules_title(game.rules)
-    return f"{(game.scenario.title or cast)[:60]}; {when}; {rules}"
+    title = game.scenario.title or (listed(names) if names else "Nobody yet")
+    return f"{title[:60]}; {when}; {rules}"
 
 
 class _Copy(NamedTuple):
     """What a download or a save holds."""
 
     at: Node
-    nodes: frozenset[Node]
-    stamp: Stamp | None = None
-
-
-def _copy_of(place: Place, stamp: Stamp | None = None) -> _Copy:
-    return _Copy(place.at, frozenset(place.nodes()), stamp)
+    nodes: set[Node]
+    stamp: Stamp | None
 
 
 class Store:
-    """`source` is the save or autosave that the fight was opened from."""
+    """Writes one fight's files. `source` is the save or autosave that it was opened from."""
 
     def __init__(self, folder: Path | None, source: PathLike | None = None) -> None:
         self.folder = folder
@@ -55,10 +53,10 @@ class Store:
         """Why the last autosave failed."""
         self._downloaded: _Copy | None = None
         self._saved: _Copy | None = None
-        """Each is forgotten once the history has a moment that it lacks."""
+        """Each is forgotten once the history has a node that it lacks."""
         self._ledger = Ledger()
         self._journal: Journal | None = None
-        self._source = None if source is None else stamp_of(source)
+        self._source = None if source is None else _stamp_of(source)
         self._own_saves = {self._source}
         self._own_exports: set[Stamp | None] = set()
         self._scenario: Stamp | None = None
@@ -68,35 +66,35 @@ class Store:
 
     @property
     def has_autosaved(self) -> bool:
-        """Or has tried to."""
+        """Whether it has autosaved, or tried to."""
         return self._journal is not None
 
     def document(self, place: Place) -> str:
+        """Return the text of a save of the whole history."""
         text = self._ledger.document(place)
         if len(text) > MOST_IN_A_SAVE:
-            raise InputError(
-                f"this fight is past the limit of {MOST_IN_A_SAVE / 1e6:g} MB for a save."
-            )
+            limit = f"{MOST_IN_A_SAVE / 1e6:g} MB"
+            raise InputError(f"this fight is past the limit of {limit} for a save.")
         return text
 
     def save(self, place: Place, path: PathLike, overwrite: bool) -> None:
         """Write a save, which may replace this fight's last one of that name."""
-        self._write(self.document(place), path, overwrite, stamp_of(path) in self._own_saves)
-        self._own_saves.add(stamp_of(path))
-        self._saved = _copy_of(place, stamp_of(path))
+        self._write(self.document(place), path, overwrite, _stamp_of(path) in self._own_saves)
+        self._own_saves.add(_stamp_of(path))
+        self._saved = _Copy(place.at, set(place.nodes()), _stamp_of(path))
 
     def export(self, text: str, path: PathLike, overwrite: bool) -> None:
         """Write an export, which may replace this fight's last one of that name."""
         if self._source:
             refuse_inputs(path, [self._source[0]])
-        self._write(text, path, overwrite, stamp_of(path) in self._own_exports)
-        self._own_exports.add(stamp_of(path))
+        self._write(text, path, overwrite, _stamp_of(path) in self._own_exports)
+        self._own_exports.add(_stamp_of(path))
 
     def _write(self, text: str, path: PathLike, overwrite: bool, is_own: bool) -> None:
         refuse_inputs(path, self.other_inputs)
         if self._scenario:
             refuse_inputs(path, files_of(self._scenario[0]))
-        if (stamp := stamp_of(path)) and not is_own and not holds_just(path, text):
+        if (stamp := _stamp_of(path)) and not is_own and not holds_just(path, text):
             # A save names no files, so a fight opened from one knows its scenario by what it holds.
             for game in self._first_games:
                 folder = stamp[0].parent
@@ -104,27 +102,28 @@ class Store:
         write_unless_taken(path, text, overwrite or is_own)
 
     def opened_at(self, place: Place) -> None:
+        """Note where the fight opened, so as never to replace what it was read from."""
         if not self._source:
-            self._scenario = stamp_of(place.at.game.scenario.source)
+            self._scenario = _stamp_of(place.at.game.scenario.source)
         else:
-            self._saved = _copy_of(place, self._source)
+            self._saved = _Copy(place.at, set(place.nodes()), self._source)
             self._first_games = [node.root.game for node in (place.at, *place.left)]
 
     def note_download(self, place: Place) -> None:
         """Note that the user's own computer has the history as it stands."""
-        self._downloaded = _copy_of(place)
+        self._downloaded = _Copy(place.at, set(place.nodes()), None)
 
     def is_downloaded(self, at: Node) -> bool:
-        """Return whether a download has the whole history, and opens at this moment."""
+        """Return whether a download has the whole history, and opens at this node."""
         return bool(self._downloaded and self._downloaded.at is at)
 
     def saved_in(self, at: Node) -> str | None:
-        """Return the name of a file that still has the whole history, and opens at this moment."""
+        """Return the name of a file that still has the whole history, and opens at this node."""
         stamp = self._saved.stamp if self._saved and self._saved.at is at else None
-        return stamp[0].name if stamp and stamp_of(stamp[0]) == stamp else None
+        return stamp[0].name if stamp and _stamp_of(stamp[0]) == stamp else None
 
     def moved_to(self, place: Place) -> None:
-        """Take note of a change, and autosave it. Moments are added only by moving to them."""
+        """Take note of a change, and autosave it. Nodes are added only by moving to them."""
         if self._downloaded and place.at not in self._downloaded.nodes:
             self._downloaded = None
         if self._saved and place.at not in self._saved.nodes:
@@ -133,6 +132,7 @@ class Store:
             self._write_journal(place, self.folder)
 
     def has_copy(self, at: Node) -> bool:
+        """Return whether a download or a save has the whole history, and opens at this node."""
         return self.is_downloaded(at) or bool(self.saved_in(at))
 
     def keep_before_leaving(self, place: Place) -> bool:
@@ -150,7 +150,7 @@ class Store:
         return True
 
     def _write_journal(self, place: Place, folder: Path) -> None:
-        """Play goes on whatever happens to the disk."""
+        """Autosave. A failure is only noted in `trouble`, so that play goes on."""
         if not self._journal:
             continues = self._source and (self._source[0].name, self._source[2])
             self._journal = Journal(folder, self._ledger, continues)
