@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -136,8 +137,8 @@ def test_what_is_written_reads_back_the_same():
         text = scenario_text(scenario)
         assert scenario_text(load_scenario(text)) == text
         again = load_scenario(text)
-        assert [vars(c) | {"id": 0} for c in again.characters] == [
-            vars(c) | {"id": 0} for c in scenario.characters
+        assert [replace(c, id=None) for c in again.characters] == [
+            replace(c, id=None) for c in scenario.characters
         ]
 
 
