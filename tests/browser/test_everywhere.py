@@ -80,7 +80,9 @@ def in_the_dark(notebook):
 
 
 def test_the_dark_theme_at_a_tablet_s_width(in_the_dark, shown, tmp_path):
-    code = 'f = rqnb.Fight("skirmish", rules="phases", seed=1)\nf.run_to("move")\nf'
+    # Its autosave gives the last tab a drop-down with a long line.
+    fight = 'rqnb.Fight("skirmish", rules="phases", house_rules="riposte", seed=1, autosave=True)'
+    code = f'f = {fight}\nf.run_to("move")\nf'
     panel = shown(code, screen={"width": 768, "height": 1024})
     expect(panel.get_by_role("tab")).to_have_text(list(LAST_IN_EACH_TAB))
     for title, last in LAST_IN_EACH_TAB.items():

@@ -74,6 +74,23 @@ def test_a_button_is_reached_by_keys_typed_ahead(shown):
     expect(panel.locator(".rqnb-card").last).to_contain_text("37 of 40")
 
 
+LOSES_AN_ECHO = """\
+from rqnb.widgets import widget_for
+page, lost = widget_for(played).page, []
+send = page.send
+page.send = lambda message: send(message) if lost or 'echo' not in message else lost.append(1)
+played"""
+
+
+def test_keys_are_not_held_for_good_when_a_message_is_lost(shown):
+    panel = shown(f"{SWINGING}\n{LOSES_AN_ECHO}")
+    entry(panel).click()
+    for text in ("gm Vostor", "2", "41"):
+        key_in(panel, text)
+    asked(panel, "Where")
+    expect(panel.locator(".rqnb-card").last).to_contain_text("38 of 40")
+
+
 def test_a_double_enter_in_the_gm_s_box_declares_nothing(shown):
     panel = shown("fight(fighter('Harst'), dummy('Vostor', hit_points=40, answers='kit'))")
     entry(panel).click()

@@ -223,8 +223,8 @@ class Drawer(W.VBox):
         number = next(_openings)
         self.title.value = f'<b class="rqnb-opening" data-number="{number}">{escape(title)}</b>'
         show(self, True)
-        has_box = any(isinstance(one, Entry) for one in visible(self))
-        self._page.send({"opening": number, "hasBox": has_box})
+        boxes = sum(isinstance(one, Entry) for one in visible(self))
+        self._page.send({"opening": number, "boxes": boxes})
 
 
 class Tabs(W.VBox):

@@ -4,7 +4,10 @@ const TAKES_KEYS = "input:not([type=checkbox]), select, option, textarea";
 const CONTROLS = "input, select, textarea, button";
 
 const HELD_KEYS = /^(.|Enter|Backspace|Delete|Tab|Escape|Arrow\w+)$/u;
-const PATIENCE = 3000; // Milliseconds.
+// Milliseconds until an echo is asked for again, until Esc ends a wait, and until a drawer is given up.
+const ASK_AGAIN = 1000;
+const PATIENCE = 3000;
+const NEVER_COMING = 30_000;
 
 const isShown = (node) => node.offsetParent !== null;
 
@@ -48,10 +51,15 @@ function keyQueue(model, panel) {
   let waiting = null; // The echo that is awaited, since when, and any drawer that has opened.
 
   function wait() {
-    const echo = Math.random();
-    waiting = { echo, since: performance.now() };
+    const mine = (waiting = { echo: Math.random(), since: performance.now() });
+    // One message that is lost, or that the kernel leaves unread, must not hold the keys for good.
+    function ask() {
+      if (waiting !== mine || mine.isAnswered || !panel()) return;
+      model.send({ echo: mine.echo });
+      setTimeout(ask, ASK_AGAIN);
+    }
     // Later, so as to follow what the control itself sends.
-    setTimeout(() => model.send({ echo }));
+    setTimeout(ask);
   }
 
   function forget() {
@@ -59,16 +67,17 @@ function keyQueue(model, panel) {
     held.length = 0;
   }
 
-  const isOverdue = () => performance.now() - waiting.since > PATIENCE;
+  const hasWaited = (time) => performance.now() - waiting.since > time;
 
   function enterDrawer() {
     if (!waiting?.drawer) return;
-    const { opening, hasBox } = waiting.drawer;
+    const { opening, boxes } = waiting.drawer;
     const drawer = panel()?.querySelector(`[data-number="${opening}"]`)?.closest(".rqnb-drawer");
-    const first = [...(drawer?.querySelectorAll(hasBox ? ".rqnb-entry input" : CONTROLS) ?? [])].find(isShown);
-    if (!first && !isOverdue()) return setTimeout(enterDrawer, 10);
-    first?.focus();
-    first?.select?.();
+    const shown = [...(drawer?.querySelectorAll(boxes ? ".rqnb-entry input" : CONTROLS) ?? [])].filter(isShown);
+    // Boxes are drawn in any order, and keys that were meant for the first must reach no other.
+    if (shown.length < Math.max(boxes, 1)) return hasWaited(NEVER_COMING) ? forget() : setTimeout(enterDrawer, 10);
+    shown[0].focus();
+    shown[0].select?.();
     // A box that is new to the page has yet to be sent its text.
     wait();
   }
@@ -76,7 +85,8 @@ function keyQueue(model, panel) {
   function heard(message) {
     if (!waiting) return;
     if (message.opening) Object.assign(waiting, { drawer: message, since: performance.now() });
-    if (message.echo !== waiting.echo) return;
+    if (message.echo !== waiting.echo || waiting.isAnswered) return;
+    waiting.isAnswered = true;
     if (waiting.drawer) return enterDrawer();
     waiting = null;
     while (held.length && !waiting && panel()) retype(held.shift(), panel());
@@ -84,7 +94,7 @@ function keyQueue(model, panel) {
 
   // Return whether the key is held. Esc gives the keyboard back if the kernel hangs.
   function hold(event) {
-    if (waiting && event.key === "Escape" && isOverdue()) forget();
+    if (waiting && event.key === "Escape" && hasWaited(PATIENCE)) forget();
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
     if (!waiting || isShortcut || event.isComposing || !HELD_KEYS.test(event.key)) return false;
     event.preventDefault();
