@@ -69,6 +69,16 @@ def test_a_study_that_fails_shows_its_error_and_no_verdict():
     assert "difference" not in panel.summary()
 
 
+def test_an_error_within_the_kit_is_shown_at_the_user_s_own_line():
+    class Careless(HouseRule):
+        def wound(self, table, who, location, terms):
+            super().wound(table, None, location, terms)
+
+    panel = panel_of(Fight("duel", seed=1, house_rules=Careless))
+    click(panel, "To the end", fails=True)
+    assert "super().wound(table, None, location, terms)" in error_on(panel)
+
+
 @pytest.mark.parametrize("system", SYSTEMS.values())
 def test_every_option_is_in_a_group_and_in_words(system):
     assert set(system.declared) <= {name for names in GROUPS.values() for name in names}

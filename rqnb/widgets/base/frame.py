@@ -15,7 +15,8 @@ from rqnb.model.errors import InputError
 from rqnb.widgets.base.browser import Do, Page, Surface, Upload
 from rqnb.widgets.base.layout import html, notice, text_of, visible
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parents[2]
+"""The folder of `rqnb`. A line of a traceback that lies outside it is the user's."""
 UNCHANGED = "Nothing has changed."
 
 REVIVE = "This is a saved copy. To bring it to life, choose Run ▸ Run All Cells."
