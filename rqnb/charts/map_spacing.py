@@ -139,7 +139,11 @@ def _gap(a: Box, b: Box) -> float:
 
 def _cuts(line: Line, box: Box) -> bool:
     (x0, y0), (x1, y1) = line
-    if not _overlap((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)), box):
+    left, top, right, bottom = box
+    # Thousands of lines are tried for each click, and most lie wholly to one side.
+    if (x0 <= left and x1 <= left) or (x0 >= right and x1 >= right):
+        return False
+    if (y0 <= top and y1 <= top) or (y0 >= bottom and y1 >= bottom):
         return False
     sides = [(x - x0) * (y1 - y0) - (y - y0) * (x1 - x0) for x in box[::2] for y in box[1::2]]
     return min(sides) < 0 < max(sides)
