@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import Annotated, Any, get_type_hints
+from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from rqnb.model.agenda import (
     BleedTick,
@@ -137,11 +137,9 @@ def _entry_read(row: object) -> Pending:
     return item._replace(task=read(kind, fields, item.kind))
 
 
-_Entry = Annotated[Any, PlainValidator(_entry_read), PlainSerializer(_entry_written)]
-_Entries = tuple[_Entry, ...]
 _COMBATANT_FIELDS = get_type_hints(Combatant)
-_STATE_FIELDS = get_type_hints(State) | {"underway": _Entries}
-del _STATE_FIELDS["combatants"], _STATE_FIELDS["agenda"]
+_STATE_FIELDS = get_type_hints(State)
+del _STATE_FIELDS["combatants"], _STATE_FIELDS["agenda"], _STATE_FIELDS["underway"]
 
 
 def _changed(kinds: Mapping[str, Any], old: object, new: object) -> dict[str, Any]:
@@ -172,7 +170,10 @@ def difference(earlier: Snapshot, later: Snapshot) -> dict[str, Any]:
         "gone": [item.serial for item in gone],
         "added": [_entry_written(item) for item in added],
     }
-    return _changed(_STATE_FIELDS, old, new) | {name: part for name, part in parts.items() if part}
+    patch = _changed(_STATE_FIELDS, old, new)
+    if new.underway != old.underway:
+        patch["underway"] = [_entry_written(item) for item in new.underway]
+    return patch | {name: part for name, part in parts.items() if part}
 
 
 def patched(earlier: Snapshot, patch: dict[str, Any]) -> Snapshot:
@@ -192,7 +193,11 @@ def patched(earlier: Snapshot, patch: dict[str, Any]) -> Snapshot:
     serials = set(patch.pop("gone", ()))
     gone = list(islice((item for item in old.agenda if item.serial in serials), len(serials)))
     added = [_entry_read(row) for row in patch.pop("added", ())]
+    underway = (
+        tuple(map(_entry_read, patch.pop("underway"))) if "underway" in patch else old.underway
+    )
     changed = replace(old, **read_keys(_STATE_FIELDS, patch), combatants=combatants, agenda=added)
+    changed.underway = underway
     later = earlier.followed_by(changed, gone)
     known = later.state.combatants
     for item in (*added, *changed.underway):
