@@ -71,6 +71,7 @@ def test_nbval_fails_when_the_kit_is_broken(breakage, tmp_path):
     assert ("Cell outputs differ" in run.stdout) == bool(old), run.stdout
 
 
+@pytest.mark.thorough
 def test_refreshing_twice_changes_nothing():
     shutil.copy(ROOT / FIRST, "lesson.ipynb")
     stored = []

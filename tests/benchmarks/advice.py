@@ -16,7 +16,7 @@ DUELS, FIGHTS_A_DECISION, FIGHTS_A_CHECK = 40, 2_000, 400
 
 
 def positions():
-    start = rqnb.Fight("duel", seed=1)
+    start = rqnb.Fight("duel", seed=1, house_rules=["riposte"])
     start.run_to("intent", "Harst")
     hurt = rqnb.Fight("duel", seed=1, house_rules=["all-out attack"])
     hurt.gm("Gorrag", damage=4, location="head")
@@ -83,7 +83,7 @@ def worth():
     """
     gains, wins, taken = np.zeros(DUELS), Counter(), Counter()
     for seed in range(DUELS):
-        usual, advised = (rqnb.Fight("duel", seed=seed) for _ in range(2))
+        usual, advised = (rqnb.Fight("duel", seed=seed, house_rules=["riposte"]) for _ in range(2))
         usual.run()
         while question := advised.question:
             if question.owner != "c1" or not question.is_decision:

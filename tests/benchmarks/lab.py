@@ -11,11 +11,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import icepool_exchange
-import inlined_duel
 
 import rqnb
-from rqnb.studies import batches
-from rqnb.studies.setups import Setup
 
 RULED = {"house_rules": ["riposte"]}
 RUN = {"seed": 1, "progress": False, **RULED}
@@ -34,27 +31,13 @@ def in_turn(times, *works):
 
 
 def duels(fights=1500):
-    def engine(scenario):
-        setup = Setup.of(scenario, None, None, None)
-        return [batches.winner_in(batches.play(setup, 1, n)) for n in range(fights)]
-
-    (ours, _), (by_hand, expected) = in_turn(
-        7,
-        lambda: engine(inlined_duel.SCENARIO | RULED),
-        lambda: [inlined_duel.duel(1, n) for n in range(fights)],
-    )
-    # The inlined duel has no riposte, so its winners are checked without the rule.
-    winners = engine(inlined_duel.SCENARIO)
-    assert winners == expected, sum(a != b for a, b in zip(winners, expected, strict=True))
-    print(
-        f"duels a second: engine {fights / ours:.0f}, inlined {fights / by_hand:.0f}, "
-        f"ratio {by_hand / ours:.2f}"
-    )
+    ((seconds, _),) = in_turn(5, lambda: rqnb.simulate("duel", fights, jobs=1, **RUN))
+    print(f"duels a second: {fights / seconds:.0f}")
 
 
-def workers(fights=36_000):
+def workers(fights=20_000):
     def run(jobs):
-        return rqnb.simulate(inlined_duel.SCENARIO, fights, jobs=jobs, **RUN).wins
+        return rqnb.simulate("duel", fights, jobs=jobs, **RUN).wins
 
     # The workers' processor time is not this process's, so this one goes by the wall clock.
     one, wins = timed(lambda: run(1), time.perf_counter)

@@ -60,6 +60,9 @@ WORK = {
     "duel": fights("duel", 800),
     "four against six": fights(FOUR_AGAINST_SIX, 100),
     "skirmish under phases": fights("skirmish", 60, rules="phases"),
+    "odds with no luck, a rule for damage": partial(
+        rqnb.odds, "duel", rules=HeavyBlows(luck=False)
+    ),
     "odds, a rule for damage": partial(rqnb.odds, "duel", rules=HeavyBlows),
     "odds, a rule for armour": partial(rqnb.odds, "duel", rules=Padding),
     "odds, a rule for wounds": partial(rqnb.odds, "duel", rules=Grit),

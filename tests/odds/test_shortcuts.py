@@ -99,6 +99,7 @@ def unscripted(scenario):
     return {"combatant": [first | {"script": {}, "tactics": tactics}, second], "options": options}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("system", SYSTEMS)
 @settings(max_examples=12)
 @given(exchanges())

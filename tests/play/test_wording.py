@@ -24,6 +24,7 @@ def test_no_recorded_log_or_prompt_has_a_pronoun():
     assert not [text for text in texts if PRONOUN.search(text)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_nor_has_a_choice_a_preview_or_an_export(rules):
     said = []

@@ -62,6 +62,7 @@ def dead_after_playing_on(scenario, rules, number):
     return length, blows, dead
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 @pytest.mark.parametrize("scenario", ["duel", random_scenario(3, count=5)], ids=["duel", "five"])
 def test_a_simulation_counts_those_who_die_when_the_gm_plays_on(scenario, rules):

@@ -267,6 +267,7 @@ class Grudge(HouseRule):
         return [*super().damage_terms(table, blow, level, maximum), Term("grudge", more)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "house_rules", [[], [Grudge], ["rolled armour", "feint", "passive shield"]]
 )

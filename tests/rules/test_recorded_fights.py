@@ -11,6 +11,7 @@ def record():
     return on_record()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_event_and_question_is_as_recorded(record, system):
     chosen = {name: fight for name, fight in fights().items() if system in name}

@@ -81,6 +81,7 @@ def test_a_rule_uses_only_public_names_and_explains_itself(name):
     assert ". " not in summary_of(kind)
 
 
+@pytest.mark.thorough
 def test_every_pair_plays_soundly_in_either_order():
     for seed, pair in enumerate(combinations(SHELF, 2)):
         system = "classic" if "DEX ranks" in pair else list(SYSTEMS)[seed % 3]

@@ -62,6 +62,7 @@ class SuddenDeath(Roundless):
         table.take_out(blow.defender, "dead")
 
 
+@pytest.mark.thorough
 def test_the_interval_covers_a_known_difference_about_95_times_in_100():
     scenario, truth = {"combatant": [fighter("A", dex=16), fighter("B")]}, 13 / 18 - 8 / 9
     found = [
@@ -129,6 +130,7 @@ def test_results_do_not_depend_on_the_workers_even_for_a_notebook_s_rule():
     assert traceback.extract_tb(failure.tb)[-1].line == "raise ZeroDivisionError"
 
 
+@pytest.mark.thorough
 def test_a_sweep_on_a_dask_cluster():
     from distributed import Client, LocalCluster
 

@@ -358,6 +358,7 @@ def play(machine, examples):
     run_state_machine_as_test(machine, settings=how)
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_nothing_is_lost_in_any_order():
     play(GameMaster, int(os.environ.get("RQNB_EVENINGS", 6)))

@@ -176,6 +176,7 @@ def test_names_stay_text():
     assert name in panel.summary()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 @pytest.mark.parametrize("seed", range(3))
 def test_any_fight_can_be_clicked_through(seed, rules):
@@ -190,6 +191,7 @@ def test_any_fight_can_be_clicked_through(seed, rules):
     assert played.answers
 
 
+@pytest.mark.thorough
 def test_clicks_leak_no_widgets_or_figures():
     def census():
         gc.collect()
