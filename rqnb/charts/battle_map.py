@@ -249,7 +249,7 @@ def _rings(node: Node, proposal: Intent | None) -> list[tuple[str, float]]:
     """Return each distance that the one who is asked can go, as his offers have it."""
     prompt = node.prompt
     offers = prompt.menu.legal() if prompt and prompt.menu else []
-    reach = {offer.do: offer.metres for offer in offers if offer.metres}
+    reach = {offer.do: offer.metres for offer in offers if offer.metres and not offer.is_timed}
     if prompt and "go" in reach:
         free = free_move_at(node)
         return [("free", free), ("full", reach["go"])] if reach["go"] > free else [("free", free)]

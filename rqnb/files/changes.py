@@ -10,7 +10,7 @@ from rqnb.model.dice import dice, whole_number
 from rqnb.model.errors import InputError, at, listed, quoted, unknown
 from rqnb.model.intent import as_intent
 from rqnb.model.names import match, plain
-from rqnb.model.roster import refer, stem_of
+from rqnb.model.roster import MOUNT, mount_name, refer, stem_of
 from rqnb.rules.rq3.gm import NOBODY_S, ORDER, regenerates
 from rqnb.rules.rq3.modifiers import ALL_OF, EVERY, EVERYONE, ON, groups_among, groups_of
 
@@ -156,7 +156,9 @@ def checked_intent(
     """Read an intent, and check that its names exist. Only play can tell if it is legal."""
     intent = as_intent(raw)
     names = {id: one.name for id, one in sheets.items()}
-    targets = [sheets[refer(target, names)] for target in intent.targets]
+    mounts = {id + MOUNT: mount_name(one) for id, one in sheets.items() if one.mount}
+    ids = [refer(target, names | mounts) for target in intent.targets]
+    targets = [sheets[id] for id in ids if id in sheets]
     for foe in intent.defend_against or ():
         refer(foe, names)
     weapons = [weapon.name for weapon in sheet.weapons]

@@ -96,20 +96,25 @@ def first_fault(errors: ValidationError) -> str:
 _Row = tuple[int, int, int, int, str, str | None, tuple[Term, ...], dict[str, Any]]
 _TASKS: dict[str, type[Task]] = {
     "load": PlannedLoad,
-    "advance": PlannedRun,
     "bleed": BleedTick,
     "hazard": HazardTick,
     "wear off": EffectEnd,
 }
 
 
+def _usual(task: Any, key: str) -> object:
+    return task.__dataclass_fields__[key].default
+
+
 def _entry_written(item: Pending) -> Any:
-    """Return an entry as a list. Two flags tell a blow, and a turn to move, from the rest."""
+    """Return an entry as a list. Flags tell a blow, a run and a turn to move from the rest."""
     details = item.details
     if not isinstance(item.task, Reminder | GmChange):
-        details = {key: value for key, value in details.items() if value}
+        details = {key: one for key, one in details.items() if one != _usual(item.task, key)}
     if isinstance(item.task, PlannedBlow):
         details["strikes"] = True
+    elif isinstance(item.task, PlannedRun):
+        details["runs"] = True
     elif isinstance(item.task, TurnToMove):
         details["turn"] = True
     return written(_Row, (*item[:-1], details))
@@ -125,6 +130,8 @@ def _entry_read(row: object) -> Pending:
         kind = TurnToMove
     elif item.is_action and ("strikes" in details or item.kind in ("attack", "fire")):
         kind = PlannedBlow
+    elif item.is_action and ("runs" in details or item.kind == "advance"):
+        kind = PlannedRun
     elif item.is_action and not kind:
         kind = PlannedAction
     elif not kind:
@@ -199,7 +206,7 @@ def patched(earlier: Snapshot, patch: dict[str, Any]) -> Snapshot:
     changed = replace(old, **read_keys(_STATE_FIELDS, patch), combatants=combatants, agenda=added)
     changed.underway = underway
     later = earlier.followed_by(changed, gone)
-    known = later.state.combatants
+    known = later.state.with_mounts()
     for item in (*added, *changed.underway):
         if any(id and id not in known for id in (item.owner, item.details.get("target"))):
             raise ValueError("the agenda names someone who is not in the fight")

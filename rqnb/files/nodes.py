@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.model.dice import Key
 from rqnb.model.prompt import GO_ON, SET_UP, Prompt
+from rqnb.model.roster import MOUNT
 from rqnb.model.scenario import Scenario
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
@@ -196,6 +197,7 @@ class Node:
 
     def answers_for(self, id: str) -> str:
         """Return who answers for a combatant here: "player", "kit rolls" or "kit"."""
+        id = id.removesuffix(MOUNT)
         return self.answering.get(id) or self.state.combatants[id].sheet.answers
 
     def back(self) -> Iterator[Node]:

@@ -1,7 +1,7 @@
 """Saved fights: every node of the history, and the user's place in it, as JSON.
 
-Reading one runs no rules and no code. The format calls a node a "moment", and its prompt a
-"question".
+Reading one plays nothing again, and runs no code from the file. The format calls a node a "moment",
+and its prompt a "question".
 """
 
 import gc
@@ -39,9 +39,11 @@ from rqnb.model.names import match, plain
 from rqnb.model.prompt import GO_ON, SET_UP, Prompt
 from rqnb.model.snapshot import Snapshot
 from rqnb.model.state import State
+from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.presence import give_mount
 
-FORMAT = 2
+FORMAT = 3
 MOST_IN_A_SAVE = 50_000_000
 STACKS = ("clicks", "undone")
 NOTHING = Snapshot(State())
@@ -247,7 +249,7 @@ def _first_object(text: str) -> tuple[Record, str]:
     if not isinstance(document, dict) or document.get("kind") != SAVE_KIND:
         raise InputError("it is not a saved fight. Saves come from Save, or `rqnb run --save`.")
     format = str(document.get("format")).removesuffix(".0")
-    if format not in ("1", str(FORMAT)):
+    if format not in map(str, range(1, FORMAT + 1)):
         raise InputError(
             f"it is in format {quoted(document.get('format'))}, and this rqnb reads formats up to "
             f"{FORMAT}. A later format needs a newer rqnb."
@@ -366,7 +368,7 @@ def _headers(records: list[Record]) -> list[Header]:
 def _place(document: Record, games: dict[int, Game]) -> Place:
     nodes: list[Node] = []
     for number, record in enumerate(document["moments"]):
-        nodes.append(node := _node_from(record, nodes, games.get(number)))
+        nodes.append(node := _node_from(record, nodes, games.get(number), document["format"] < 3))
         if node.parent:
             node.parent.children.append(node)
     at = _numbered(document["at"], nodes)
@@ -395,7 +397,7 @@ _NODE_KEYS: dict[str, Any] = {
 }
 
 
-def _node_from(record: Record, earlier: list[Node], game: Game | None) -> Node:
+def _node_from(record: Record, earlier: list[Node], game: Game | None, is_old: bool) -> Node:
     record = record | {
         key: read(kind, record[key], key)
         for key, kind in _NODE_KEYS.items()
@@ -411,7 +413,11 @@ def _node_from(record: Record, earlier: list[Node], game: Game | None) -> Node:
         raise ValueError("a step's answers do not add up")
     base = parent.step.start if parent and not record.get("afresh") else NOTHING
     start = patched(base, record.get("start", {}))
+    if is_old:
+        _add_mounts(start, (game or earlier[record["parent"]].game).rules)
     snapshot = patched(start, record.get("state", {}))
+    if is_old:
+        _add_mounts(snapshot, (game or earlier[record["parent"]].game).rules)
     if prompt := record.get("question"):
         _check_prompt(prompt, snapshot.state)
     events = tuple(map(_checked_event, record.get("events", ())))
@@ -419,6 +425,18 @@ def _node_from(record: Record, earlier: list[Node], game: Game | None) -> Node:
     for one in {start, snapshot} - {base}:
         _check_kinds((*one.changes.agenda, *one.changes.underway), node.game)
     return node
+
+
+def _add_mounts(snapshot: Snapshot, rules: RuneQuest) -> None:
+    """Give each rider his mount, which formats 1 and 2 held only as a word on his sheet."""
+    for who in snapshot.changes.combatants.values():
+        if not who.mount and who.sheet.mount in rules.__known__("creatures"):
+            give_mount(rules, who)
+        if who.mount:
+            # He was in the saddle whenever he was not on the ground.
+            who.riding = None if rules.is_prone(who) else who.sheet.mount
+            who.mount.status = "coming" if who.status == "coming" else "in"
+            who.move_to(who.position)
 
 
 def _cause(record: Record, parent: Node | None, earlier: list[Node], game: Game | None) -> Cause:
@@ -462,7 +480,7 @@ def _check_advancement(advancement: dict[str, Entries]) -> None:
 def _check_prompt(prompt: Prompt, state: State) -> None:
     if prompt.purpose in (GO_ON, SET_UP) and not prompt.owner:
         return
-    if prompt.owner not in state.combatants:
+    if prompt.owner not in state.with_mounts():
         raise ValueError("it asks someone who is not in the fight")
     if prompt.dice:
         dice(prompt.dice)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -17,10 +17,11 @@ from rqnb.files.text import PathLike, decode, parse_toml, read_text, write_unles
 from rqnb.model import values
 from rqnb.model.additions import Extended
 from rqnb.model.catalogue import Catalogue, catalogue
-from rqnb.model.character import Character
+from rqnb.model.character import Character, Point
 from rqnb.model.errors import InputError, at, quoted, unknown
+from rqnb.model.ground import abreast
 from rqnb.model.names import plain
-from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
+from rqnb.model.roster import MOST_COMBATANTS, MOUNT, check_sides, ids_for, mount_sheet
 from rqnb.model.scenario import Scenario
 
 ScenarioLike = Scenario | Mapping[str, Any] | PathLike
@@ -110,6 +111,7 @@ def _scenario_from(
             characters += characters_from(table, known, folder)
         _check_size(len(characters))
     sheets = checked_roster(characters)
+    sheets |= {id + MOUNT: mount_sheet(one, known) for id, one in sheets.items() if one.mount}
     changes = []
     for number, table in enumerate(told.get("gm", ()), 1):
         with at(f"gm entry {number}"):
@@ -140,9 +142,12 @@ def characters_from(table: object, known: Catalogue, folder: Path | None = None)
     one = read_character(told, known)
     if count == 1:
         return [one]
+    places: Sequence[Point | None] = (
+        abreast(one.position, count) if one.position else [None] * count
+    )
     return [
-        replace(one, name=f"{one.name} {number}", id=one.id and f"{one.id} {number}")
-        for number in range(1, count + 1)
+        replace(one, name=f"{one.name} {n}", id=one.id and f"{one.id} {n}", position=position)
+        for n, position in enumerate(places, 1)
     ]
 
 

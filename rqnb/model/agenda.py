@@ -18,6 +18,7 @@ class Stage(IntEnum):
     ENTRY = 10
     INTENT = 20
     GM = 30
+    STRIDE = 35
     ACTION = 40
     GM_AFTER = 90
     CLOCK = 100
@@ -55,6 +56,8 @@ class PlannedBlow(PlannedAction):
     """It is one of his several attacks."""
     closing: int = 0
     """The strike ranks of movement that its time includes."""
+    haste: float = 1
+    """His speed in closing, as a multiple of his pace. At 0 he simply arrives as he strikes."""
 
 
 @dataclass(slots=True)
@@ -68,10 +71,12 @@ class PlannedLoad(PlannedAction):
 
 @dataclass(slots=True)
 class PlannedRun(PlannedAction):
-    """In the classic round: running at a foe who is too far off to strike."""
+    """Moving as an action of its own: to a point, or in the classic round at a far-off foe."""
 
     closing: int = 0
     """The strike ranks that he runs for."""
+    haste: float = 1
+    """His speed, as a multiple of his pace."""
 
 
 @dataclass(slots=True)

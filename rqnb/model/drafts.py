@@ -10,7 +10,7 @@ from rqnb.model.agenda import Pending
 from rqnb.model.blow import Blow
 from rqnb.model.character import Character
 from rqnb.model.intent import Intent
-from rqnb.model.state import CHANGED_IN_PLACE, Combatant, State
+from rqnb.model.state import CHANGED_IN_PLACE, Combatant, Roster, State
 
 T = TypeVar("T")
 MOST_REMEMBERED = 5_000
@@ -26,6 +26,7 @@ def _copy_of_terms(terms: list[Any] | None) -> list[Any] | None:
 
 COPIED: dict[str, Callable[[Any], Any]] = dict.fromkeys(CHANGED_IN_PLACE, dict)
 COPIED |= {"agenda": list, "marks": _copy_of_marks, "harm": _copy_of_terms}
+COPIED["mount"] = lambda mount: mount and _DraftCombatant(mount)
 """How to copy each field of a combatant, a state or a blow that can be changed in place."""
 
 
@@ -94,7 +95,12 @@ class _Roster:
     def __get__(self, draft: _DraftState, owner: type) -> dict[str, Combatant]:
         drafted = {who.id: who for who in draft.drafted}
         everyone = draft.original.combatants.items()
-        draft.combatants = {id: drafted.get(id) or _DraftCombatant(who) for id, who in everyone}
+        draft.combatants = Roster(
+            {id: drafted.get(id) or _DraftCombatant(who) for id, who in everyone}
+        )
+        for mount in draft.drafted:
+            if mount.rider:
+                draft.combatants[mount.rider].mount = mount
         return draft.combatants
 
 
@@ -161,6 +167,8 @@ def _fields_read(state: State, blow: Blow) -> _Fields | None:
     """Return the fields that these drafts have fetched, or None if no key could hold them."""
     if vars(state).keys() & {"combatants", "agenda", "underway"} or "asked_for_more" in vars(blow):
         return None
+    if vars(blow.attacker).get("mount") or vars(blow.defender).get("mount"):
+        return None
     drafts = state, blow, blow.attacker, blow.defender
     return tuple([vars(draft).keys() - _NO_FIELDS for draft in drafts])
 
@@ -210,6 +218,7 @@ def _hashable(items: tuple[Any, ...]) -> Hashable:
 
 _AS_KEY: dict[type, Callable[[Any], Hashable]] = {
     Character: id,
+    Combatant: lambda mount: mount.id,
     Intent: lambda intent: _hashable(tuple(vars(intent).values())),
     dict: lambda table: _hashable(tuple(table.items())) if table else (),
     list: lambda items: _hashable(tuple(items)),

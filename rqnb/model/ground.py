@@ -14,6 +14,9 @@ SLACK = 1e-6
 IN_REACH = REACH + SLACK
 """The distance to compare with, to learn whether two are adjacent."""
 
+SPACING = 2.0
+"""The metres between neighbours who stand in line."""
+
 
 def towards(start: Point, goal: Point, metres: float) -> Point:
     """Return the point so many metres from `start` towards `goal`, or if negative away from it."""
@@ -41,3 +44,11 @@ def first_contact(start: Point, end: Point, other: Point, within: float = REACH)
 def middle(points: Sequence[Point]) -> Point:
     """Return the mean of these points."""
     return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
+
+
+def abreast(centre: Point, count: int, facing: Point = (0.0, 0.0)) -> list[Point]:
+    """Return places in a line that is centred on a point, and lies across the way to `facing`."""
+    ahead = towards(centre, facing, 1)
+    dx, dy = ahead[0] - centre[0], ahead[1] - centre[1]
+    offsets = [(n - (count - 1) / 2) * SPACING for n in range(count)]
+    return [(round(centre[0] - dy * one, 3), round(centre[1] + dx * one, 3)) for one in offsets]

@@ -10,9 +10,20 @@ from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, quoted
 from rqnb.model.names import match, plain
 
-DEEDS = ("attack", "shoot", "cast", "flee", "leave", "first aid", "rejoin", "wait")
+DEEDS = (
+    "attack",
+    "shoot",
+    "cast",
+    "flee",
+    "leave",
+    "first aid",
+    "rejoin",
+    "wait",
+    "mount",
+    "dismount",
+)
 MOVES = ("hold", "charge", "keep distance", "go", "delay", "retreat", "run")
-"""What he may do with his turn in the Charge and Retreat phases."""
+"""What he may do in the Charge and Retreat phases. By strike ranks, two of them are intents."""
 DEEDS_AND_MOVES = DEEDS + MOVES
 _WORD = str, NoneType
 _UNSAID = None, None, None, None

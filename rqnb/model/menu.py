@@ -23,6 +23,9 @@ class Offer(NamedTuple):
     points: tuple[int, ...] = ()
     why_not: str = ""
     metres: float = 0
+    """How far he goes, unless he says otherwise."""
+    is_timed: bool = False
+    """He may go farther than `metres`, since the ground is paid for in strike ranks."""
 
 
 class Offering(Protocol):
@@ -105,7 +108,9 @@ def accept_intent(
         raise InputError(f'a spell needs do = "cast", not {intent.do!r}.')
     if intent.do == "go" and not intent.to:
         raise InputError("say where to go, as in to = [12, -3].")
-    if intent.metres and intent.metres > offer.metres:
+    if (intent.to or intent.metres) and offer.using and not offer.metres:
+        raise InputError("only a rider can move while shooting, and only by strike ranks.")
+    if intent.metres and intent.metres > offer.metres and not offer.is_timed:
         raise InputError(f"{intent.do!r} covers at most {offer.metres:.4g} m now.")
     means, against = intent.defend_with, intent.defend_against
     return Intent(
@@ -141,7 +146,7 @@ def _targets(
         return (choose(offer.targets),) if choose else offer.targets
     targets = tuple([state.find(one).id for one in named])
     for id in targets:
-        if id not in offer.targets:
+        if id not in offer.targets and state.reached_by(id) not in offer.targets:
             possible = listed((state.combatants[one].name for one in offer.targets), "or")
             raise InputError(
                 f"{state.combatants[id].name} cannot be the target of {intent.do!r} now. "

@@ -1,12 +1,16 @@
 """Telling combatants apart: a name is only a label, and an id is what the rules use."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
+from rqnb.model.catalogue import Catalogue, average_of, catalogue
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError, listed, quoted, unknown
-from rqnb.model.names import plain
+from rqnb.model.names import match, plain
 
 MOST_COMBATANTS = 200
+MOUNT = "/mount"
+"""A mount's id is its rider's with this after it."""
 
 
 def free_id(seat: int, taken: Collection[str]) -> str:
@@ -58,3 +62,28 @@ def check_sides(characters: Sequence[Character]) -> None:
 def stem_of(name: str) -> str:
     """Return the "Broo" of "Broo 2"."""
     return name.rstrip("0123456789").strip() or name
+
+
+def mount_name(rider: Character) -> str:
+    """Return what a character's mount is called, as in "Tavi's horse"."""
+    return f"{rider.name}'s {rider.mount}"
+
+
+def mount_sheet(rider: Character, known: Catalogue) -> Character:
+    """Make the sheet of a character's mount: an average one of its kind, which does not attack."""
+    kind = match("mount", rider.mount, known("creatures"))
+    creature = known("creatures")[kind]
+    rows, hide = known("bodies")[creature["body"]], creature["hide"]
+    figures: dict[str, Any] = average_of(kind, known)
+    return Character(
+        name=mount_name(rider),
+        side=rider.side,
+        body=creature["body"],
+        locations={} if rows == catalogue("bodies").get(creature["body"]) else rows,
+        move=creature["move"],
+        armour=dict(hide) if isinstance(hide, Mapping) else dict.fromkeys(rows, hide),
+        luck=0,
+        tags=tuple(creature.get("tags", ())),
+        answers=rider.answers,
+        **figures,
+    )

@@ -15,7 +15,7 @@ from rqnb.model.errors import InputError, quoted
 from rqnb.model.ground import IN_REACH
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
-from rqnb.model.roster import refer
+from rqnb.model.roster import MOUNT, refer
 from rqnb.model.terms import Term
 
 T = TypeVar("T")
@@ -37,6 +37,19 @@ class Modifier(NamedTuple):
     name: str
     side: str | None
     traits: dict[str, int]
+
+
+class Run(NamedTuple):
+    """How far someone has come in moving by strike ranks, for the action that he has pending."""
+
+    sets_off: int = 0
+    """He moves in each strike rank after this one."""
+    goal: Point | None = None
+    """The point that he makes for. Without one, he makes for his action's target."""
+    ranks: int = 0
+    metres: float = 0
+    start: Point | None = None
+    """Where he began the stretch that the log has not yet been told of."""
 
 
 _FIGURES = ("attack", "parry", "dodge", "damage", "armour", "attacked", "attack divided")
@@ -83,6 +96,13 @@ class Combatant(_Characteristics):
     luck: int
     weapons: tuple[Weapon, ...]
     position: Point | None
+    run: Run = field(default_factory=Run)
+    mount: "Combatant | None" = None
+    """The beast that is his, whether or not he is on it."""
+    riding: str | None = None
+    """The kind of creature that he is in the saddle of."""
+    rider: str | None = None
+    """For a mount, the id of the one whose it is."""
     namesake: int = 0
     """His number among those of the same name; 0 if it is his alone."""
     status: Status = "coming"
@@ -108,7 +128,7 @@ class Combatant(_Characteristics):
     heading: Point | None = None
     """The direction in which he has moved in this round's Charge phase."""
     met: bool = False
-    """Whether that move ended at a foe."""
+    """Whether that move was a charge: it ended at a foe, and was long enough."""
     no_charge_in: int = 0
     delay_rolls: dict[str, int] = field(default_factory=dict)
     delay_rolled_at: int = -1
@@ -185,10 +205,28 @@ class Combatant(_Characteristics):
         own = twin.__dict__ = self.__dict__.copy()
         for name in CHANGED_IN_PLACE:
             own[name] = own[name].copy()
+        if self.mount:
+            twin.mount = self.mount.copy()
         return twin
+
+    def move_to(self, position: Point | None) -> None:
+        """Put him at a point, with any mount that he is on."""
+        self.position = position
+        if self.riding and self.mount:
+            self.mount.position = position
 
 
 CHANGED_IN_PLACE = [one.name for one in fields(Combatant) if get_origin(one.type) is dict]
+
+
+class Roster(dict[str, Combatant]):
+    """The combatants by id. A mount is no entry, but can be looked up by its id all the same."""
+
+    def __missing__(self, id: str) -> Combatant:
+        rider = self.get(str(id).removesuffix(MOUNT))
+        if not (rider and rider.mount):
+            raise KeyError(id)
+        return rider.mount
 
 
 @dataclass(repr=False)
@@ -213,11 +251,32 @@ class State:
     modifiers: tuple[Modifier, ...] = ()
     """In order, for those who are added later. Those already here have them as effects."""
 
+    def __post_init__(self) -> None:
+        self.combatants = Roster(self.combatants)
+
+    def with_mounts(self) -> dict[str, Combatant]:
+        """Return the combatants by id, each followed by any mount of his."""
+        everyone = {}
+        for who in self.combatants.values():
+            everyone[who.id] = who
+            if who.mount:
+                everyone[who.mount.id] = who.mount
+        return everyone
+
     def find(self, reference: object) -> Combatant:
-        """Return the combatant with this id or name."""
+        """Return the combatant or the mount with this id or name."""
         if isinstance(reference, str) and reference in self.combatants:
             return self.combatants[reference]
-        return self.combatants[refer(reference, {c.id: c.name for c in self.combatants.values()})]
+        names = {id: who.name for id, who in self.with_mounts().items()}
+        return self.combatants[refer(reference, names)]
+
+    def reached_by(self, id: str) -> str:
+        """Return whom one must get at to strike this target: for a mount, its rider if with it."""
+        who = self.combatants[id]
+        if who.rider and who.status == "in":
+            is_with_him = who.distance_to(self.combatants[who.rider]) <= IN_REACH
+            return who.rider if is_with_him else id
+        return id
 
     def label(self, id: str) -> str:
         """Return what to call the combatant with this id in running text."""
@@ -232,6 +291,8 @@ class State:
             for number, who in enumerate(group, len(group) > 1):
                 if who.namesake != number:
                     who.namesake = number
+                if who.mount:
+                    who.mount.namesake = number
 
     def foes(self, who: Combatant) -> list[Combatant]:
         """Return those of other sides who are in the fight."""
@@ -295,5 +356,10 @@ class State:
         twin = object.__new__(State)
         marks = deepcopy(self.marks) if self.marks else {}
         # Unlike `|`, this makes a dict that Python can read attributes from quickly.
-        twin.__dict__ = {**vars(self), "combatants": combatants, "agenda": agenda, "marks": marks}
+        twin.__dict__ = {
+            **vars(self),
+            "combatants": Roster(combatants),
+            "agenda": agenda,
+            "marks": marks,
+        }
         return twin

@@ -14,7 +14,7 @@ from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
 from rqnb.model.ground import REACH, SLACK, towards
-from rqnb.model.intent import MOVES, Intent
+from rqnb.model.intent import Intent
 from rqnb.model.menu import offer_for
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
@@ -28,6 +28,7 @@ from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
 from rqnb.rules.rq3 import acting, intents, stages
 from rqnb.rules.rq3.in_force import in_force
+from rqnb.rules.rq3.riding import is_a_charge
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
@@ -63,9 +64,9 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     stated: Intent = intent_at(node_of(fight), value, intent)
     if route := route_of(fight, stated):
         return Preview(*NO_FIGURES, _move_in_words(fight, stated, route))
-    if stated.do in MOVES:
-        return Preview(*NO_FIGURES, "")
     node, rules = node_of(fight), fight.rules
+    if asked_at(node).purpose != "intent":
+        return Preview(*NO_FIGURES, "")
     lowest, highest = _extremes(rules, node.state, str(asked_at(node).owner), stated)
     low, high = lowest.pending, highest.pending
     if not low:
@@ -246,7 +247,7 @@ def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
     state.agenda.remove(item)
     if isinstance(inquiry.rules, PhaseRounds):
-        _charge_home(state, item)
+        _charge_home(inquiry.rules, state, item)
     action = in_force(inquiry.rules).action_of(item)
     due = item._replace(kind=action.step) if action else item
     state.underway = (due,)
@@ -254,16 +255,19 @@ def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
     return [(found if isinstance(found, Strike) else None, chance) for found, chance in ways]
 
 
-def _charge_home(state: State, item: Pending) -> None:
+def _charge_home(rules: PhaseRounds, state: State, item: Pending) -> None:
     """Move the striker up to a foe who is out of reach, as his own charge would."""
     who = state.combatants[str(item.owner)]
     foe = state.combatants[item.plan.target or who.id]
-    barred = who.heading or who.no_charge_in == state.time or state.engaged_with(who)
+    barred = who.heading or movement.bars_charge(state, who)
     in_time = item.stage == MELEE and state.stage <= CHARGE + 1
     if in_time and not barred and (gap := who.distance_to(foe)) > REACH:
         (x, y), (to_x, to_y) = movement.place(who), movement.place(foe)
-        who.heading, who.met = ((to_x - x) / gap, (to_y - y) / gap), True
-        who.position = towards((x, y), (to_x, to_y), gap - REACH)
+        who.heading, who.met = (
+            ((to_x - x) / gap, (to_y - y) / gap),
+            is_a_charge(rules, who, gap - REACH),
+        )
+        who.move_to(towards((x, y), (to_x, to_y), gap - REACH))
 
 
 def _landings(inquiry: Inquiry, state: State, aimed: Blow) -> dict[str, Fraction]:

@@ -12,7 +12,7 @@ from typing import Any
 from rqnb.model.blow import Blow
 from rqnb.model.drafts import COPIED, StandIn
 from rqnb.model.intent import Intent
-from rqnb.model.state import Combatant, State
+from rqnb.model.state import Combatant, Roster, State
 from rqnb.model.unseen import Part
 
 Column = str
@@ -192,7 +192,9 @@ class _WatchedState(_Watched, State):
 class _Roster:
     def __get__(self, state: Any, owner: type) -> dict[str, Combatant]:
         watch = state.__watch__[0]
-        everyone = state.combatants = {id: watch.combatant(id) for id in watch.row.start.roster}
+        everyone = state.combatants = Roster(
+            {id: watch.combatant(id) for id in watch.row.start.roster}
+        )
         return everyone
 
 

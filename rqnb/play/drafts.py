@@ -10,6 +10,7 @@ from rqnb.model.errors import InputError, listed, unknown
 from rqnb.model.intent import MOVES, Intent, as_point
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.names import plain
+from rqnb.model.roster import MOUNT
 from rqnb.model.state import State
 from rqnb.play.answers import asked_at, intent_at, kits_answer
 from rqnb.rules.rq3.in_force import in_force
@@ -119,7 +120,8 @@ def typed_intent(
     words = _words(text)
     if len(words) > MOST_WORDS:
         raise InputError(f"an intent takes at most {MOST_WORDS} words.")
-    if words and words[0].casefold() in MOVES and draft.do not in MOVES:
+    is_a_move = bool(menu.of("hold"))
+    if words and words[0].casefold() in MOVES and not (is_a_move or menu.of("go")):
         raise InputError("a move is asked for later, in its phase. First declare the intent.")
     named, numbers = _read(words, _meanings(menu, state))
     intent = _with_action(draft, dict(named), menu)
@@ -127,7 +129,9 @@ def typed_intent(
         intent = replace(intent, targets=tuple(targets))
     if aim := dict(named).get("aim"):
         intent = replace(intent, aim=aim)
-    if numbers and draft.do in MOVES:
+    if intent.do == "keep distance" and not is_a_move and len(numbers) == 1:
+        return replace(intent, metres=abs(as_point([numbers[0], 0])[0])), {}
+    if numbers and (is_a_move or intent.do == "go"):
         point = as_point(" ".join(numbers))
         return Intent(way_to_a_point(intent.do, menu), to=point, metres=intent.metres), {}
     if len(numbers) > 1:
@@ -152,7 +156,7 @@ def way_to_a_point(do: str, menu: Menu) -> str:
 
 
 def _meanings(menu: Menu, state: State) -> dict[str, Meaning]:
-    cast = state.combatants
+    cast = state.with_mounts()
     return {
         **{place: ("aim", place) for who in cast.values() for place in who.location_hp},
         **{state.label(id).removeprefix("the "): ("target", id) for id in cast},
@@ -204,7 +208,7 @@ def _only_one(words: list[str], meanings: dict[str, Meaning]) -> Meaning:
 
 def _with_action(draft: Intent, named: dict[str, str], menu: Menu) -> Intent:
     do, using = named.get("do"), named.get("using")
-    if "target" in named and draft.do in MOVES and not (do or draft.targets):
+    if "target" in named and menu.of("hold") and not (do or draft.targets):
         do = "charge"
     if do in (None, draft.do) and using in (None, draft.spell or draft.weapon):
         return draft
@@ -218,7 +222,9 @@ def _with_action(draft: Intent, named: dict[str, str], menu: Menu) -> Intent:
         raise InputError(f"{do!r} is not possible{means} now.")
     return Intent(
         offer.do,
-        tuple(id for id in draft.targets if id in offer.targets)[: offer.most_targets],
+        tuple(id for id in draft.targets if id.removesuffix(MOUNT) in offer.targets)[
+            : offer.most_targets
+        ],
         weapon=None if offer.do == "cast" else offer.using,
         spell=offer.using if offer.do == "cast" else None,
         defend_with=draft.defend_with,

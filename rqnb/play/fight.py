@@ -207,7 +207,7 @@ class Fight(Displayable):
 
         In the middle of a blow, it waits until that is settled.
         """
-        cast = state_to_come(self._history.at).combatants
+        cast = state_to_come(self._history.at).with_mounts()
         sheets = {id: one.sheet for id, one in cast.items()}
         checked = read_change({"who": who, **change}, sheets)
         return self._play(lambda play: play.interject(checked))

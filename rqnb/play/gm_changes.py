@@ -9,7 +9,7 @@ from rqnb.model.agenda import Stage
 from rqnb.model.character import Character
 from rqnb.model.errors import InputError
 from rqnb.model.names import plain
-from rqnb.model.roster import ids_for
+from rqnb.model.roster import MOUNT, ids_for
 from rqnb.model.state import State
 from rqnb.play.live import Pause, Typed
 from rqnb.rules.rq3 import gm, modifiers
@@ -200,4 +200,6 @@ def _entries_laying(whom: str, name: str, traits: dict[str, int]) -> list[Change
 
 def entry_targets(cast: Sequence[Character]) -> set[str | None]:
     """Return every `who` that a `[[gm]]` entry may have in a fight with this roster."""
-    return {None, *ids_for(cast), *groups_among(cast)}
+    ids = ids_for(cast)
+    mounts = [id + MOUNT for id, sheet in zip(ids, cast, strict=True) if sheet.mount]
+    return {None, *ids, *mounts, *groups_among(cast)}

@@ -11,6 +11,7 @@ from rqnb.files.nodes import Cause, Node
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
 from rqnb.model.errors import InputError
+from rqnb.model.ground import abreast
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
 from rqnb.play.games import reopening
@@ -83,7 +84,9 @@ def _named_apart(given: list[Character], copies: int, names: set[str]) -> list[C
     sheets = []
     for sheet in given:
         stem = sheet.name.rstrip("0123456789").strip() or sheet.name
-        for _ in range(copies):
+        places = abreast(sheet.position, copies) if sheet.position and copies > 1 else None
+        for copy in range(copies):
+            sheet = replace(sheet, position=places[copy]) if places else sheet
             numbered = (f"{stem} {number}" for number in count(2 if stem in names else 1))
             if copies > 1 or sheet.name in names:
                 sheet = replace(sheet, id=None, name=next(n for n in numbered if n not in names))
@@ -97,24 +100,29 @@ def edit(play: Play, name: str, sheet: Recruit | None, keys: dict[str, object]) 
     start, state = play.at, state_to_come(play.at)
     who, spelt = state.find(name), combatant_keys(keys)
     table = sheet if isinstance(sheet, Mapping) else character_table(sheet or who.sheet)
-    stale = {FOLLOWS_FROM.get(key) for key in spelt}
+    # A key that is given as None is taken off the sheet.
+    cleared = combatant_keys({key: "" for key, value in keys.items() if value is None})
+    stale = {*cleared, *(FOLLOWS_FROM.get(key) for key in (*spelt, *cleared))}
     table = {key: value for key, value in table.items() if key not in stale}
     new = replace(read_character({**table, **spelt}, start.game.rules.__known__), id=who.sheet.id)
     _check([new], [one.sheet for one in state.combatants.values() if one is not who])
     answering = start.answering
     if new.answers != who.sheet.answers or "answers" in spelt or isinstance(sheet, Mapping):
         answering = {id: one for id, one in answering.items() if id != who.id}
-    if is_setting_up(start):
+    if is_setting_up(start) and not who.rider:
         cast = enumerate(start.game.scenario.characters, 1)
         _recast(play, [new if seat == who.seat else one for seat, one in cast], answering)
     else:
-        play.interject({"who": who.id, "edit": plain_value(asdict(new))}, answering)
+        change = {"who": who.id, "edit": plain_value(asdict(new))}
+        if new.mount and any(plain(key) == "mount" for key in keys):
+            change["remount"] = True
+        play.interject(change, answering)
 
 
 def remove(play: Play, name: str) -> None:
     """Take a combatant off the roster, or in mid-fight out of the fight."""
     who, cast = state_to_come(play.at).find(name), play.at.game.scenario.characters
-    if is_setting_up(play.at):
+    if is_setting_up(play.at) and not who.rider:
         # The others keep their ids, by which their tactics are known.
         pinned = [replace(one, id=id) for id, one in zip(ids_for(cast), cast, strict=True)]
         _recast(play, [one for one in pinned if one.id != who.id], play.at.answering)

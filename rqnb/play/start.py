@@ -43,6 +43,8 @@ PURPOSES = (
     "casting",
     "resistance",
     "harm",
+    "fall",
+    "fall_location",
     "move",
     "retreat",
     "target",

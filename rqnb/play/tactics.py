@@ -11,6 +11,7 @@ from rqnb.rules.newton.movement import Movement, outpaces
 from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.actions.cast import Cast
 from rqnb.rules.rq3.intents import defences_of
+from rqnb.rules.rq3.riding import is_a_charge, pace
 from rqnb.rules.rq3.turn import Tactic, Turn
 
 GRAVE_RISK = 1 / 3
@@ -73,7 +74,9 @@ def passive(turn: Turn) -> Any:
 
 
 def evasive(turn: Turn) -> Any:
-    """Under phase rounds, keep his distance with his free move, and back out of any melee."""
+    """Keep his distance: by his free move under phase rounds, and by strike ranks if the faster."""
+    if turn.purpose == "intent":
+        return _keep_away(turn)
     if turn.purpose == "move" and (offers := turn.legal("keep distance")):
         metres = min(movement_of(turn).free_move(turn.me), offers[0].metres)
         return Intent("keep distance", (turn.best_target(offers[0].targets),), metres=metres)
@@ -86,6 +89,22 @@ TACTICS: dict[str, Tactic] = {
     tactic.__name__: tactic
     for tactic in (sensible, stubborn, aiming, splitting, casting, evasive, passive)
 }
+
+
+def _keep_away(turn: Turn) -> Intent | None:
+    """Have an archer draw off from a slower foe who is coming for him, and will soon be there."""
+    me, rules = turn.me, turn.in_force.rules
+    offer, shot = turn.first("keep distance"), turn.first("shoot")
+    coming = [foe for foe in turn.foes if _means_to_strike(turn, foe) and foe.position]
+    if not (offer and shot and coming):
+        return None
+    foe = min(coming, key=me.distance_to)
+    his_round = turn.in_force.clock.timed_move(foe)
+    if pace(rules, foe) >= pace(rules, me) or me.distance_to(foe) > his_round:
+        return None
+    if me.riding and foe.id in shot.targets:
+        return Intent("shoot", (foe.id,), shot.using, metres=his_round)
+    return Intent("keep distance", (foe.id,))
 
 
 def _strikes(turn: Turn, intent: Intent) -> bool:
@@ -175,8 +194,11 @@ def _worth_waiting_for(turn: Turn, target: Combatant, reach: float) -> bool:
 
 
 def _wheels(turn: Turn) -> bool:
-    """Return whether he is a lancer at a standstill, fast enough to back off and charge again."""
+    """Return whether he is a lancer at a standstill, whose retreat would give him a charge."""
     me = turn.me
-    lancer = me.sheet.mount and any(weapon.couched for weapon in me.weapons)
+    lancer = me.riding and any(weapon.couched for weapon in me.weapons)
     near = turn.state.engaged_with(me) if lancer and _means_to_strike(turn, me) else []
-    return bool(near) and outpaces(movement_of(turn), me, near)
+    if not near:
+        return False
+    rules = movement_of(turn)
+    return outpaces(rules, me, near) and is_a_charge(rules, me, rules.retreat_move(me))

@@ -49,7 +49,7 @@ def test_it_draws_only_the_rounds_that_happened_and_no_box_for_a_hold():
     picture = rqnb.timeline(felled_in_round_3())
     rounds = [text for text in labels(picture) if text.startswith("Round")]
     assert rounds == ["Round 1", "Round 2", "Round 3"]
-    assert "hold" in labels(picture)
+    assert "hold" not in labels(picture)
     assert len(picture._sketch.outlines[BORDER]) == 3
 
 

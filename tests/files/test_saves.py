@@ -86,9 +86,14 @@ def test_format_1_plays_on_from_mid_action_with_nothing_asked_or_told_twice(name
     answered = len(opened.answers)
     opened.run()
     assert [one.question.text for one in opened.answers[answered:]] == then["then"]
-    # The wording of a clock's time is all that has changed since.
+    # The wording of a clock's time has changed since.
     now, before = r"at the end of round (\d+)", r"on \1 (round's end)"
     told = [re.sub(now, before, event["text"]) for event in opened.log]
+    if name == "closing-in":
+        # He then jumped to his target as he struck. Now he runs, and is logged on arriving.
+        told, then["log"] = (
+            [one for one in log if "move" not in one] for log in (told, then["log"])
+        )
     assert told == then["log"]
 
 
@@ -178,7 +183,7 @@ def test_a_house_rule_that_is_not_loaded_is_named_and_the_fight_can_be_read():
     ("spoil", "cause"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: text.replace('"format":1', '"format":3'), "newer rqnb"),
+        (lambda text: text.replace('"format":1', '"format":4'), "newer rqnb"),
         (lambda text: text.replace('"parent":3,', '"parent":99,'), "no moment 99"),
         (
             lambda text: text.replace('"hit_points":13', '"hit_points":"many"'),

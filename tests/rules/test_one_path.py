@@ -114,7 +114,7 @@ class HeavyWeapons(HouseRule):
 )
 def test_a_rule_about_time_applies_to_a_rider_in_the_classic_round(house_rules, terms):
     rider = fighter("A", mount="horse", position=[0, 0])
-    fight = fight_of(rider, dummy(position=[9, 0]), rules="classic", house_rules=house_rules)
+    fight = fight_of(rider, dummy(position=[11, 0]), rules="classic", house_rules=house_rules)
     fight.run(until=1)
     assert column(fight, "schedule", "terms", "A")[0][1:] == terms
 

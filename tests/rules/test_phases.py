@@ -114,9 +114,17 @@ def test_a_lance_at_a_standstill_has_only_the_rider_s_bonus():
     assert column(fight(lancer, post(1), until=1), "wound", "damage") == [2]
 
 
-def test_a_rider_caught_at_a_standstill_wheels_for_another_charge():
-    played = fight(at(0, weapons=[LANCE], mount="horse"), post(1), until=2)
-    assert moves(played) == [(1, "retreat", 5), (2, "charge", 5), (2, "overrun", 15)]
+@pytest.mark.parametrize(("metres", "wheels"), [(5, False), (10, True)])
+def test_a_lancer_at_a_standstill_wheels_only_if_that_gives_him_a_charge(metres, wheels):
+    class Backs(rqnb.HouseRule):
+        def retreat_move(self, who):
+            return metres
+
+    cast = [at(0, weapons=[LANCE], mount="horse"), post(1)]
+    played = rqnb.Fight({"combatant": cast}, rules="phases", house_rules=[Backs], seed=1)
+    played.run(until=2)
+    wheel = [(1, "retreat", 10), (2, "charge", 10), (2, "overrun", 15)]
+    assert moves(played) == (wheel if wheels else [])
 
 
 def test_a_runner_is_ridden_down_after_a_delay():
@@ -150,10 +158,9 @@ def test_a_path_that_grazes_a_second_enemy(aside, stop, struck):
 def test_charging_after_a_retreat_needs_a_lead_of_4(lead, free):
     played = fight(at(0, move=3 + lead, script={"retreat": ["retreat"]}), post(1), until=1)
     assert moves(played) == [(1, "retreat", (8 + lead) / 3)]
-    played.run_to("move", "A")
-    offers = {offer.do: offer.why_not for offer in played.question.menu.offers}
-    assert offers["charge"] == ("" if free else "retreated last round")
     played.run(until=3)
+    barred = ["A cannot move in this phase: retreated last round."]
+    assert column(played, "note", "text") == ([] if free else barred)
     assert column(played, "attack", "time") == ([1, 2, 3] if free else [1, 3])
 
 

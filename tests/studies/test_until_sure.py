@@ -96,11 +96,15 @@ def test_what_has_no_number_cannot_be_moved():
 def test_fates_are_those_of_the_fights_themselves():
     many = simulate("skirmish", 12, seed=1)
     ends = [many.watch(number).state.combatants for number in range(12)]
+    tended = [many.watch(number) for number in range(12)]
+    for fight in tended:
+        fight.gm(play_on=True)
+        fight.run()
     for one in many.combatants:
         each = [end[one["id"]] for end in ends]
         limbs = [place for place in each[0].location_hp if place[-3:] in ("arm", "leg")]
         assert [round(12 * one[fate]["mean"]) for fate in ("dead", "out", "maimed")] == [
-            sum(who.status == "dead" for who in each),
+            sum(fight[one["id"]].status == "dead" for fight in tended),
             sum(who.status != "in" for who in each),
             sum(
                 any(who.location_hp[at] <= -who.max_location_hp[at] for at in limbs) for who in each

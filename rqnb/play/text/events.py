@@ -35,6 +35,8 @@ SENTENCES = {
     "delay": "{who} delays, and lets the others move first.",
     "starting_luck": "{who} has {luck} luck ({dice}).",
     "location": "{who} rolls {roll} for location: {foe}'s {location}.",
+    "thrown": "{who} is thrown from the {mount}.",
+    "no_defence": "{who} cannot parry or dodge: {why}.",
     "recover": "{who} comes round.",
     "mishap": "{who} rolls {roll} on the {dice}.",
     "forfeit": "{who} pays for the fumble with this {deed}.",
@@ -138,7 +140,7 @@ class Words(PromptWords):
             return self._struck(who, what, f)
         if isinstance(item.task, TurnToMove):
             why = self.clock.place_words(self.state, item)["why"]
-            return f"{who} {'holds' if outcome == 'hold' else 'has moved'} ({', '.join(why)})."
+            return f"{who} has moved ({', '.join(why)})."
         if outcome in ("away", "loaded"):
             return f"{who} " + ("breaks away." if outcome == "away" else "has loaded.")
         result = OUTCOMES | {"resisted": "is resisted", "needless": "is not needed"}

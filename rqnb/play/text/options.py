@@ -49,6 +49,7 @@ GROUPS = {
         "kick_skill": "Kick skill",
         "ambush_bonus": "Ambush bonus",
         "rider_bonus": "Rider's bonus",
+        "fall_damage": "Fall from a mount",
         "missile_defence": "Defence against missiles",
     },
     "Movement and magic": {

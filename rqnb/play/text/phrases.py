@@ -110,15 +110,15 @@ class Phrases:
     def intent(self, intent: Intent, who: Combatant) -> str:
         """Word an intent as a verb, as in "attack the bandit with the bastard sword"."""
         targets = self.names(intent.targets) if intent.targets not in ((), (who.id,)) else ""
-        if action := self.actions.get(intent.do):
-            if intent.do == "attack" and not intent.weapon:
-                targets += self._in_turn(who)
-            text = action.verb(targets, intent)
-        else:
-            text = {
-                "keep distance": f"keep away from {targets}",
-                "go": f"go to {point(intent.to or (0, 0))}",
-            }.get(intent.do, f"{intent.do} {targets}".rstrip())
+        if intent.do == "attack" and not intent.weapon:
+            targets += self._in_turn(who)
+        action = self.actions.get(intent.do)
+        text = action.verb(targets, intent) if action else f"{intent.do} {targets}".rstrip()
+        if intent.do == "go":
+            text = f"go to {point(intent.to or (0, 0))}"
+        elif action and action.timing == "shot" and (intent.to or intent.metres):
+            way = f"to {point(intent.to)}" if intent.to else f"{intent.metres:g} m away"
+            text += f", riding {way}"
         if intent.defend_with:
             dodging = intent.defend_with == "dodge"
             text += ", dodging" if dodging else f", parrying with the {intent.defend_with}"
@@ -170,5 +170,5 @@ def change_words(change: dict[str, Any], state: State) -> str:
     if "modifier" in change:
         parts.append(f"{change.get('name', 'a modifier of')} {plus(change['modifier'])}")
     whom = change.get("who")
-    who = f"{state.label(whom) if whom in state.combatants else whom}, " if whom else ""
+    who = f"{state.label(whom) if whom in state.with_mounts() else whom}, " if whom else ""
     return who + listed(parts) + (f" ({change['location']})" if "location" in change else "")

@@ -14,7 +14,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3.in_force import in_force
-from rqnb.rules.rq3.riding import mount_of, pace, walk
+from rqnb.rules.rq3.riding import is_a_charge, pace, walk
 from rqnb.rules.rq3.rounds import Rounds
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Movement(Rounds):
     def free_move(self, who: Combatant) -> float:
         """Return the metres that he can go without it taking an action."""
         full = self.full_move(who)
-        return full if mount_of(self, who) else min(full, self.move_rate(who))
+        return full if who.riding else min(full, self.move_rate(who))
 
     @question(gives.NUMBER)
     def retreat_move(self, who: Combatant) -> float:
@@ -96,6 +96,13 @@ def place_engaged(state: State, who: Combatant) -> Point:
     return x + cos(angle) * REACH, y + sin(angle) * REACH
 
 
+def bars_charge(state: State, who: Combatant) -> str:
+    """Return why he cannot move in this round's Charge phase, or "" if he can."""
+    if state.engaged_with(who):
+        return "engaged"
+    return "retreated last round" if who.no_charge_in == state.time else ""
+
+
 class MoveMenu:
     """What he may do with his turn in the Charge phase, or else in the Retreat phase."""
 
@@ -114,23 +121,21 @@ class MoveMenu:
             self._menu = Menu((HOLD, *(self._charges() if self.charging else self._retreats())), ())
         return self._menu
 
-    def _delay(self, barred: str = "") -> Offer:
-        return Offer("delay", why_not=barred or ("" if self.may_delay else "delayed already"))
+    def _delay(self) -> Offer:
+        return Offer("delay", why_not="" if self.may_delay else "delayed already")
 
     def _charges(self) -> tuple[Offer, ...]:
         rules, state, who = self.rules, self.state, self.who
         foes = tuple([foe.id for foe in state.foes(who)])
-        barred = "retreated last round" if who.no_charge_in == state.time else ""
-        barred = "engaged" if state.engaged_with(who) else barred
         spoken_for = in_force(rules).clock.committed(state, who).union(who.used)
         far = len(spoken_for) < rules.actions_per_round
         metres = rules.full_move(who) if far else rules.free_move(who)
-        alone = barred or ("" if foes else "no foe is here")
+        alone = "" if foes else "no foe is here"
         return (
             Offer("charge", None, foes, 1, why_not=alone, metres=metres),
             Offer("keep distance", None, foes, 1, why_not=alone, metres=metres),
-            Offer("go", why_not=barred, metres=metres),
-            self._delay(barred),
+            Offer("go", metres=metres),
+            self._delay(),
         )
 
     def _retreats(self) -> tuple[Offer, ...]:
@@ -195,20 +200,20 @@ def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -
     walk(table, who, way.end, do if do in RETREATS else "charge", way.met)
     if do not in RETREATS:
         who.heading = (way.end[0] - start[0]) / way.metres, (way.end[1] - start[1]) / way.metres
-        who.met = bool(way.met)
+        who.met = bool(way.met) and is_a_charge(rules, who, way.metres)
 
 
 # A rider who charges into contact cannot stop there, and rides on past.
 
 
 def has_charged(who: Combatant) -> bool:
-    """Return whether his move in this round's Charge phase ended at a foe."""
+    """Return whether his move in this round's Charge phase was a charge that reached a foe."""
     return bool(who.heading and who.met)
 
 
 def must_overrun(rules: Movement, who: Combatant) -> bool:
     """Return whether he is a rider who has charged into contact this round."""
-    return has_charged(who) and bool(mount_of(rules, who))
+    return has_charged(who) and bool(who.riding)
 
 
 def overrun(table: Table, rules: Movement, who: Combatant) -> float:

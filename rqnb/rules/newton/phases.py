@@ -99,7 +99,10 @@ def reasons_for_place(rules: PhaseRounds, state: State, item: Pending) -> list[s
             action = in_force(rules).by_step[item.kind]
             words.append("aimed" if action.strikes else action.noun("", None, None))
         words.append(f"SR {ranks:g}")
-    return [*words, f"DEX {who.dex}"]
+    words.append(f"DEX {who.dex}")
+    if isinstance(task, TurnToMove) and item.rank < 0:
+        words.append("put first among equals")
+    return words
 
 
 class PhaseClock(RoundClock):
@@ -152,7 +155,7 @@ class PhaseClock(RoundClock):
         }
 
     def place(self, state: State, who: Combatant) -> None:
-        who.position = who.position or movement.place_engaged(state, who)
+        who.move_to(who.position or movement.place_engaged(state, who))
 
     def round_starts(self, table: Table, nobody: None, item: Pending) -> None:
         """Schedule this round's phases and the next round, and ask everyone for an intent."""
@@ -250,8 +253,11 @@ class PhaseClock(RoundClock):
             later = replace(item.plan, penalty=item.plan.penalty + penalty.value)
             self.restate(table, who, item, later)
 
-    def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
-        self.rethink(table, who)
+    def pursue(self, table: Table, pushed: Combatant) -> None:
+        state = table.state
+        for item in state.agenda.copy():
+            if item.blow and pushed.id in (item.owner, state.reached_by(str(item.blow.target))):
+                self.rethink(table, state.combatants[str(item.owner)])
 
     def retargets(self, table: Table, who: Combatant, entry: Pending) -> None:
         """Find new targets for those of his actions that have lost theirs."""
@@ -276,7 +282,7 @@ class PhaseClock(RoundClock):
         state, near = table.state, None
         if _is_blow(item) and state.stage >= MELEE - 1:
             near = [foe.id for foe in state.engaged_with(who)]
-        at_hand = near is None or item.plan.target in near
+        at_hand = near is None or state.reached_by(str(item.plan.target)) in near
         if at_hand and not intents.is_spoilt(table, who, item):
             return None
         turnable = may_be_turned(item) and near != []
@@ -291,14 +297,19 @@ class PhaseClock(RoundClock):
     # The phases.
 
     def charge_phase(self, table: Table, nobody: None, item: Pending) -> None:
-        """Open the Charge phase: all who are not engaged get a turn to move."""
+        """Open the Charge phase: each who is free to move gets a turn."""
         for who in table.state.combatants.values():
-            if who.status == "in" and not table.state.engaged_with(who):
+            if who.status != "in" or table.state.engaged_with(who):
+                continue
+            if why := movement.bars_charge(table.state, who):
+                table.record("note", who, text=f"{who.label} cannot move in this phase: {why}.")
+            else:
                 self.take_turn(table, "charge", who, CHARGE, TurnToMove())
 
     def charges(self, table: Table, who: Combatant, item: Pending) -> None:
         """Play his turn in the Charge phase."""
-        self.make_move(table, who, item, "move", routine=bool(table.state.engaged_with(who)))
+        if not movement.bars_charge(table.state, who):
+            self.make_move(table, who, item, "move")
 
     def melee_phase(self, table: Table, nobody: None, item: Pending) -> None:
         """Open the Melee phase: each blow needs a target who is adjacent."""
@@ -350,14 +361,12 @@ class PhaseClock(RoundClock):
             action.resolve(table, deed)
             table.tell("after_action", deed)
 
-    def make_move(
-        self, table: Table, who: Combatant, item: Pending, purpose: str, routine: bool = False
-    ) -> str:
+    def make_move(self, table: Table, who: Combatant, item: Pending, purpose: str) -> str:
         """Ask him for a move and make it. Return what he did, such as "hold" or "run"."""
         rules, state = self.rules, table.state
         assert isinstance(item.task, TurnToMove)
         menu = MoveMenu(rules, state, who, purpose == "move", not item.task.delayed)
-        move: Intent = table.source.decide(state, who, purpose, menu, {"routine": routine})
+        move: Intent = table.source.decide(state, who, purpose, menu, {})
         if move.do == "delay":
             table.record("delay", who)
             self.take_turn(table, item.kind, who, item.stage + 1, replace(item.task, delayed=True))
@@ -368,7 +377,6 @@ class PhaseClock(RoundClock):
                 movement.follow(table, rules, who, move.do, way)
                 conclude(table, who, item, move.do, {"metres": way.metres})
                 return move.do
-        conclude(table, who, item, "hold", {})
         return "hold"
 
 

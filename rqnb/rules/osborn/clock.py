@@ -6,7 +6,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rqnb.engine.agenda import cancel
-from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedLoad, as_stated
+from rqnb.model.agenda import (
+    Pending,
+    PlannedAction,
+    PlannedBlow,
+    PlannedLoad,
+    PlannedRun,
+    as_stated,
+)
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
@@ -57,12 +64,16 @@ class OsbornClock(StrikeRankClock):
     # Placing them.
 
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
-        if pending := table.state.actions_of(who):
-            old = who.intent
-            if old and old.do == intent.do and self.rules.keeps_time(old, intent):
-                self.retarget(table, who, intent, pending)
-                return
-            cancel(table, pending)
+        state, old = table.state, who.intent
+        pending = state.actions_of(who)
+        is_alike = pending and old and old.do == intent.do and action.timing != "move"
+        keeps_time = is_alike and old and self.rules.keeps_time(old, intent)
+        if not (keeps_time and action.timing == "blow"):
+            self.set_off(table, who, intent, action, state.time)
+        if keeps_time:
+            self.retarget(table, who, intent, pending)
+            return
+        cancel(table, pending)
         if action.timing == "blow":
             first, *later = blows_of(self.rules, who, intent)
             terms = duration(table, who, action, first).terms
@@ -72,7 +83,7 @@ class OsbornClock(StrikeRankClock):
         elif action.timing == "shot":
             self.plan_shot(table, who, intent, action)
         elif action.timing != "none":
-            plan = PlannedAction(*as_stated(intent))
+            plan = (PlannedRun if action.timing == "move" else PlannedAction)(*as_stated(intent))
             if action.timing == "outside" and who.status == "in":
                 self.start(table, "leave", who, preparation(table, who, "leave").terms, plan)
             else:
@@ -138,17 +149,14 @@ class OsbornClock(StrikeRankClock):
             assert before
             nth = before.nth + 1
             terms = [Kind.BLOW_BEFORE.term(last.due), *self.rules.split_terms(table, who, nth)]
-            there, target = table.state.find(before.target), table.state.find(blow.target)
-            closing = self.rules.movement_terms(who, there, target)
-            plan = replace(
-                before, target=target.id, using=blow.using, nth=nth, closing=total(closing)
-            )
-            last = self.wind_up(table, last.kind, who, terms + closing, plan)
+            plan = replace(before, target=blow.target, using=blow.using, nth=nth, closing=0)
+            terms += self.closing_terms(table, who, plan, table.state.find(before.target))
+            last = self.wind_up(table, last.kind, who, terms, plan)
 
     def retarget(
         self, table: Table, who: Combatant, intent: Intent, pending: list[Pending]
     ) -> None:
-        """Turn his pending actions on new targets. Only further ground makes them later."""
+        """Turn his pending actions on new targets. `time_again` then sees to the ground."""
         state, first = table.state, pending[0].plan
         if not (isinstance(first, PlannedBlow) and first.nth):
             target_id, using, aim, points = as_stated(intent)
@@ -169,10 +177,8 @@ class OsbornClock(StrikeRankClock):
             blow = replace(old, target=id, split=split)
             if last:
                 terms[0] = terms[0]._replace(value=last.due)
-            closing = total(self.rules.movement_terms(who, start, target))
-            if closing > old.closing and id != old.target and not state.in_ambush(who):
-                terms.append(Kind.MOVEMENT.term(closing - old.closing))
-                blow.closing = closing
+            if id != old.target and not state.in_ambush(who):
+                blow.haste = self.haste(who, start, target)
             last, start = self.move_action(table, who, item, terms, blow), target
         assert last
         self.plan_later_blows(table, who, more, last)

@@ -48,6 +48,7 @@ def carry_out(table: Table, who: Combatant, item: Pending) -> None:
             who.intent = intent
         else:
             table.clock.carry_on(table, deed.who, deed.item)
+            table.clock.time_again(table, deed.who)
 
 
 def _gather_simultaneous(table: Table, who: Combatant, item: Pending) -> None:
@@ -76,7 +77,7 @@ def attempt(table: Table, item: Pending) -> tuple[Deed, Blow | None]:
         return deed, None
     if action.timing == "blow":
         deed.charging = table.clock.approach(table, deed)
-        if deed.charging and _is_stopped(table, deed, status):
+        if _is_stopped(table, deed, status):
             return deed, None
     result = _hand_over(table, deed) if by_hand else action.resolve(table, deed)
     if not isinstance(result, Blow):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
     from rqnb.rules.rq3.turn import Turn
 
-Timing = Literal["blow", "shot", "spell", "quick", "exit", "outside", "none"]
+Timing = Literal["blow", "shot", "spell", "quick", "move", "exit", "outside", "none"]
 _COSTS = {"blow": "attack", "shot": "missile", "spell": "missile"}
 
 
@@ -137,6 +137,7 @@ class Action:
         foes = state.foes(who) if missile else self._clock.reachable(who, state.foes(who))
         ids = tuple([foe.id for foe in foes])
         aims, barred = self.aims and bool(rules.may_aim()), self.why_not(state, who)
+        ride = self._clock.timed_move(who) if missile and who.riding else 0
         for weapon in sorted(weapons, key=weapon_preference):
             targets, most = ids, 1
             why_not = barred or rules.hindrance(who, "attack", weapon)
@@ -146,7 +147,7 @@ class Action:
                 why_not = why_not or ("" if targets else "no foe is in range")
             if self.splits and len(targets) > 1:
                 most = min(len(targets), self._clock.most_blows(state, who, weapon))
-            yield Offer(self.do, weapon.name, targets, most, aims, (), why_not)
+            yield Offer(self.do, weapon.name, targets, most, aims, (), why_not, ride, bool(ride))
 
     def why_not(self, state: State, who: Combatant) -> str:
         """Return the reason why he cannot do it just now, or "" if he can."""

@@ -20,7 +20,7 @@ from rqnb.model.agenda import (
 from rqnb.model.blow import Blow
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
-from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, Term, total
@@ -28,7 +28,7 @@ from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.acting import conclude
 from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.clock import Axis, Handler, duration, preparation
-from rqnb.rules.rq3.riding import mount_of, pace, walk
+from rqnb.rules.rq3.riding import is_a_charge
 from rqnb.rules.rq3.rounds import (
     RoundClock,
     Rounds,
@@ -102,7 +102,12 @@ class ClassicClock(RoundClock, StrikeRankClock):
         schedule(table.state, "round", None, [Term("round 2", ROUND + 1)], Stage.ROUND)
 
     def handlers(self) -> dict[str, Handler]:
-        return {"round": self.round_starts, "advance": self.advances, "retarget": self.retargets}
+        own: dict[str, Handler] = {
+            "round": self.round_starts,
+            "advance": self.advances,
+            "retarget": self.retargets,
+        }
+        return super().handlers() | own
 
     def round_starts(self, table: Table, nobody: None, item: Pending) -> None:
         """Schedule the next round, and ask everyone for an intent."""
@@ -151,8 +156,9 @@ class ClassicClock(RoundClock, StrikeRankClock):
         rules = self.rules
         wind_up = rules.attack_terms(table, who, who.weapon(str(blow.using)))
         closing = self.closing_terms(table, who, blow)
-        mount = closing and mount_of(rules, who)
-        if not (mount and any(term.kind is Kind.MELEE_SR for term in wind_up)):
+        mount, target = who.riding, table.state.combatants[str(blow.target)]
+        charges = closing and is_a_charge(rules, who, who.distance_to(target) - REACH)
+        if not (mount and charges and any(term.kind is Kind.MELEE_SR for term in wind_up)):
             return wind_up + closing
         # A rider's charge goes by his mount's DEX SR, in place of his own melee SR.
         quickness = rules.dex_sr(average_of(mount, rules.__known__)["dex"])
@@ -173,11 +179,13 @@ class ClassicClock(RoundClock, StrikeRankClock):
     def plan(self, table: Table, who: Combatant, intent: Intent, action: Action) -> None:
         state, old = table.state, who.intent
         pending = state.actions_of(who)
-        is_unchanged = old and (old.do, old.targets) == (intent.do, intent.targets)
+        is_unchanged = old and _course(old) == _course(intent)
         if pending and old and is_unchanged and as_stated(old) == as_stated(intent):
             return
         cancel(table, pending)
-        start, plan = self.start_terms(state, who), PlannedAction(*as_stated(intent))
+        start = self.start_terms(state, who)
+        plan = (PlannedRun if action.timing == "move" else PlannedAction)(*as_stated(intent))
+        self.set_off(table, who, intent, action, total(start))
         if action.timing == "blow":
             self.plan_blows(table, who, intent, action, start)
         elif action.timing == "shot":
@@ -198,20 +206,15 @@ class ClassicClock(RoundClock, StrikeRankClock):
         takes, is_ambush = duration(table, who, action, first), state.in_ambush(who)
         terms = (self.now(state) if is_ambush else start) + takes.terms
         if first.closing and total(terms) > round_end(state):
-            terms = to_round_end(
-                state, [*start, Kind.DEX_SR.term(who.dex_sr), *takes.added], "movement"
-            )
-            self.wind_up(
-                table, "advance", who, terms, PlannedRun(first.target, closing=terms[-1].value)
-            )
+            # He does nothing else this round, which doubles his pace.
+            terms = [*start, Kind.DEX_SR.term(who.dex_sr), *takes.added]
+            self.advance(table, who, terms, PlannedRun(first.target, haste=2 * first.haste))
             return
         if intent.aim and not is_ambush:
             terms = to_round_end(state, terms, "aim")
         self.wind_up(table, action.step, who, terms, first)
         for before, blow in pairwise([first, *later]):
-            there, target = state.find(before.target), state.find(blow.target)
-            closing = rules.movement_terms(who, there, target)
-            blow.closing = total(closing)
+            closing = self.closing_terms(table, who, blow, state.find(before.target))
             terms = [
                 Kind.BLOW_BEFORE.term(total(terms)),
                 Kind.SPLIT.term(rules.split_takes),
@@ -219,15 +222,33 @@ class ClassicClock(RoundClock, StrikeRankClock):
             ]
             self.wind_up(table, action.step, who, terms, blow)
 
+    def advance(self, table: Table, who: Combatant, start: list[Term], run: PlannedRun) -> None:
+        """Have him run at a target, from when `start` says until he arrives or the round ends."""
+        who.run = who.run._replace(sets_off=total(start), ranks=0)
+        left = max(0, round_end(table.state) - total(start))
+        run.closing = min(left, self.ranks_to_run(table, who, run))
+        self.wind_up(table, "advance", who, [*start, Kind.MOVEMENT.term(run.closing)], run)
+
     def advances(self, table: Table, who: Combatant, item: Pending) -> None:
-        """Run at the target. He does nothing else this round, which doubles his pace."""
-        assert isinstance(item.task, PlannedRun)
-        target = table.state.combatants[str(item.task.target)]
-        most = 2 * item.task.closing * pace(self.rules, who)
-        metres = min(most, who.distance_to(target) - REACH)
-        if metres > SLACK and who.position and target.position:
-            walk(table, who, towards(who.position, target.position, metres), "charge")
+        """End a round's run at a target who was too far off to strike."""
+        self.halt(table, who)
         conclude(table, who, item, "is over", {})
+
+    def run_longer(self, table: Table, who: Combatant, item: Pending, ranks: int) -> None:
+        """Keep it within the round: a run ends with that, and a blow that is past it is lost."""
+        state, blow = table.state, item.blow
+        if item.kind == "advance":
+            ranks = min(ranks, round_end(state) - item.due)
+        # An aimed blow waits for SR 10 however soon he arrives.
+        if not ranks or (blow and blow.aim and ranks < 0):
+            return
+        super().run_longer(table, who, item, ranks)
+        if blow and not state.actions_of(who) and state.time < round_end(state):
+            self.advance(table, who, self.now(state), PlannedRun(blow.target, haste=blow.haste))
+
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:
+        RoundClock.concluded(self, who, item, cost)
+        StrikeRankClock.concluded(self, who, item, cost)
 
     def plan_shots(
         self, table: Table, who: Combatant, intent: Intent, action: Action, start: list[Term]
@@ -288,10 +309,14 @@ class ClassicClock(RoundClock, StrikeRankClock):
         who.used[action] = who.used.get(action, who.parry_shares) - 1
 
 
+def _course(intent: Intent) -> tuple[object, ...]:
+    return intent.do, intent.targets, intent.to, intent.metres
+
+
 def _may_run_on(table: Table, kind: str) -> bool:
-    """Return whether it may go on into the next round, as a spell or First Aid may."""
+    """Return whether it may go on into the next round, as a spell, a move or First Aid may."""
     action = table.in_force.by_step.get(kind)
-    return bool(action and action.timing in ("spell", "outside"))
+    return bool(action and action.timing in ("spell", "move", "outside"))
 
 
 class ClassicRound(Rounds, StrikeRanks):

@@ -111,6 +111,10 @@ class Clock(ABC):
         """Return the usual time for what is done outside the fight, such as First Aid."""
         return []
 
+    def move_terms(self, table: Table, who: Combatant, plan: PlannedAction) -> list[Term]:
+        """Return the usual time for going to a point."""
+        return []
+
     def wind_up(
         self,
         table: Table,
@@ -133,9 +137,14 @@ class Clock(ABC):
     def rethink(self, table: Table, who: Combatant) -> None:
         """See to one whose pending action is no longer possible."""
 
-    @abstractmethod
-    def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
-        """See to a pending blow whose striker or target has been moved."""
+    def pursue(self, table: Table, pushed: Combatant) -> None:  # noqa: B027
+        """See to the pending blows by and at one who has been pushed."""
+
+    def halt(self, table: Table, who: Combatant) -> None:  # noqa: B027
+        """Log the ground that he has covered so far, if he is running as the clock goes."""
+
+    def time_again(self, table: Table, who: Combatant) -> None:  # noqa: B027
+        """Retime the runs that may have changed with where he is, or where he means to go."""
 
     @abstractmethod
     def approach(self, table: Table, deed: Deed) -> bool:
@@ -160,6 +169,10 @@ class Clock(ABC):
 
     # Limits on what he may do.
 
+    def timed_move(self, who: Combatant) -> float:
+        """Return the metres of a move that is paid for in strike ranks, or 0 if he has none."""
+        return 0
+
     def most_blows(self, state: State, who: Combatant, weapon: Weapon) -> int:
         """Return among how many he may split an attack."""
         return 1
@@ -175,6 +188,10 @@ class Clock(ABC):
     def committed(self, state: State, who: Combatant) -> frozenset[str]:
         """Return the round's actions that his intent has spoken for."""
         return frozenset()
+
+    def spent_on(self, blow: Blow) -> str:
+        """Return in words what the defender's actions in this round have gone on, if any have."""
+        return ""
 
     def defended(self, blow: Blow, weapon: Weapon | None) -> None:  # noqa: B027
         """Note that he has used a parry, or with None a dodge."""
@@ -204,9 +221,13 @@ def duration(table: Table, who: Combatant, action: Action, plan: PlannedAction) 
     clock = table.clock
     if action.strikes and table.state.in_ambush(who):
         usual = [Kind.AMBUSH.term(0)]
+        if isinstance(plan, PlannedBlow):
+            plan.haste = 0
     elif action.timing == "blow":
         assert isinstance(plan, PlannedBlow)
         usual = clock.blow_terms(table, who, plan)
+    elif action.timing == "move":
+        usual = clock.move_terms(table, who, plan)
     elif action.timing == "outside":
         usual = clock.outside_terms(table, action.noun("", None, None))
     else:

@@ -63,6 +63,8 @@ def needs_tending(state: State, item: Pending) -> bool:
 
 def end(table: Table, winner: str | None, reason: str) -> None:
     """Mark the fight as over, and log why."""
+    for who in table.state.combatants.values():
+        table.clock.halt(table, who)
     table.state.over, table.state.winner = True, winner
     table.record("end", None, winner=winner, reason=reason)
 

@@ -75,6 +75,7 @@ class RuneQuest(Rule):
         "any", "What may defend against a missile.", among=("any", "shield", "none")
     )
     rider_bonus = Option(10, "Added to a rider's attack and defence against a foe on foot.")
+    fall_damage = Option("1D6", "What a thrown rider takes to a random location, less armour.")
     fumble_table = Option(True, "Roll on the fumble table. Without it a fumble is only a failure.")
     spell_range = Option(50, "How far a spell reaches, in metres (recalled).")
     spell_rounds = Option(25, "How many rounds a lasting spell runs: 5 minutes.", between=(1, 1000))
@@ -211,7 +212,7 @@ class RuneQuest(Rule):
             terms.append(Term("from the ground", -20))
         if self.ambush_bonus and table.state.in_ambush(attacker):
             terms.append(Term("ambush", self.ambush_bonus))
-        if attacker.sheet.mount:
+        if attacker.riding:
             terms += riding.skill_terms(self, attacker, defender, terms[0].value, weapon)
         return terms
 
@@ -240,7 +241,7 @@ class RuneQuest(Rule):
             terms = [Term("dodge", who.sheet.dodge or 0), *who.affected("dodge")]
             if who.enc:
                 terms.append(Term("ENC", -who.enc))
-        if who.sheet.mount:
+        if who.riding:
             terms += riding.skill_terms(self, who, blow.attacker, terms[0].value, blow.weapon)
         return terms
 
@@ -291,7 +292,7 @@ class RuneQuest(Rule):
         """Return the location that a blow lands on, or `None` for a miss."""
         if blow.aim:
             return blow.aim
-        faces = stages.location_table(self, blow)
+        faces = stages.location_table(blow)
         return stages.roll_location(table, blow.attacker, blow.defender, faces)
 
     @question(gives.TERMS)
@@ -305,8 +306,8 @@ class RuneQuest(Rule):
     def bonus_dice(self, table: Table, blow: Blow) -> str:
         """Return the damage bonus for this blow: dice, as text."""
         weapon = blow.weapon
-        if weapon.couched and blow.charging and (bonus := riding.charge_bonus(self, blow.attacker)):
-            return bonus
+        if weapon.couched and blow.charging and blow.attacker.riding:
+            return riding.charge_bonus(self, blow.attacker.riding)
         return "0" if weapon.kind == "missile" and not weapon.thrown else blow.attacker.damage_bonus
 
     @question(gives.TERMS)

@@ -15,10 +15,20 @@ from rqnb.model.errors import InputError, unknown
 from rqnb.model.intent import as_intent
 from rqnb.model.menu import accept_intent
 from rqnb.model.names import match
-from rqnb.model.roster import free_id
+from rqnb.model.roster import free_id, mount_name
 from rqnb.model.state import Combatant, Effect
 from rqnb.model.terms import Kind, Term
-from rqnb.rules.rq3 import bleeding, effects, ending, hazards, intents, modifiers, presence, wounds
+from rqnb.rules.rq3 import (
+    bleeding,
+    effects,
+    ending,
+    hazards,
+    intents,
+    modifiers,
+    presence,
+    riding,
+    wounds,
+)
 from rqnb.rules.rq3.action import weapon_preference
 from rqnb.rules.rq3.modifiers import members_of
 from rqnb.rules.rq3.presence import most_fatigue, muster
@@ -33,6 +43,7 @@ NOBODY_S = ("note", "stop", "play_on")
 """The keys that need no `who`."""
 _ONCE = (*NOBODY_S, "modifier", "clear")
 """For a side or everyone, these are made once, and the others for each in turn."""
+NOT_FOR_A_MOUNT = ("bring_back", "intent", "ask", "penalty", "first", "knockback", "disarm")
 _FOR_THE_ABSENT = ("bring_back", "end", "remove")
 _ABSENT = ("coming", "fled", "removed")
 _FROM_THE_SHEET = [
@@ -73,9 +84,11 @@ def interject(table: Table, change: Change) -> None:
 def apply(table: Table, nobody: None, item: Pending) -> None:
     """Make a change that has fallen due, or log why it no longer fits."""
     change = item.task_as(GmChange).details
-    who = table.state.combatants.get(change.get("who", ""))
+    who = table.state.with_mounts().get(change.get("who", ""))
     try:
         for key in deeds_of(change):
+            if who and who.rider and key in NOT_FOR_A_MOUNT:
+                raise Refused(f"{who.name} does not act, and `{key}` is for its rider.")
             if who or key in _ONCE or "who" not in change:
                 CHANGES[key](table, who, change)
             else:
@@ -173,11 +186,15 @@ def edit(table: Table, who: Combatant, change: Change) -> None:
     for location, points in new.location_hp.items():
         who.location_hp[location] += points - old.location_hp[location]
     # A weapon that the change leaves alone keeps its wear, and stays loaded.
-    who.weapons = tuple(who.weapon(one.name) if one in old.weapons else one for one in new.weapons)
+    weapons = () if who.rider else new.weapons
+    who.weapons = tuple(who.weapon(one.name) if one in old.weapons else one for one in weapons)
     who.luck = who.luck if sheet.luck == old.sheet.luck else new.luck
-    who.position = who.position if new.position in (None, old.position) else new.position
+    table.clock.halt(table, who)
+    if new.position not in (None, old.position):
+        who.move_to(new.position)
     for name in _FROM_THE_SHEET:
         setattr(who, name, getattr(new, name))
+    _settle_mount(table, who, old.sheet.mount, "remount" in change)
     modifiers.enlist(state, who, old.side)
     state.number_namesakes()
     table.record("gm", who, did="edit")
@@ -187,6 +204,26 @@ def edit(table: Table, who: Combatant, change: Change) -> None:
     else:
         wounds.settle(table, who)
         intents.review_actions(table, who)
+
+
+def _settle_mount(table: Table, who: Combatant, had: str | None, remount: bool) -> None:
+    """Follow a new sheet: he gets off a mount that it lacks, and on to one that it names anew."""
+    old, kind = who.mount, who.sheet.mount
+    if old and (kind != had or (remount and not riding.can_carry(table.rules, old))):
+        riding.get_off(table, who)
+        cancel(table, [item for item in table.state.agenda if item.owner == old.id])
+        old.status, old.bleeding = "removed", {}
+        intents.review_plans(table, old)
+    if not kind:
+        return
+    if not old or (old.status == "removed" and (kind != had or remount)):
+        presence.give_mount(table.rules, who)
+        return
+    old.name, old.side = mount_name(who.sheet), who.side
+    old.sheet = replace(old.sheet, name=old.name, side=old.side)
+    if remount:
+        who.riding = kind
+        who.move_to(who.position)
 
 
 def note(table: Table, who: Combatant | None, change: Change) -> None:

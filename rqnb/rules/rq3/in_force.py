@@ -32,7 +32,15 @@ HANDLERS: dict[str, Handler] = {
     "round end": steps.round_ends,
     "time limit": ending.time_is_up,
 }
-CLOCKS_OWN = ("round", "retarget", "advance", "charge phase", "melee phase", "retreat phase")
+CLOCKS_OWN = (
+    "round",
+    "retarget",
+    "advance",
+    "stride",
+    "charge phase",
+    "melee phase",
+    "retreat phase",
+)
 TAKEN = (*HANDLERS, *CLOCKS_OWN, *MOVES, "bleed")
 """The kinds of entry, in any system, that are no action's and no house rule's."""
 

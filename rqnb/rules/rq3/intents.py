@@ -9,7 +9,9 @@ from rqnb.engine.agenda import cancel, schedule
 from rqnb.model.agenda import Pending, PlannedAction, Stage, as_stated
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
+from rqnb.model.roster import MOUNT
 from rqnb.model.state import Combatant
+from rqnb.rules.rq3 import riding
 from rqnb.rules.rq3.action import Deed
 from rqnb.rules.rq3.several_attacks import left_in_turn, usable
 
@@ -63,7 +65,7 @@ def defences_of(who: Combatant) -> tuple[str, ...]:
 
 def ask(table: Table, who: Combatant) -> None:
     """Schedule his statement of intent for now, unless one is due already."""
-    if who.status not in ("in", "left") or not table.clock.may_ask(table, who):
+    if who.status not in ("in", "left") or who.rider or not table.clock.may_ask(table, who):
         return
     state = table.state
     for item in state.agenda:
@@ -108,13 +110,23 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
         table.clock.plan(table, who, intent, action)
     if who.status in ("in", "left"):
         who.intent = intent
+    table.clock.time_again(table, who)
 
 
 def review_actions(table: Table, who: Combatant) -> None:
-    """Have anyone think again whose pending action is spoilt by what has befallen `who`."""
+    """See to all that follows from what has befallen `who`: for his seat, and everyone's plans."""
+    riding.check_seat(table, who)
+    review_plans(table, who)
+    table.clock.time_again(table, who)
+
+
+def review_plans(table: Table, who: Combatant) -> None:
+    """Have anyone think again whose pending action, by or at `who`, is no longer possible."""
     state, id = table.state, who.id
+    ids = id, id + MOUNT
     for item in state.agenda.copy():
-        concerned = isinstance(item.task, PlannedAction) and id in (item.owner, item.task.target)
+        task = item.task
+        concerned = isinstance(task, PlannedAction) and (item.owner == id or task.target in ids)
         if concerned and is_spoilt(table, actor := state.combatants[str(item.owner)], item):
             if _is_passed_over(table, actor, item):
                 cancel(table, [item])
@@ -141,7 +153,10 @@ def is_spoilt(table: Table, who: Combatant, item: Pending) -> bool:
     target = item.plan.target
     if target and table.state.combatants[target].status != "in" and item.blow:
         return True
-    return not any(not target or target in offer.targets for offer in _offers(table, who, item))
+    for offer in _offers(table, who, item):
+        if not target or target in offer.targets or table.state.reached_by(target) in offer.targets:
+            return False
+    return True
 
 
 def possible_targets(table: Table, who: Combatant, item: Pending) -> list[str]:

@@ -45,7 +45,7 @@ def side_of(group: str) -> str | None:
 
 def members_of(state: State, whom: str) -> list[Combatant]:
     """Return those whom an id or a group stands for, in the fight or not."""
-    if whom in state.combatants:
+    if whom in state.with_mounts():
         return [state.combatants[whom]]
     return [who for who in state.combatants.values() if whom in groups_of(who.sheet)]
 

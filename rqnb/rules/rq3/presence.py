@@ -8,7 +8,7 @@ from rqnb.engine.agenda import cancel, schedule
 from rqnb.model.agenda import Pending, Stage
 from rqnb.model.catalogue import catalogue
 from rqnb.model.character import Character, Weapon
-from rqnb.model.names import match
+from rqnb.model.roster import MOST_COMBATANTS, MOUNT, mount_sheet
 from rqnb.model.state import Combatant, Out, State
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import intents
@@ -25,8 +25,6 @@ def most_fatigue(sheet: Character, enc: int) -> int:
 
 def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
     """Make a fresh combatant from a sheet. What the sheet states outranks what is derived."""
-    if sheet.mount:
-        match("mount", sheet.mount, rules.__known__("creatures"))
     hit_points = sheet.hit_points or rules.total_hit_points(sheet)
     locations = {
         name: sheet.location_hp.get(name) or rules.location_hit_points(hit_points, location)
@@ -37,7 +35,7 @@ def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
     weapons = sheet.weapons
     if sheet.shape.parts["leg"] and all(weapon.name.casefold() != "kick" for weapon in weapons):
         weapons += (Weapon(name="kick", attack=rules.kick_skill, **catalogue("weapons")["kick"]),)
-    return Combatant(
+    who = Combatant(
         id=id,
         seat=seat,
         sheet=sheet,
@@ -63,6 +61,19 @@ def muster(rules: RuneQuest, sheet: Character, id: str, seat: int) -> Combatant:
         position=sheet.position,
         ticks=sheet.ticks,
     )
+    if sheet.mount:
+        give_mount(rules, who)
+    return who
+
+
+def give_mount(rules: RuneQuest, who: Combatant) -> None:
+    """Seat him on a fresh mount of the kind that his sheet names."""
+    sheet = mount_sheet(who.sheet, rules.__known__)
+    # A seat of its own keeps its dice apart from everyone else's.
+    mount = muster(rules, sheet, who.id + MOUNT, who.seat + MOST_COMBATANTS)
+    mount.rider, mount.position, mount.weapons = who.id, who.position, ()
+    mount.status, mount.namesake = "coming" if who.status == "coming" else "in", who.namesake
+    who.mount, who.riding = mount, who.sheet.mount
 
 
 def expect(state: State, who: Combatant) -> None:
@@ -84,10 +95,13 @@ def enter(table: Table, who: Combatant) -> None:
     if who.status != before:
         return
     who.status, who.ruled_out = "in", False
+    if who.mount and who.mount.status == "coming":
+        who.mount.status, who.mount.position = "in", who.position
     terms = table.clock.wind(table, "fatigue", who)
     again, ambush = before != "coming", state.in_ambush(who)
     table.record("enter", who, again=again, ambush=ambush, next_terms=terms)
     intents.ask(table, who)
+    table.clock.time_again(table, who)
     for foe in state.foes(who):
         if foe.intent:
             intents.stop_waiting(table, foe)
@@ -115,6 +129,7 @@ def change_fatigue(table: Table, who: Combatant, points: int, why: str) -> None:
 
 def take_out(table: Table, who: Combatant, reason: Out) -> None:
     """Put him out of the fight. His wounds and spells keep their clocks while he lives."""
+    table.clock.halt(table, who)
     table.record("out", who, reason=reason, was=who.status)
     who.status, who.intent, who.penalties = reason, None, ()
     if reason == "dead":

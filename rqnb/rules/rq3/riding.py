@@ -1,12 +1,14 @@
-"""Getting about, on foot or mounted, and what a mount does for a blow."""
+"""Getting about, on foot or mounted: what a mount does for a blow, and being thrown from it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rqnb.engine.table import reading_of
 from rqnb.model.blow import Blow
 from rqnb.model.catalogue import average_of
 from rqnb.model.character import Point, Weapon
+from rqnb.model.ground import SLACK
 from rqnb.model.state import Combatant
 from rqnb.model.terms import Term
 
@@ -14,51 +16,96 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
 
-
-def mount_of(rules: RuneQuest, who: Combatant) -> str | None:
-    """Return the creature that he rides, or None if he is on foot or has fallen."""
-    return who.sheet.mount if who.sheet.mount and not rules.is_prone(who) else None
+_KEEPS_HIS_SEAT = ("coming", "in", "left", "fled", "surrendered", "removed")
 
 
 def pace(rules: RuneQuest, who: Combatant) -> float:
     """Return the metres that he, or his mount, covers in a strike rank."""
-    mount = who.sheet.mount and mount_of(rules, who)
-    return float(rules.__known__("creatures")[mount]["move"]) if mount else who.sheet.move
+    return float(rules.__known__("creatures")[who.riding]["move"]) if who.riding else who.sheet.move
+
+
+def is_a_charge(rules: RuneQuest, who: Combatant, metres: float) -> bool:
+    """Return whether closing so far makes a charge: it takes a whole strike rank's run."""
+    return metres > SLACK and metres >= pace(rules, who) - SLACK
 
 
 def walk(
     table: Table, who: Combatant, to: Point, manner: str, met: Combatant | None = None
 ) -> None:
     """Move him to a point, log it, and tell the rules. `met` is a foe at whom he stops."""
-    fields: dict[str, object] = {"from": who.position, "to": to, "manner": manner}
+    fields: dict[str, object] = {"from": who.run.start or who.position, "to": to, "manner": manner}
     if met:
         fields["target"] = met
+    if who.run.start:
+        who.run = who.run._replace(start=None)
     table.record("move", who, **fields)
-    who.position = to
+    who.move_to(to)
     table.tell("after_move", who)
+
+
+def _is_on_foot(who: Combatant) -> bool:
+    return not (who.riding or who.rider)
 
 
 def skill_terms(
     rules: RuneQuest, who: Combatant, foe: Combatant, skill: int, weapon: Weapon
 ) -> list[Term]:
     """Return what being mounted adds to his attack or defence, in a blow with `weapon`."""
-    if not mount_of(rules, who):
-        return []
     beyond = skill - who.sheet.skills.get("ride", 100)
     terms = [Term("more than Ride", -beyond)] if beyond > 0 else []
-    if weapon.kind != "missile" and rules.rider_bonus and not mount_of(rules, foe):
+    if weapon.kind != "missile" and rules.rider_bonus and _is_on_foot(foe):
         terms.append(Term("mounted", rules.rider_bonus))
     return terms
 
 
-def strikes_from_above(rules: RuneQuest, blow: Blow) -> bool:
+def strikes_from_above(blow: Blow) -> bool:
     """Return whether it is a rider's blow at one who is on foot."""
-    return bool(mount_of(rules, blow.attacker)) and not mount_of(rules, blow.defender)
+    return bool(blow.attacker.riding) and _is_on_foot(blow.defender)
 
 
-def charge_bonus(rules: RuneQuest, who: Combatant) -> str | None:
-    """Return the mount's damage bonus, which a couched lance takes."""
-    if mount := mount_of(rules, who):
-        scores = average_of(mount, rules.__known__)
-        return rules.damage_bonus(scores["str"] + scores["siz"])
-    return None
+def charge_bonus(rules: RuneQuest, mount: str) -> str:
+    """Return the damage bonus of a kind of mount, which a couched lance takes in a charge."""
+    scores = average_of(mount, rules.__known__)
+    return rules.damage_bonus(scores["str"] + scores["siz"])
+
+
+def can_carry(rules: RuneQuest, mount: Combatant) -> bool:
+    """Return whether a mount is on its legs."""
+    return mount.status in ("in", "coming") and not rules.is_prone(mount)
+
+
+def check_seat(table: Table, who: Combatant) -> None:
+    """Throw a rider if he is down or felled, or if `who` is his mount and has fallen."""
+    rules = table.rules
+    if who.rider and not can_carry(rules, who):
+        rider = table.state.combatants[who.rider]
+        if rider.riding:
+            _throw(table, rider)
+    elif who.riding and (who.status not in _KEEPS_HIS_SEAT or rules.is_prone(who)):
+        _throw(table, who)
+
+
+def get_off(table: Table, who: Combatant) -> None:
+    """Put a rider on foot, where he is. His mount stands there too."""
+    table.clock.halt(table, who)
+    who.riding, who.met = None, False
+    who.run = who.run._replace(goal=None, metres=0)
+
+
+def _throw(table: Table, who: Combatant) -> None:
+    """He takes the fall on a random location, against his armour, and lies there a round."""
+    rules, was_in = table.rules, who.status != "coming"
+    mount = who.riding
+    get_off(table, who)
+    table.record("thrown", who, mount=mount)
+    if who.status != "dead" and was_in:
+        faces, text = who.body.melee, f"Where does {who.label}'s fall hurt?"
+        location = table.roll(who, "fall_location", f"1D{len(faces)}", reading_of(faces), text=text)
+        text = f"How badly does {who.label} fall?"
+        fall = Term(
+            f"fall {rules.fall_damage}", table.roll(who, "fall", rules.fall_damage, text=text)
+        )
+        worn = [Term(label, -points) for label, points in rules.armour_terms(who, location)]
+        rules.wound(table, who, location, [fall, *worn])
+    if who.status == "in":
+        table.knock_down(who)

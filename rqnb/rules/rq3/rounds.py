@@ -10,6 +10,7 @@ from rqnb.engine.rule import Option
 from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedLoad, Stage
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
+from rqnb.model.errors import listed
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3 import intents
 from rqnb.rules.rq3.clock import Clock
@@ -18,6 +19,10 @@ from rqnb.rules.rq3.in_force import in_force
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+
+_DEFENCES = ("parry", "dodge")
+_DEEDS = {"move": "a run", "attack": "a blow", "missile": "a shot or spell"}
+_DEEDS |= {defence: f"a {defence}" for defence in _DEFENCES}
 
 
 class Rounds(RuneQuest):
@@ -77,6 +82,16 @@ class RoundClock(Clock):
         if action in who.used:
             return who.used[action] > 0
         return self.spare_actions(who, blow.committed) > 0
+
+    def spent_on(self, blow: Blow) -> str:
+        who = blow.defender
+        spent = [*who.used, *sorted(blow.committed - who.used.keys())]
+        # A classic defence is named with its weapon or its foe.
+        words = [action.split()[0] if action.startswith(_DEFENCES) else action for action in spent]
+        deeds = listed(_DEEDS.get(word, word) for word in words)
+        if self.spare_actions(who, blow.committed) > 0:
+            return f"each defence is good once a round, and there has been {deeds}" if spent else ""
+        return f"the round's actions have gone on {deeds}"
 
     def defended(self, blow: Blow, weapon: Weapon | None) -> None:
         blow.defender.used[self.defence_action(blow, weapon)] = 0

@@ -34,7 +34,6 @@ from rqnb.rules.rq3.skills import check
 from rqnb.rules.rq3.wounds import capped
 
 if TYPE_CHECKING:
-    from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
 
 Stage = Callable[["Table", Blow], bool]
@@ -192,8 +191,10 @@ def roll_defence(table: Table, blow: Blow) -> None:
     if blow.answered or not blow.attack or blow.attack.level < SUCCESS:
         return
     blow.answered = True
-    who = blow.defender
-    for weapon in defences(table, blow):
+    who, means = blow.defender, defences(table, blow)
+    if not means and (why := why_undefended(table, blow)):
+        table.record("no defence", who, why=why)
+    for weapon in means:
         deed = "parry" if weapon else "dodge"
         # One lost parry covers all that he might parry with.
         if who.forfeits and ((weapon and who.forfeits.get(deed)) or forfeited(table, who, deed)):
@@ -234,6 +235,25 @@ def defences(table: Table, blow: Blow) -> list[Weapon | None]:
     return [weapon for _, weapon in sorted(ranked, key=itemgetter(0))]
 
 
+def why_undefended(table: Table, blow: Blow) -> str:
+    """Return why one who can neither parry nor dodge this blow cannot, or "" if he never could."""
+    rules, who = table.rules, blow.defender
+    parries = [weapon for weapon in who.weapons if weapon.parry is not None]
+    hindrances = [rules.hindrance(who, "parry", weapon) for weapon in parries]
+    if who.sheet.dodge is not None:
+        hindrances.append(rules.hindrance(who, "dodge"))
+    if all(hindrances):
+        return "; ".join(dict.fromkeys(hindrances))
+    against = who.intent.defend_against if who.intent else None
+    if against is not None and blow.attacker.id not in against:
+        return f"the intent was not to defend against {blow.attacker.label}"
+    if blow.weapon.kind == "missile" and rules.missile_defence != "any":
+        shields = [weapon for weapon in parries if weapon.kind == rules.missile_defence]
+        if not shields:
+            return "nothing at hand can stop a missile"
+    return table.clock.spent_on(blow) or "the rules allow none"
+
+
 def _undivided_skill(table: Table, blow: Blow, weapon: Weapon | None) -> int:
     terms = table.rules.defence_skill_terms(table, blow, weapon)
     return total(table.rules.chance(blow.defender, terms, ()).terms)
@@ -242,13 +262,13 @@ def _undivided_skill(table: Table, blow: Blow, weapon: Weapon | None) -> int:
 # Where it lands, and the dice of its damage.
 
 
-def location_table(rules: RuneQuest, blow: Blow) -> tuple[str, ...]:
+def location_table(blow: Blow) -> tuple[str, ...]:
     """Return the location for each face of the D20."""
     body = blow.defender.body
     if blow.weapon.kind == "missile":
         return body.missile
     # 1D10+10, read from the usual D20 by counting 1-10 as 11-20.
-    return body.melee[10:] * 2 if strikes_from_above(rules, blow) else body.melee
+    return body.melee[10:] * 2 if strikes_from_above(blow) else body.melee
 
 
 def roll_location(table: Table, who: Combatant, target: Combatant, faces: tuple[str, ...]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rqnb.engine.agenda import first_in_line, put_first, schedule
-from rqnb.model.agenda import Pending, Stage
+from rqnb.model.agenda import Pending, PlannedAction, PlannedRun, Stage
 from rqnb.model.terms import Term
 from rqnb.rules.rq3 import ending, gm, presence
 
@@ -53,10 +53,15 @@ def step(table: Table) -> None:
 
 
 def _roll_off(table: Table, tied: list[Pending]) -> None:
+    if all(isinstance(item.task, PlannedRun) for item in tied):
+        # They have arrived already, so the order changes nothing.
+        put_first(table.state, tied[0])
+        return
     rivals = [table.state.combatants[str(item.owner)] for item in tied]
     first = table.roll(rivals[0], "tie", f"1D{len(tied)}", rivals=rivals, routine=True) - 1
     put_first(table.state, tied[first])
-    if tied[first].is_action and table.rules.ties == "roll-off":
+    # Most turns to move come to nothing. One who does move is logged as having won it.
+    if isinstance(tied[first].task, PlannedAction) and table.rules.ties == "roll-off":
         table.record("tie", rivals[first], rivals=rivals)
 
 

@@ -4,24 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, dist
 from typing import TYPE_CHECKING
 
 from rqnb.engine import slips as gives
 from rqnb.engine.agenda import schedule
 from rqnb.engine.rule import question
-from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow
-from rqnb.model.character import Weapon
+from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, PlannedRun, Stage
+from rqnb.model.character import Point, Weapon
 from rqnb.model.ground import IN_REACH, REACH, SLACK, towards
-from rqnb.model.state import Combatant
+from rqnb.model.intent import Intent
+from rqnb.model.state import Combatant, Run, State
 from rqnb.model.terms import Kind, Term, total
-from rqnb.rules.rq3.action import Deed
-from rqnb.rules.rq3.clock import Clock
+from rqnb.rules.rq3 import intents, running
+from rqnb.rules.rq3.action import Action, Deed
+from rqnb.rules.rq3.clock import Clock, Handler
 from rqnb.rules.rq3.game import RuneQuest
-from rqnb.rules.rq3.riding import pace, walk
+from rqnb.rules.rq3.riding import is_a_charge, pace, walk
+from rqnb.rules.rq3.running import Places, Runner
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
+
+STRAIGHT_ENOUGH = 0.95
+"""A step is a turn if less than this share of it takes him farther from where he began."""
 
 
 class StrikeRanks(RuneQuest):
@@ -34,7 +40,10 @@ class StrikeRanks(RuneQuest):
 
     @question(gives.TERMS)
     def movement_terms(self, who: Combatant, start: Combatant, target: Combatant) -> list[Term]:
-        """Return terms of how long he needs to reach `target` from where `start` stands."""
+        """Return terms of how long he needs to reach `target` from where `start` stands.
+
+        That is if the target stands still. He runs at the speed that this comes to.
+        """
         gap = start.distance_to(target) - REACH - SLACK
         if gap <= 0 or not pace(self, who):
             return []
@@ -51,43 +60,180 @@ class StrikeRankClock(Clock):
             return [foe for foe in foes if who.distance_to(foe) <= IN_REACH]
         return foes
 
-    def closing_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:
-        """Return the time that he needs to reach a blow's target, and note it on the blow."""
+    def timed_move(self, who: Combatant) -> float:
+        return pace(self.rules, who) * self.round_length() if who.position else 0
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"stride": self.strides}
+
+    # Setting off.
+
+    def set_off(
+        self, table: Table, who: Combatant, intent: Intent, action: Action, on: int
+    ) -> None:
+        """Start his run for a new intent, after strike rank `on`. A rider who shoots rides on."""
         if not who.position:
+            return
+        goal = intent.to
+        if not goal and intent.targets and (action.timing == "move" or intent.metres):
+            foe = table.state.combatants[intent.targets[0]].position or who.position
+            metres = self.timed_move(who) if intent.metres is None else intent.metres
+            goal = towards(who.position, foe, -metres)
+        if action.timing == "shot" and who.riding and not goal and who.run.goal:
+            return
+        self.halt(table, who)
+        if action.timing not in ("move", "shot"):
+            goal = None
+        if goal and table.state.engaged_with(who):
+            # Blows that are due while he turns his mount still fall.
+            on += who.dex_sr
+        who.run = Run(on, goal)
+
+    def move_terms(self, table: Table, who: Combatant, plan: PlannedAction) -> list[Term]:
+        assert isinstance(plan, PlannedRun)
+        plan.closing = self.ranks_to_run(table, who, plan)
+        terms = [Kind.DEX_SR.term(who.dex_sr)] if table.state.engaged_with(who) else []
+        return [*terms, Kind.MOVEMENT.term(plan.closing)]
+
+    def closing_terms(
+        self, table: Table, who: Combatant, blow: PlannedBlow, start: Combatant | None = None
+    ) -> list[Term]:
+        """Return the time that he needs to reach a blow's target, and note it on the blow.
+
+        A later blow of a split is reckoned from `start`, the target of the one before.
+        """
+        target = table.state.combatants[str(blow.target)]
+        if not (who.position and target.position):
             return []
-        terms = self.rules.movement_terms(who, who, table.state.combatants[str(blow.target)])
-        blow.closing = total(terms)
+        terms = self.rules.movement_terms(who, start or who, target)
+        blow.closing, blow.haste = total(terms), self.haste(who, start or who, target)
+        if start or not blow.haste:
+            return terms
+        ranks = self.ranks_to_run(table, who, blow)
+        terms, blow.closing = with_more_movement(terms, ranks - blow.closing), ranks
         return terms
 
+    def haste(self, who: Combatant, start: Combatant, target: Combatant) -> float:
+        """Return the multiple of his pace at which he closes, going by `movement_terms`."""
+        gap, speed = start.distance_to(target) - REACH, pace(self.rules, who)
+        ranks = total(self.rules.movement_terms(who, start, target))
+        if gap <= SLACK or not speed or ranks == ceil((gap - SLACK) / speed):
+            return 1
+        return gap / ranks / speed if ranks > 0 else 0
+
+    def ranks_to_run(self, table: Table, who: Combatant, plan: PlannedBlow | PlannedRun) -> int:
+        """Return how many strike ranks he will run for a new plan, as the others now move."""
+        state = table.state
+        runner = running.runner_of(self.rules, state, who, plan)
+        if not runner or runner.has_arrived(running.places_in(state)):
+            return 0
+        others = [one for one in running.runners_in(self.rules, state) if one.id != who.id]
+        running.foresee(state, [runner, *others], [runner])
+        return runner.ready
+
+    # On the move.
+
+    def time_again(self, table: Table, who: Combatant) -> None:
+        if self._is_stopped or not who.position:
+            return
+        state = table.state
+        runners, places = running.runners_in(self.rules, state), running.places_in(state)
+        under_way = {one.id for one in runners if not one.has_arrived(places)}
+        timed = [one for one in runners if one.item]
+        due = running.foresee(state, runners, timed)
+        if under_way and not any(item.kind == "stride" for item in state.agenda):
+            self._wind_stride(state, state.time + (state.stage >= Stage.STRIDE))
+        for one in timed:
+            assert one.item
+            if due[one] != one.item.due:
+                self.run_longer(table, state.combatants[one.id], one.item, due[one] - one.item.due)
+        for other in state.combatants.values():
+            if other.id not in under_way:
+                self.halt(table, other)
+
+    def _wind_stride(self, state: State, time: int) -> None:
+        schedule(state, "stride", None, [Term("next strike rank", time)], Stage.STRIDE)
+
+    def run_longer(self, table: Table, who: Combatant, item: Pending, ranks: int) -> None:
+        """Add strike ranks of movement to his next action, or with fewer than 0 take some off."""
+        plan = item.task
+        assert isinstance(plan, PlannedBlow | PlannedRun)
+        terms = with_more_movement(item.terms, ranks)
+        self._move_next(table, who, terms, replace(plan, closing=plan.closing + ranks))
+
+    def strides(self, table: Table, nobody: None, item: Pending) -> None:
+        """Move all who are running by one strike rank."""
+        state = table.state
+        runners, places = running.runners_in(self.rules, state), running.places_in(state)
+        moved = running.move_one_rank(runners, places, state.time)
+        for one, metres in moved.items():
+            self._move_on(table, state.combatants[one.id], places[one.id], metres)
+        under_way = [one for one in runners if not one.has_arrived(places)]
+        if under_way:
+            self._wind_stride(state, state.time + 1)
+        for one in runners:
+            if one not in under_way:
+                self._arrive(table, state.combatants[one.id], one, places)
+        for one in moved:
+            intents.review_plans(table, state.combatants[one.id])
+        # Something that the kit was not told of, such as a house rule, may have moved someone.
+        late = next((one for one in under_way if one.item and one.item.due == state.time), None)
+        if late:
+            self.time_again(table, state.combatants[late.id])
+
+    def _move_on(self, table: Table, who: Combatant, to: Point, metres: float) -> None:
+        """Take him a strike rank's way. The log hears of each stretch that is nearly straight."""
+        start, here = who.run.start, who.position or to
+        if start and dist(start, to) - dist(start, here) < STRAIGHT_ENOUGH * metres:
+            self.halt(table, who)
+        run = who.run
+        who.run = Run(run.sets_off, run.goal, run.ranks + 1, run.metres + metres, run.start or here)
+        who.move_to(to)
+
+    def _arrive(self, table: Table, who: Combatant, runner: Runner, places: Places) -> None:
+        if who.run.start and who.position:
+            near = [id for id in runner.stops_at if dist(places[id], who.position) <= IN_REACH]
+            met = table.state.combatants[near[0]] if near else None
+            walk(table, who, who.position, "charge", met)
+            if met:
+                intents.stop_waiting(table, met)
+        if not runner.item:
+            who.run = Run()
+
+    def halt(self, table: Table, who: Combatant) -> None:
+        if not self._is_stopped and who.run.start and who.position:
+            walk(table, who, who.position, "charge")
+
     def approach(self, table: Table, deed: Deed) -> bool:
-        """Move him up to his target as the blow falls, since its wind-up included the run."""
-        who, target = deed.who, deed.target
+        """Return whether his run was a charge. An ambusher, who has had no run, is put in reach."""
+        who, target, metres = deed.who, deed.target, deed.who.run.metres
         if not (who.position and target and target.position):
             return False
-        gap = who.distance_to(target) - REACH
-        if gap > SLACK:
+        if (gap := who.distance_to(target) - REACH) > SLACK:
             walk(table, who, towards(who.position, target.position, gap), "charge")
-        return gap > SLACK
+            metres += gap
+        return is_a_charge(self.rules, who, metres)
 
-    def pursue(self, table: Table, who: Combatant, item: Pending) -> None:
-        blow = item.blow
-        if item not in table.state.actions_of(who)[:1] or not (blow and blow.nth):
-            return
-        target = table.state.combatants[str(blow.target)]
-        closing = total(self.rules.movement_terms(who, who, target))
-        if closing > blow.closing:
-            self.move_action(table, who, item, item.terms, replace(blow, closing=closing))
-            self.postpone(table, who, Kind.MOVEMENT.term(closing - blow.closing))
+    def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:
+        if who.position and (isinstance(item.task, PlannedRun) or not who.run.goal):
+            who.run = Run(start=who.run.start)
 
     def postpone(self, table: Table, who: Combatant, penalty: Term) -> None:
-        actions = table.state.actions_of(who)
-        if not actions:
+        if actions := table.state.actions_of(who):
+            self._move_next(table, who, [*actions[0].terms, penalty], actions[0].plan)
+            self.time_again(table, who)
+        else:
             who.penalties += (penalty,)
-            return
-        due = self.move_action(table, who, actions[0], [*actions[0].terms, penalty]).due
-        for later in actions[1:]:
-            terms = [later.terms[0]._replace(value=due), *later.terms[1:]]
-            due = self.move_action(table, who, later, terms).due
+
+    def _move_next(
+        self, table: Table, who: Combatant, terms: Sequence[Term], plan: PlannedAction
+    ) -> None:
+        """Give his next action new terms, and move along any that count from it."""
+        first, *later = table.state.actions_of(who)
+        due = self.move_action(table, who, first, terms, plan).due
+        for item in later:
+            terms = [item.terms[0]._replace(value=due), *item.terms[1:]]
+            due = self.move_action(table, who, item, terms).due
 
     def move_action(
         self,
@@ -102,3 +248,15 @@ class StrikeRankClock(Clock):
         if tuple(terms) == item.terms:
             return schedule(table.state, item.kind, who, terms, item.stage, plan or item.plan)
         return self.wind_up(table, item.kind, who, terms, plan or item.plan, item.stage)
+
+
+def with_more_movement(terms: Sequence[Term], ranks: int) -> list[Term]:
+    """Return these terms with so many more strike ranks of movement, which may be fewer than 0."""
+    changed = list(terms)
+    for index, term in enumerate(terms):
+        if term.kind is Kind.MOVEMENT:
+            changed[index] = Kind.MOVEMENT.term(term.value + ranks)
+            break
+    else:
+        changed.append(Kind.MOVEMENT.term(ranks))
+    return [term for term in changed if term.value or term.kind is not Kind.MOVEMENT]

@@ -29,7 +29,6 @@ from rqnb.rules.rq3.action import Deed, weapon_preference
 from rqnb.rules.rq3.foresight import Foresight
 from rqnb.rules.rq3.game import RuneQuest
 from rqnb.rules.rq3.in_force import TAKEN, in_force, method_for
-from rqnb.rules.rq3.riding import mount_of
 
 MOST_FREE_BLOWS = 20
 """How many may each follow from the one before."""
@@ -268,7 +267,7 @@ class Table(BaseTable):
 
     def mount(self, who: Combatant) -> dict[str, int] | None:
         """Return the characteristics of what he rides, as `{"siz": 26, ...}`, or `None` on foot."""
-        creature = mount_of(self.rules, someone(who))
+        creature = someone(who).riding
         return average_of(creature, self.rules.__known__) if creature else None
 
     def delay(self, who: Combatant, ranks: int, why: str = "") -> None:
@@ -312,13 +311,12 @@ class Table(BaseTable):
         """Move him straight away from another. Without positions it is only logged."""
         if not _is_there(who) or metres <= 0:
             return
-        if who.position and someone(away_from).position:
-            who.position = towards(who.position, away_from.position or who.position, -metres)
+        self.clock.halt(self, who)
+        # A mount is not pushed from under its rider.
+        if who.position and someone(away_from).position and not who.rider:
+            who.move_to(towards(who.position, away_from.position or who.position, -metres))
         self.record("pushed", who, metres=metres, to=who.position)
-        for item in self.state.agenda.copy():
-            if item.blow and who.id in (item.owner, item.blow.target):
-                self.clock.pursue(self, self.state.combatants[str(item.owner)], item)
-        # One who cannot move may now be out of reach for good.
+        self.clock.pursue(self, who)
         intents.review_actions(self, who)
 
     # Effects and weapons.

@@ -84,7 +84,7 @@ class Turn:
     def opponent(self) -> Combatant | None:
         """Whom he would strike; None unless his usual attack is one plain blow that he can make."""
         me = self.me
-        lancer = me.sheet.mount and any(weapon.couched for weapon in me.weapons)
+        lancer = me.riding and any(weapon.couched for weapon in me.weapons)
         if not (self._opponent or lancer or me.sheet.attacks) and (offer := self.first("attack")):
             self._opponent = self.state.combatants[self.best_target(offer.targets)]
         return self._opponent

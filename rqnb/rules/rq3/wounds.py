@@ -95,7 +95,7 @@ def settle(table: Table, who: Combatant) -> None:
             presence.take_out(table, who, reason)
     elif who.status in FELLED:
         if who.status != "dead" and not who.ruled_out:
-            who.status = "left"
+            who.status = "in" if who.rider else "left"
             table.record("recover", who)
             intents.ask(table, who)
     elif who.crippled != before:

@@ -91,7 +91,7 @@ def _prompt(
 def _sheet(rules: Rules, who: Combatant, plans: Sequence[ComingAction]) -> str:
     figures = [f"DEX {who.dex}", f"DEX SR {who.dex_sr}", f"melee SR {who.melee_sr}"]
     if isinstance(rules, Movement):
-        mounted = " mounted" if riding.mount_of(rules, who) else ""
+        mounted = " mounted" if who.riding else ""
         figures[1] = f"Move Rate {rules.move_rate(who):g}{mounted}"
     used = {one.item.plan.using for one in plans if isinstance(one.item.task, PlannedAction)}
     held = [one for one in who.weapons if one.name in used] or who.weapons[:1]

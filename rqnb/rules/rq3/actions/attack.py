@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Offer
 from rqnb.model.state import Combatant, State
 from rqnb.rules.rq3 import several_attacks
 from rqnb.rules.rq3.action import Action
+from rqnb.rules.rq3.riding import is_a_charge
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.turn import Turn
@@ -29,12 +31,14 @@ class Attack(Action):
 
     def wanted(self, turn: Turn) -> Intent | None:
         offer = turn.first(self.do)
-        if offer and turn.me.sheet.mount:
-            # A lance for the charge, and anything else at a standstill.
+        if offer and turn.me.riding:
+            # A lance for the charge, and anything else with no room for one.
+            gap = min(map(turn.me.distance_to, turn.foes)) - REACH
+            has_room = is_a_charge(self.rules, turn.me, gap)
             lances = [weapon.name for weapon in turn.me.weapons if weapon.couched]
             offer = min(
                 turn.legal(self.do),
-                key=lambda one: (one.using == "kick", (one.using in lances) == turn.engaged),
+                key=lambda one: (one.using == "kick", (one.using in lances) != has_room),
             )
         return turn.intent(offer) if offer else None
 

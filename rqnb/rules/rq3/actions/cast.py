@@ -51,6 +51,10 @@ def _is_at_hand(state: State, who: Combatant) -> bool:
     return who.status == "in" or (state.playing_on and who.status == "left")
 
 
+def _is_hurt(who: Combatant) -> bool:
+    return who.hit_points < who.max_hit_points
+
+
 def _strength(traits: dict[str, int]) -> int:
     """Return a measure by which two castings of one spell can be compared."""
     return sum(abs(points) for points in traits.values())
@@ -81,9 +85,12 @@ class Cast(Action):
         rules, spell = self.rules, self._spell(name)
         hostile, anyone = spell["on"] in HOSTILE, spell is LEFT_TO_THE_GM
         helps_the_fallen = anyone or "heals" in spell
+        present = list(state.combatants.values())
+        if "heals" in spell:
+            present += [one.mount for one in present if one.mount and _is_hurt(one.mount)]
         near = tuple(
             one.id
-            for one in state.combatants.values()
+            for one in present
             if (anyone or (one.side != who.side) == hostile)
             and (one.status not in BEYOND_HELP if helps_the_fallen else _is_at_hand(state, one))
             and who.distance_to(one) <= rules.spell_range

@@ -38,7 +38,7 @@ class FirstAid(Action):
     urgency = 90
 
     def offers(self, state: State, who: Combatant) -> list[Offer]:
-        patients = tuple(one.id for one in state.combatants.values() if _can_be_helped(one))
+        patients = tuple(one.id for one in state.with_mounts().values() if _can_be_helped(one))
         why_not = "" if patients else "nobody has an open wound"
         return [Offer(self.do, None, patients, 1, True, (), why_not)]
 

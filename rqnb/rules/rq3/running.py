@@ -1,0 +1,161 @@
+"""Moving as the strike ranks pass: each covers his pace in each, towards where his target then is.
+
+The same function moves people and foresees where they will be, so a blow's time is when he will
+really have arrived and wound up.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import ceil, dist, hypot
+from typing import TYPE_CHECKING
+
+from rqnb.model.agenda import Pending, PlannedBlow, PlannedRun, Stage
+from rqnb.model.character import Point
+from rqnb.model.ground import IN_REACH, REACH, SLACK, first_contact, towards
+from rqnb.model.state import Combatant, State
+from rqnb.model.terms import Kind, total
+from rqnb.rules.rq3.riding import pace
+
+if TYPE_CHECKING:
+    from rqnb.rules.rq3.game import RuneQuest
+
+MOST_FORESEEN = 300
+"""The strike ranks that are played out ahead. Any more are reckoned as if the target then stood."""
+
+Places = dict[str, Point]
+
+
+@dataclass(slots=True, eq=False)
+class Runner:
+    """One who is on his way to a point or a target, or who will follow his target if it moves."""
+
+    id: str
+    speed: float
+    sets_off: int
+    goal: Point | None
+    stops_at: list[str]
+    """He stops on coming within reach of any of these. With no `goal`, he makes for the first."""
+    item: Pending | None = None
+    ready: int = 0
+    """When his action can fall, if he has to run no farther."""
+
+    def has_arrived(self, places: Places) -> bool:
+        """Return whether he has no more ground to cover."""
+        here = places[self.id]
+        if self.goal and dist(here, self.goal) <= SLACK:
+            return True
+        return any(dist(here, places[id]) <= IN_REACH for id in self.stops_at)
+
+    def makes_for(self, places: Places) -> Point:
+        """Return the point that he heads towards."""
+        return self.goal or places[self.stops_at[0]]
+
+
+def places_in(state: State) -> Places:
+    """Return the position of each combatant and mount that has one."""
+    return {id: who.position for id, who in state.with_mounts().items() if who.position}
+
+
+def runner_of(
+    rules: RuneQuest, state: State, who: Combatant, plan: PlannedBlow | PlannedRun | None
+) -> Runner | None:
+    """Return how he moves for this plan, or None if he does not."""
+    run, speed = who.run, pace(rules, who) * (plan.haste if plan else 1)
+    if not (who.position and speed and who.status == "in"):
+        return None
+    if run.goal:
+        # One on foot is held by any foe whose reach he comes into.
+        foes = [] if who.riding else [foe.id for foe in state.foes(who) if foe.position]
+        return Runner(who.id, speed, run.sets_off, run.goal, foes)
+    target = state.combatants[state.reached_by(plan.target)] if plan and plan.target else None
+    if not (target and target.position and target.status == "in"):
+        return None
+    return Runner(who.id, speed, run.sets_off, None, [target.id])
+
+
+def runners_in(rules: RuneQuest, state: State) -> list[Runner]:
+    """Return all who are moving, or who have a melee blow pending that may make them move."""
+    first: dict[str | None, Pending] = {}
+    for item in state.agenda:
+        if item.is_action:
+            first.setdefault(item.owner, item)
+    runners = []
+    for who in state.combatants.values():
+        plan = first[who.id].task if who.id in first else None
+        if not (isinstance(plan, PlannedRun) or (isinstance(plan, PlannedBlow) and plan.nth)):
+            plan = None
+        if runner := runner_of(rules, state, who, plan):
+            if plan:
+                runner.item = first[who.id]
+                runner.ready = runner.item.due - plan.closing + who.run.ranks
+                if rules.axis.round_length and plan.aim:
+                    # In a round, an aimed blow's wait for SR 10 can be spent in running.
+                    runner.ready -= total(one for one in runner.item.terms if one.kind is Kind.AIM)
+            runners.append(runner)
+    return runners
+
+
+def move_one_rank(runners: list[Runner], places: Places, time: int) -> dict[Runner, float]:
+    """Move everyone at once for one strike rank, and return how far each who moved has gone."""
+    moving = [one for one in runners if one.sets_off < time and not one.has_arrived(places)]
+    covered, left = dict.fromkeys(moving, 0.0), 1.0
+    while moving and left > 0:
+        # All go on together as far as the next arrival, so that two who close meet between.
+        steps = {one.id: _step(one, places) for one in moving}
+        share = min(left, *(_turns_after(one, places, steps) for one in moving))
+        for one in moving:
+            (x, y), (dx, dy) = places[one.id], steps[one.id]
+            places[one.id] = x + dx * share, y + dy * share
+            covered[one] += one.speed * share
+        moving = [one for one in moving if not one.has_arrived(places)]
+        left -= share
+    return covered
+
+
+def _step(runner: Runner, places: Places) -> Point:
+    """Return how far he goes in a whole strike rank, along each axis."""
+    x, y = places[runner.id]
+    to_x, to_y = towards((x, y), runner.makes_for(places), runner.speed)
+    return to_x - x, to_y - y
+
+
+def _turns_after(runner: Runner, places: Places, steps: dict[str, Point]) -> float:
+    """Return after how much of a strike rank he meets someone, or gets where he is heading."""
+    here, (dx, dy) = places[runner.id], steps[runner.id]
+    soonest = dist(here, runner.makes_for(places)) / runner.speed
+    for id in runner.stops_at:
+        their_dx, their_dy = steps.get(id, (0.0, 0.0))
+        gain = dx - their_dx, dy - their_dy
+        metres = first_contact(here, (here[0] + gain[0], here[1] + gain[1]), places[id])
+        if metres is not None:
+            soonest = min(soonest, metres / hypot(*gain))
+    return soonest
+
+
+def foresee(state: State, runners: list[Runner], wanted: list[Runner]) -> dict[Runner, int]:
+    """Return when the action of each `wanted` runner will fall, if nobody changes his mind.
+
+    It moves each runner's `ready` on by the strike ranks that he will spend running.
+    """
+    places, due = places_in(state), {}
+    time, is_moved = state.time, state.stage >= Stage.STRIDE
+    while True:
+        if not is_moved:
+            for one in move_one_rank(runners, places, time):
+                one.ready += 1
+        arrived = [one for one in runners if one.has_arrived(places)]
+        is_still = len(arrived) == len(runners)
+        for one in arrived:
+            if is_still or one.ready <= time:
+                due[one] = max(time, one.ready)
+        runners = [one for one in runners if one not in due]
+        if all(one in due for one in wanted) or time - state.time >= MOST_FORESEEN:
+            break
+        time, is_moved = time + 1, False
+    for one in runners:
+        gap = dist(places[one.id], one.makes_for(places)) - (0 if one.goal else REACH)
+        ranks = max(0, ceil((gap - SLACK) / one.speed))
+        one.ready += ranks
+        due[one] = max(time + ranks, one.ready)
+    return due
