@@ -9,6 +9,7 @@ from math import dist
 from typing import Any, NamedTuple
 
 from rqnb.engine.sources import Fixed, Forks, TooLarge
+from rqnb.files.nodes import Node
 from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
@@ -94,6 +95,15 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
                 if not (first and first.blow and first.blow.harmless):
                     found = replace(found, text=f"{found.text} {odds._upshot()}")
     return found
+
+
+def die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
+    """Return the delay die that an intent calls for, and the words for when it would be due."""
+    rules, owner = node.game.rules, str(asked_at(node).owner)
+    quickest, slowest = _extremes(rules, node.state, owner, intent_at(node, draft, {}))
+    if not (quickest.pending and slowest.pending):
+        return quickest.delay_die if quickest.pending else None, ""
+    return quickest.delay_die, _timing(rules, quickest.state, quickest.pending, slowest.pending)
 
 
 def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Blow) -> Preview:

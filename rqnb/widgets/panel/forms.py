@@ -13,7 +13,7 @@ from rqnb.model.errors import InputError, listed
 from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
-from rqnb.odds.preview import _extremes, _timing, preview
+from rqnb.odds.preview import die_and_time, preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
 from rqnb.play.drafts import Preset, move_preset_at, preset_at, way_to_a_point
 from rqnb.play.fight import Fight, node_of
@@ -48,15 +48,6 @@ Correct = Callable[[int, object], None]
 def _named(offer: Offer, in_turn: str = "") -> str:
     using = offer.using or (in_turn if offer.do == "attack" else "")
     return f"{offer.do}: {using}" if using else offer.do
-
-
-def _die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
-    """Return the delay die that an intent calls for, and the words for when it would be due."""
-    rules, owner = node.game.rules, str(asked_at(node).owner)
-    quickest, slowest = _extremes(rules, node.state, owner, intent_at(node, draft, {}))
-    if not (quickest.pending and slowest.pending):
-        return quickest.delay_die if quickest.pending else None, ""
-    return quickest.delay_die, _timing(rules, quickest.state, quickest.pending, slowest.pending)
 
 
 class DraftForm(W.VBox):
@@ -146,7 +137,7 @@ class IntentForm(DraftForm):
         self._odds.stop()
         self._die = None
         try:
-            self._die, text = _die_and_time(node, draft)
+            self._die, text = die_and_time(node, draft)
         except Exception as error:
             # A fault in a house rule must not take the controls with it.
             self._odds_ended(error)
