@@ -3,7 +3,7 @@ from html import unescape
 
 import pytest
 from arena import blow, random_scenario
-from clicking import FILES, click, fill, open_tab, panel_of
+from clicking import FILES, click, downloads_from, fill, open_tab, panel_of
 from pages import frames_of, shown_at, text_of
 
 import rqnb
@@ -75,10 +75,10 @@ def test_bad_input_is_told_why():
         replay(Fight())
 
 
-def test_the_panel_hands_out_the_card_and_the_replay(monkeypatch):
-    fight, sent = played("demetriose", house_rules=["riposte"], options={"bleed_every": 9}), {}
+def test_the_panel_hands_out_the_card_and_the_replay():
+    fight = played("demetriose", house_rules=["riposte"], options={"bleed_every": 9})
     panel = panel_of(fight)
-    monkeypatch.setattr(panel.page, "download", sent.__setitem__)
+    sent = downloads_from(panel)
     open_tab(panel, FILES)
     for kind in ("Rules card to print", "Replay of this fight"):
         fill(panel, "Export", kind)

@@ -1,6 +1,6 @@
 import pytest
 from arena import dummy, fight, fighter
-from clicking import click, panel_of
+from clicking import click, downloads_from, panel_of
 from pages import text_of
 
 import rqnb
@@ -44,9 +44,9 @@ def test_every_question_follows_the_drill_s_house_rules():
     assert key.count("7 (mud)") == 3
 
 
-def test_a_drill_s_button_downloads_one(monkeypatch):
-    panel, sent = panel_of(Drill("fleeing", seed=1)), {}
-    monkeypatch.setattr(panel.page, "download", sent.__setitem__)
+def test_a_drill_s_button_downloads_one():
+    panel = panel_of(Drill("fleeing", seed=1))
+    sent = downloads_from(panel)
     click(panel, "Worksheet")
     assert sent["worksheet.html"].count('class="room"') == 8
 

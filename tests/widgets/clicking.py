@@ -53,6 +53,18 @@ def fill(panel, label, value):
     assert not error_on(panel) or not isinstance(box, W.Dropdown), error_on(panel)
 
 
+def downloads_from(panel):
+    """Return a dict that gains the name and text of each file that the panel hands out."""
+    files = {}
+
+    def send(message, buffers=()):
+        if buffers:
+            files[message["name"]] = buffers[0].decode()
+
+    panel.page.send = send
+    return files
+
+
 def enter(panel, *entries, fails=False):
     for text in entries:
         control(panel, "Your answer")._handle_custom_msg({"entered": str(text)}, [])
