@@ -198,7 +198,7 @@ class _Exchange:
         self._work, self._values, self._seals = work, Values(), HARM not in inquiry.opened
         self._defender = defender
         self._cases: list[_Memo[_Cases]] = [_Memo() for _ in _STAGES]
-        self._rests: list[_Memo[_Rest]] = [_Memo() for _ in range(len(_STAGES) + 1)]
+        self._forks: list[_Memo[_Rest]] = [_Memo() for _ in _STAGES]
         self._levels: dict[int, Shares[Level | None]] = {}
         self._status = columns_of(defender) + "status"
 
@@ -222,35 +222,16 @@ class _Exchange:
         return self._levels[id(contests)], self._rest(0, row)[1]
 
     def _rest(self, stage: int, row: Row) -> _Rest:
-        """Return all that is read from this stage on, and the wounds that follow."""
-        memo = self._rests[stage]
-        if found := memo.find(row):
-            return found
-        reads, shares = self._sum_from(stage, row)
-        return memo.keep(row, reads, (reads, shares))
+        """Return all that is read from this stage on, and the wounds that follow.
 
-    def _sum_from(self, stage: int, row: Row) -> _Rest:
-        if stage == len(_STAGES):
-            return self._run_on(stage, row)
-        reads, cases = self._cases_of(stage, row)
-        if len(cases) == 1:
-            return self._run_on(stage, row)
-        self._work.spend(len(cases))
-        parts = []
-        for writes, following, ways, out_of in cases:
-            read_later, shares = self._rest(following, row.after(writes))
-            if not read_later <= reads:
-                reads |= read_later.difference(writes)
-            parts.append((shares, ways, out_of))
-        return reads, mixed(parts)
-
-    def _run_on(self, stage: int, row: Row) -> _Rest:
-        """Go through the stages in which no die is rolled. Remembering each would not pay."""
-        row, reads, written = row.after({}), set[Column](), set[Column]()
+        The row is used up. Stages in which no die is rolled are run through, since remembering
+        what follows from each would not pay.
+        """
+        reads, written = set[Column](), set[Column]()
         while stage < len(_STAGES):
             read, cases = self._cases_of(stage, row)
             if len(cases) > 1:
-                read, shares = self._rest(stage, row)
+                read, shares = self._forks[stage].find(row) or self._sum(stage, row, read, cases)
                 break
             writes, stage, _, _ = cases[0]
             reads |= read - written
@@ -261,6 +242,17 @@ class _Exchange:
             wound = Wound(location, damage, self._values[row[self._status]] != "in")
             read, shares = frozenset((HURT, self._status)), Shares({wound: 1})
         return frozenset(reads | (read - written)), shares
+
+    def _sum(self, stage: int, row: Row, reads: frozenset[Column], cases: list[_Case]) -> _Rest:
+        """Add up what follows from each case of a stage in which a die is rolled."""
+        self._work.spend(len(cases))
+        parts = []
+        for writes, following, ways, out_of in cases:
+            read_later, shares = self._rest(following, row.after(writes))
+            if not read_later <= reads:
+                reads |= read_later.difference(writes)
+            parts.append((shares, ways, out_of))
+        return self._forks[stage].keep(row, reads, (reads, mixed(parts)))
 
     def _cases_of(self, stage: int, row: Row) -> _Cases:
         """Return each thing that one stage can do to this row, and what it reads."""
