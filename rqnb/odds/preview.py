@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rqnb.engine.sources import Fixed, Forks, TooLarge
 from rqnb.files.nodes import Node
-from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad
+from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad, PlannedRun
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
@@ -22,14 +22,16 @@ from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed, total
 from rqnb.odds.exact import Approach, Inquiry, OneBlow, Strike, per_cent
 from rqnb.odds.odds import Odds, Strikes, before_and_after_luck
+from rqnb.odds.run_up import charge_in_words, run_in_words, run_up
 from rqnb.play.answers import asked_at, intent_at
 from rqnb.play.fight import Fight, node_of
-from rqnb.play.text.phrases import Phrases, percent, point
+from rqnb.play.text.phrases import percent, point
 from rqnb.rules.newton import movement
 from rqnb.rules.newton.phases import CHARGE, MELEE, PhaseRounds
 from rqnb.rules.rq3 import acting, intents, stages
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.riding import is_a_charge
+from rqnb.rules.rq3.rounds import RoundClock
 from rqnb.rules.rq3.table import Table
 from rqnb.rules.systems import Rules
 
@@ -69,14 +71,9 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
     if asked_at(node).purpose != "intent":
         return Preview(*NO_FIGURES, "")
     lowest, highest = _extremes(rules, node.state, str(asked_at(node).owner), stated)
-    low, high = lowest.pending, highest.pending
+    low, high, text = lowest.pending, highest.pending, _when(rules, stated, lowest, highest)
     if not low:
-        strikes = in_force(rules).actions[stated.do].strikes
-        return Preview(*NO_FIGURES, "It cannot be done this round." if strikes else "")
-    if high:
-        text = _timing(rules, lowest.state, low, high)
-    else:
-        text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
+        return Preview(*NO_FIGURES, text)
     found = Preview(
         low[0].due, (high or low)[0].due, None, None, None, None, text, lowest.delay_die
     )
@@ -100,17 +97,17 @@ def preview(fight: Fight, value: object = None, /, **intent: object) -> Preview:
 def die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
     """Return the delay die that an intent calls for, and the words for when it would be due."""
     rules, owner = node.game.rules, str(asked_at(node).owner)
-    quickest, slowest = _extremes(rules, node.state, owner, intent_at(node, draft, {}))
-    if not (quickest.pending and slowest.pending):
-        return quickest.delay_die if quickest.pending else None, ""
-    return quickest.delay_die, _timing(rules, quickest.state, quickest.pending, slowest.pending)
+    stated = intent_at(node, draft, {})
+    quickest, slowest = _extremes(rules, node.state, owner, stated)
+    die = quickest.delay_die if quickest.pending else None
+    return die, _when(rules, stated, quickest, slowest)
 
 
 def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Blow) -> Preview:
     """Add a blow's skill to a preview, and where it would land if it is aimed."""
     skill = stages.attack_chance(*Table(inquiry.rules, state, Fixed()).weighing(blow))
     text = f"{found.text} Skill {percent(skill)}."
-    if blow.charging and blow.weapon.couched:
+    if blow.charging and blow.weapon.couched and inquiry.rules.axis.phases:
         text += " Taken as a charge."
     if not blow.aim:
         return replace(found, text=text)
@@ -122,10 +119,17 @@ def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Bl
 
 
 def _move_in_words(fight: Fight, move: Intent, route: movement.Route) -> str:
+    state, clock = node_of(fight).state, in_force(fight.rules).clock
+    assert isinstance(clock, RoundClock)
+    who = state.combatants[str(asked_at(node_of(fight)).owner)]
     text = f"Moves {route.metres:.1f} m to {point(route.end)}"
-    if route.met:
-        text += f", and stops next to {Phrases(node_of(fight).state, fight.rules).name(route.met)}"
-    text += ". That takes an action." if route.takes_action else "."
+    text += f", and stops next to {route.met.label}." if route.met else "."
+    if route.met and move.do not in movement.RETREATS:
+        text += charge_in_words(fight.rules, who, route.metres)
+    if route.takes_action:
+        is_last = clock.spare_actions(who, clock.committed(state, who)) <= 1
+        text += " That takes an action."
+        text += " None is then left to parry or dodge." if is_last else ""
     if route.met and route.met.id in move.targets:
         return text
     return f"{text} {why_short(fight, move, route)}".strip()
@@ -236,6 +240,21 @@ def _span(low: int, high: int) -> str:
     return f"{signed(min(low, high))}–{max(low, high)}"
 
 
+def _when(rules: Rules, intent: Intent, quickest: _Declared, slowest: _Declared) -> str:
+    """Say when an intent would fall, and where it would take him."""
+    low, high, state = quickest.pending, slowest.pending, quickest.state
+    strikes = in_force(rules).actions[intent.do].strikes
+    if not low:
+        return "It cannot be done this round." if strikes else ""
+    if strikes and isinstance(low[0].task, PlannedRun):
+        text = "Too far to strike this round, unless the foe comes nearer."
+    elif high:
+        text = _timing(rules, state, low, high)
+    else:
+        text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
+    return f"{text} {run_in_words(rules, state, low[0])}".strip()
+
+
 def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending]) -> str:
     if place := in_force(rules).clock.place_words(state, low[0]):
         return f"In the {place['in_phase'].capitalize()} phase, at {', '.join(place['why'])}."
@@ -251,10 +270,14 @@ def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending])
 
 
 def _as_if_now(inquiry: Inquiry, state: State, item: Pending) -> Strikes:
-    """Return each way to the blow if it fell now. None is a blow that is lost to a fumble."""
+    """Return each way to the blow if it fell now, after its run. None is one lost to a fumble."""
     state, source = state.copy(), Approach(inquiry, Forks(BUDGET))
     for who in state.combatants.values():
         who.sheet = replace(who.sheet, script={}) if who.sheet.script else who.sheet
+    if ahead := run_up(inquiry.rules, state, item):
+        for id, who in ahead.state.combatants.items():
+            state.combatants[id].move_to(who.position)
+            state.combatants[id].run = who.run
     state.agenda.remove(item)
     if isinstance(inquiry.rules, PhaseRounds):
         _charge_home(inquiry.rules, state, item)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rqnb.files.nodes import Answer, Node
 from rqnb.model.errors import InputError, listed, unknown
-from rqnb.model.intent import MOVES, Intent, as_point
-from rqnb.model.menu import Menu, Offer
+from rqnb.model.intent import MOVES, Intent, as_intent, as_point
+from rqnb.model.menu import Menu, Offer, offer_for
 from rqnb.model.names import plain
 from rqnb.model.roster import MOUNT
 from rqnb.model.state import State
@@ -16,11 +16,13 @@ from rqnb.play.answers import asked_at, intent_at, kits_answer
 from rqnb.rules.rq3.in_force import in_force
 
 _NUMBER = re.compile(r"[-−+]?[\d.]+")
-FILLERS = (",", "at", "and", "with", "the", "to")
+_METRES = re.compile(r"(?i)(?<![^\s,])([\d.]+) ?(?:m|metres?)(?![^\s,])")
+NOWHERE = "say where to go: click the map, or type a point, as in go 12, -3."
+FILLERS = (",", "at", "and", "with", "the", "to", "from", "riding", "away")
 MOST_WORDS = 30
 
 Meaning = tuple[str, str]
-"""What a word names: "do", "using", "target" or "aim", and which."""
+"""What a word names: "do", "using", "target", "mount" or "aim", and which."""
 
 
 class Preset(NamedTuple):
@@ -122,31 +124,82 @@ def typed_intent(
         raise InputError(f"an intent takes at most {MOST_WORDS} words.")
     is_a_move = bool(menu.of("hold"))
     if words and words[0].casefold() in MOVES and not (is_a_move or menu.of("go")):
-        raise InputError("a move is asked for later, in its phase. First declare the intent.")
+        raise InputError(
+            "there is no such move now. Under phase rounds it is asked for later, in its phase. "
+            "By strike ranks it needs a position."
+        )
     named, numbers = _read(words, _meanings(menu, state))
     intent = _with_action(draft, dict(named), menu)
     if targets := [value for kind, value in named if kind == "target"]:
         intent = replace(intent, targets=tuple(targets))
+    if kind := dict(named).get("mount"):
+        intent = replace(intent, targets=_mount_meant(kind, intent, menu, state))
     if aim := dict(named).get("aim"):
         intent = replace(intent, aim=aim)
-    if intent.do == "keep distance" and not is_a_move and len(numbers) == 1:
-        return replace(intent, metres=abs(as_point([numbers[0], 0])[0])), {}
-    if numbers and (is_a_move or intent.do == "go"):
+    metres = _METRES.findall(text)
+    if intent.do == "keep distance" and not (is_a_move or metres) and len(numbers) == 1:
+        metres, numbers = numbers, []
+    if metres:
+        intent = _with_metres(intent, metres[-1], menu)
+    if numbers and is_a_move:
         point = as_point(" ".join(numbers))
         return Intent(way_to_a_point(intent.do, menu), to=point, metres=intent.metres), {}
+    if numbers and intent.do == "go":
+        return replace(intent, to=as_point(" ".join(numbers))), {}
+    if len(numbers) > 1 and takes_a_point(offer_for(menu, intent)):
+        intent, numbers = replace(intent, to=as_point(numbers[:2]), metres=None), numbers[2:]
+    if intent.do == "go" and not (intent.to or offer_for(menu, intent).why_not):
+        raise InputError(NOWHERE)
     if len(numbers) > 1:
         raise InputError("an intent takes one number: its die.")
     return intent, {"delay": numbers[0]} if numbers else {}
 
 
+def _with_metres(intent: Intent, metres: str, menu: Menu) -> Intent:
+    offer = offer_for(menu, intent)
+    if not (takes_metres(offer) or menu.of("hold")):
+        raise InputError("metres are for keeping one's distance, or for a rider's shot.")
+    to = None if offer.is_timed else intent.to
+    return replace(intent, to=to, metres=as_intent({"do": intent.do, "metres": metres}).metres)
+
+
+def takes_a_point(offer: Offer) -> bool:
+    """Return whether an intent may say where he goes by strike ranks, as a rider's shot may."""
+    return offer.is_timed and bool(offer.using or not offer.most_targets)
+
+
+def takes_metres(offer: Offer) -> bool:
+    """Return whether an intent may say how far he draws off from its target."""
+    return offer.is_timed and bool(offer.most_targets)
+
+
+def targets_with_mounts(offer: Offer, state: State) -> list[str]:
+    """Return an offer's targets, and then the mounts that its weapon or spell can get at."""
+    mounts = [id + MOUNT for id in offer.targets if state.combatants[id].mount]
+    near = [id for id in mounts if state.reached_by(id) in offer.targets]
+    return [*offer.targets, *near] if offer.using or not offer.metres else [*offer.targets]
+
+
+def _mount_meant(kind: str, intent: Intent, menu: Menu, state: State) -> tuple[str, ...]:
+    """Return the mount that a word such as "horse" means: the target's, or else the only one."""
+    able = map(state.find, targets_with_mounts(offer_for(menu, intent), state))
+    mounts = [one for one in able if one.rider and state.find(one.rider).sheet.mount == kind]
+    theirs = [one for one in mounts if {one.id, one.rider} & {*intent.targets}] or mounts
+    if not theirs:
+        raise InputError(f"no {kind} can be the target of {intent.do!r} now.")
+    if len(theirs) > 1:
+        raise InputError(f"{kind!r} could be {listed((one.label for one in theirs), 'or')}.")
+    return (theirs[0].id,)
+
+
 def kinds_named(text: str, menu: Menu, state: State) -> set[str]:
     """Return which of "do", "using", "target" and "aim" the words name."""
     named, _ = _read(_words(text), _meanings(menu, state))
-    return {kind for kind, _ in named}
+    return {"target" if kind == "mount" else kind for kind, _ in named}
 
 
 def _words(text: str) -> list[str]:
-    return text.replace(",", " , ").split()
+    return _METRES.sub("", text).replace(",", " , ").split()
 
 
 def way_to_a_point(do: str, menu: Menu) -> str:
@@ -158,6 +211,7 @@ def way_to_a_point(do: str, menu: Menu) -> str:
 def _meanings(menu: Menu, state: State) -> dict[str, Meaning]:
     cast = state.with_mounts()
     return {
+        **{kind: ("mount", kind) for who in cast.values() if (kind := who.sheet.mount)},
         **{place: ("aim", place) for who in cast.values() for place in who.location_hp},
         **{state.label(id).removeprefix("the "): ("target", id) for id in cast},
         **{state.label(id): ("target", id) for id in cast},
@@ -199,6 +253,9 @@ def _begun_by(words: list[str], meanings: dict[str, Meaning]) -> dict[Meaning, s
 
 def _only_one(words: list[str], meanings: dict[str, Meaning]) -> Meaning:
     fitting, typed = _begun_by(words, meanings), " ".join(words)
+    for kind, id in list(fitting):
+        # The start of a rider's name is the start of his mount's too.
+        fitting.pop((kind, id + MOUNT), None)
     if len(fitting) > 1:
         raise InputError(f"{typed!r} could be {listed(fitting.values(), 'or')}.")
     if not fitting:

@@ -79,7 +79,8 @@ class StrikeRankClock(Clock):
             foe = table.state.combatants[intent.targets[0]].position or who.position
             metres = self.timed_move(who) if intent.metres is None else intent.metres
             goal = towards(who.position, foe, -metres)
-        if action.timing == "shot" and who.riding and not goal and who.run.goal:
+        rides_on = who.riding and who.run.goal and not goal and intent.metres is None
+        if action.timing == "shot" and rides_on:
             return
         self.halt(table, who)
         if action.timing not in ("move", "shot"):

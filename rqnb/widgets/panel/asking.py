@@ -30,6 +30,8 @@ KEYS = """\
 A roll: 41, or a whole blow: 41 17 6 2. An intent: Enter, or its D3, after any changes: flee, \
 or Broo 2, head, 3; y agrees to a change that the kit suggests. \
 A move: Enter, charge, or a point: 12, -3.
+On the ground: go 12, -3 · keep distance, 20 m · shoot to 12, -3 · mount · dismount · horse, to \
+strike it.
 n: Next · r: roll for me · u: undo · redo · luck 1 · advise · gm Harst: wound, heal or delay.
 Tab reaches the pictures, where the arrow keys and Enter pick. Esc comes back here."""
 SHORT_FOR = {"n": "next", "r": "roll", "u": "undo", "y": "yes", "?": "help"}
@@ -204,6 +206,7 @@ class Asking(W.HBox):
             fight.step()
         elif prompt.menu:
             form = self._form_for(prompt)
+            form.check()
             intent, rolls = typed_intent(typed, form.draft(), prompt.menu, node.state)
             named = kinds_named(typed, prompt.menu, node.state)
             if not agreed and form.preset.is_unchosen(intent, named):

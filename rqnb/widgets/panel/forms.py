@@ -1,6 +1,8 @@
 """The forms under a prompt: for an intent, for a move, and for luck that is still on offer."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -10,21 +12,38 @@ from rqnb.files.nodes import Node
 from rqnb.model.character import Point
 from rqnb.model.dice import whole_number
 from rqnb.model.errors import InputError, listed
-from rqnb.model.intent import Intent
-from rqnb.model.menu import Menu, Offer
+from rqnb.model.intent import Intent, as_intent
+from rqnb.model.menu import Menu, Offer, offer_for
 from rqnb.model.state import State
 from rqnb.odds.preview import die_and_time, preview
 from rqnb.play.answers import asked_at, free_move_at, intent_at
-from rqnb.play.drafts import Preset, move_preset_at, preset_at, way_to_a_point
+from rqnb.play.drafts import (
+    NOWHERE,
+    Preset,
+    move_preset_at,
+    preset_at,
+    takes_a_point,
+    takes_metres,
+    targets_with_mounts,
+    way_to_a_point,
+)
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.lines import luck_on_offer
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.rules.rq3.several_attacks import usable
 from rqnb.rules.systems import Rules
 from rqnb.widgets.base.background import Background, Work
-from rqnb.widgets.base.controls import Buttons, MultiSelect, Select, button, checkbox
+from rqnb.widgets.base.controls import (
+    Buttons,
+    MultiSelect,
+    Select,
+    button,
+    checkbox,
+    text_box,
+    text_in,
+)
 from rqnb.widgets.base.frame import Act, explained
-from rqnb.widgets.base.layout import html, row, show
+from rqnb.widgets.base.layout import html, is_shown, row, show
 
 ODDS_AFTER = 0.12
 """Seconds that are left to the page, and to keys typed ahead, before the odds are begun."""
@@ -50,6 +69,16 @@ def _named(offer: Offer, in_turn: str = "") -> str:
     return f"{offer.do}: {using}" if using else offer.do
 
 
+def _not_now(menu: Menu) -> str:
+    """Say what he cannot intend, and why."""
+    reasons: dict[str, list[str]] = {}
+    for offer in menu.offers:
+        if offer.why_not and offer.do != "first aid":
+            reasons.setdefault(offer.why_not, []).append(_named(offer))
+    barred = "; ".join(f"{', '.join(names)} ({why})" for why, names in reasons.items())
+    return f" Not now: {barred}." if barred else ""
+
+
 class DraftForm(W.VBox):
     """A form that drafts an intent or a move. Each new prompt starts it from a `preset`."""
 
@@ -68,6 +97,20 @@ class DraftForm(W.VBox):
         assert menu
         return menu
 
+    def draft(self) -> Intent:
+        """Return the intent as the controls now have it."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Refuse anything in its boxes that the draft has had to leave out."""
+
+    def proposal(self) -> Intent | None:
+        """Return the draft in full, if one is asked for and it makes sense."""
+        try:
+            return intent_at(node_of(self.fight), self.draft(), {}) if self.is_asked else None
+        except InputError:
+            return None
+
 
 class IntentForm(DraftForm):
     """The drop-downs of an intent. `hint`, its time and odds, is to be placed under the entry."""
@@ -75,7 +118,7 @@ class IntentForm(DraftForm):
     def __init__(self, fight: Fight, act: Act) -> None:
         self.fight, self.hint = fight, html("rqnb-hint")
         self._odds = Background(act, self._odds_ended)
-        self._previewed: tuple[Node, Intent] | None = None
+        self._previewed: object = None
         self._die: str | None = None
         self._barred = ""
         self._interrupted_under: Rules | None = None
@@ -85,8 +128,10 @@ class IntentForm(DraftForm):
         self.points = Select("points", act, self._redraft)
         self.defend_with = Select("Defend with", act, self._redraft)
         self.against = MultiSelect("against", "(no other)", act, self._redraft)
-        choices = self.action, self.targets, self.aim, self.points, self.defend_with, self.against
-        super().__init__([row(*choices)])
+        self.to = act.on_change(text_box("to", "x, y", "150px"), self._redraft)
+        self.metres = act.on_change(text_box("metres away", width="150px"), self._redraft)
+        deed = self.action, self.targets, self.aim, self.points, self.to, self.metres
+        super().__init__([row(*deed, self.defend_with, self.against)])
 
     def _redraft(self) -> None:
         self._interrupted_under = None
@@ -101,7 +146,7 @@ class IntentForm(DraftForm):
         """Return the intent as the controls now have it."""
         do, using = self.action.value
         against = [one for one in self.against.chosen if one != (NOBODY,)]
-        return Intent(
+        intent = Intent(
             do,
             tuple(self.targets.chosen),
             weapon=None if do == "cast" else using,
@@ -112,6 +157,40 @@ class IntentForm(DraftForm):
             defend_against=None if against == [(ANY,)] else tuple(against),
             until_foe=do == "wait" and self._nothing_to_do,
         )
+        with suppress(InputError):
+            course = self._course()
+            intent = replace(intent, to=course.to, metres=None if course.to else course.metres)
+        return intent
+
+    def _course(self) -> Intent:
+        boxes = {"to": self.to, "metres": self.metres}
+        return as_intent({"do": "go"} | {k: text_in(v) for k, v in boxes.items() if is_shown(v)})
+
+    def check(self) -> None:
+        self._course()
+
+    def choose_point(self, point: Point) -> None:
+        """Draft going to this point of the ground. A rider who is to shoot does so on the way."""
+        if not is_shown(self.to):
+            offer_for(self._menu, Intent("go"))
+            self.action.fill(self.action.options, ("go", None))
+        self._put_course(Intent("go", to=(round(point[0], 1), round(point[1], 1))))
+        show(self.to, True)
+
+    def choose_foe(self, id: str) -> bool:
+        """Make this the draft's target, and return whether that is possible."""
+        state, offers = node_of(self.fight).state, self._menu.legal()
+        chosen = [one for one in offers if (one.do, one.using) == self.action.value]
+        for offer in (*chosen, *self._menu.legal("attack"), *self._menu.legal("shoot")):
+            if id in targets_with_mounts(offer, state):
+                self.action.fill(self.action.options, (offer.do, offer.using))
+                self.targets.fill([(state.label(id), id)], [id], 1)
+                return True
+        return False
+
+    def _put_course(self, intent: Intent) -> None:
+        self.to.value = ", ".join(f"{one:g}" for one in intent.to or ())
+        self.metres.value = "" if intent.metres is None else f"{intent.metres:g}"
 
     def draw(self, node: Node) -> str | None:
         """Fill the form, and return the delay die that the player would roll for its draft."""
@@ -120,15 +199,13 @@ class IntentForm(DraftForm):
         is_new, self._drawn_for = node is not self._drawn_for, node
         if is_new:
             self.preset = preset_at(node)
+            self._put_course(self.preset.intent)
         wanted = self.preset.intent if is_new else self.draft()
         self._fill(menu, wanted, node.state, owner)
         if is_new:
             self.preset = self.preset._replace(intent=self.draft())
-        if (node, self.draft()) != self._previewed:
-            self._previewed = node, self.draft()
-            barred = [one for one in menu.offers if one.why_not and one.do != "first aid"]
-            reasons = "; ".join(f"{_named(offer)} ({offer.why_not})" for offer in barred)
-            self._barred = f" Not now: {reasons}." if barred else ""
+        if (shown := (node, self.draft(), self.to.value, self.metres.value)) != self._previewed:
+            self._previewed, self._barred = shown, _not_now(menu)
             self._preview(node, self.draft())
         return self._die if node.answers_for(owner) == "player" else None
 
@@ -136,6 +213,13 @@ class IntentForm(DraftForm):
         """Show the draft's time at once, and start on its odds, which would slow the click."""
         self._odds.stop()
         self._die = None
+        try:
+            self.check()
+            if draft.do == "go" and not draft.to:
+                raise InputError(NOWHERE)
+        except InputError as error:
+            self.hint.value = escape(explained(error))
+            return
         try:
             self._die, text = die_and_time(node, draft)
         except Exception as error:
@@ -175,7 +259,11 @@ class IntentForm(DraftForm):
         self.action.fill([(_named(offer, in_turn), key) for key, offer in offers.items()], chosen)
         offer = offers[self.action.value]
 
-        targets = [(state.label(id), id) for id in offer.targets]
+        show(self.to, takes_a_point(offer))
+        show(self.metres, takes_metres(offer))
+        self.to.description = "riding to" if offer.using else "to"
+        self.metres.placeholder = "" if offer.using else f"{offer.metres:g}"
+        targets = [(state.label(id), id) for id in targets_with_mounts(offer, state)]
         self.targets.fill(targets, wanted.targets, offer.most_targets)
         show(self.targets, targets)
         bodies = [state.combatants[id].location_hp for id in self.targets.chosen if offer.aims]
@@ -243,13 +331,6 @@ class MoveForm(DraftForm):
             to=self._to if do in TO_A_POINT else None,
             metres=free_move_at(node_of(self.fight)) if limited else None,
         )
-
-    def proposal(self) -> Intent | None:
-        """Return the move as drafted, if one is asked for and the draft makes sense."""
-        try:
-            return intent_at(node_of(self.fight), self.draft(), {}) if self.is_asked else None
-        except InputError:
-            return None
 
     def draw(self, node: Node) -> str:
         """Fill the form, and return the words for what its draft would come to."""

@@ -1,0 +1,82 @@
+"""Where an intent takes him by strike ranks, found by running the clock ahead on a copy."""
+
+from typing import Any, NamedTuple
+
+from rqnb.engine.sources import Fixed
+from rqnb.model.agenda import Pending
+from rqnb.model.ground import IN_REACH
+from rqnb.model.state import Combatant, State
+from rqnb.play.text.phrases import Phrases, point
+from rqnb.rules.rq3 import intents
+from rqnb.rules.rq3.game import RuneQuest
+from rqnb.rules.rq3.riding import is_a_charge, pace
+from rqnb.rules.rq3.running import MOST_FORESEEN
+from rqnb.rules.rq3.strike_ranks import StrikeRankClock
+from rqnb.rules.rq3.table import Table
+
+
+class RunUp(NamedTuple):
+    """Everyone's place when an action falls, and the time at which its owner last stopped."""
+
+    state: State
+    stopped: int | None
+    is_spoilt: bool
+
+
+def run_up(rules: RuneQuest, state: State, item: Pending) -> RunUp | None:
+    """Move all who are running until an action is due. Nothing else happens meanwhile.
+
+    Return None if there is no such running to be done, or it is too far off to foresee.
+    """
+    stops = []
+
+    def note(kind: str, actor: Combatant | None, fields: dict[str, Any]) -> None:
+        if kind == "move" and actor and actor.id == item.owner:
+            stops.append(table.state.time)
+
+    table = Table(rules, state.copy(), Fixed(), note)
+    ahead, clock = table.state, table.clock
+    who = ahead.combatants[str(item.owner)]
+    is_near = item.due - state.time <= MOST_FORESEEN
+    if not (isinstance(clock, StrikeRankClock) and who.position and is_near):
+        return None
+    while ahead.agenda[0][:2] < item[:2]:
+        entry = ahead.agenda.pop(0)
+        ahead.time, ahead.stage = entry.due, entry.stage
+        if entry.kind == "stride":
+            clock.strides(table, None, entry)
+    has_stopped = stops and not who.run.start
+    return RunUp(ahead, stops[-1] if has_stopped else None, intents.is_spoilt(table, who, item))
+
+
+def run_in_words(rules: RuneQuest, state: State, item: Pending) -> str:
+    """Say how far he goes for a pending action, and whom he meets. Empty if he stays put."""
+    if not (found := run_up(rules, state, item)):
+        return ""
+    before, who = (one.combatants[str(item.owner)] for one in (state, found.state))
+    target = found.state.combatants[item.plan.target] if item.plan.target else None
+    metres, words, text = who.run.metres - before.run.metres, Phrases(state, rules), ""
+    if metres > 0 and who.position:
+        text = f"{'Rides' if who.riding else 'Runs'} {metres:.1f} m to {point(who.position)}"
+        if found.stopped is not None:
+            text += f" by {words.when(found.stopped)}"
+        if met := found.state.engaged_with(who):
+            text += f", and meets {words.names(met)}"
+        elif target and who.distance_to(target) > IN_REACH:
+            text += f", {who.distance_to(target):.1f} m from {target.label}"
+        is_moving = target and target.position != state.combatants[target.id].position
+        text += f", if {words.name(target)} keeps going." if is_moving else "."
+    if found.is_spoilt:
+        return f"{text} By then {words.name(target)} cannot be got at.".strip()
+    if item.blow and item.blow.nth:
+        text += charge_in_words(rules, who, who.run.metres)
+    return text.strip()
+
+
+def charge_in_words(rules: RuneQuest, who: Combatant, metres: float) -> str:
+    """Say whether a run of so many metres is a charge, if he is a rider with a lance or a run."""
+    if not (who.riding and (metres or any(weapon.couched for weapon in who.weapons))):
+        return ""
+    if is_a_charge(rules, who, metres):
+        return " That is a charge."
+    return f" That is no charge, which takes a run of {pace(rules, who):g} m."
