@@ -39,10 +39,13 @@ def charts():
     example, lancer = rqnb.Fight("demetriose"), rqnb.Fight("lancer", seed=1)
     example.run(until=22)
     lancer.run(until=2)
+    closing = rqnb.Fight("lancer", rules="roundless", seed=1)
+    closing.run(until=2)
     skirmish = rqnb.Fight("skirmish", rules="phases", seed=1)
     skirmish.run_to("move")
     return {
         "demetriose": rqnb.timeline(example),
+        "moving": rqnb.timeline(closing),
         "phases": rqnb.timeline(lancer, end=2),
         "map": rqnb.battle_map(skirmish, "go", to=[50, 20]),
         "odds": rqnb.odds("duel"),

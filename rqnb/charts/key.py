@@ -12,6 +12,8 @@ GRID = Style(edge="#e6e9ed", width=0.7, layer=0)
 FRAME = Style(edge="#8a949e", width=1, layer=1)
 BORDER = Style(edge=INK, width=0.8, layer=4)
 CANCELLED = Style(edge=GREY, width=1.1, layer=4, dashed=True)
+ON_THE_MOVE = Style(edge="#5c9a54", width=2.2, layer=4.5)
+LINES = {"cancelled": CANCELLED, "on the move": ON_THE_MOVE}
 HEALTH = Style("#e0f0e2", layer=0.7)
 
 FILLS = {
@@ -63,6 +65,7 @@ MARKS = {
     "luck": ("hexagon", Style(GREEN, WHITE, 0.7, 6)),
     "hazard": ("plus", Style(INK, WHITE, 0.7, 6)),
     "free blow": ("left", Style("#6a3fa0", WHITE, 0.7, 6)),
+    "mount": ("bar", Style("#8a5a2b", WHITE, 0.7, 6)),
     "effect": ("square", Style("#6a3fa0", WHITE, 0.7, 6)),
 }
 _MARK_OF = {"fails": "failed", "resisted": "failed"}
@@ -73,6 +76,7 @@ _NAMES = {
     "hazard": "other damage",
     "luck": "luck spent",
     "heal": "healed",
+    "mount": "to the mount",
     "hit points": "hit points (hp)",
 }
 _PLAIN = ("hit points", "wound", "heal", "pending", "done", "away", "movement", "other", "hit")
@@ -109,7 +113,7 @@ def draw_key(sketch: Sketch, top: float, used: Used, lines: int = 0) -> float:
     """
     texts = {
         name: fitted(", ".join(sorted(used[name])[:3]) or _NAMES.get(name, name), 200, 9.5)
-        for name in (*FILLS, "cancelled", *MARKS, "hit points")
+        for name in (*FILLS, *LINES, *MARKS, "hit points")
         if name in used
     }
     spare = iter([*_PLAIN, *reversed(texts)])
@@ -120,8 +124,8 @@ def draw_key(sketch: Sketch, top: float, used: Used, lines: int = 0) -> float:
         if name in MARKS:
             shape, style = MARKS[name]
             sketch.mark(style, shape, x + 5, y, 4.2)
-        elif name == "cancelled":
-            sketch.line(CANCELLED, (x, y), (x + 16, y))
+        elif name in LINES:
+            sketch.line(LINES[name], (x, y), (x + 16, y))
         else:
             for style in (FILLS[name], BORDER) if name in FILLS else (HEALTH,):
                 sketch.box(style, x, y - 4.5, x + 16, y + 4.5)

@@ -176,5 +176,5 @@ def _needs_row(row: Row, stretch: Stretch) -> bool:
     return (
         not (last and last.reason and not last.end and last.start.time < start)
         or any(start <= tick.when.time <= end for tick in row.ticks)
-        or any(start <= bar.due and bar.terms[0].value <= end for bar in row.bars)
+        or any(start <= bar.end and bar.terms[0].value <= end for bar in row.bars)
     )

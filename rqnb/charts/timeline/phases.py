@@ -86,7 +86,7 @@ class PhaseStrip(Strip):
             Tip(left, top - 26, width, 26, f"Go to round {number}", ("time", number))
         )
         phases = [When(number, phase) for phase in self.phases]
-        quiet = [when for when in phases if all(bar.outcome == "hold" for _, bar in cells[when])]
+        quiet = [when for when in phases if not cells[when]]
         if len(quiet) == len(phases) or (now and now.time == number and now.phase != "end"):
             quiet = []
         turns = {when: Counter(row.id for row, _ in cells[when]).values() for when in phases}
@@ -110,11 +110,7 @@ class PhaseStrip(Strip):
         told = f"{row.name}: {bar}"
         sketch.tips.append(Tip(left, top, right - left, height, told, row.pick(bar)))
         sketch.lines.append(f"  {'-' if bar.outcome == 'cancelled' else place}. {told}")
-        if bar.outcome == "hold":
-            middle = (left + right) / 2, top + 1 + height / 2
-            sketch.write(*middle, "hold", SIZE, "center", GREY)
-        else:
-            self._chip(bar, place, left + 2, top + 2, right - 2, top + height)
+        self._chip(bar, place, left + 2, top + 2, right - 2, top + height)
 
     def _chip(
         self, bar: Bar, place: int, left: float, top: float, right: float, bottom: float

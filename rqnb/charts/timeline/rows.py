@@ -6,11 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from rqnb.charts.cards import place_in_line
+from rqnb.charts.timeline.runs import ranks_on_the_move
 from rqnb.files.nodes import Event, Node
 from rqnb.model.agenda import BleedTick, HazardTick, Pending, Reminder
 from rqnb.model.names import opening
+from rqnb.model.roster import MOUNT
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import Term, signed
+from rqnb.model.terms import Kind, Term, signed
 from rqnb.play.text.events import flattened
 from rqnb.play.text.phrases import sum_of
 from rqnb.rules.rq3.hazards import healing_of
@@ -22,7 +24,7 @@ LOOK_BACK = 24
 
 TICKS = {name: name for name in ("wound", "heal", "bleed", "fatigue", "luck")}
 TICKS |= {"harm": "hazard", "free outcome": "free blow"}
-TICKS |= dict.fromkeys(("effect", "wear", "pushed", "delayed", "free action"), "effect")
+TICKS |= dict.fromkeys(("effect", "wear", "pushed", "delayed", "free action", "thrown"), "effect")
 """The events that get a small mark under the row, and which."""
 ABSENCE_WORDS = {"coming": "", "shock": "in shock"}
 
@@ -45,6 +47,8 @@ class Bar(NamedTuple):
     action: str
     terms: Sequence[Term]
     due: int
+    end: int
+    """Where it is drawn to: when it is due, or for a run or a lost blow, when it was given up."""
     outcome: str
     target: str
     using: str | None
@@ -78,6 +82,8 @@ class Bar(NamedTuple):
 
     def _deed(self, target: str) -> str:
         name = str(self.using) if self.action == "cast" else self.action
+        if self.action == "keep distance":
+            return f"away from {target}" if target else "away"
         return f"{name} → {target}" if target else name
 
     def __str__(self) -> str:
@@ -127,6 +133,8 @@ class Row:
     bars: list[Bar] = field(default_factory=list)
     ticks: list[Tick] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)
+    moving: set[int] = field(default_factory=set)
+    """The strike ranks in which he moves."""
 
     def pick(self, bar: Bar) -> tuple[str | int, ...]:
         """Return what a click on one of the bars reports."""
@@ -154,16 +162,20 @@ def rows_of(node: Node, rules: Rules, since: int = 0) -> list[Row]:
         if before.events and before.events[-1]["time"] < earliest:
             break
         recent.append(before)
-    rows = {}
+    rows, moving = {}, ranks_on_the_move(recent[::-1] or [node], rules)
     for who in by_side(state):
         row = rows[who.id] = Row(who.id, opening(state.label(who.id)), who.side, who.max_hit_points)
+        row.moving = moving[who.id]
         then = before.state.combatants.get(who.id)
         row.hit_points.append((When(-1), then.hit_points if then else who.max_hit_points))
         row.set_status(When(0), then.status if then else "coming")
     events = ((one, event) for one in reversed(recent) for event in one.events)
     for number, (one, event) in enumerate(events):
-        if event["actor_id"] in rows:
-            _add_event(rows[event["actor_id"]], event, number, one, state)
+        id = str(event["actor_id"])
+        if id in rows:
+            _add_event(rows[id], event, number, one, state)
+        elif id.removesuffix(MOUNT) in rows:
+            _add_mount_event(rows[id.removesuffix(MOUNT)], event, state)
     _add_agenda(rows, node, rules)
     return list(rows.values())
 
@@ -172,7 +184,9 @@ def _add_event(row: Row, event: Event, number: int, node: Node, state: State) ->
     kind, when = event["kind"], When(event["time"], event.get("phase", "start"))
     if kind == "free blow" and node.game.rules.clock_only:
         kind = "free outcome"  # The table rolls it, so no outcome follows.
-    if kind in ("outcome", "cancel"):
+    if kind == "too late" and event["terms"][0][1] < event["time"] - 1:
+        kind = "cancel"  # It was under way, and has been timed again.
+    if kind in ("outcome", "cancel") and event.get("outcome") != "hold":
         row.bars.append(_bar(event, event.get("outcome", "cancelled"), (0, number), state))
     elif kind in TICKS and (kind != "wound" or event["damage"]):
         points, words = event.get("hit_points"), _tick_words(kind, event, state)
@@ -192,7 +206,27 @@ def _add_event(row: Row, event: Event, number: int, node: Node, state: State) ->
             row.hit_points.append((when, points))
 
 
+def _add_mount_event(row: Row, event: Event, state: State) -> None:
+    """Mark what befalls a mount on its rider's row, under its own name and not on his band."""
+    kind, when = event["kind"], When(event["time"], event.get("phase", "start"))
+    if kind == "out":
+        long = short = str(ABSENCE_WORDS.get(event["reason"], event["reason"]))
+    elif kind == "bleed":
+        long = short = "bleeds"
+    elif kind in TICKS and (kind != "wound" or event["damage"]):
+        long, short = _tick_words(kind, event, state) or ("", "")
+    else:
+        return
+    if "hit_points" in event:
+        long += f" ({hp(event['hit_points'])})"
+    beast = event["actor"].rpartition("'s ")[2]
+    words = (f"{beast} {long}", f"{beast} {short}") if short else ()
+    row.ticks.append(Tick(when, "mount", False, event["text"], words))
+
+
 def _tick_words(kind: str, event: Event, state: State) -> tuple[str, ...]:
+    if kind == "thrown":
+        return kind, kind
     if kind == "wound":
         return f"{event['damage']} to {event['location']}", f"−{event['damage']}"
     if kind == "harm" and not event["location"]:
@@ -219,7 +253,10 @@ def _add_agenda(rows: Mapping[str, Row], node: Node, rules: Rules) -> None:
             turn = (1, *place_in_line(item, state, rules))
             rows[item.owner].bars.append(_bar(event, "pending", turn, state))
         elif tick := _pending_tick(item):
-            rows[item.owner].ticks.append(tick)
+            who = state.combatants[item.owner]
+            if who.rider:
+                tick = tick._replace(kind="mount", text=f"{who.label}: {tick.text}")
+            rows[who.rider or who.id].ticks.append(tick)
 
 
 def _pending_tick(item: Pending) -> Tick | None:
@@ -241,10 +278,13 @@ def _pending_tick(item: Pending) -> Tick | None:
 def _bar(event: Event, outcome: str, turn: tuple[float, ...], state: State) -> Bar:
     target = event.get("target_id")
     is_at_another = target and target != event["actor_id"] and event["action"] != "load"
+    terms = [Term(*term) for term in event["terms"]]
+    is_cut = event.get("kind") == "too late" or any(one.kind is Kind.MOVEMENT for one in terms)
     return Bar(
         action=event["action"],
-        terms=[Term(*term) for term in event["terms"]],
+        terms=terms,
         due=event["due"],
+        end=event["time"] if is_cut and outcome == "cancelled" else event["due"],
         outcome=outcome,
         target=state.label(event["target_id"]) if is_at_another else "",
         using=event.get("using"),

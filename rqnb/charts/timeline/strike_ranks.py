@@ -1,11 +1,11 @@
 """A strip of the timeline in strike ranks: each action is a bar, made of its terms."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Collection, Sequence
+from itertools import filterfalse, groupby
 from math import ceil
 from typing import NamedTuple
 
-from rqnb.charts.key import BORDER, CANCELLED, FILLS, MARKS, fill_of, mark_of
+from rqnb.charts.key import BORDER, CANCELLED, FILLS, MARKS, ON_THE_MOVE, fill_of, mark_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.sketch import GREY, RED, Style, Tip, extent_of, ink_on, pale
 from rqnb.charts.timeline.rows import Bar, Row, When
@@ -27,8 +27,11 @@ class Piece(NamedTuple):
     label: str
 
 
-def pieces_of(wind_up: Sequence[Term]) -> list[Piece]:
-    """Cut a bar into a piece for each term. Any time that is saved comes off the front."""
+def pieces_of(wind_up: Sequence[Term], moving: Collection[int] = ()) -> list[Piece]:
+    """Cut a bar into a piece for each term. Any time that is saved comes off the front.
+
+    Its movement lies on the strike ranks in which he is `moving`, or else comes first.
+    """
     (_, at), *terms = wind_up
     saved, pieces = -sum(term.value for term in terms if term.value < 0), []
     for fill, group in groupby((term for term in terms if term.value > 0), fill_of):
@@ -40,7 +43,32 @@ def pieces_of(wind_up: Sequence[Term]) -> list[Piece]:
                 text = f"{text}−{less}" if less else text
                 pieces.append(Piece(fill, at, at + length, text, part[-1].label))
                 at += length
-    return pieces
+    return _with_the_run_placed(pieces, moving) if any(map(_is_run, pieces)) else pieces
+
+
+def _is_run(piece: Piece) -> bool:
+    return piece.fill == "movement"
+
+
+def _with_the_run_placed(pieces: list[Piece], moving: Collection[int]) -> list[Piece]:
+    """Put the movement where it happens. The wind-up goes on around it, and may be cut in two."""
+    at, placed = pieces[0].start, []
+    times = range(at + 1, pieces[-1].end + 1)
+    ranks = [piece for piece in pieces for _ in range(piece.start, piece.end)]
+    known = [time for time in times if time in moving]
+
+    def doubt(time: int) -> int:
+        # One who dogs a slower foe covers less than his pace, so he set off sooner than it seems.
+        return next((one - time for one in known if one >= time), len(times))
+
+    running = set(sorted(times, key=doubt)[: sum(map(_is_run, ranks))])
+    run, wind_up = filter(_is_run, ranks), filterfalse(_is_run, ranks)
+    for piece, part in groupby(next(run if time in running else wind_up) for time in times):
+        length = len(list(part))
+        text = piece.text if length == piece.end - piece.start else str(length)
+        placed.append(piece._replace(start=at, end=at + length, text=text))
+        at += length
+    return placed
 
 
 class StrikeRankStrip(Strip):
@@ -100,18 +128,19 @@ class StrikeRankStrip(Strip):
         self.sketch.lines.append(row.name)
         busy, inside = Lane(self.left, self.right), Lane(self.left, self.right)
         written, drawn = self.left - 16, []
+        beneath = top + self.sizes.bar + self.sizes.half_bar + 2.3
         for bar in sorted(row.bars, key=lambda bar: bar.due):
-            if bar.due < self.first or (bar.terms[0].value >= self.end and bar.due > self.end):
+            if bar.end < self.first or (bar.terms[0].value >= self.end and bar.end > self.end):
                 continue
             self.sketch.lines.append(f"  {bar}")
-            left, right = self._x(bar.terms[0].value), self._x(bar.due)
+            left, right = self._x(bar.terms[0].value), self._x(bar.end)
             if bar.outcome == "cancelled":
-                y, half = top + self.sizes.bar + self.sizes.half_bar + 2.3, 2.0
+                y, half = beneath, 2.0
                 self.sketch.line(CANCELLED, (min(left, right - 6), y), (right, y))
                 self.used.setdefault("cancelled", set())
             else:
                 y, half = top + self.sizes.bar, self.sizes.half_bar
-                pieces = pieces_of(bar.terms)
+                pieces = pieces_of(bar.terms, row.moving)
                 self._bar(bar, pieces, y, inside)
                 busy.take(left - 2, right + 7)
                 drawn += [(piece, bar.outcome == "pending") for piece in pieces]
@@ -124,8 +153,23 @@ class StrikeRankStrip(Strip):
             )
         for piece, faint in drawn:
             self._number(piece, top + self.sizes.bar, faint, inside)
+        self._other_moves(row, [piece for piece, _ in drawn], beneath)
         self.draw_absences(row, top, busy)
         self.draw_lower_lane(row, top)
+
+    def _other_moves(self, row: Row, pieces: list[Piece], y: float) -> None:
+        """Draw a line where he moves with no piece to show it, as a rider who shoots does."""
+        runs = list(filter(_is_run, pieces))
+        times = [
+            time
+            for time in range(self.start + 1, self.end + 1)
+            if time in row.moving and not any(one.start < time <= one.end for one in runs)
+        ]
+        for time in times:
+            self.sketch.line(ON_THE_MOVE, (self._x(time - 1), y), (self._x(time), y))
+        if times:
+            self.used.setdefault("on the move", set())
+            self.sketch.lines.append(f"  {row.name}: on the move in {', '.join(map(str, times))}")
 
     def _bar(self, bar: Bar, pieces: list[Piece], y: float, inside: Lane) -> None:
         """Draw a bar. `inside` notes each edge and mark, for the numbers to avoid."""

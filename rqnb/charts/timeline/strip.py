@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -201,11 +201,7 @@ class Strip(ABC):
         """Write the most that fits beside some marks, on their right if it can be."""
         kinds = {tick.kind for tick in group}
         colour = RED if kinds & {"wound", "bleed", "hazard"} else GREEN if "heal" in kinds else INK
-        points = [hp(tick.hit_points) for tick in group if tick.hit_points is not None][-1:]
-        long = ", ".join(tick.words[0] for tick in group if tick.words)
-        short = ", ".join(tick.words[1] for tick in group if tick.words)
-        texts = [": ".join(filter(None, [words, *points])) for words in (long, short, "")]
-        for text in filter(None, texts):
+        for text in filter(None, _labels_of(group)):
             width = width_of(text, 9)
             for x in (right + 1, left - 1 - width):
                 room = (x, x + width + 3) if x > left else (x - 8, x + width)
@@ -234,6 +230,17 @@ class Strip(ABC):
         until = steps[1][0] if later else self.right
         if start := lane.first_gap(left, until, width_of(text, 9) + 10):
             self.sketch.write(start + 3, top + self.sizes.lower, text, 9, "left", GREY)
+
+
+def _labels_of(group: list[Tick]) -> Iterator[str]:
+    """Yield labels for the marks of one time, the longest first. A mount's words stand apart."""
+    points = [hp(tick.hit_points) for tick in group if tick.hit_points is not None][-1:]
+    worded = [tick for tick in group if tick.words]
+    for length in (0, 1):
+        mount = ", ".join(tick.words[length] for tick in worded if tick.kind == "mount")
+        own = ", ".join(tick.words[length] for tick in worded if tick.kind != "mount")
+        yield "; ".join(filter(None, [mount, ": ".join(filter(None, [own, *points]))]))
+    yield from points
 
 
 def draw_forecast(strip: Strip, line: Sequence[WinChances], winner: str | None, now: When) -> float:

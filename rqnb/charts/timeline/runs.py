@@ -1,0 +1,63 @@
+"""The strike ranks in which each combatant has moved, by the log, and will, by the rules."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil, dist
+
+from rqnb.files.nodes import Node
+from rqnb.model.agenda import Stage
+from rqnb.model.ground import SLACK
+from rqnb.model.state import State
+from rqnb.model.terms import Kind, kind_of
+from rqnb.rules.rq3 import running
+from rqnb.rules.rq3.riding import pace
+from rqnb.rules.systems import Rules
+
+
+def ranks_on_the_move(line: Sequence[Node], rules: Rules) -> dict[str, set[int]]:
+    """Return those strike ranks by id, for a line of the history that ends at the present."""
+    state, ranks = line[-1].state, defaultdict[str, set[int]](set)
+    if rules.axis.phases:
+        return ranks
+    now = state.time if state.stage >= Stage.STRIDE else state.time - 1
+    for id, time in _foreseen(state, rules, now) if line[-1].prompt else ():
+        ranks[id].add(time)
+    for id, earliest, end, length in reversed(list(_stretches(line, rules, now))):
+        # A stretch that ends in a turn is logged with the first step of the next.
+        end = min(end, min(ranks[id], default=end + 1) - 1)
+        ranks[id].update(range(max(earliest, end - ceil(length - SLACK)) + 1, end + 1))
+    return ranks
+
+
+def _stretches(
+    line: Sequence[Node], rules: Rules, now: int
+) -> Iterator[tuple[str, int, int, float]]:
+    """Yield each stretch run: whose, its earliest start, its end, and its SR at his usual pace."""
+    sets_off: dict[str, int] = defaultdict(int)
+    for node in line:
+        for event in node.events:
+            id = event["actor_id"]
+            if event["kind"] == "schedule" and event["action"] == "advance":
+                # This run is faster than his pace, so only its terms can say when it began.
+                terms = {kind_of(label): value for label, value in event["terms"]}
+                if Kind.DEX_SR in terms:
+                    sets_off[id] = event["due"] - terms.get(Kind.MOVEMENT, 0)
+            elif event["kind"] == "move" and node.parent:
+                who = node.parent.state.combatants.get(id)
+                # An ambusher is put in reach with no run.
+                if who and who.lurking != event["time"] and (speed := pace(rules, who)):
+                    yield id, sets_off[id], event["time"], dist(event["from"], event["to"]) / speed
+    for id, who in line[-1].state.combatants.items():
+        if who.run.start and who.position and (speed := pace(rules, who)):
+            yield id, sets_off[id], now, dist(who.run.start, who.position) / speed
+
+
+def _foreseen(state: State, rules: Rules, now: int) -> Iterator[tuple[str, int]]:
+    """Yield who will move in each strike rank after `now`, if nobody changes his mind."""
+    runners, places = running.runners_in(rules, state), running.places_in(state)
+    for time in range(now + 1, now + running.MOST_FORESEEN):
+        runners = [one for one in runners if not one.item or one.item.due >= time]
+        if all(one.has_arrived(places) for one in runners):
+            return
+        for one in running.move_one_rank(runners, places, time):
+            yield one.id, time
