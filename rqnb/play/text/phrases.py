@@ -119,7 +119,7 @@ class Phrases:
         elif action and action.timing == "shot" and (intent.to or intent.metres):
             way = f"to {point(intent.to)}" if intent.to else f"{intent.metres:g} m away"
             text += f", riding {way}"
-        elif action and action.timing == "move" and intent.metres:
+        elif intent.metres and self.clock.timed_move(who):
             text += f", for {intent.metres:g} m"
         if intent.defend_with:
             dodging = intent.defend_with == "dodge"
