@@ -68,6 +68,7 @@ def test_the_map(size):
                 played.roll()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", range(2, 13))
 def test_the_odds_and_the_bodies(size):
     for seed in range(2):

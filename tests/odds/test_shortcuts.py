@@ -108,6 +108,7 @@ def test_under_the_printed_rules(system, scenario):
     assert_equal_odds(unscripted(scenario), rules=system)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("method", OVERRIDES)
 @settings(max_examples=3)
 @given(exchanges())

@@ -150,6 +150,7 @@ def interrupted(work, after):
     return calls
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_an_interrupt_anywhere_leaves_the_fight_whole_and_savable(tmp_path):
     def started(folder):

@@ -105,6 +105,7 @@ def handled_roughly(seed, rules):
     assert repr(rqnb.timeline(fight))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 @pytest.mark.parametrize("seed", range(10))
 def test_rough_handling(seed, rules):

@@ -252,6 +252,7 @@ def test_every_bundled_scenario_plays_under_every_system(scenario, rules):
     assert played.log[-1]["kind"] == "end"
 
 
+@pytest.mark.thorough
 def test_moves_and_actions_stay_within_their_limits():
     manners = Counter()
     for seed in range(60):

@@ -20,6 +20,7 @@ def played(seed, rules, scenario=None):
     return fight
 
 
+@pytest.mark.thorough
 @every_system
 def test_the_log_is_sound(rules):
     seen = Counter()
@@ -69,6 +70,7 @@ def test_undo_restores_the_whole_state_and_redo_applies_nothing_twice(seed, rule
     assert (fight.state, fight.log, fight.question) == end
 
 
+@pytest.mark.thorough
 @every_system
 def test_renaming_changes_nothing_else(rules):
     def bare(log):
@@ -82,6 +84,7 @@ def test_renaming_changes_nothing_else(rules):
         assert bare(played(seed, rules, renamed).log) == bare(played(seed, rules).log)
 
 
+@pytest.mark.thorough
 @every_system
 def test_stopping_on_the_way_changes_nothing(rules):
     for seed in range(6):
@@ -93,6 +96,7 @@ def test_stopping_on_the_way_changes_nothing(rules):
         assert fight.log == played(seed, rules).log
 
 
+@pytest.mark.thorough
 def test_the_order_of_the_roster_favours_no_one():
     cast = [
         fighter(f"F{n}", "early" if n < 2 else "late", weapons=[sword(90), shield(10)])

@@ -92,6 +92,7 @@ def test_every_pair_plays_soundly_in_either_order():
         assert rqnb.Fight(made, house_rules=pair[::-1]).rules == fight.rules
 
 
+@pytest.mark.thorough
 @every_system
 def test_the_whole_shelf_plays_soundly(system):
     seen = Counter()
@@ -221,6 +222,7 @@ def test_lumping_opposed_rolls_loses_nothing(house, monkeypatch):
     assert 0 < lumped.disables == rqnb.odds(made, house_rules=house).disables
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("system", "house", "weapon", "sheet"),
     [

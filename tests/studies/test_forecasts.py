@@ -139,6 +139,7 @@ def test_a_change_that_waits_for_the_blow_is_made():
     assert forecast(fight, 20, seed=1).any_dead["B"]["mean"] == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_from_any_moment_a_forecast_s_fight_can_be_watched(rules):
     for seed in range(4):
@@ -159,6 +160,7 @@ def test_from_any_moment_a_forecast_s_fight_can_be_watched(rules):
                 fight.over or fight.step()
 
 
+@pytest.mark.thorough
 def test_workers_change_nothing():
     fight = Fight("duel", seed=1)
     fight.run(until=10)

@@ -19,6 +19,7 @@ def value(study, measure, key="value"):
     return next(record[key] for record in study.records if record["measure"] == measure)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_a_simulated_fight_is_the_fight_that_opens_by_its_number(rules):
     for seed in range(8):
@@ -45,6 +46,7 @@ def test_a_rule_against_itself_differs_by_exactly_0():
         assert "no difference can be seen at this number of fights" in same.verdict
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_identical_sides_win_equally(rules):
     cast = [
@@ -87,6 +89,7 @@ def test_the_other_intervals_cover_too():
     assert 925 <= covered <= 972
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "change",
     [
@@ -121,6 +124,7 @@ def notebook_rule():
     return Clumsy
 
 
+@pytest.mark.thorough
 def test_results_do_not_depend_on_the_workers_even_for_a_notebook_s_rule():
     rules = notebook_rule()(slip="1D8")
     one, two = (compare("duel", rules, 250, seed=1, jobs=jobs) for jobs in (1, 2))

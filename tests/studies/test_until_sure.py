@@ -52,6 +52,7 @@ def test_tango_s_interval_with_no_discordant_pair():
     assert intervals.of_paired_shares(0, 0, 100) == pytest.approx((-0.037, 0.037), abs=1e-4)
 
 
+@pytest.mark.thorough
 def test_the_verdict_says_how_much_or_less_than_that():
     large = compare("duel", {"Harst.attack": "-60"}, within=10, seed=1)
     assert "wins for trolls rise by" in large.verdict
@@ -93,6 +94,7 @@ def test_what_has_no_number_cannot_be_moved():
         compare("duel", {"Harst.ride": "+1"}, fights=1)
 
 
+@pytest.mark.thorough
 def test_fates_are_those_of_the_fights_themselves():
     many = simulate("skirmish", 12, seed=1)
     ends = [many.watch(number).state.combatants for number in range(12)]

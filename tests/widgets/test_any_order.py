@@ -364,6 +364,7 @@ def test_nothing_is_lost_in_any_order():
     play(GameMaster, int(os.environ.get("RQNB_EVENINGS", 6)))
 
 
+@pytest.mark.thorough
 def test_one_evening_meets_everything_that_is_checked():
     """Hypothesis may leave whole rules out of a short run."""
     MET.clear()

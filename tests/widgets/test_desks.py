@@ -59,6 +59,7 @@ def test_the_editor_derives_as_you_type_and_takes_overrides_and_copies():
     assert len(table.state.combatants) == 5
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("source", ["skirmish", "lancer", random_scenario(3)])
 def test_applying_no_change_in_the_editor_loses_nothing(source):
     table = Fight(source, seed=1)
@@ -129,6 +130,7 @@ def test_on_binder_it_says_whether_the_latest_state_is_downloaded(monkeypatch):
     assert "Not downloaded" in panel.safety.saved.value
 
 
+@pytest.mark.thorough
 def test_house_rules_change_the_fight_the_odds_and_the_simulation_together():
     played = Fight("duel", seed=1)
     panel = panel_of(played)
