@@ -77,6 +77,8 @@ class PlannedRun(PlannedAction):
     """The strike ranks that he runs for."""
     haste: float = 1
     """His speed, as a multiple of his pace."""
+    instead_of: tuple[Term, ...] = ()
+    """The wind-up of the blow that he was too far off for, in case his foe comes to him."""
 
 
 @dataclass(slots=True)

@@ -81,6 +81,49 @@ def test_in_the_classic_round_neither_pays_for_ground_that_the_other_crosses():
     assert column(fight, "attack", "time") == [2 + 5 + 2] * 2
 
 
+@pytest.mark.parametrize(("metres", "due"), [(13, [2 + 7] * 2), (19, [3 + 7] * 2), (20, [])])
+def test_a_classic_run_is_a_blow_again_when_the_foe_comes_to_meet_it(metres, due):
+    fight = fight_of(man("A", 0), man("B", metres), rules="classic")
+    fight.run(until=10)
+    assert column(fight, "attack", "time") == due
+    assert x_of(fight, "A") == (metres - 1) / 2
+
+
+def test_a_classic_run_saved_before_the_foe_has_spoken_is_still_a_blow_again():
+    fight = fight_of(man("A", 0, dex=12), man("B", 13), rules="classic")
+    fight.run_to("intent", "B")
+    fight.save("far.json")
+    again = rqnb.open_fight("far.json")
+    again.run(until=10)
+    assert column(again, "attack", "time", "A") == [2 + 7]
+
+
+@pytest.mark.parametrize("rules", ["roundless", "classic"])
+def test_one_on_foot_who_is_engaged_cannot_attack_a_far_foe(rules):
+    cast = fighter("A", position=[0, 0]), dummy(position=[1, 0])
+    fight = fight_of(*cast, dummy("C", "B", position=[-9, 0]), rules=rules)
+    with pytest.raises(InputError, match="Possible targets: B"):
+        fight.gm("A", intent=attack("C"))
+
+
+@pytest.mark.parametrize("rules", ["roundless", "classic"])
+def test_a_foe_in_the_way_holds_one_on_foot_and_takes_his_blow(rules):
+    runner = man("A", 0, attack("C"), attack("B"), dex_sr=1, siz_sr=0)
+    cast = runner, dummy(position=[5, 0]), dummy("C", "B", position=[10, 0])
+    fight = fight_of(*cast, rules=rules)
+    fight.run(until=10)
+    assert (x_of(fight, "A"), column(fight, "attack", "target", "A")[0]) == (4, "B")
+
+
+@pytest.mark.parametrize("rules", ["roundless", "classic"])
+def test_an_ambusher_strikes_as_he_arrives_and_runs_the_ground_first(rules):
+    fight = fight_of(man("A", 0, ambush=True, enters=2), dummy(position=[10, 0]), rules=rules)
+    fight.run(until=3)
+    assert x_of(fight, "A") == 3
+    fight.run(until=5)
+    assert column(fight, "attack", "time") == [2 + 9 // 3]
+
+
 def test_a_classic_blow_whose_target_goes_too_far_is_lost_and_he_runs_on():
     fight = fight_of(man("A", 0, dex=11), man("B", 7, {"do": "go", "to": [60, 0]}), rules="classic")
     fight.run(until=10)

@@ -24,7 +24,7 @@ from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, Term, total
-from rqnb.rules.rq3 import intents
+from rqnb.rules.rq3 import intents, running
 from rqnb.rules.rq3.acting import conclude
 from rqnb.rules.rq3.action import Action
 from rqnb.rules.rq3.clock import Axis, Handler, duration, preparation
@@ -38,12 +38,14 @@ from rqnb.rules.rq3.rounds import (
     turned,
 )
 from rqnb.rules.rq3.several_attacks import blows_of
-from rqnb.rules.rq3.strike_ranks import StrikeRankClock, StrikeRanks
+from rqnb.rules.rq3.strike_ranks import StrikeRankClock, StrikeRanks, with_more_movement
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.table import Table
 
 ROUND = 10
+RUNNING = 2
+"""The multiple of his pace at which one moves who does nothing else in the round."""
 LEAST_SHARE = 50
 """A skill may be split only into parts of at least this much (recalled)."""
 
@@ -202,18 +204,25 @@ class ClassicClock(RoundClock, StrikeRankClock):
     ) -> None:
         """Schedule an intent's blows, or a run at a target who is too far off to strike."""
         rules, state = self.rules, table.state
-        first, *later = blows_of(rules, who, intent)
+        first = blows_of(rules, who, intent)[0]
         takes, is_ambush = duration(table, who, action, first), state.in_ambush(who)
         terms = (self.now(state) if is_ambush else start) + takes.terms
         if first.closing and total(terms) > round_end(state):
-            # He does nothing else this round, which doubles his pace.
-            terms = [*start, Kind.DEX_SR.term(who.dex_sr), *takes.added]
-            self.advance(table, who, terms, PlannedRun(first.target, haste=2 * first.haste))
-            return
-        if intent.aim and not is_ambush:
+            wind_up = tuple(with_more_movement(takes.usual, -first.closing))
+            run = PlannedRun(first.target, haste=RUNNING * first.haste, instead_of=wind_up)
+            self.advance(table, who, [*start, Kind.DEX_SR.term(who.dex_sr), *takes.added], run)
+        else:
+            self.place_blows(table, who, intent, first, terms)
+
+    def place_blows(
+        self, table: Table, who: Combatant, intent: Intent, first: PlannedBlow, terms: list[Term]
+    ) -> None:
+        """Schedule an intent's first blow by these terms, and any others after it."""
+        rules, state, action = self.rules, table.state, table.in_force.actions[intent.do]
+        if intent.aim and not state.in_ambush(who):
             terms = to_round_end(state, terms, "aim")
         self.wind_up(table, action.step, who, terms, first)
-        for before, blow in pairwise([first, *later]):
+        for before, blow in pairwise([first, *blows_of(rules, who, intent)[1:]]):
             closing = self.closing_terms(table, who, blow, state.find(before.target))
             terms = [
                 Kind.BLOW_BEFORE.term(total(terms)),
@@ -228,6 +237,47 @@ class ClassicClock(RoundClock, StrikeRankClock):
         left = max(0, round_end(table.state) - total(start))
         run.closing = min(left, self.ranks_to_run(table, who, run))
         self.wind_up(table, "advance", who, [*start, Kind.MOVEMENT.term(run.closing)], run)
+
+    def time_again(self, table: Table, who: Combatant) -> None:
+        if not self._is_stopped and who.position:
+            self.strike_after_all(table)
+        super().time_again(table, who)
+
+    def strike_after_all(self, table: Table) -> None:
+        """Give their blows back to those who have yet to run, if the foe now comes near enough.
+
+        They are tried together, since two may each be in time only if the other comes too.
+        """
+        state = table.state
+        runs = [one for one in state.agenda if isinstance(one.task, PlannedRun)]
+        hopeful = {str(one.owner): one for one in runs if _may_yet_strike(table, one)}
+        while hopeful:
+            runners = running.runners_in(self.rules, state)
+            tried = [one for one in runners if one.id in hopeful]
+            for one in tried:
+                start, wind_up = _blow_instead_of(hopeful[one.id])
+                one.speed /= RUNNING
+                one.sets_off, one.ready = total(start), total(start + wind_up)
+            due = running.foresee(state, runners, tried)
+            in_time = [one for one in tried if due[one] <= round_end(state)]
+            if len(in_time) == len(tried):
+                for one in tried:
+                    self.strike_instead(table, hopeful[one.id], due[one])
+                return
+            hopeful = {one.id: hopeful[one.id] for one in in_time}
+
+    def strike_instead(self, table: Table, run: Pending, due: int) -> None:
+        """Replace a run by the blow that it stood for, which is to fall on `due`."""
+        who, (start, wind_up) = table.state.combatants[str(run.owner)], _blow_instead_of(run)
+        assert who.intent
+        first = blows_of(self.rules, who, who.intent)[0]
+        first.closing = due - total(start + wind_up)
+        first.haste = run.task_as(PlannedRun).haste / RUNNING
+        cancel(table, [run])
+        who.run = who.run._replace(sets_off=total(start))
+        terms = start + with_more_movement(wind_up, first.closing)
+        self.place_blows(table, who, who.intent, first, terms)
+        intents.review_plans(table, who)
 
     def advances(self, table: Table, who: Combatant, item: Pending) -> None:
         """End a round's run at a target who was too far off to strike."""
@@ -307,6 +357,20 @@ class ClassicClock(RoundClock, StrikeRankClock):
         who, action = blow.defender, self.defence_action(blow, weapon)
         who.parry_shares = parry_shares(blow, weapon) if weapon else who.parry_shares
         who.used[action] = who.used.get(action, who.parry_shares) - 1
+
+
+def _may_yet_strike(table: Table, run: Pending) -> bool:
+    """Return whether a run stands for a blow, and he has not taken a step of it."""
+    who = table.state.combatants[str(run.owner)]
+    has_means = who.intent and blows_of(table.rules, who, who.intent)
+    return bool(run.task_as(PlannedRun).instead_of and has_means and not who.run.ranks)
+
+
+def _blow_instead_of(run: Pending) -> tuple[list[Term], list[Term]]:
+    """Return what a run counts from, and its blow's wind-up with any penalties on the run."""
+    at = [term.kind for term in run.terms].index(Kind.DEX_SR)
+    added = [term for term in run.terms[at + 1 :] if term.kind is not Kind.MOVEMENT]
+    return list(run.terms[:at]), [*run.task_as(PlannedRun).instead_of, *added]
 
 
 def _course(intent: Intent) -> tuple[object, ...]:

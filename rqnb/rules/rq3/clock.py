@@ -101,6 +101,10 @@ class Clock(ABC):
         """Return the usual time for a melee blow, with its aim and closing in. For `duration`."""
         return []
 
+    def closing_terms(self, table: Table, who: Combatant, blow: PlannedBlow) -> list[Term]:
+        """Return the time that he needs to reach a blow's target, and note it on the blow."""
+        return []
+
     def quick_terms(
         self, table: Table, who: Combatant, step: str, plan: PlannedAction
     ) -> list[Term]:
@@ -221,8 +225,9 @@ def duration(table: Table, who: Combatant, action: Action, plan: PlannedAction) 
     clock = table.clock
     if action.strikes and table.state.in_ambush(who):
         usual = [Kind.AMBUSH.term(0)]
-        if isinstance(plan, PlannedBlow):
-            plan.haste = 0
+        if action.timing == "blow":
+            assert isinstance(plan, PlannedBlow)
+            usual += clock.closing_terms(table, who, plan)
     elif action.timing == "blow":
         assert isinstance(plan, PlannedBlow)
         usual = clock.blow_terms(table, who, plan)

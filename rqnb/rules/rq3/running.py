@@ -47,6 +47,11 @@ class Runner:
             return True
         return any(dist(here, places[id]) <= IN_REACH for id in self.stops_at)
 
+    def is_held(self, places: Places) -> bool:
+        """Return whether another foe has stopped him short of his target."""
+        is_short = not self.goal and dist(places[self.id], self.makes_for(places)) > IN_REACH
+        return is_short and self.has_arrived(places)
+
     def makes_for(self, places: Places) -> Point:
         """Return the point that he heads towards."""
         return self.goal or places[self.stops_at[0]]
@@ -64,14 +69,14 @@ def runner_of(
     run, speed = who.run, pace(rules, who) * (plan.haste if plan else 1)
     if not (who.position and speed and who.status == "in"):
         return None
+    # One on foot is held by any foe whose reach he comes into.
+    foes = [] if who.riding else [foe.id for foe in state.foes(who) if foe.position]
     if run.goal:
-        # One on foot is held by any foe whose reach he comes into.
-        foes = [] if who.riding else [foe.id for foe in state.foes(who) if foe.position]
         return Runner(who.id, speed, run.sets_off, run.goal, foes)
     target = state.combatants[state.reached_by(plan.target)] if plan and plan.target else None
     if not (target and target.position and target.status == "in"):
         return None
-    return Runner(who.id, speed, run.sets_off, None, [target.id])
+    return Runner(who.id, speed, run.sets_off, None, [target.id, *foes])
 
 
 def runners_in(rules: RuneQuest, state: State) -> list[Runner]:

@@ -56,9 +56,12 @@ class StrikeRankClock(Clock):
     rules: StrikeRanks
 
     def reachable(self, who: Combatant, foes: list[Combatant]) -> list[Combatant]:
-        if who.position and not pace(self.rules, who):
-            return [foe for foe in foes if who.distance_to(foe) <= IN_REACH]
-        return foes
+        if not who.position or who.riding:
+            return foes
+        # One on foot leaves a foe's reach only by fleeing or leaving.
+        near = [foe for foe in foes if who.distance_to(foe) <= IN_REACH]
+        is_held = any(foe.position for foe in near)
+        return near if is_held or not pace(self.rules, who) else foes
 
     def timed_move(self, who: Combatant) -> float:
         return pace(self.rules, who) * self.round_length() if who.position else 0
@@ -151,6 +154,12 @@ class StrikeRankClock(Clock):
         for other in state.combatants.values():
             if other.id not in under_way:
                 self.halt(table, other)
+        self._review_the_held(table, timed, places)
+
+    def _review_the_held(self, table: Table, runners: list[Runner], places: Places) -> None:
+        for one in runners:
+            if one.item and one.item.blow and one.is_held(places):
+                intents.review_plans(table, table.state.combatants[one.id])
 
     def _wind_stride(self, state: State, time: int) -> None:
         schedule(state, "stride", None, [Term("next strike rank", time)], Stage.STRIDE)
@@ -177,6 +186,7 @@ class StrikeRankClock(Clock):
                 self._arrive(table, state.combatants[one.id], one, places)
         for one in moved:
             intents.review_plans(table, state.combatants[one.id])
+        self._review_the_held(table, runners, places)
         # Something that the kit was not told of, such as a house rule, may have moved someone.
         late = next((one for one in under_way if one.item and one.item.due == state.time), None)
         if late:
@@ -206,7 +216,7 @@ class StrikeRankClock(Clock):
             walk(table, who, who.position, "charge")
 
     def approach(self, table: Table, deed: Deed) -> bool:
-        """Return whether his run was a charge. An ambusher, who has had no run, is put in reach."""
+        """Return whether his run was a charge. One whom a rule spares the run is put in reach."""
         who, target, metres = deed.who, deed.target, deed.who.run.metres
         if not (who.position and target and target.position):
             return False
