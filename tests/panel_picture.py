@@ -42,12 +42,12 @@ def charts():
     closing = rqnb.Fight("lancer", rules="roundless", seed=1)
     closing.run(until=2)
     skirmish = rqnb.Fight("skirmish", rules="phases", seed=1)
-    skirmish.run_to("move")
+    skirmish.run_to("move", "Senna")
     return {
         "demetriose": rqnb.timeline(example),
         "moving": rqnb.timeline(closing),
         "phases": rqnb.timeline(lancer, end=2),
-        "map": rqnb.battle_map(skirmish, "go", to=[50, 20]),
+        "map": rqnb.battle_map(skirmish, "go", to=[10, 20]),
         "odds": rqnb.odds("duel"),
         "fates": rqnb.simulate("skirmish", within=3, seed=1),
     }

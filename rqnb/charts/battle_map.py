@@ -1,263 +1,370 @@
-"""The ground, to scale: who stands where, who is engaged, and who has moved or could."""
+"""The ground, to scale: who stands where, who is engaged, and who has moved, will or could."""
 
 from collections.abc import Sequence
-from itertools import combinations, dropwhile, pairwise, takewhile
-from math import ceil, dist, floor
+from itertools import combinations
+from math import dist, inf
 
-from rqnb.charts.key import FRAME, GRID, look_of
-from rqnb.charts.lettering import INK, Align, Label, fitted, width_of
-from rqnb.charts.map_spacing import NameTags, fanned
+from rqnb.charts.key import look_of
+from rqnb.charts.lettering import INK, Label, fitted, width_of
+from rqnb.charts.map_moves import RunAhead, paths_at, rings_at, runs_ahead
+from rqnb.charts.map_pane import Pane, View, view_of
 from rqnb.charts.picture import Picture
-from rqnb.charts.sketch import GREY, ROUND_STEPS, WHITE, Box, Sketch, Style, Tip, circle, paler
-from rqnb.files.nodes import Event, Node
+from rqnb.charts.sketch import GREY, RED, WHITE, Box, Sketch, Style, Tip, circle, paler
+from rqnb.files.nodes import Node
 from rqnb.model.character import Point
-from rqnb.model.errors import InputError
-from rqnb.model.ground import SLACK, towards
+from rqnb.model.errors import InputError, listed
+from rqnb.model.ground import SLACK, SPACING
 from rqnb.model.intent import Intent
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant
-from rqnb.model.terms import signed
 from rqnb.odds.preview import route_of, why_short
-from rqnb.play.answers import free_move_at, intent_at
+from rqnb.play.answers import intent_at
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.text.phrases import point
+from rqnb.rules.newton.movement import place
 from rqnb.rules.rq3.in_force import in_force
 
 GOLD = "#ffd24d"
-ENGAGED, HALO = Style(edge=GOLD, width=6, layer=1.8), Style(GOLD, layer=1.8)
-FAN = Style("#e8ecf1", layer=0.5)
+ENGAGED, HALO = Style(edge=GOLD, width=5, layer=1.8), Style(GOLD, layer=1.8)
+MOUNT = Style("#d9c4a7", "#6b4f2f", 0.8, 7.5)
+HURT_MOUNT = Style("#f3b9b2", RED, 1.6, 7.5)
 RING = Style(edge=GREY, width=1, layer=2, dashed=True)
+ENLARGED = Style(edge=INK, width=0.7, layer=2)
 PROPOSED = Style(edge=INK, width=1.8, layer=6, dashed=True)
-LEFT, TOP, BOTTOM, CAPTION = 28, 20, 36, 15
+LEFT, TOP, BOTTOM, CAPTION, GUTTER = 28, 22, 32, 14, 6
+SMALLEST, LARGEST = 2.6, 7.0
+"""A token's size, in pixels from its centre. It shrinks so as not to hide its neighbours."""
+EDGE = 2 * LARGEST
+"""A token that is nearer than this to its frame would cross it."""
+CLOSE_UPS = "AB"
 CROWD = 24
-"""Rings of more would hide the ground. They get small tokens, and names where there is room."""
+"""More than this get no close-ups, and names only where there is room beside them."""
 
 
 def battle_map(fight: Fight, move: object = None, /, **details: object) -> Picture:
     """Draw the map of a fight whose combatants have positions, and return it as a picture.
 
-    Given a move as `fight.answer` takes it, such as `"go", to=[50, 20]`, it shows where that
-    would stop.
+    Given a move or an intent as `fight.answer` takes it, such as `"go", to=[50, 20]`, it shows
+    where that would stop.
     """
     proposal = intent_at(node_of(fight), move, details) if move or details else None
     return Picture(MapLayout(fight, proposal, 620, 340).sketch)
 
 
+def has_ground(node: Node) -> bool:
+    """Return whether anyone has a position, so that there is a map."""
+    return any(who.position for who in node.state.combatants.values())
+
+
 class MapLayout:
-    """The map, drawn on `sketch`. `scale` is pixels to the metre, and `origin` is (0, 0)."""
+    """The map, drawn on `sketch`. With no `view` it shows everyone, and melees in close-up too.
 
-    def __init__(self, fight: Fight, proposal: Intent | None, width: int, height: int) -> None:
-        node, clock = node_of(fight), in_force(fight.rules).clock
-        self.state, self.sketch = node.state, Sketch(width, height)
-        everyone = [who for who in self.state.combatants.values() if who.position]
-        if not everyone:
+    `panes` has the close-ups, and last the main one, which is `whole`.
+    """
+
+    def __init__(
+        self,
+        fight: Fight,
+        proposal: Intent | None,
+        width: int,
+        height: int,
+        view: View | None = None,
+    ) -> None:
+        node = node_of(fight)
+        state = self._state = node.state
+        if not has_ground(node):
             raise InputError("nobody in this fight has a position, so there is no map.")
-        shown = [who for who in everyone if who.status not in ("coming", "removed")]
-        sides = dict.fromkeys(one.side for one in self.state.combatants.values())
+        self.sketch = Sketch(width, height)
+        present = [who for who in state.with_mounts().values() if _is_present(who)]
+        ridden = {who.mount.id for who in state.combatants.values() if who.mount and who.riding}
+        self._shown = [who for who in present if who.position and who.id not in ridden]
+        sides = dict.fromkeys(one.side for one in state.combatants.values())
         self._looks = {side: look_of(number) for number, side in enumerate(sides)}
-        self._crowded = len(shown) > CROWD
-        self._size = 4.0 if self._crowded else 7.0
-        paths = _last_paths(node, clock.round_length())
-        asked = self.state.combatants.get(str(node.prompt and node.prompt.owner))
-        rings = _rings(node, proposal)
+        self._key: dict[str, tuple[Style, str]] = {}
+        self.asked = state.combatants.get(str(node.prompt and node.prompt.owner))
+        self._paths, self._rings = paths_at(node), rings_at(node, proposal)
+        self._runs = runs_ahead(node, proposal)
+        self._proposer = self.asked.id if self.asked and proposal else None
+        self._route = route_of(fight, proposal) if proposal else None
+        fighting = [who for who in self._shown if who.status == "in" and not who.rider]
+        foes = {who.id: {foe.id for foe in state.engaged_with(who)} for who in fighting}
+        self._engaged = [(a, b) for a, b in combinations(fighting, 2) if b.id in foes[a.id]]
 
-        points = [who.position for who in shown if who.position]
-        points += [end for path in paths for end in (path["from"], path["to"])]
-        centre = asked.position if asked and asked.position else (0.0, 0.0)
-        for _, radius in rings:
-            points += circle(centre, radius, 4)
-        self._fit(points or [(0.0, 0.0)], TOP + CAPTION if rings else TOP)
-        self._tags = NameTags(self.sketch, self.frame)
-        self._grid(clock.when(self.state))
-        self._key: list[tuple[Style, str, str]] = []
-        self._fan_out(shown, asked.id if asked and rings else None)
-        for who in shown:
-            self._token(who, who is asked)
-        ring_names = [self._ring(centre, *ring) for ring in rings]
-        for path in paths:
-            self._path(path)
-        if proposal and asked:
-            self._proposal(fight, asked, proposal)
-        self._engagements([who for who in shown if who.status == "in"])
-        for who in sorted(shown, key=lambda one: (one is not asked, one.status != "in")):
-            self._name(who, who is asked)
-        for label in ring_names:
-            self._tags.add(label)
-        self._tags.finish()
+        unplaced = [_name_of(who) for who in present if not (who.position or who.rider)]
+        top = TOP + CAPTION if self._rings or unplaced else TOP
+        frame = LEFT, top, width - 4, height - BOTTOM
+        self.panes = [Pane(self.sketch, frame, view)] if view else self._panes_in(frame)
+        self.whole = self.panes[-1]
+        self._named: set[str] = set()
+        for letter, pane in zip(CLOSE_UPS, self.panes[:-1], strict=False):
+            self._frame_close_up(letter, pane)
+        for pane in self.panes:
+            self._draw(pane)
+        self._head(in_force(fight.rules).clock.when(state))
+        self._put_in_words()
+        if self._route and proposal:
+            why = why_short(fight, proposal, self._route)
+            self._caption(f"Moves {self._route.metres:.1f} m. {why}".strip())
+        elif unplaced:
+            self._caption(f"No position, so within reach of all: {listed(unplaced)}.")
         self._draw_key()
 
-    def at(self, place: Sequence[float] | None) -> Point:
-        """Return the pixel that shows a place on the ground."""
-        x, y = place or (0, 0)
-        return self.origin[0] + x * self.scale, self.origin[1] - y * self.scale
+    def pane_at(self, x: float, y: float) -> Pane:
+        """Return the close-up that a pixel is in, or else the main pane."""
+        return next((pane for pane in self.panes if pane.holds((x, y))), self.whole)
 
     def point_at(self, x: float, y: float) -> Point:
         """Return the place on the ground that a pixel shows."""
-        return (x - self.origin[0]) / self.scale, (self.origin[1] - y) / self.scale
+        return self.pane_at(x, y).point_at(x, y)
 
-    def _fit(self, points: Sequence[Sequence[float]], top: float) -> None:
-        width, height = self.sketch.width - LEFT - 4, self.sketch.height - top - BOTTOM
-        xs, ys = [x for x, _ in points], [y for _, y in points]
-        spans = max(max(xs) - min(xs), 3), max(max(ys) - min(ys), 3)
-        # The margins are for names.
-        self.scale = min(width * 0.78 / spans[0], height * 0.84 / spans[1])
-        self.origin = (
-            LEFT + width / 2 - (max(xs) + min(xs)) / 2 * self.scale,
-            top + height / 2 + (max(ys) + min(ys)) / 2 * self.scale,
-        )
-        self.frame: Box = LEFT, top, LEFT + width, top + height
+    # Sharing out the room.
 
-    def _grid(self, when: str) -> None:
-        sketch, (left, top, right, bottom) = self.sketch, self.frame
-        step = next(metres for metres in ROUND_STEPS if metres * self.scale >= 34)
-        gap, (x0, y0) = step * self.scale, self.origin
-        for n in range(ceil((left + 12 - x0) / gap), floor((right - 12 - x0) / gap) + 1):
-            sketch.line(GRID, (x0 + n * gap, top), (x0 + n * gap, bottom))
-            sketch.labels.append(_tick(x0 + n * gap, bottom + 9, n * step, 30, "center"))
-        for n in range(ceil((y0 - bottom + 4) / gap), floor((y0 - top - 4) / gap) + 1):
-            sketch.line(GRID, (left, y0 - n * gap), (right, y0 - n * gap))
-            sketch.labels.append(_tick(left - 3, y0 - n * gap, n * step, left - 4, "right"))
-        sketch.box(FRAME, *self.frame)
-        sketch.write(left, 10, when, 11, bold=True)
-        sketch.write(right, 10, f"{step} m squares", 9, "right", GREY)
-        sketch.lines.append(f"Map, {when}")
+    def _panes_in(self, frame: Box) -> list[Pane]:
+        """Fit everything into the frame, less a strip for close-ups if any melee needs one."""
+        places = [place(who) for who in self._shown]
+        places += [end for one in self._paths if one.is_recent for end in (one.start, one.end)]
+        places += [one for run in self._runs for one in run.places]
+        for _, metres in self._rings:
+            places += circle(place(self.asked), metres, 4) if self.asked else []
+        view = view_of(places or [(0, 0)], frame)
+        melees = self._melees(view.scale)[: len(CLOSE_UPS)]
+        if not melees:
+            return [Pane(self.sketch, frame, view)]
+        splits = [_split(frame, len(melees), is_beside) for is_beside in (True, False)]
+        *strip, rest = max(splits, key=lambda frames: view_of(places, frames[-1]).scale)
+        views = [view_of(melee, box, 1.5) for melee, box in zip(melees, strip, strict=True)]
+        if min(one.scale for one in views) < 1.5 * view.scale:
+            return [Pane(self.sketch, frame, view)]
+        panes = [Pane(self.sketch, box, one) for box, one in zip(strip, views, strict=True)]
+        return [*panes, Pane(self.sketch, rest, view_of(places, rest))]
+
+    def _melees(self, scale: float) -> list[list[Point]]:
+        """Return the places of each huddle whose tokens would pile up, the largest first."""
+        groups: list[list[Point]] = []
+        for here in map(place, self._shown if len(self._shown) <= CROWD else ()):
+            near = [one for one in groups if any(dist(here, to) < SPACING * 0.9 for to in one)]
+            groups = [one for one in groups if one not in near]
+            groups.append([here, *(there for one in near for there in one)])
+        piled = [
+            one
+            for one in groups
+            if any(SLACK < dist(a, b) < 3 * SMALLEST / scale for a, b in combinations(one, 2))
+        ]
+        return sorted(piled, key=len, reverse=True)
+
+    def _frame_close_up(self, letter: str, pane: Pane) -> None:
+        """Head a close-up, and outline on the main pane the ground that it shows."""
+        left, top, right, bottom = pane.frame
+        self.sketch.write(left, top - 7, f"Close-up {letter}, {pane.square} m squares", 9)
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        self.whole.line(ENLARGED, [pane.point_at(*corner) for corner in corners])
+
+    # What each pane shows.
+
+    def _draw(self, pane: Pane) -> None:
+        pane.grid(numbered=pane is self.whole)
+        spots = {who.id: pane.at(place(who)) for who in self._shown}
+        seen = [who for who in self._shown if pane.holds(spots[who.id], EDGE)]
+        sizes = {}
+        # Mounts go first, so that a click on someone who stands by his own picks him.
+        for who in sorted(seen, key=lambda one: not one.rider):
+            others = (dist(spots[who.id], spots[one.id]) for one in seen if one is not who)
+            # A body is about half a metre across, so no token need be smaller than that.
+            room = max(min(others, default=inf) / 2.2, pane.scale / 4, SMALLEST)
+            sizes[who.id] = self._token(pane, who, min(room, LARGEST))
+        for a, b in self._engaged:
+            width = min(ENGAGED.width if len(self._engaged) < 9 else 2, round(pane.scale / 3) + 1)
+            pane.line(ENGAGED._replace(width=width), [place(a), place(b)])
+        notes = self._moves(pane)
+        for who in sorted(seen, key=lambda one: (one is not self.asked, one.status != "in")):
+            if who.id not in self._named:
+                self._name(pane, who, sizes[who.id])
+        if pane is self.whole:
+            for letter, one in zip(CLOSE_UPS, self.panes[:-1], strict=False):
+                half = (one.frame[2] - one.frame[0]) / 2 / one.scale * pane.scale
+                pane.tags.add(Label(*pane.at(one.view.place), letter, 10, bold=True), half)
+            for note in notes:
+                if pane.holds((note.x, note.y)):
+                    pane.tags.add(note, 3, len(self._shown) > CROWD)
+        pane.tags.finish()
+
+    def _token(self, pane: Pane, who: Combatant, size: float) -> float:
+        """Draw him on his true place, and return how far from it his name must keep."""
+        sketch, spot, (shape, colour) = self.sketch, pane.at(place(who)), self._looks[who.side]
+        mount, reach = who if who.rider else _ridden_by(who), size * 1.25
+        if mount and who.status == "in":
+            is_hurt = _is_hurt(mount)
+            style = HURT_MOUNT if is_hurt else MOUNT
+            self._key["hurt mount" if is_hurt else "mount"] = style, "oval"
+            sketch.mark(style, "oval", *spot, size)
+            self._tip(pane.tags.keep_clear(spot, 2 * size, reach), mount, _where(mount))
+        if who.status != "in":
+            sketch.mark(Style(paler(colour, 0.45), layer=7.8), "cross", *spot, size * 0.8)
+        elif not who.rider:
+            sketch.mark(Style(colour, WHITE, 0.6, 8), shape, *spot, size)
+        if who is self.asked:
+            sketch.mark(Style(WHITE, layer=9), "circle", *spot, size * 0.36)
+        if any(who is a or who is b for a, b in self._engaged):
+            self._key["engaged"] = HALO, "circle"
+            sketch.mark(HALO, "circle", *spot, size * 1.7)
+        self._tip(pane.tags.keep_clear(spot, reach, reach), who, _where(who))
+        return 2 * size if mount else reach
+
+    def _name(self, pane: Pane, who: Combatant, size: float) -> None:
+        """Write his name, and after it a sign by which the mount that he is on can be picked."""
+        colour = self._looks[who.side][1] if who.status == "in" else GREY
+        is_asked, mount, sign = who is self.asked, _ridden_by(who), ""
+        if mount:
+            sign = f" ♞{mount.hit_points}/{mount.max_hit_points}" if _is_hurt(mount) else " ♞"
+        hasty = len(self._shown) > CROWD and not is_asked
+        # One whose name does not fit in a close-up is named on the main pane.
+        for room in (110, 50) if pane is self.whole and not hasty else (110,):
+            text = _name_of(who, room) + sign
+            label = Label(*pane.at(place(who)), text, 10, "left", colour, is_asked)
+            if box := pane.tags.add(label, size, hasty):
+                self._named.add(who.id)
+                self._tip(box, who, _name_of(who))
+                if mount:
+                    left = box[2] - width_of(sign, 10, is_asked) - 2
+                    self._tip((left, *box[1:]), mount, _name_of(mount))
+                return
+
+    def _tip(self, box: Box, who: Combatant, text: str) -> None:
+        left, top, right, bottom = box
+        self.sketch.tips.append(Tip(left, top, right - left, bottom - top, text, ("who", who.id)))
+
+    def _moves(self, pane: Pane) -> list[Label]:
+        """Draw the rings, the paths and the runs, and return their labels, yet to be placed."""
+        notes, asked = [], self.asked
+        for path in self._paths if pane is self.whole else ():
+            colour = paler(self._looks[path.who.side][1], 0.45)
+            style = Style(edge=colour, width=1.4, layer=3, dashed=path.manner != "charge")
+            pane.arrow(style, [path.start, path.end])
+        # Runs that end close together share a label.
+        endings: dict[Point, list[RunAhead]] = {}
+        for run in sorted(self._runs, key=lambda one: one.time):
+            colour = INK if run.who.id == self._proposer else self._looks[run.who.side][1]
+            style = PROPOSED._replace(edge=colour, width=1.2)
+            self._way_ahead(pane, run.who, run.places, style, _outcome([run]))
+            end = pane.at(run.places[-1])
+            endings.setdefault(next((at for at in endings if dist(at, end) < 30), end), []).append(
+                run
+            )
+        notes += [Label(*end, _outcome(runs, 50), 9) for end, runs in endings.items()]
+        if asked and self._route and self._route.metres > SLACK:
+            self._way_ahead(pane, asked, [place(asked), self._route.end], PROPOSED, "")
+        for name, metres in self._rings:
+            assert asked
+            pane.ring(RING, place(asked), metres)
+            x, y = pane.at(place(asked))
+            notes.append(Label(x, y - metres * pane.scale, _reach(name, metres), 9, colour=GREY))
+        return notes
+
+    def _way_ahead(
+        self, pane: Pane, who: Combatant, places: Sequence[Point], style: Style, tip: str
+    ) -> None:
+        """Draw a way that he has yet to go, with a hollow token where it ends."""
+        pane.arrow(style, places)
+        if pane.holds(end := pane.at(places[-1]), 6):
+            self.sketch.mark(
+                Style(WHITE, style.edge, 1.2, 7.2), self._looks[who.side][0], *end, 3.5
+            )
+            left, top, *_ = pane.tags.keep_clear(end, 5, 5)
+            self._key["to come"] = Style(WHITE, GREY), "circle"
+            if tip:
+                # It goes under the tokens' tips, which can be clicked.
+                self.sketch.tips.insert(0, Tip(left, top, 10, 10, tip))
+
+    # The words around the panes.
+
+    def _head(self, when: str) -> None:
+        self.sketch.write(4, 11, when, 11, bold=True)
+        self.sketch.lines.append(f"Map, {when}")
+        unseen = sum(not self.whole.holds(self.whole.at(place(who)), EDGE) for who in self._shown)
+        if unseen:
+            x = self.sketch.labels[-1].right + 8
+            self.sketch.write(x, 11, f"{unseen} out of view", 9.5, colour=RED)
+
+    def _put_in_words(self) -> None:
+        lines = self.sketch.lines
+        for who in self._shown:
+            mount = _ridden_by(who)
+            hurt = "a hurt" if mount and _is_hurt(mount) else "a"
+            lines.append(f"{_where(who)}, on {hurt} {who.riding}" if mount else _where(who))
+        lines += [f"Ring: {_reach(*ring)}" for ring in self._rings]
+        lines += [f"Path: {_name_of(p.who)}, {p.manner} from {point(p.start)}" for p in self._paths]
+        lines += [f"To come: {_outcome([run])}, at {point(run.places[-1])}" for run in self._runs]
+        if self._route and self._route.metres > SLACK:
+            lines.append(f"Proposed: {self._route.metres:.1f} m to {point(self._route.end)}")
+        lines += [f"Engaged: {_name_of(a)} and {_name_of(b)}" for a, b in self._engaged]
+
+    def _caption(self, text: str) -> None:
+        self.sketch.lines.append(text)
+        self.sketch.write(LEFT, TOP + 6, fitted(text, self.sketch.width - LEFT - 4, 10), 10)
 
     def _draw_key(self) -> None:
         """Draw the key. Sides give way to the rest, as their names may be many and long."""
-        x, y = float(LEFT), self.sketch.height - 9
-        room = self.frame[2] - x - sum(width_of(text, 9.5) + 24 for *_, text in self._key)
-        sides = list(self._looks.items())[: int(room // 55)]
+        sketch, x, y = self.sketch, 4.0, self.sketch.height - 8
+        sketch.write(sketch.width - 4, y, f"{self.whole.square} m squares", 9, "right", GREY)
+        room = sketch.labels[-1].left - x - sum(width_of(text, 9.5) + 26 for text in self._key)
+        sides = list(self._looks.items())[: max(0, int(room // 50))]
         entries = [
-            (Style(colour), shape, fitted(side, room / len(sides) - 24, 9.5))
+            (fitted(side, room / len(sides) - 26, 9.5), (Style(colour), shape))
             for side, (shape, colour) in sides
         ]
-        for style, shape, text in entries + self._key:
-            self.sketch.mark(style, shape, x + 5, y, 4.5)
-            self.sketch.write(x + 14, y, text, 9.5)
-            x += width_of(text, 9.5) + 24
-
-    def _size_of(self, who: Combatant) -> float:
-        return self._size * (1.25 if who.sheet.mount else 1)
-
-    def _label(self, who: Combatant, room: float = 1e9) -> str:
-        name = fitted(opening(self.state.label(who.id)), room, 10)
-        return name if who.status == "in" else f"{name} ({who.status})"
-
-    def _fan_out(self, shown: list[Combatant], mover: str | None) -> None:
-        self._spots = {who.id: self.at(who.position) for who in shown}
-        fans = [] if self._crowded else fanned(self._spots, self._size * 3.7, self.frame, mover)
-        for fan in fans:
-            self._spots |= fan.spots
-            self.sketch.shape(FAN, circle(fan.centre, fan.radius + self._size * 1.85))
-            self._tags.keep_clear(fan.centre, fan.radius * 0.7)
-        if fans:
-            self._key.append((FAN, "circle", "fanned out"))
-
-    def _token(self, who: Combatant, asked: bool) -> None:
-        (shape, colour), (x, y) = self._looks[who.side], self._spots[who.id]
-        size = self._size_of(who)
-        if who.status == "in":
-            edge = "none" if self._crowded else WHITE
-            self.sketch.mark(Style(colour, edge, 1, 8), shape, x, y, size)
-        else:
-            self.sketch.mark(Style(paler(colour, 0.45), layer=8), "cross", x, y, size * 0.8)
-        if asked:
-            self.sketch.mark(Style(WHITE, layer=9), "circle", x, y, size * 0.36)
-        self._tags.keep_clear((x, y), size * 1.25)
-        text, half = f"{self._label(who)} at {point(who.position or (0, 0))}", self._size * 1.3
-        self.sketch.tips.append(Tip(x - half, y - half, 2 * half, 2 * half, text, ("who", who.id)))
-        self.sketch.lines.append(text)
-
-    def _engagements(self, fighting: list[Combatant]) -> None:
-        foes = {who.id: {foe.id for foe in self.state.engaged_with(who)} for who in fighting}
-        pairs = [(a, b) for a, b in combinations(fighting, 2) if b.id in foes[a.id]]
-        for a, b in pairs:
-            line = self._spots[a.id], self._spots[b.id]
-            self.sketch.line(ENGAGED if len(pairs) < 9 else ENGAGED._replace(width=2), *line)
-            self._tags.lines.append(line)
-            self.sketch.lines.append(f"Engaged: {self._label(a)} and {self._label(b)}")
-        for who in {one.id: one for pair in pairs for one in pair}.values():
-            self.sketch.mark(HALO, "circle", *self._spots[who.id], self._size_of(who) * 1.25 + 3)
-        if pairs:
-            self._key.append((HALO, "circle", "engaged"))
-
-    def _ring(self, centre: Point, name: str, metres: float) -> Label:
-        (x, y), radius = self.at(centre), metres * self.scale
-        self.sketch.shape(RING, ring := circle((x, y), radius))
-        self._tags.rings += pairwise([*ring, ring[0]])
-        text = f"{name} {round(metres, 1):g} m"
-        self.sketch.lines.append(f"Ring: {text}")
-        return Label(x, y - radius, text, 9, colour=GREY)
-
-    def _path(self, move: Event) -> None:
-        who = self.state.combatants[move["actor_id"]]
-        colour = paler(self._looks[who.side][1], 0.35)
-        style = Style(edge=colour, width=1.4, layer=3, dashed=move["manner"] != "charge")
-        is_there = who.id in self._spots and who.position and dist(who.position, move["to"]) < SLACK
-        end = self._spots[who.id] if is_there else self.at(move["to"])
-        self._arrow(self.at(move["from"]), end, style)
-        start = point(move["from"])
-        self.sketch.lines.append(f"Path: {self._label(who)}, {move['manner']} from {start}")
-
-    def _proposal(self, fight: Fight, who: Combatant, move: Intent) -> None:
-        if not (route := route_of(fight, move)):
-            return
-        why, end = why_short(fight, move, route), self.at(route.end)
-        if route.metres > SLACK:
-            self._arrow(self._spots[who.id], end, PROPOSED)
-            self.sketch.mark(Style(WHITE, INK, 1.4, 8.5), self._looks[who.side][0], *end, 4.5)
-            self._tags.keep_clear(end, 6.5)
-            self.sketch.lines.append(f"Proposed: {route.metres:.1f} m to {point(route.end)}")
-        text = fitted(f"Moves {route.metres:.1f} m. {why}", self.frame[2] - LEFT, 10)
-        self.sketch.write(LEFT, TOP + 5, text, 10)
-        if why:
-            self.sketch.lines.append(why)
-
-    def _arrow(self, a: Point, b: Point, style: Style) -> None:
-        self.sketch.line(style, a, b)
-        self._tags.lines.append((a, b))
-        if dist(a, b) > 18:
-            tip, base = towards(b, a, dist(a, b) / 2 - 4), towards(b, a, dist(a, b) / 2 + 4)
-            dx, dy = (tip[1] - base[1]) * 0.42, (base[0] - tip[0]) * 0.42
-            head = [tip, (base[0] + dx, base[1] + dy), (base[0] - dx, base[1] - dy)]
-            self.sketch.shape(Style(style.edge, layer=style.layer), head)
-            self._tags.lines += pairwise([*head, tip])
-
-    def _name(self, who: Combatant, asked: bool) -> None:
-        colour = self._looks[who.side][1] if who.status == "in" else GREY
-        hasty = self._crowded and not asked
-        for room in (110,) if hasty else (110, 50):
-            label = Label(*self._spots[who.id], self._label(who, room), 10, "left", colour, asked)
-            if box := self._tags.add(label, self._size_of(who) * 1.25, hasty):
-                left, top, right, bottom = box
-                area = left, top, right - left, bottom - top
-                self.sketch.tips.append(Tip(*area, self._label(who), ("who", who.id)))
-                return
+        for text, (style, shape) in [*entries, *self._key.items()]:
+            sketch.mark(style, shape, x + 8, y, 3.5 if shape == "oval" else 4.5)
+            sketch.write(x + 18, y, text, 9.5)
+            x += width_of(text, 9.5) + 26
 
 
-def _last_paths(node: Node, length: int) -> list[Event]:
-    """Return the latest move, however long ago, and the others of the round up to it."""
-    events = dropwhile(lambda event: event["kind"] != "move", node.events_back())
-    if not (last := next(events, None)):
-        return []
-    recent = takewhile(lambda event: event["time"] > last["time"] - length, events)
-    earlier = [event for event in recent if event["kind"] == "move"]
-    return [*reversed(earlier), last]
+def _split(frame: Box, count: int, is_beside: bool) -> list[Box]:
+    """Return frames for so many close-ups, at the right or else the foot, and then what is left."""
+    left, top, right, bottom = frame
+    if is_beside:
+        x, each = right - (right - left) * 0.4, (bottom - top) / count
+        strip = [(x, top + n * each + CAPTION, right, top + (n + 1) * each) for n in range(count)]
+        return [*strip, (left, top, x - GUTTER, bottom)]
+    # The main pane's numbers go above the close-ups, which take the room of those at the foot.
+    y, each = top + (bottom - top) * 0.5, (right - left + GUTTER) / count
+    upper, lower = y + 2 * CAPTION, bottom + CAPTION
+    strip = [(left + n * each, upper, left + (n + 1) * each - GUTTER, lower) for n in range(count)]
+    return [*strip, (left, top, right, y)]
 
 
-def _rings(node: Node, proposal: Intent | None) -> list[tuple[str, float]]:
-    """Return each distance that the one who is asked can go, as his offers have it."""
-    prompt = node.prompt
-    offers = prompt.menu.legal() if prompt and prompt.menu else []
-    reach = {offer.do: offer.metres for offer in offers if offer.metres and not offer.is_timed}
-    if prompt and "go" in reach:
-        free = free_move_at(node)
-        return [("free", free), ("full", reach["go"])] if reach["go"] > free else [("free", free)]
-    # Everyone is asked about retreat each round, and a run's ring would shrink every melee.
-    running = proposal and proposal.do == "run"
-    return [(do, metres) for do, metres in reach.items() if do != "run" or running]
+def _is_present(who: Combatant) -> bool:
+    return who.status not in ("coming", "removed")
 
 
-def _tick(x: float, y: float, metres: int, room: float, align: Align) -> Label:
-    text = signed(metres)
-    return Label(x, y, text, min(8.5, room / width_of(text, 1)), align, GREY)
+def _ridden_by(who: Combatant) -> Combatant | None:
+    return who.mount if who.riding else None
+
+
+def _is_hurt(mount: Combatant) -> bool:
+    return mount.hit_points < mount.max_hit_points
+
+
+def _name_of(who: Combatant, room: float = 1e9) -> str:
+    name = fitted(opening(who.label), room, 10)
+    return name if who.status == "in" else f"{name} ({who.status})"
+
+
+def _where(who: Combatant) -> str:
+    return f"{_name_of(who)} at {point(place(who))}"
+
+
+def _reach(name: str, metres: float) -> str:
+    return f"{name} {round(metres, 1):g} m"
+
+
+def _outcome(runs: list[RunAhead], room: float = 1e9) -> str:
+    """Say how and when runs that end in one spot do so, given the soonest first."""
+    first, last = runs[0], runs[-1]
+    when = first.when if first.when == last.when else f"{first.when} to {last.when}"
+    met = {run.meets and run.meets.id for run in runs}
+    if len(runs) == 1 or (len(runs) == 2 and met == {first.who.id, last.who.id}):
+        ends = f"meets {_name_of(first.meets, room)}" if first.meets else "stops"
+        return f"{_name_of(first.who, room)} {ends}: {first.when}"
+    if first.meets and len(met) == 1:
+        return f"{len(runs)} meet {_name_of(first.meets, room)}: {when}"
+    return f"{len(runs)} {'stop' if None in met else 'meet'}: {when}"

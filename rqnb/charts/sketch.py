@@ -84,6 +84,7 @@ _PLUS = [(-0.35, -1), (0.35, -1), (0.35, -0.35), (1, -0.35), (1, 0.35), (0.35, 0
 _PLUS += [(-x, -y) for x, y in _PLUS]
 SHAPES: dict[str, Points] = {
     "circle": _star(20, size=0.92),
+    "oval": [(x * 2, y * 1.2) for x, y in _star(20)],
     "diamond": _star(4, size=1.25),
     "square": _star(4, turn=0.5, size=1.15),
     "star": _star(10, 0.48, size=1.55),

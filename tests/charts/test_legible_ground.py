@@ -1,8 +1,6 @@
 """No label of a map, a body or the odds overlaps another, or is clipped, in fights of 2 to 12."""
 
 import random
-from itertools import combinations
-from math import dist
 
 import pytest
 from arena import fighter, sword
@@ -58,12 +56,11 @@ def test_the_map(size):
             moving = question and question.purpose in ("move", "retreat")
             move = question.menu.legal()[1].do if moving and question.menu.legal()[1:] else None
             proposal = move and intent_at(node_of(played), move, {})
-            for width, height in ((430, 330), (620, 340)):
+            for width, height in ((430, 290), (620, 340)):
                 sketch = MapLayout(played, proposal, width, height).sketch
                 assert faults(sketch) == [], (seed, played.question)
-                tokens = [tip for tip in sketch.tips if " at (" in tip.text]
-                assert len(sketch.tips) == 2 * len(tokens), "each has a name"
-                assert all(dist(a[:2], b[:2]) > 17 for a, b in combinations(tokens, 2))
+                named = {tip.pick for tip in sketch.tips if " at (" not in tip.text}
+                assert all(tip.pick in named for tip in sketch.tips), "each has a name"
             if question:
                 played.roll()
 

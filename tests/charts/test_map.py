@@ -1,13 +1,11 @@
 """What the map says. A human's Move Rate is 8: a free move of 8 m, and a full one of 24."""
 
-from math import dist
-
 import pytest
 from arena import MISS, dummy, fight, fighter
 from matplotlib.colors import rgb_to_hsv, to_rgb
 
 import rqnb
-from rqnb.charts.battle_map import GOLD, MapLayout
+from rqnb.charts.battle_map import GOLD, HURT_MOUNT
 from rqnb.charts.key import SIDES
 
 
@@ -18,30 +16,24 @@ def field(*others, **options):
     return played
 
 
-def tokens(ground):
-    """The middle of the first area that picks each combatant."""
-    tips = reversed(ground.sketch.tips)
-    return {tip.pick: (tip.x + tip.width / 2, tip.y + tip.height / 2) for tip in tips}
+def test_a_mount_shows_under_its_rider_and_then_where_it_is_left():
+    rider = fighter("A", script={"intent": ["dismount"]}, position=[0, 0], mount="horse")
+    played = fight(rider, dummy(position=[40, 0]))
+    played.gm("A's horse", damage="3", location="head")
+    picture = rqnb.battle_map(played)
+    assert "A at (0, 0), on a hurt horse" in repr(picture)
+    assert HURT_MOUNT in picture._sketch.outlines
+    played.run(until=1)
+    played.run_to("intent", "A")
+    played.answer("go", to=[0, 9])
+    played.run_to("intent", "A")
+    played.gm("A's horse", damage="90", location="head")
+    assert "A at (0, 9)\nA's horse (dead) at (0, 0)" in repr(rqnb.battle_map(played))
 
 
-def test_a_melee_seen_from_afar_is_fanned_out_with_each_on_his_own_side():
-    played = fight(
-        *(dummy("A", position=[0, 0]), dummy("West", "foes", position=[-1, 0])),
-        *(dummy("East", "foes", position=[1, 0]), dummy("Far", "foes", position=[200, 0])),
-        rules="phases",
-    )
-    spots = tokens(ground := MapLayout(played, None, 430, 330))
-    west, east, far = (spots["who", played[name].id] for name in ("West", "East", "Far"))
-    assert east[0] - west[0] > 20
-    assert ground.point_at(*far) == pytest.approx((200, 0))
-
-
-def test_the_mover_s_token_stays_at_the_centre_of_his_ring():
-    played = field(dummy("Friend", "A", position=[0.5, 0]))
-    spots = tokens(ground := MapLayout(played, None, 430, 330))
-    mover, friend = (spots["who", played[name].id] for name in ("A", "Friend"))
-    assert dist(mover, friend) > 20
-    assert ground.point_at(*mover) == pytest.approx((0, 0))
+def test_one_with_no_position_is_not_passed_over_in_silence():
+    played = fight(dummy("A", position=[0, 0]), dummy())
+    assert "No position, so within reach of all: B." in repr(rqnb.battle_map(played))
 
 
 def test_paths_stay_until_the_next_move():

@@ -1,58 +1,18 @@
-"""Keeping the map legible: tokens that would pile up are fanned out, and names find room."""
+"""Finding room on the map for each name, on a leader line if it cannot be next to its token."""
 
-from cmath import phase, rect
-from collections.abc import Iterator, Mapping
-from itertools import combinations
-from math import cos, dist, hypot, inf, pi, sin
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import islice
+from math import cos, dist, inf, pi, sin
 
 from rqnb.charts.lettering import Label, width_of
 from rqnb.charts.sketch import GREY, WHITE, Box, Sketch, Style
 from rqnb.model.character import Point
-from rqnb.model.ground import middle
 
 BACKING = Style(WHITE, layer=7)
 LEADER = Style(edge=GREY, width=0.7, layer=6.5)
 GAPS = (2, 8, 16, 26, 38, 54, 74, 100)
 BEARINGS = [(sin(pi * n / 8), -cos(pi * n / 8)) for n in sorted(range(16), key=lambda n: n % 4)]
 Line = tuple[Point, Point]
-
-
-class Fan(NamedTuple):
-    """A ring of tokens that would pile up, with each one's spot on it, in pixels."""
-
-    centre: Point
-    radius: float
-    spots: dict[str, Point]
-
-
-def fanned(places: Mapping[str, Point], apart: float, frame: Box, fixed: str | None) -> list[Fan]:
-    """Fan out close tokens until they are `apart`. `fixed` keeps its spot, if the frame allows."""
-    fans = [Fan(place, 0, {id: place}) for id, place in places.items()]
-    while pair := next((two for two in combinations(fans, 2) if _collide(*two, apart)), None):
-        group = {id: places[id] for fan in pair for id in fan.spots}
-        fans = [fan for fan in fans if fan not in pair] + [_ring(group, apart, frame, fixed)]
-    return [fan for fan in fans if fan.radius]
-
-
-def _collide(a: Fan, b: Fan, apart: float) -> bool:
-    return dist(a.centre, b.centre) < a.radius + b.radius + apart * 0.72
-
-
-def _ring(group: dict[str, Point], apart: float, frame: Box, fixed: str | None) -> Fan:
-    x, y = middle(list(group.values()))
-    offsets = {id: complex(px - x, py - y) for id, (px, py) in group.items()}
-    order, step = sorted(offsets, key=lambda id: phase(offsets[id])), 2 * pi / len(group)
-    # The turn of the ring that leaves each nearest to his true bearing.
-    turn = phase(sum(offsets[id] * rect(1, -n * step) for n, id in enumerate(order)))
-    radius = apart / 2 / sin(step / 2)
-    spokes = {id: rect(radius, turn + n * step) for n, id in enumerate(order)}
-    if fixed in group:
-        x, y = group[fixed][0] - spokes[fixed].real, group[fixed][1] - spokes[fixed].imag
-    left, top, right, bottom = frame
-    room = radius * 1.4 + apart / 2  # For the names around it too.
-    x, y = min(max(x, left + room), right - room), min(max(y, top + room), bottom - room)
-    return Fan((x, y), radius, {id: (x + to.real, y + to.imag) for id, to in spokes.items()})
 
 
 class NameTags:
@@ -66,9 +26,10 @@ class NameTags:
         self.rings: list[Line] = []
         """Lines that a tag may cover freely."""
 
-    def keep_clear(self, spot: Point, size: float) -> None:
-        """Keep names off a square around a spot."""
-        self.tokens.append((spot[0] - size, spot[1] - size, spot[0] + size, spot[1] + size))
+    def keep_clear(self, spot: Point, wide: float, high: float) -> Box:
+        """Keep names off the box that goes so far each way from a spot, and return that box."""
+        self.tokens.append((spot[0] - wide, spot[1] - high, spot[0] + wide, spot[1] + high))
+        return self.tokens[-1]
 
     def add(self, label: Label, size: float = 0, hasty: bool = False) -> Box | None:
         """Put a label beside the thing of this `size` at its place, and return its box or None.
@@ -85,13 +46,15 @@ class NameTags:
                 break
             if any(_overlap(box, one) for one in things):
                 continue
-            if (cost := gap + (0 if hasty else self._awkwardness(spot, box, things))) < least:
+            cost = gap if hasty else gap + self._awkwardness(spot, box, things, least - gap)
+            if cost < least:
                 best, least = box, cost
         if best:
             self.tags.append(best)
             x, y = (best[0] + best[2]) / 2, (best[1] + best[3]) / 2
             self.sketch.labels.append(label._replace(x=x, y=y, align="center"))
-            if dist(spot, edge := _nearest(best, spot)) > size + 5:
+            edge = _nearest(best, spot)
+            if dist(spot, edge) > size + 5 or self._is_misread(spot, best):
                 self.sketch.line(LEADER, spot, edge)
                 self.lines.append((spot, edge))
         return best
@@ -114,15 +77,28 @@ class NameTags:
                 if left < x - wide and x + wide < right and top < y - high and y + high < bottom:
                     yield gap, (x - wide, y - high, x + wide, y + high)
 
-    def _awkwardness(self, spot: Point, box: Box, things: list[Box]) -> float:
-        """Return what is wrong with a spot for a name, as extra pixels of distance."""
+    def _awkwardness(self, spot: Point, box: Box, things: list[Box], enough: float) -> float:
+        """Return what is wrong with a spot for a name, as extra pixels of distance.
+
+        It looks no further once that is `enough` to rule the spot out.
+        """
         leader = spot, _nearest(box, spot)
-        others = [o for o in things if not (o[0] < spot[0] < o[2] and o[1] < spot[1] < o[3])]
-        crossed = sum(_cuts(leader, other) for other in others)
-        # It would be taken for the name of a token that it all but touches.
-        misread = any(_gap(box, other) < 5 for other in set(self.tokens) & set(others))
-        covered = sum(_cuts(line, box) for line in self.lines)
-        return 60 * crossed + 12 * misread + 22 * min(2, covered)
+        cost = 60 * sum(_cuts(leader, one) and not _is_around(one, spot) for one in things)
+        if cost < enough:
+            covered = (line for line in self.lines if _cuts(line, box))
+            cost += 22 * len(list(islice(covered, 2)))
+        if cost < enough and self._is_misread(spot, box):
+            cost += 12
+        return cost
+
+    def _is_misread(self, spot: Point, box: Box) -> bool:
+        """Return whether a name all but touches another token, and could be taken for its name."""
+        near = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
+        return any(_overlap(near, one) and not _is_around(one, spot) for one in self.tokens)
+
+
+def _is_around(box: Box, spot: Point) -> bool:
+    return abs(box[0] + box[2] - 2 * spot[0]) + abs(box[1] + box[3] - 2 * spot[1]) < 1
 
 
 def _nearest(box: Box, to: Point) -> Point:
@@ -131,10 +107,6 @@ def _nearest(box: Box, to: Point) -> Point:
 
 def _overlap(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-def _gap(a: Box, b: Box) -> float:
-    return hypot(max(0, a[0] - b[2], b[0] - a[2]), max(0, a[1] - b[3], b[1] - a[3]))
 
 
 def _cuts(line: Line, box: Box) -> bool:
