@@ -81,7 +81,7 @@ def read_change(raw: object, sheets: Mapping[str, Character]) -> dict[str, Any]:
             raise InputError(f'`{needing[0]}` needs `who`: a combatant, a side or "everyone".')
         return change | {"who": EVERYONE} if "clear" in change else change
     names = {id: sheet.name for id, sheet in sheets.items()}
-    whom = change["who"] = _whom(change["who"], sheets)
+    whom = change["who"] = read_whom(change["who"], sheets)
     if "first" in change and whom not in sheets:
         raise InputError(f"`first` is for one combatant, not {whom}.")
     if "away_from" in change:
@@ -115,7 +115,7 @@ def _deeds(change: dict[str, Any]) -> list[str]:
     return deeds
 
 
-def _whom(given: object, sheets: Mapping[str, Character]) -> str:
+def read_whom(given: object, sheets: Mapping[str, Character]) -> str:
     """Return the id or the group that is meant. A combatant outranks a group of his name."""
     names, text = {id: sheet.name for id, sheet in sheets.items()}, str(getattr(given, "id", given))
     if plain(text) in map(plain, (*names, *names.values())):

@@ -1,7 +1,7 @@
 """Distances on the ground, in metres."""
 
 from collections.abc import Sequence
-from math import dist
+from math import cos, dist, sin, tau
 
 from rqnb.model.character import Point
 
@@ -16,6 +16,15 @@ IN_REACH = REACH + SLACK
 
 SPACING = 2.0
 """The metres between neighbours who stand in line."""
+
+COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+"""The directions, clockwise. East is along x, and north along y."""
+
+
+def on_bearing(start: Point, direction: str, metres: float) -> Point:
+    """Return the point so many metres from `start`, in one of the directions of `COMPASS`."""
+    angle = tau * COMPASS.index(direction) / len(COMPASS)
+    return start[0] + sin(angle) * metres, start[1] + cos(angle) * metres
 
 
 def towards(start: Point, goal: Point, metres: float) -> Point:

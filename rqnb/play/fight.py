@@ -282,6 +282,21 @@ class Fight(Displayable):
         """Take a combatant out. In mid-fight his row stays, and the GM can bring him back."""
         return self._play(lambda play: roster_edits.remove(play, name))
 
+    def place(
+        self,
+        who: str,
+        to: object = None,
+        *,
+        metres: object = None,
+        direction: str = "east",
+        of: str | None = None,
+    ) -> Log:
+        """Before the fight, put a combatant somewhere, or a side in line: `place("Harst", [3, 4])`.
+
+        Or measure from the middle of the others, or `of` some: `place("broos", metres=40)`.
+        """
+        return self._play(lambda play: roster_edits.place(play, who, to, metres, direction, of))
+
     def answered_by(self, who: str, answers: str) -> Log:
         """Say who answers for a combatant or a side: "player", "kit rolls" or "kit"."""
         now, chosen = self._history.at, match("answers", answers, ANSWERING)

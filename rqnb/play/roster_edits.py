@@ -6,20 +6,24 @@ from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
 
+from rqnb.files.changes import read_whom
 from rqnb.files.characters import character_table, combatant_keys, read_character
 from rqnb.files.nodes import Cause, Node
 from rqnb.files.scenario import characters_from
 from rqnb.model.character import ANSWERING, Character
-from rqnb.model.errors import InputError
-from rqnb.model.ground import abreast
+from rqnb.model.errors import InputError, at
+from rqnb.model.ground import COMPASS, abreast, middle, on_bearing
+from rqnb.model.intent import as_point
 from rqnb.model.names import match, plain
 from rqnb.model.roster import MOST_COMBATANTS, check_sides, ids_for
+from rqnb.model.values import amount
 from rqnb.play.games import reopening
 from rqnb.play.gm_changes import answers_to_come, entry_targets, state_to_come
 from rqnb.play.playing import Play
 from rqnb.play.tactics import TACTICS
 from rqnb.play.text.events import plain_value
 from rqnb.rosters import Reading
+from rqnb.rules.rq3.modifiers import members_of
 
 Recruit = Character | Mapping[str, Any]
 FOLLOWS_FROM = {"armour": "armour_enc", "body": "locations", "spells": "other_spells"}
@@ -128,6 +132,43 @@ def remove(play: Play, name: str) -> None:
         _recast(play, [one for one in pinned if one.id != who.id], play.at.answering)
     else:
         play.interject({"who": who.id, "remove": True})
+
+
+def place(
+    play: Play, whom: str, to: object, metres: object, direction: str, of: str | None
+) -> None:
+    """Stand some in line at a point, or so far from others, and facing them."""
+    if not is_setting_up(play.at):
+        raise InputError(
+            "people are placed before the fight. Start again, or edit the position of one."
+        )
+    if (to is None) == (metres is None):
+        raise InputError("give either a point, or so many metres in a direction.")
+    state, cast = play.at.state, play.at.game.scenario.characters
+    sheets = dict(zip(ids_for(cast), cast, strict=True))
+    moved = [who.id for who in members_of(state, read_whom(whom, sheets))]
+    others = [id for id in sheets if id not in moved]
+    marks = [who.id for who in members_of(state, read_whom(of, sheets))] if of else others
+    if not (marks := [id for id in marks if id not in moved]):
+        raise InputError("they cannot be placed apart from themselves. Measure from someone else.")
+    direction = match("direction", direction, COMPASS)
+
+    places = {id: sheet.position for id, sheet in sheets.items() if sheet.position}
+    # Distance would mean nothing if the others had no place. Any that the map shows them in is
+    # kept when one is put on a point of it.
+    if to is not None:
+        places = {id: here for id in others if (here := state.combatants[id].position)} | places
+    unplaced = [id for id in others if id not in places]
+    line = abreast((0, 0), len(unplaced), on_bearing((0, 0), direction, 1))
+    places |= zip(unplaced, line, strict=True)
+
+    mark = middle([places[id] for id in marks])
+    with at("metres" if to is None else "to"):
+        centre = on_bearing(mark, direction, amount(metres)) if to is None else as_point(to)
+    places |= zip(moved, map(as_point, abreast(centre, len(moved), mark)), strict=True)
+    placed = [replace(sheet, position=places[id]) for id, sheet in sheets.items()]
+    if placed != list(cast):
+        _recast(play, placed, play.at.answering)
 
 
 def is_setting_up(node: Node) -> bool:
