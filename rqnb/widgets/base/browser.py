@@ -9,6 +9,7 @@ from anywidget import AnyWidget
 from traitlets import Bool, Int, Unicode
 
 from rqnb.charts.cards import CARD_STYLE
+from rqnb.model.character import Point
 from rqnb.model.errors import InputError
 
 Message = dict[str, Any]
@@ -95,7 +96,7 @@ class Surface(AnyWidget):
         super().__init__(description=label, scrolls=bool(scrolled), _dom_classes=(css_class,))
         self.width: int | None = None
         """In pixels, once a browser has said."""
-        self.clicked_at: Sequence[float] | None = None
+        self.clicked_at: Point | None = None
         """The picture's pixel that was last clicked; None for a pick by keyboard."""
         self._picked, self._resized, self._scrolled = picked, resized, scrolled
         self.on_msg(self._heard)
@@ -114,6 +115,40 @@ class Surface(AnyWidget):
         elif "width" in message and self._resized:
             self.width = message["width"]
             self._resized()
+
+
+class MapSurface(Surface):
+    """A surface that zooms and pans, and whose parts can be dragged while `drags` is true.
+
+    `looked` is given a factor to zoom by (None to see all), a pixel to zoom about, and a shift.
+    """
+
+    zooms = Bool(True).tag(sync=True)
+    drags = Bool().tag(sync=True)
+
+    def __init__(
+        self,
+        picked: Callable[[Pick], None],
+        dropped: Callable[[str, Point], None],
+        looked: Callable[[float | None, Point | None, Point], None],
+        resized: Callable[[], None],
+    ) -> None:
+        super().__init__("Map", "rqnb-map", picked, resized)
+        self.size: tuple[int, int] | None = None
+        """Its width and height in pixels, once a browser has said."""
+        self._dropped, self._looked = dropped, looked
+
+    def _heard(self, _: object, message: Message, buffers: object) -> None:
+        if "width" in message:
+            self.size = message["width"], message["height"]
+        if "drop" in message:
+            self._dropped(message["drop"][1], message["at"])
+        elif "zoom" in message:
+            self._looked(message["zoom"], message["at"], message["by"])
+            # The page sends no more until it hears this, so that no backlog can build up.
+            self.send({})
+        else:
+            super()._heard(_, message, buffers)
 
 
 class Upload(AnyWidget):

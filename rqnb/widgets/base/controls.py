@@ -37,6 +37,13 @@ def button(text: str, act: Act, do: Do, tip: str = "", style: str = "") -> W.But
     return made
 
 
+def small_button(text: str, pressed: Callable[[], None], tip: str = "") -> W.Button:
+    """Make a button for beside a picture."""
+    made = W.Button(description=text, tooltip=tip, _dom_classes=("rqnb-small",))
+    made.on_click(lambda _: pressed())
+    return made
+
+
 class Once(W.Box):
     """A button that a double click presses once, and that answers only what it was shown for.
 

@@ -47,7 +47,7 @@ class Panel(Frame):
         self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
         self.toolbar = Toolbar(fight, act, self.asking, "rules" in parts, back)
         self.asking.commands_with_words["gm"] = self._gm
-        self.pictures = Pictures(fight, act, self.asking, self._picked)
+        self.pictures = Pictures(fight, act, self.asking, self._picked, "roster" in parts)
         correct = self.asking.luck.correct
         makers: dict[str, Callable[[], W.Widget]] = {
             FIGHT: lambda: FightTab(fight, act, parts, self._picked, self._edit, correct),
@@ -117,7 +117,7 @@ class Panel(Frame):
         self.toolbar.draw(node)
         self.asking.draw(node)
         if charted:
-            self.pictures.draw_map(node)
+            self.pictures.ground.draw(node)
         if self.tabs.titles:
             # Only the tab in view is drawn, so that the others cost a click nothing.
             self.tabs.turn_to().draw(node)
@@ -131,7 +131,9 @@ class Panel(Frame):
             "gm": "rqnb-gm" in in_tabs,
             "forms": "rqnb-fighting" not in in_tabs,
             "review": "rqnb-reviewing" in in_tabs,
-            "bar": is_shown(self.pictures.bar),
+            "bar": is_shown(self.pictures.bar) or is_shown(self.pictures.ground.desk),
+            "map": is_shown(self.pictures) and is_shown(self.pictures.ground),
+            "large-map": self.pictures.is_all_map,
         }
         rooms = (f"rqnb-room-for-{what}" for what, is_needed in needs.items() if is_needed)
         self.own._dom_classes = ("rqnb-table", *rooms)

@@ -1,13 +1,13 @@
 """The timeline and the map, which can be clicked, and the desk that opens under a clicked bar."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 
 import ipywidgets as W
 
-from rqnb.charts.battle_map import MapLayout
+from rqnb.charts.battle_map import has_ground
 from rqnb.charts.cards import next_up
-from rqnb.charts.picture import Picture
 from rqnb.charts.timeline import furthest_back, pixels_per_step, present
 from rqnb.charts.timeline.rows import Bar, Row, rows_of
 from rqnb.files.nodes import Node
@@ -18,15 +18,15 @@ from rqnb.play.fight import Fight, node_of
 from rqnb.play.lines import rolls_of
 from rqnb.rules.rq3.in_force import in_force
 from rqnb.widgets.base.browser import Entry, Pick, Surface
-from rqnb.widgets.base.controls import Drawer, Once
+from rqnb.widgets.base.controls import Drawer, Once, small_button
 from rqnb.widgets.base.frame import Act
 from rqnb.widgets.base.layout import html, is_shown, row, show, show_first
 from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.panel.forms import Correct
+from rqnb.widgets.panel.ground import Ground
 
 NARROWEST, WIDEST, SCROLL_BAR = 480, 1100, 16
 USUAL, BESIDE_A_MAP = 900, 520
-MAP = 380, 230
 PAGE = 300
 """Pixels that one press of an arrow scrolls by."""
 WHEN_OVER = "Click a bar for its dice, or a time to go back to it."
@@ -109,39 +109,43 @@ class BarDesk(Drawer):
 
 
 class Pictures(W.VBox):
-    """The timeline, and under phase rounds the map. `picked` is told of a click on a combatant."""
+    """The timeline, and the map if there is one. `picked` is told of a click on a combatant.
+
+    With `edits`, people can be placed before the fight.
+    """
 
     def __init__(
-        self, fight: Fight, act: Act, asking: Asking, picked: Callable[[Pick], None]
+        self, fight: Fight, act: Act, asking: Asking, picked: Callable[[Pick], None], edits: bool
     ) -> None:
         self.fight, self.act = fight, act.apart()
-        self.move, self._forecast, self._pass_on = asking.move, asking.forecast, picked
+        self._forecast, self._pass_on = asking.forecast, picked
         self._back = 0.0
         """How far the timeline has been scrolled from the present, in its own steps."""
         self._scrolled_at: Node | None = None
         self._charted: object = None
-        self._ground: MapLayout | None = None
-        self._mapped: object = None
         self.next_up = html("rqnb-next")
-        self.earlier, self.later = self._arrow("◂ Earlier", PAGE), self._arrow("Later ▸", -PAGE)
+        self.earlier = small_button("◂ Earlier", partial(self._scroll, PAGE))
+        self.later = small_button("Later ▸", partial(self._scroll, -PAGE))
         self.chart = Surface("Timeline", "rqnb-chart", self._picked, act.redraw, self._scroll)
-        self.map = Surface("Map", "rqnb-map", lambda pick: act(lambda: self._on_map(pick)))
+        self.ground = Ground(fight, act, asking, picked, edits)
         self.bar = BarDesk(fight, act, asking.luck.correct)
-        heading = W.HBox([self.next_up, self.earlier, self.later], _dom_classes=("rqnb-heading",))
-        both = W.HBox([self.map, self.chart], _dom_classes=("rqnb-both",))
+        buttons = self.ground.placing, self.earlier, self.later
+        heading = W.HBox([self.next_up, *buttons], _dom_classes=("rqnb-heading",))
+        both = W.HBox([self.ground, self.chart], _dom_classes=("rqnb-both",))
         super().__init__(
-            [heading, both, self.act.message, self.bar], _dom_classes=("rqnb-pictures",)
+            [heading, both, self.act.message, self.bar, self.ground.desk],
+            _dom_classes=("rqnb-pictures",),
         )
 
-    def _arrow(self, text: str, pixels: int) -> W.Button:
-        arrow = W.Button(description=text, _dom_classes=("rqnb-small",))
-        arrow.on_click(lambda _: self._scroll(pixels))
-        return arrow
+    @property
+    def is_all_map(self) -> bool:
+        """Whether the map has been given the timeline's room."""
+        return self.ground.is_large and has_ground(node_of(self.fight))
 
     @property
     def _width(self) -> int:
         if not self.chart.width:
-            return BESIDE_A_MAP if self.fight.rules.axis.phases else USUAL
+            return BESIDE_A_MAP if has_ground(node_of(self.fight)) else USUAL
         return min(max(self.chart.width - SCROLL_BAR, NARROWEST), WIDEST)
 
     def _scroll(self, pixels: float) -> None:
@@ -166,16 +170,11 @@ class Pictures(W.VBox):
             self._pass_on(pick)
         return ""
 
-    def _on_map(self, pick: Pick) -> None:
-        if not (self._ground and self.move.is_asked):
-            self._pass_on(pick)
-        elif not (pick and self.move.choose_foe(pick[1])) and self.map.clicked_at:
-            self.move.choose_point(self._ground.point_at(*self.map.clicked_at))
-
     def draw(self, node: Node) -> None:
         """Draw the timeline, unless it would be the same as it is."""
         fight, width = self.fight, self._width
         self.bar.draw(node)
+        show([self.chart, self.earlier, self.later], not self.is_all_map)
         if node is not self._scrolled_at and not is_shown(self.bar):
             self._back = 0
         self._scrolled_at, back = node, round(self._back)
@@ -188,11 +187,3 @@ class Pictures(W.VBox):
             self.next_up.value = WHEN_OVER if node.state.over else next_up(node, fight.rules)
             self.earlier.disabled = back >= furthest_back(fight, width)
             self.later.disabled, self._charted = not back, wanted
-
-    def draw_map(self, node: Node) -> None:
-        """Draw the map with the move that is drafted, so the move's form must be drawn first."""
-        fight = self.fight
-        show(self.map, fight.rules.axis.phases)
-        if fight.rules.axis.phases and (node, move := self.move.proposal()) != self._mapped:
-            self._ground, self._mapped = MapLayout(fight, move, *MAP), (node, move)
-            self.map.value = Picture(self._ground.sketch)._svg()

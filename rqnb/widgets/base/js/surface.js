@@ -1,8 +1,11 @@
-// HTML whose parts can be picked, by pointer or by arrow keys. It also reports drags and its width.
+// HTML whose parts can be picked, by pointer or by arrow keys. It also reports drags and its size.
 
 const PAGE = 300; // Pixels that Page Up scrolls by.
 const DRAG = 6; // Pixels after which a press is a drag.
 const PAUSE = 60; // Milliseconds between reports of scrolling.
+const ZOOM = 1.6; // What Page Up multiplies a map's scale by, as do 240 pixels of the wheel.
+const PAN = 60; // Pixels that Shift and an arrow key shift a map by.
+const NO_REPLY = 1000; // Milliseconds after which a map's report is taken as lost.
 
 function centre(node) {
   const box = node.getBoundingClientRect();
@@ -20,6 +23,84 @@ function neighbour(parts, from, way) {
   return cost(best) < Infinity ? best : from;
 }
 
+// The pixel of a picture that the pointer is on, however the page has scaled the picture.
+function pixelOf(picture, event) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  const scale = picture.getAttribute("width") / picture.viewBox.baseVal.width;
+  return [x * scale, y * scale];
+}
+
+// A map zooms by the wheel and pans by a drag, unless the drag carries one of its parts elsewhere.
+function steer(model, el) {
+  const pixel = (event) => pixelOf(el.querySelector("svg"), event);
+  let unsent = null;
+  let waiting = null;
+
+  function send() {
+    clearTimeout(waiting);
+    waiting = unsent && setTimeout(send, NO_REPLY);
+    if (unsent) model.send(unsent);
+    unsent = null;
+  }
+
+  function look(zoom, at = null, by = [0, 0]) {
+    if (!(zoom && unsent?.zoom)) unsent = { zoom, at, by };
+    else unsent = { zoom: unsent.zoom * zoom, at: unsent.at, by: by.map((n, axis) => n + unsent.by[axis]) };
+    if (!waiting) send();
+  }
+
+  // The wheel is left to the notebook when that has only scrolled the map under the pointer.
+  let isAimedAt = false;
+  el.addEventListener("pointerleave", () => (isAimedAt = false));
+  el.addEventListener("wheel", (event) => {
+    if (!(isAimedAt || event.ctrlKey)) return;
+    event.preventDefault();
+    const pixels = event.deltaMode ? event.deltaY * 40 : event.deltaY;
+    look(ZOOM ** (-pixels / 240), pixel(event));
+  });
+
+  const ring = Object.assign(document.createElement("div"), { className: "rqnb-carried" });
+  let press = null;
+  el.addEventListener("pointerdown", (event) => {
+    const part = model.get("drags") && event.target.closest("[data-pick]");
+    press = event.button ? null : { at: pixel(event), pick: part && JSON.parse(part.dataset.pick) };
+  });
+  el.addEventListener("pointermove", (event) => {
+    isAimedAt ||= Boolean(event.movementX || event.movementY);
+    if (!(press && event.buttons)) return;
+    const at = pixel(event);
+    const by = at.map((n, axis) => n - press.at[axis]);
+    if (!press.dragged && Math.hypot(...by) < DRAG) return;
+    el.setPointerCapture(event.pointerId);
+    if (press.pick) {
+      const box = el.getBoundingClientRect();
+      Object.assign(ring.style, { left: `${event.clientX - box.x}px`, top: `${event.clientY - box.y}px` });
+      el.append(ring);
+    } else look(1, press.at, by);
+    Object.assign(press, { at, dragged: true });
+  });
+  el.addEventListener("pointerup", (event) => {
+    if (press?.dragged && press.pick) model.send({ drop: press.pick, at: pixel(event) });
+  });
+  el.addEventListener("lostpointercapture", () => ring.remove());
+  el.addEventListener("click", (event) => {
+    if (press?.dragged) event.stopImmediatePropagation();
+    press = null;
+  });
+
+  el.addEventListener("keydown", (event) => {
+    const zoom = { PageUp: ZOOM, PageDown: 1 / ZOOM, Home: null }[event.key];
+    const by = { ArrowLeft: [PAN, 0], ArrowRight: [-PAN, 0], ArrowUp: [0, PAN], ArrowDown: [0, -PAN] }[event.key];
+    if (zoom !== undefined) look(zoom);
+    else if (by && event.shiftKey) look(1, null, by);
+    else return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+
+  model.on("msg:custom", send);
+}
+
 function render({ model, el }) {
   const [body, voice] = ["div", "div"].map((tag) => document.createElement(tag));
   el.classList.add("rqnb-surface");
@@ -27,6 +108,7 @@ function render({ model, el }) {
   el.dataset.lmSuppressShortcuts = "true";
   Object.assign(voice, { className: "rqnb-voice", ariaLive: "polite" });
   el.append(body, voice);
+  if (model.get("zooms")) steer(model, el);
 
   const parts = () => [...body.querySelectorAll("[data-pick]")];
   let pointed = null;
@@ -87,10 +169,7 @@ function render({ model, el }) {
     press = null;
     if (dragged || event.detail > 1) return;
     const picture = event.target.closest("svg");
-    const box = picture?.getBoundingClientRect();
-    const scale = picture && picture.width.baseVal.value / box.width;
-    const at = box && [(event.clientX - box.x) * scale, (event.clientY - box.y) * scale];
-    pick(event.target.closest("[data-pick]"), at);
+    pick(event.target.closest("[data-pick]"), picture && pixelOf(picture, event));
   });
 
   el.addEventListener("keydown", (event) => {
@@ -113,11 +192,12 @@ function render({ model, el }) {
     event.stopPropagation();
   });
 
-  let told = 0;
+  let told = { width: 0, height: 0 };
   const sizing = new ResizeObserver(() => {
     follow();
-    if (el.offsetWidth && Math.abs(el.offsetWidth - told) > 20)
-      model.send({ width: (told = el.offsetWidth) });
+    const [width, height] = [el.offsetWidth, model.get("zooms") ? el.offsetHeight : 0];
+    if (width && Math.max(Math.abs(width - told.width), Math.abs(height - told.height)) > 20)
+      model.send((told = { width, height }));
   });
   sizing.observe(el);
 
