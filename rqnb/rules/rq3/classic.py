@@ -18,7 +18,6 @@ from rqnb.model.agenda import (
     as_stated,
 )
 from rqnb.model.blow import Blow
-from rqnb.model.catalogue import average_of
 from rqnb.model.character import Weapon
 from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
@@ -158,14 +157,13 @@ class ClassicClock(RoundClock, StrikeRankClock):
         rules = self.rules
         wind_up = rules.attack_terms(table, who, who.weapon(str(blow.using)))
         closing = self.closing_terms(table, who, blow)
-        mount, target = who.riding, table.state.combatants[str(blow.target)]
+        mount, target = who.mount if who.riding else None, table.state.combatants[str(blow.target)]
         charges = closing and is_a_charge(rules, who, who.distance_to(target) - REACH)
         if not (mount and charges and any(term.kind is Kind.MELEE_SR for term in wind_up)):
             return wind_up + closing
         # A rider's charge goes by his mount's DEX SR, in place of his own melee SR.
-        quickness = rules.dex_sr(average_of(mount, rules.__known__)["dex"])
         others = [term for term in wind_up if term.kind is not Kind.MELEE_SR]
-        return [Kind.DEX_SR.term(quickness), *closing, *others]
+        return [Kind.DEX_SR.term(mount.dex_sr), *closing, *others]
 
     def quick_terms(
         self, table: Table, who: Combatant, step: str, plan: PlannedAction

@@ -306,8 +306,8 @@ class RuneQuest(Rule):
     def bonus_dice(self, table: Table, blow: Blow) -> str:
         """Return the damage bonus for this blow: dice, as text."""
         weapon = blow.weapon
-        if weapon.couched and blow.charging and blow.attacker.riding:
-            return riding.charge_bonus(self, blow.attacker.riding)
+        if weapon.couched and blow.charging and blow.attacker.riding and blow.attacker.mount:
+            return blow.attacker.mount.damage_bonus
         return "0" if weapon.kind == "missile" and not weapon.thrown else blow.attacker.damage_bonus
 
     @question(gives.TERMS)

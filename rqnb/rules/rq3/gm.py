@@ -180,6 +180,10 @@ def edit(table: Table, who: Combatant, change: Change) -> None:
         raise Refused(
             f"{who.name} cannot change bodies in a fight. Remove this combatant and add another."
         )
+    is_moved = who.rider and sheet.position not in (None, who.sheet.position)
+    is_ridden = who.rider and state.combatants[who.rider].riding
+    if who.rider and (sheet.mount or sheet.side != who.side or (is_moved and is_ridden)):
+        raise Refused(f"{who.name} has no mount, and its side and place are its rider's.")
     old, new = (muster(table.rules, one, who.id, who.seat) for one in (who.sheet, sheet))
     for name in _SPENT:
         setattr(who, name, getattr(who, name) + getattr(new, name) - getattr(old, name))
@@ -490,6 +494,10 @@ def clear(table: Table, who: Combatant | None, change: Change) -> None:
 def remove(table: Table, who: Combatant, change: Change) -> None:
     """Take him out of the fight."""
     _require(who, "coming", "in", "left")
+    if who.rider and (rider := table.state.combatants[who.rider]).riding:
+        # It has not fallen under him, so he is not thrown.
+        riding.get_off(table, rider)
+        intents.review_actions(table, rider)
     presence.take_out(table, who, "removed")
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from rqnb.engine.table import reading_of
 from rqnb.model.blow import Blow
-from rqnb.model.catalogue import average_of
 from rqnb.model.character import Point, Weapon
 from rqnb.model.ground import SLACK
 from rqnb.model.state import Combatant
@@ -21,7 +20,7 @@ _KEEPS_HIS_SEAT = ("coming", "in", "left", "fled", "surrendered", "removed")
 
 def pace(rules: RuneQuest, who: Combatant) -> float:
     """Return the metres that he, or his mount, covers in a strike rank."""
-    return float(rules.__known__("creatures")[who.riding]["move"]) if who.riding else who.sheet.move
+    return (who.mount if who.riding and who.mount else who).sheet.move
 
 
 def is_a_charge(rules: RuneQuest, who: Combatant, metres: float) -> bool:
@@ -61,12 +60,6 @@ def skill_terms(
 def strikes_from_above(blow: Blow) -> bool:
     """Return whether it is a rider's blow at one who is on foot."""
     return bool(blow.attacker.riding) and _is_on_foot(blow.defender)
-
-
-def charge_bonus(rules: RuneQuest, mount: str) -> str:
-    """Return the damage bonus of a kind of mount, which a couched lance takes in a charge."""
-    scores = average_of(mount, rules.__known__)
-    return rules.damage_bonus(scores["str"] + scores["siz"])
 
 
 def can_carry(rules: RuneQuest, mount: Combatant) -> bool:
