@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from rqnb.files.nodes import Event, Node
 from rqnb.model.agenda import BleedTick, HazardTick, Pending, Reminder
+from rqnb.model.ground import IN_REACH
 from rqnb.model.names import opening
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import signed
@@ -30,7 +31,12 @@ def card_classes(who: Combatant, asked: bool) -> str:
 
 
 def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
-    """Return the lines of a combatant's card, as HTML."""
+    """Return the lines of a combatant's card, as HTML: his own, and then his mount's."""
+    return own_lines(who, state, rules) + mount_lines(who, state, rules)
+
+
+def own_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
+    """Return the lines of a card that are about the combatant himself, as HTML."""
     magic = f", MP {who.magic_points}" if who.sheet.spells else ""
     luck = f", luck {who.luck}" if rules.luck and (who.luck or who.sheet.luck != 0) else ""
     lines = [
@@ -44,6 +50,29 @@ def card_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
     effects = ", ".join(effect_words(name, figures.get(name, {})) for name in who.effects)
     notes = effects, _spells_for_gm(who, rules), _next_action(who, state, rules)
     return lines + [escape(text) for text in notes if text]
+
+
+def mount_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
+    """Return the lines that a rider's card has for his mount, as HTML."""
+    if not (who.sheet.mount and (mount := who.mount)):
+        return []
+    if who.riding:
+        where = "ridden"
+    elif mount.status not in ("in", "coming"):
+        where = STATUS.get(mount.status, mount.status)
+    else:
+        metres = who.distance_to(mount)
+        where = "not ridden" if metres <= IN_REACH else f"left {metres:.1f} m away"
+    points = f"HP {signed(mount.hit_points)} of {mount.max_hit_points}"
+    lines = [f"<b>{escape(who.sheet.mount.capitalize())}</b>, {where}: {points}"]
+    wounds = [
+        f"{name} {signed(left)} of {mount.max_location_hp[name]}"
+        for name, left in mount.location_hp.items()
+        if left < mount.max_location_hp[name]
+    ]
+    for trouble in (*wounds, *_troubles(mount, state, rules)):
+        lines.append(f'<span class="rqnb-bad">{escape(trouble)}</span>')
+    return [*lines, escape(", ".join(mount.effects))] if mount.effects else lines
 
 
 def _troubles(who: Combatant, state: State, rules: Rules) -> list[str]:

@@ -103,6 +103,21 @@ def die_and_time(node: Node, draft: Intent) -> tuple[str | None, str]:
     return die, _when(rules, stated, quickest, slowest)
 
 
+def undefended_words(node: Node) -> str:
+    """Say why the target of the attack that is about to be rolled has no defence, if he has not."""
+    prompt, table = asked_at(node), Table(node.game.rules, node.state.copy(), Fixed())
+    if prompt.purpose != "attack" or not {"target_id", "weapon"} <= prompt.about.keys():
+        return ""
+    who, target = table.state.find(prompt.owner), table.state.find(prompt.about["target_id"])
+    weapon = next((one for one in who.weapons if one.name == prompt.about["weapon"]), None)
+    if not weapon:
+        return ""
+    blow = Blow(who, target, weapon)
+    blow.committed = table.clock.committed(table.state, target)
+    why = "" if stages.defences(table, blow) else stages.why_undefended(table, blow)
+    return why and f"{opening(target.label)} cannot parry or dodge: {why}."
+
+
 def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Blow) -> Preview:
     """Add a blow's skill to a preview, and where it would land if it is aimed."""
     skill = stages.attack_chance(*Table(inquiry.rules, state, Fixed()).weighing(blow))

@@ -53,7 +53,10 @@ def state_to_come(node: Node) -> State:
 
 def answers_to_come(node: Node, state: State) -> dict[str, str]:
     """Return who answers for each in `state`, which may hold some who have yet to join."""
-    return {id: node.answering.get(id) or who.sheet.answers for id, who in state.combatants.items()}
+    found: dict[str, str] = {}
+    for id, who in state.with_mounts().items():
+        found[id] = found[who.rider] if who.rider else node.answering.get(id) or who.sheet.answers
+    return found
 
 
 def check_pending(change: Change, node: Node) -> None:
@@ -133,7 +136,7 @@ def _as_rolled(change: Change, rolled: Rolled, state: State) -> Iterator[Change]
 def modifier_names(node: Node) -> set[str]:
     """Return the names of the modifiers that the GM or the scenario has laid, or is about to."""
     names = {event["name"] for event in node.events_back() if event.get("did") == "modifier"}
-    now, soon = node.state.combatants, state_to_come(node).combatants
+    now, soon = node.state.with_mounts(), state_to_come(node).combatants
     for id in now:
         names |= soon[id].effects.keys() - now[id].effects.keys()
     return names
@@ -145,14 +148,14 @@ def is_about_a_modifier(change: Change, names: Collection[str]) -> bool:
 
 
 def standing_modifiers(node: Node, ids: Collection[str]) -> dict[str, Modifiers]:
-    """Return the GM's modifiers that each of these combatants bears, by id."""
+    """Return the GM's modifiers on each of these combatants, and on a mount that has any, by id."""
     state, names, found = state_to_come(node), modifier_names(node), {}
-    for who in state.combatants.values():
+    for who in state.with_mounts().values():
         borne = {name: one.traits for name, one in modifiers.modifiers_on(state, who).items()}
-        if who.status == "dead":
+        if who.status == "dead" and not who.rider:
             # None is laid on the dead, but he is to fight again.
             borne = modifiers.of_side(state, who.side) | borne
-        if who.id in ids:
+        if who.id in ids or (borne and who.rider in ids):
             found[who.id] = {name: traits for name, traits in borne.items() if name in names}
     return found
 

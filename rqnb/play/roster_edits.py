@@ -58,7 +58,8 @@ def answers_by_side(node: Node) -> dict[str, str]:
     state = state_to_come(node)
     counts: dict[str, Counter[str]] = {}
     for id, answers in answers_to_come(node, state).items():
-        counts.setdefault(state.combatants[id].side, Counter())[answers] += 1
+        if id in state.combatants:
+            counts.setdefault(state.combatants[id].side, Counter())[answers] += 1
     return {side: max(ANSWERING, key=found.__getitem__) for side, found in counts.items()}
 
 

@@ -15,6 +15,7 @@ from rqnb.model.intent import Intent
 from rqnb.model.menu import Menu, Offer
 from rqnb.model.state import State
 from rqnb.play.answers import asked_at, autoplayer_at
+from rqnb.play.drafts import takes_metres, targets_with_mounts
 from rqnb.play.fight import Fight
 from rqnb.play.switching import stale_words
 from rqnb.play.text.phrases import Phrases
@@ -60,10 +61,10 @@ def _intents(menu: Menu, usual: Intent, state: State, me: str) -> Iterator[Inten
     """Yield intents to try, the plain ones first, since a crowd has more than can be tried."""
     who, offers = state.combatants[me], [one for one in menu.legal() if one.do != "go"]
 
-    def targets_of(offer: Offer) -> list[str]:
-        def remoteness(id: str) -> tuple[bool, float]:
-            return id not in usual.targets, who.distance_to(state.combatants[id])
+    def remoteness(id: str) -> tuple[bool, float]:
+        return state.reached_by(id) not in usual.targets, who.distance_to(state.combatants[id])
 
+    def targets_of(offer: Offer) -> list[str]:
         return sorted(offer.targets, key=remoteness)[:NEAREST]
 
     # A second weapon is tried on the likeliest target alone.
@@ -74,6 +75,11 @@ def _intents(menu: Menu, usual: Intent, state: State, me: str) -> Iterator[Inten
         for target in targets_of(offer)[: NEAREST if offer in best else 1]:
             yield _taking(offer, (target,))
     for offer in best:
+        mounts = [id for id in targets_with_mounts(offer, state) if id not in offer.targets]
+        if offer.do != "cast" and mounts:
+            yield _taking(offer, (min(mounts, key=remoteness),))
+        if offer.using and takes_metres(offer):
+            yield _taking(offer, tuple(targets_of(offer)[:1]), metres=offer.metres)
         for points in offer.points[:-1]:
             yield _taking(offer, tuple(targets_of(offer)[:1]), points=points)
         for many in range(2, offer.most_targets + 1):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.errors import listed
-from rqnb.model.roster import MOST_COMBATANTS
+from rqnb.model.roster import MOST_COMBATANTS, MOUNT
 from rqnb.model.state import Combatant
 from rqnb.play.answers import require_playable
 from rqnb.play.autoplayer import members
@@ -57,14 +57,16 @@ def _entries_at(node: Node) -> tuple[tuple[Change, ...], str]:
     # A story's entries fit only its scripted dice.
     lays_afresh = scenario.story
     for before, change in changes_by_hand(node):
-        if change.get("who") in gone:
+        whom = change.get("who", "")
+        if whom.removesuffix(MOUNT) in gone:
             continue
         if "at" in change:
             kept.append(change)
             continue
         if is_about_a_modifier(change, names):
             lays_afresh, change = True, without(change, MODIFIER_KEYS)
-        change = without(change, ROSTER_KEYS + NO_EFFECT_KEYS)
+        # The roster shows neither a mount's own sheet, nor that it has been taken away.
+        change = without(change, NO_EFFECT_KEYS + (() if whom.endswith(MOUNT) else ROSTER_KEYS))
         if not deeds_of(change):
             continue
         if _is_before_play(before) and "spend_luck" not in change:
@@ -84,11 +86,12 @@ def _entries_at(node: Node) -> tuple[tuple[Change, ...], str]:
 
 def _modifiers_words(node: Node, ids: list[str]) -> list[str]:
     bearers: dict[str, list[str]] = defaultdict(list)
+    everyone = [node.state.label(id) for id in ids]
     for id, borne in standing_modifiers(node, ids).items():
         for name, traits in borne.items():
             bearers[effect_words(name, traits)].append(node.state.label(id))
     return [
-        f"{effect} for {'everyone' if len(labels) == len(ids) else listed(labels)}"
+        f"{effect} for {'everyone' if labels == everyone else listed(labels)}"
         for effect, labels in bearers.items()
     ]
 

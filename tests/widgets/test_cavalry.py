@@ -1,10 +1,28 @@
 """Ground and mounts, as a GM with no Python meets them in the panel."""
 
+from itertools import takewhile
+
 import pytest
 from arena import column, events, fighter, sword
-from clicking import click, control, enter, error_on, fill, options, panel_of
+from clicking import (
+    ROSTER,
+    click,
+    control,
+    enter,
+    error_on,
+    fill,
+    open_tab,
+    options,
+    panel_of,
+    pick,
+)
 
 import rqnb
+from rqnb.play.fight import node_of
+from rqnb.studies.advice import Advice
+from rqnb.studies.batches import Playout
+from rqnb.studies.encounters import encounter_at
+from rqnb.widgets.base.layout import text_of
 
 BOW = {"name": "self bow", "attack": 50}
 LANCE = {"name": "lance", "attack": 60}
@@ -114,3 +132,104 @@ def test_the_broo_is_told_before_he_runs_that_it_will_cost_his_parry():
     assert "That is a charge." in panel.summary()
     enter(panel, "delay")
     assert "None is then left to parry or dodge." in panel.summary()
+
+
+def test_the_roll_says_that_the_lanced_broo_has_no_parry():
+    fight = rqnb.Fight("lancer", seed=1)
+    panel = panel_of(fight)
+    enter(panel, "", "", "delay", "", "")
+    assert "Tavi attacks Broo" in fight.question.text
+    why = "Broo cannot parry or dodge: the round's actions have gone on a run and a blow."
+    assert why in text_of(panel.asking.hint.value)
+    enter(panel, 90)
+    assert "Broo attacks Tavi" in fight.question.text
+    assert "cannot" not in panel.asking.hint.value
+
+
+def cards_on(panel):
+    return text_of(control(panel, "Combatants").value)
+
+
+def rider_and_foe(rules="roundless"):
+    return asking("Bran", at("Bran", 0, mount="horse"), at("B", 40), rules=rules)
+
+
+def test_the_gm_wounds_heals_and_replaces_a_mount_from_its_line_on_the_card():
+    fight, panel = rider_and_foe()
+    assert "Horse, ridden: HP 23 of 23" in cards_on(panel)
+    pick(panel, "Combatants", "who", fight[HORSE].id)
+    fill(panel, "Location", "left foreleg")
+    fill(panel, "Points", "6")
+    click(panel, "Damage")
+    enter(panel, 1, 1)
+    assert column(fight, "thrown", "actor") == ["Bran"]
+    assert "Horse, not ridden: HP 17 of 23" in cards_on(panel)
+    assert "left foreleg 0 of 6" in cards_on(panel)
+    assert control(panel, "On a fresh horse")
+    fill(panel, "Points", "5")
+    click(panel, "Heal")
+    fill(panel, "For", "Bran")
+    click(panel, "Get up")
+    click(panel, "Back in the saddle")
+    assert "Horse, ridden: HP 22 of 23" in cards_on(panel)
+
+
+def test_the_card_says_how_far_off_he_has_left_it():
+    fight, panel = rider_and_foe()
+    enter(panel, "dismount, 1")
+    fight.run_to("intent", "Bran")
+    enter(panel, "go 0, 6")
+    fight.run_to("intent", "Bran")
+    assert "Horse, left 6.0 m away" in cards_on(panel)
+    assert f"mount ({HORSE} is 6.0 m away)" in panel.summary()
+
+
+@pytest.mark.parametrize("rules", ["roundless", "phases", "classic"])
+def test_the_sheet_form_changes_takes_away_and_gives_a_mount(rules):
+    fight, panel = rider_and_foe(rules)
+    enter(panel, "wait")
+    open_tab(panel, ROSTER)
+    fill(panel, "Combatant", "Bran")
+    for kind in ("wolf", "none", "horse"):
+        fill(panel, "Mount", kind)
+        click(panel, "Apply changes")
+        assert (fight["Bran"].riding or "none") == kind
+        assert (f"Bran's {kind}" in options(panel, "Combatant")) == (kind != "none")
+    fill(panel, "Combatant", HORSE)
+    fill(panel, "Armour", "4")
+    click(panel, "Apply changes")
+    assert fight[HORSE].sheet.armour["head"] == 4
+    fill(panel, "Side", "B")
+    click(panel, "Apply changes", fails=True)
+    assert "its rider's" in error_on(panel)
+    click(panel, "Remove")
+    assert (fight["Bran"].riding, events(fight, "thrown")) == (None, [])
+
+
+def test_a_mount_s_edited_figures_are_those_of_the_charge():
+    lancer = at("Bran", 0, mount="horse", weapons=[LANCE], dex=18)
+    fight, _ = asking("Bran", lancer, at("B", 25, script={"intent": ["wait"]}, hit_points=99))
+    fight.edit(HORSE, move=12, damage_bonus="1D4")
+    seen = rqnb.preview(fight, "attack")
+    assert "24.0 m to (24, 0) by SR 2" in seen.text
+    assert max(seen.odds.damage) == 11 + 11 + 4
+
+
+def test_how_deadly_has_what_the_gm_has_done_to_a_mount():
+    fight, _ = rider_and_foe()
+    fight.edit(HORSE, armour=5)
+    fight.gm(HORSE, damage=4)
+    fight.gm(HORSE, modifier="unseen")
+    again = Playout(encounter_at(node_of(fight), fight.rules), 1, 0)
+    for _ in takewhile(lambda _: not again.state.time, again.steps()):
+        pass
+    horse = again.state.find(HORSE)
+    assert (horse.sheet.armour["head"], horse.hit_points, [*horse.effects]) == (5, 19, ["unseen"])
+
+
+def test_advice_weighs_striking_the_horse_and_shooting_on_the_move():
+    archer = at("A", 0, mount="horse", weapons=[BOW])
+    fight, _ = asking("A", archer, at("Bran", 30, mount="horse"))
+    tried = [text for _, text in Advice(node_of(fight), 1, 1).answers]
+    assert f"shoot at {HORSE} with the self bow" in tried
+    assert "shoot at Bran with the self bow, riding 120 m away" in tried

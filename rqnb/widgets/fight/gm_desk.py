@@ -10,12 +10,14 @@ from rqnb.files.nodes import Node
 from rqnb.model.catalogue import catalogue
 from rqnb.model.errors import InputError
 from rqnb.model.names import plain
+from rqnb.model.roster import MOUNT
 from rqnb.model.state import Combatant, State
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import answers_to_come, state_to_come
 from rqnb.play.text.phrases import plus
 from rqnb.rules.rq3.gm import dropped_by, held_by
 from rqnb.rules.rq3.modifiers import groups_among, members_of, modifiers_on, of_side
+from rqnb.rules.rq3.riding import can_carry
 from rqnb.widgets.base.browser import Entry
 from rqnb.widgets.base.controls import (
     Buttons,
@@ -38,6 +40,7 @@ ON = {
     "defence": "defence",
     "attacked": "foes' attacks",
 }
+WAITS = "It waits until the action under way is settled."
 MOST_TOLD = 5
 MOST_USUAL = 4
 """How many of the usual modifiers are shown without unfolding."""
@@ -63,6 +66,12 @@ def _read(part: object) -> object:
     return part.value if isinstance(part, Select | W.Checkbox) else part
 
 
+def present_with_mounts(state: State) -> dict[str, Combatant]:
+    """Return the combatants by id, each followed by any mount that his sheet still names."""
+    everyone = state.with_mounts().items()
+    return {id: who for id, who in everyone if not who.rider or state.find(who.rider).sheet.mount}
+
+
 class GmDesk(Drawer):
     """The drawer of the GM's changes. `edit`, if given, opens a combatant's sheet."""
 
@@ -71,6 +80,7 @@ class GmDesk(Drawer):
         self.who, self.location = Select("For", act), Select("Location", act)
         editing = [button("Edit the sheet", act, lambda: edit(self.who.value))] if edit else []
         self._for_one: list[W.Widget] = [*editing]
+        self._not_for_a_mount: list[W.Widget] = []
         folds = {
             "More modifiers": self._own_modifier_lines,
             "Knock down, disarm, tire": self._mishap_lines,
@@ -96,7 +106,7 @@ class GmDesk(Drawer):
             if isinstance(part, Entry | W.Text):
                 part.value = ""
         if node_of(self.fight).step.waiting:
-            return "It waits until the action under way is settled."
+            return WAITS
         said = " ".join(event["text"] for event in log[:MOST_TOLD])
         return said or "It waits for the answer to the question above."
 
@@ -124,7 +134,15 @@ class GmDesk(Drawer):
         first = self._button("Goes first", act, "Wins the next tie", first=True)
         ask = self._button("Change intent", act, "Ask for a new one now", ask=True)
         self._for_one.append(first)
-        return [line("Time", ranks, delay, first, ask), act.message]
+        self._not_for_a_mount.append(time := line("Time", ranks, delay, first, ask))
+        self.remount = Once("", act, self._remount, "At once, wherever it stands")
+        self.seating = line("Mount", self.remount)
+        return [time, self.seating, act.message]
+
+    def _remount(self) -> str:
+        rider = state_to_come(node_of(self.fight)).find(self.who.value.removesuffix(MOUNT))
+        self.fight.edit(rider.id, mount=rider.sheet.mount)
+        return WAITS if node_of(self.fight).step.waiting else f"{rider.label} is in the saddle."
 
     def _usual_modifier(self, act: Act, name: str) -> Once:
         usual = catalogue("modifiers")[name]
@@ -137,7 +155,8 @@ class GmDesk(Drawer):
         self.laid = Buttons(act, lambda name: self._change(clear=name), "rqnb-luck")
         self.clearing = line("Clear", self.laid)
         usual = [self._usual_modifier(act, n) for n in list(catalogue("modifiers"))[:MOST_USUAL]]
-        return [line("Attack", *usual), self.clearing, act.message]
+        self._not_for_a_mount.append(attack := line("Attack", *usual))
+        return [attack, self.clearing, act.message]
 
     def _own_modifier_lines(self, act: Act) -> list[W.Widget]:
         others = list(catalogue("modifiers").items())[MOST_USUAL:]
@@ -165,9 +184,10 @@ class GmDesk(Drawer):
         self.arms = line("Arms", self.weapon, self.disarm, self.rearm)
         tire = Once("Tire", act, partial(change_fatigue, "-"))
         fatigue = Entry("Fatigue points", "140px", tire.press)
+        self._not_for_a_mount.append(pushing := line("Push", metres, self.away_from, push))
         return [
             line("Footing", down, self.stand),
-            line("Push", metres, self.away_from, push),
+            pushing,
             self.arms,
             line("Effort", fatigue, tire, Once("Rest", act, partial(change_fatigue, "+"))),
             act.message,
@@ -191,6 +211,7 @@ class GmDesk(Drawer):
         self._for_one.append(self.answers)
         remove = self._button("Remove", act, "Out of the fight", remove=True)
         back = self._button("Bring back", act, "Also for a chase", bring_back=True)
+        self._not_for_a_mount.append(back)
         words = Entry("Note", "190px", hint="for the log")
         note = self._button("Add note", act, anyone=True, note=words)
         stop = self._button("Stop the fight", act, anyone=True, stop=True)
@@ -206,15 +227,15 @@ class GmDesk(Drawer):
         self.location.fill(_places(members_of(state, self.who.value)), place)
 
     def _fill_who(self, state: State, chosen: str | None) -> None:
-        cast = state.combatants
+        cast = present_with_mounts(state)
         # A combatant who is called "everyone" would be taken for that group.
         taken = {plain(text) for who in cast.values() for text in (who.id, who.name)}
-        groups = groups_among(who.sheet for who in cast.values())
+        groups = groups_among(who.sheet for who in state.combatants.values())
         pairs = [(state.label(id), id) for id in cast]
         self.who.fill([*pairs, *(one for one in groups if plain(one) not in taken)], chosen)
 
     def _hand_over(self) -> None:
-        self.fight.answered_by(self.who.value, self.answers.value)
+        self.fight.answered_by(self.who.value.removesuffix(MOUNT), self.answers.value)
 
     def _start(self) -> str:
         damage, healing = text_in(self.hazard_dice), text_in(self.healing)
@@ -233,8 +254,10 @@ class GmDesk(Drawer):
         """Offer the changes that are possible for whoever is chosen."""
         state = state_to_come(node)
         self._fill_who(state, self.who.value)
-        members, one = members_of(state, self.who.value), state.combatants.get(self.who.value)
+        members, one = members_of(state, self.who.value), state.with_mounts().get(self.who.value)
         show(self._for_one, one)
+        show(self._not_for_a_mount, not (one and one.rider))
+        self._draw_seat(state.find(one.rider or one.id) if one else None)
         if one:
             self.answers.fill(ANSWERED_BY, answers_to_come(node, state)[one.id])
         self.location.fill(_places(members))
@@ -244,6 +267,14 @@ class GmDesk(Drawer):
         show(self.staunch, any(place in (None, at) for who in members for at in who.bleeding))
         self._draw_effects(state, members, one)
         self._draw_mishaps(state, members, one)
+
+    def _draw_seat(self, rider: Combatant | None) -> None:
+        is_afoot = rider and rider.sheet.mount and not rider.riding
+        show(self.seating, rider and is_afoot and rider.status == "in")
+        if rider and rider.mount:
+            is_fit = can_carry(self.fight.rules, rider.mount)
+            text = "Back in the saddle" if is_fit else f"On a fresh {rider.sheet.mount}"
+            self.remount.set(description=text)
 
     def _draw_effects(self, state: State, members: list[Combatant], one: Combatant | None) -> None:
         laid = [name for who in members for name in modifiers_on(state, who)]

@@ -6,10 +6,11 @@ from itertools import islice
 import ipywidgets as W
 
 from rqnb.charts.body import body_svg
-from rqnb.charts.cards import card_classes, card_lines, event_lines
+from rqnb.charts.cards import card_classes, event_lines, mount_lines, own_lines
 from rqnb.charts.timeline.rows import by_side
 from rqnb.files.nodes import Node
 from rqnb.model.errors import InputError
+from rqnb.model.roster import MOUNT
 from rqnb.model.state import Combatant, State
 from rqnb.play.answers import answers_back
 from rqnb.play.fight import Fight
@@ -33,15 +34,22 @@ HINT = (
 
 def cards_html(node: Node, rules: Rules) -> str:
     """Return the combatants' cards, with that of the one who is asked marked."""
-    asked = node.prompt and node.prompt.owner
+    asked = _asked_card(node)
     cards = (_card(who, node.state, rules, who.id == asked) for who in by_side(node.state))
     return f'<div class="rqnb-hand">{"".join(cards)}</div>'
 
 
+def _asked_card(node: Node) -> str | None:
+    owner = node.prompt.owner if node.prompt else None
+    return owner and owner.removesuffix(MOUNT)
+
+
 def _card(who: Combatant, state: State, rules: Rules, asked: bool) -> str:
-    text = f"<div>{'<br>'.join(card_lines(who, state, rules))}</div>"
+    text = f"<div>{'<br>'.join(own_lines(who, state, rules))}</div>"
+    if mount := "<br>".join(mount_lines(who, state, rules)):
+        text += f'<div class="rqnb-mount"{pickable("who", who.id + MOUNT)}>{mount}</div>'
     classes = card_classes(who, asked)
-    return f'<div class="{classes}"{pickable("who", who.id)}>{text}{body_svg(who)}</div>'
+    return f'<div class="{classes}"{pickable("who", who.id)}><div>{text}</div>{body_svg(who)}</div>'
 
 
 def _log_html(node: Node, whole: bool) -> str:
@@ -139,7 +147,7 @@ class FightTab(W.HBox):
         show(self.to_gm, anyone and "gm" in self._parts)
         show(self.logged, not desk)
         if "cards" in self._parts:
-            asked = None if desk else node.prompt and node.prompt.owner
+            asked = None if desk else _asked_card(node)
             self.cards.put(cards_html(node, self.fight.rules), ("who", asked))
         if desk:
             desk.draw(node)

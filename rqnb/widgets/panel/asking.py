@@ -1,7 +1,7 @@
 """The prompt, and the controls that answer it. All that a button does can be typed too."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from html import escape
 from itertools import islice
@@ -14,6 +14,7 @@ from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
 from rqnb.model.intent import Intent
 from rqnb.model.prompt import GO_ON, Prompt
+from rqnb.odds.preview import undefended_words
 from rqnb.play.answers import asked_at, bands_at, still_ahead, whole_blow_hint
 from rqnb.play.drafts import Preset, kinds_named, typed_intent
 from rqnb.play.fight import Fight, node_of
@@ -63,6 +64,10 @@ def _dice_hint(node: Node) -> str:
     for low, high, level in bands_at(node):
         rolls = f"{low}–{high}" if high > low else low
         bands.append(f'<span class="rqnb-band rqnb-{level}">{level} {rolls}</span>')
+    # A fault in a house rule is reported when the blow is rolled, and must not take the controls.
+    with suppress(Exception):
+        if undefended := undefended_words(node):
+            bands.append(f'<span class="rqnb-bad">{escape(undefended)}</span>')
     return f"<div>{' '.join(bands)}</div>{escape(hint)}"
 
 

@@ -8,7 +8,7 @@ import ipywidgets as W
 
 from rqnb.files.nodes import Node
 from rqnb.model.character import Character
-from rqnb.model.roster import stem_of
+from rqnb.model.roster import MOUNT, stem_of
 from rqnb.play.fight import Fight, node_of
 from rqnb.play.gm_changes import answers_to_come, changes_by_hand, state_to_come
 from rqnb.studies.comparisons import Sweep
@@ -20,7 +20,7 @@ from rqnb.widgets.base.controls import Fold, Once, Select, number_in, text_box
 from rqnb.widgets.base.frame import Act
 from rqnb.widgets.base.layout import column, html, line, row, show, show_first
 from rqnb.widgets.base.study_view import StudyView, Watch
-from rqnb.widgets.fight.gm_desk import ANSWERED_BY
+from rqnb.widgets.fight.gm_desk import ANSWERED_BY, WAITS, present_with_mounts
 from rqnb.widgets.roster.pasting import PasteDesk, added
 from rqnb.widgets.roster.sheet_form import SheetForm
 
@@ -126,7 +126,7 @@ class RosterTab(W.VBox):
 
     def _offer(self, node: Node, chosen: str | None) -> None:
         state = state_to_come(node)
-        cast = [(state.label(id), id) for id in state.combatants]
+        cast = [(state.label(id), id) for id in present_with_mounts(state)]
         self.who.fill([("someone new", None), *cast], chosen)
 
     def _load(self) -> None:
@@ -135,7 +135,7 @@ class RosterTab(W.VBox):
 
     def _sheet_in(self, node: Node) -> Character | None:
         state = state_to_come(node)
-        who = state.combatants.get(self.who.value)
+        who = state.with_mounts().get(self.who.value)
         return replace(who.sheet, answers=answers_to_come(node, state)[who.id]) if who else None
 
     def _add(self) -> str:
@@ -151,8 +151,7 @@ class RosterTab(W.VBox):
     def _apply(self) -> str:
         self.fight.edit(self.who.value, self.form.table())
         self._load()
-        waits = node_of(self.fight).step.waiting
-        return "It waits until the action under way is settled." if waits else "Changed."
+        return WAITS if node_of(self.fight).step.waiting else "Changed."
 
     def _remove(self) -> str:
         said = f"Removed {self.who.label}."
@@ -169,6 +168,8 @@ class RosterTab(W.VBox):
         if self._sheet_in(node) != self._loaded:
             self._load()
         show([self.apply, self.remove], self.who.value)
+        is_a_mount = str(self.who.value).endswith(MOUNT)
+        show([self.add, self.copies, self.form.mount], not is_a_mount)
         self.add.set(description="Add copies" if self.who.value else "Add")
         self.form.draw()
         self.paste.draw()
