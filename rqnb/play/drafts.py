@@ -17,7 +17,7 @@ from rqnb.rules.rq3.in_force import in_force
 
 _NUMBER = re.compile(r"[-−+]?[\d.]+")
 _METRES = re.compile(r"(?i)(?<![^\s,])([\d.]+) ?(?:m|metres?)(?![^\s,])")
-NOWHERE = "say where to go: click the map, or type a point, as in go 12, -3."
+NOWHERE = "say where to go. Click the map, or type a point, as in go 12, -3."
 FILLERS = (",", "at", "and", "with", "the", "to", "from", "riding", "away")
 MOST_WORDS = 30
 

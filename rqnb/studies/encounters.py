@@ -86,13 +86,12 @@ def _entries_at(node: Node) -> tuple[tuple[Change, ...], str]:
 
 def _modifiers_words(node: Node, ids: list[str]) -> list[str]:
     bearers: dict[str, list[str]] = defaultdict(list)
-    everyone = [node.state.label(id) for id in ids]
     for id, borne in standing_modifiers(node, ids).items():
         for name, traits in borne.items():
-            bearers[effect_words(name, traits)].append(node.state.label(id))
+            bearers[effect_words(name, traits)].append(id)
     return [
-        f"{effect} for {'everyone' if labels == everyone else listed(labels)}"
-        for effect, labels in bearers.items()
+        f"{effect} for {'everyone' if whose == ids else listed(map(node.state.label, whose))}"
+        for effect, whose in bearers.items()
     ]
 
 

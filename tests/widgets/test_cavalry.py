@@ -68,7 +68,7 @@ def test_a_rider_s_intents_in_words(typed, intent):
 @pytest.mark.parametrize(
     ("gap", "typed", "said"),
     [
-        (9, "go", "click the map"),
+        (9, "go", "Click the map"),
         (9, "go 5", "not a point"),
         (9, "attack, 5 m", "keeping one's distance"),
         (1, "go 5, 5", "only by fleeing or leaving"),
