@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import dist, inf
+from math import dist, inf, prod
 
 from rqnb.charts.key import look_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
@@ -37,6 +37,8 @@ SMALLEST, LARGEST = 2.6, 7.0
 EDGE = 2 * LARGEST
 """A token that is nearer than this to its frame would cross it."""
 CLOSE_UPS = "AB"
+LEAST_TO_SHARE = 150
+"""A frame that is fewer pixels high has no room for close-ups."""
 CROWD = 24
 """More than this get no close-ups, and names only where there is room beside them."""
 
@@ -122,21 +124,28 @@ class MapLayout:
     def _panes_in(self, frame: Box) -> list[Pane]:
         """Fit everything into the frame, less a strip for close-ups if any melee needs one."""
         places = [place(who) for who in self._shown]
-        places += [end for one in self._paths if one.is_recent for end in (one.start, one.end)]
         places += [one for run in self._runs for one in run.places]
         for _, metres in self._rings:
             places += circle(place(self.asked), metres, 4) if self.asked else []
-        view = view_of(places or [(0, 0)], frame)
+        trodden = [one.start for one in self._paths if one.is_recent]
+        view = view_of(places + trodden or [(0, 0)], frame)
+        if self._melees(view.scale):
+            # Where they came from matters less than who is next to whom.
+            view = view_of(places, frame)
         melees = self._melees(view.scale)[: len(CLOSE_UPS)]
-        if not melees:
-            return [Pane(self.sketch, frame, view)]
-        splits = [_split(frame, len(melees), is_beside) for is_beside in (True, False)]
-        *strip, rest = max(splits, key=lambda frames: view_of(places, frames[-1]).scale)
-        views = [view_of(melee, box, 1.5) for melee, box in zip(melees, strip, strict=True)]
-        if min(one.scale for one in views) < 1.5 * view.scale:
-            return [Pane(self.sketch, frame, view)]
-        panes = [Pane(self.sketch, box, one) for box, one in zip(strip, views, strict=True)]
-        return [*panes, Pane(self.sketch, rest, view_of(places, rest))]
+        if melees and frame[3] - frame[1] >= LEAST_TO_SHARE:
+            ways = [self._shared(frame, melees, places, is_beside) for is_beside in (True, False)]
+            panes = max(ways, key=lambda way: prod(pane.scale for pane in way))
+            if all(pane.scale >= 1.5 * view.scale for pane in panes[:-1]):
+                return panes
+        return [Pane(self.sketch, frame, view)]
+
+    def _shared(
+        self, frame: Box, melees: list[list[Point]], places: list[Point], is_beside: bool
+    ) -> list[Pane]:
+        """Return a close-up of each melee, and a pane for all the places in what is left."""
+        parts = zip([*melees, places], _split(frame, len(melees), is_beside), strict=True)
+        return [Pane(self.sketch, box, view_of(shown, box, 1.5)) for shown, box in parts]
 
     def _melees(self, scale: float) -> list[list[Point]]:
         """Return the places of each huddle whose tokens would pile up, the largest first."""

@@ -22,7 +22,7 @@ from rqnb.widgets.base.layout import is_shown, row, show
 from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.panel.forms import IntentForm, MoveForm
 
-USUAL_SIZE, LEAST_SIZE = (430, 290), (360, 220)
+USUAL_SIZE, LEAST_SIZE = (430, 290), (360, 110)
 ZOOM = 1.6
 """What one press of + multiplies the scale by."""
 SCALES = 0.001, 400
