@@ -371,6 +371,8 @@ def _outcome(runs: list[RunAhead], room: float = 1e9) -> str:
     first, last = runs[0], runs[-1]
     when = first.when if first.when == last.when else f"{first.when} to {last.when}"
     met = {run.meets and run.meets.id for run in runs}
+    if last.goes_on:
+        return f"{_name_of(last.who, room)} is still going: {last.when}"
     if len(runs) == 1 or (len(runs) == 2 and met == {first.who.id, last.who.id}):
         ends = f"meets {_name_of(first.meets, room)}" if first.meets else "stops"
         return f"{_name_of(first.who, room)} {ends}: {first.when}"

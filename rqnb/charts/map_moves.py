@@ -39,6 +39,8 @@ class RunAhead(NamedTuple):
     time: int
     when: str
     meets: Combatant | None
+    goes_on: bool
+    """Whether it is too long to play out, so that `places` is only its first part."""
 
 
 def paths_at(node: Node) -> list[Path]:
@@ -84,7 +86,8 @@ def runs_ahead(node: Node, proposal: Intent | None) -> list[RunAhead]:
     trails = {one: [places[one.id]] for one in runners}
     ends: dict[running.Runner, tuple[int, str | None]] = {}
     first = state.time + (state.stage >= Stage.STRIDE)
-    for time in range(first, first + running.MOST_FORESEEN):
+    last = first + running.MOST_FORESEEN
+    for time in range(first, last + 1):
         runners = [one for one in runners if not one.item or one.item.due >= time]
         if all(one.has_arrived(places) for one in runners):
             break
@@ -96,7 +99,7 @@ def runs_ahead(node: Node, proposal: Intent | None) -> list[RunAhead]:
     for one, (time, met) in ends.items():
         state.time = time
         when, foe = in_force(rules).clock.when(state), state.combatants[met] if met else None
-        runs.append(RunAhead(state.combatants[one.id], trails[one], time, when, foe))
+        runs.append(RunAhead(state.combatants[one.id], trails[one], time, when, foe, time == last))
     return runs
 
 

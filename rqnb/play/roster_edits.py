@@ -150,7 +150,8 @@ def place(
     moved = [who.id for who in members_of(state, read_whom(whom, sheets))]
     others = [id for id in sheets if id not in moved]
     marks = [who.id for who in members_of(state, read_whom(of, sheets))] if of else others
-    if not (marks := [id for id in marks if id not in moved]):
+    marks = [id for id in marks if id not in moved]
+    if to is None and not marks:
         raise InputError("they cannot be placed apart from themselves. Measure from someone else.")
     direction = match("direction", direction, COMPASS)
 
@@ -163,7 +164,7 @@ def place(
     line = abreast((0, 0), len(unplaced), on_bearing((0, 0), direction, 1))
     places |= zip(unplaced, line, strict=True)
 
-    mark = middle([places[id] for id in marks])
+    mark = middle([places[id] for id in marks] or [(0, 0)])
     with at("metres" if to is None else "to"):
         centre = on_bearing(mark, direction, amount(metres)) if to is None else as_point(to)
     places |= zip(moved, map(as_point, abreast(centre, len(moved), mark)), strict=True)

@@ -118,3 +118,8 @@ def test_a_proposed_run_is_played_out_and_leaves_the_fight_alone():
     assert "A stops: SR 5, at (9, 12)" in repr(battle_map(played, "go", to=[9, 12]))
     assert "A meets B: SR 13, at (39, 0)" in repr(battle_map(played, "attack"))
     assert "To come" not in repr(battle_map(played))
+
+
+def test_a_run_that_is_too_long_to_play_out_is_not_said_to_stop():
+    played = fight(fighter("A", position=[0, 0]), dummy(position=[5000, 0]), until=1)
+    assert "To come: A is still going" in repr(battle_map(played))

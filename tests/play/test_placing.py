@@ -74,3 +74,10 @@ def test_nobody_is_placed_once_an_answer_stands():
     played.restart()
     played.place("Horn", [1, 2])
     assert played["Horn"].position == (1, 2)
+
+
+def test_the_first_to_be_added_can_be_put_on_a_point():
+    played = Fight()
+    played.add({"name": "Jo", "side": "clan", "creature": "human"})
+    played.place("clan", [1, 2])
+    assert played["Jo"].position == (1, 2)
