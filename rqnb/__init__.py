@@ -31,6 +31,7 @@ from rqnb.teaching.drill import Drill
 from rqnb.teaching.exercise import exercise
 from rqnb.teaching.exploring.explorer import explore
 from rqnb.teaching.keep_the_clock import KeepTheClock
+from rqnb.teaching.manoeuvres import what_pays
 
 if TYPE_CHECKING:
     from rqnb.charts.battle_map import battle_map
@@ -84,6 +85,7 @@ __all__ = [
     "sweep",
     "sweep_chart",
     "timeline",
+    "what_pays",
     "worksheet",
 ]
 

@@ -116,8 +116,14 @@ def test_each_live_picture_is_in_a_lesson_and_is_stored_as_a_picture():
 
 
 @pytest.mark.parametrize(("lesson", "rules"), [(LESSONS[2], "roundless"), (LESSONS[3], "phases")])
-def test_each_variant_ends_with_keeping_the_clock(lesson, rules):
-    assert cells_of(lesson)[-2].source.startswith(f'rqnb.KeepTheClock("{rules}"')
+def test_each_variant_has_a_clock_to_keep(lesson, rules):
+    assert any(one.source.startswith(f'rqnb.KeepTheClock("{rules}"') for one in cells_of(lesson))
+
+
+def test_lesson_4_ends_by_showing_that_each_manoeuvre_pays():
+    *_, delaying, retreating, overrunning = filter(None, map(stored_text, cells_of(LESSONS[3])))
+    for text in (delaying, retreating, overrunning):
+        assert text.startswith("With the change, wins for riders rise")
 
 
 def numbers_in(text):

@@ -179,7 +179,7 @@ def _news_of(scene: Scene) -> str:
     event = scene.event
     if event["kind"] == "cancel":
         return f"{event['when']}. {opening(scene.name)}'s stated action comes to nothing."
-    is_move = event["kind"] == "outcome" and ("metres" in event or not turns.is_action(scene))
+    is_move = event["kind"] == "outcome" and "metres" in event
     if is_move or event["kind"] not in TOLD:
         return ""
     hurt = f" It does {event['damage']} to the {event['location']}." if "damage" in event else ""

@@ -41,8 +41,8 @@ class ComingAction(NamedTuple):
 
 
 def is_action(scene: Scene) -> bool:
-    """Return whether a scene tells how an action came out. Holding still is no action."""
-    return bool(scene.event["kind"] == "outcome" and scene.event["outcome"] != "hold")
+    """Return whether a scene tells how an action came out."""
+    return bool(scene.event["kind"] == "outcome")
 
 
 def next_up(scene: Scene) -> Puzzle | None:
@@ -283,14 +283,14 @@ def move(scene: Scene) -> Puzzle | None:
         lambda played: dist(event["from"], place(played.state.combatants[who.id]))
     )
     pace = riding.pace(rules, who)
-    if who.sheet.mount:
+    if who.riding:
         facts = [f"{name} covers {who.sheet.move:g} m per SR on foot,"]
         facts.append(f"and rides a mount that covers {pace:g}.")
     else:
         facts = [f"{name} covers {pace:g} m per SR."]
     if rules.is_prone(who):
         facts.append(f"{name} is on the ground.")
-    if event["manner"] == "charge" and not who.sheet.mount:
+    if event["manner"] == "charge" and not who.riding:
         most = next(iter(MoveMenu(rules, scene.before, who, True, False).of("go"))).metres
         spare = "no action" if most != rules.full_move(who) else "an action"
         facts.append(f"There is {spare} to spare for moving.")

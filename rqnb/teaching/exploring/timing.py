@@ -260,6 +260,8 @@ class Charge(Topic):
             further = movement.overrun(practice.table, rules, who)
             self.overrun_to = self.stop + further
             self.says += f" In the Retreat phase he must ride on {in_metres(further)}."
+        elif who.riding and way.met:
+            self.says += " So short a run is no true charge, and has no overrun."
 
 
 def in_metres(length: float) -> str:
