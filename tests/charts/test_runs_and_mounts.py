@@ -64,6 +64,13 @@ def test_a_classic_advance_sets_off_after_dex_sr():
     assert row_of(played).moving == {4, 5, 6, 7}
 
 
+def test_an_advance_that_becomes_a_blow_leaves_one_bar():
+    # Alone, neither would be there in time. Together they close 12 m in 2 SR.
+    played = fight(man("A", 0), man("B", 13), rules="classic", until=10)
+    assert "cancelled" not in repr(rqnb.timeline(played))
+    assert first_bar(played, 0)[0] == first_bar(played, 1)[0] == ("movement", 0, 2, "2")
+
+
 def test_a_run_that_is_given_up_ends_there():
     played = fight(man("A", 0), dummy(position=[100, 0]), until=2)
     played.gm("A", intent="wait")

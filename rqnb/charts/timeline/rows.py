@@ -184,10 +184,12 @@ def _add_event(row: Row, event: Event, number: int, node: Node, state: State) ->
     kind, when = event["kind"], When(event["time"], event.get("phase", "start"))
     if kind == "free blow" and node.game.rules.clock_only:
         kind = "free outcome"  # The table rolls it, so no outcome follows.
-    if kind == "too late" and event["terms"][0][1] < event["time"] - 1:
-        kind = "cancel"  # It was under way, and has been timed again.
-    if kind in ("outcome", "cancel") and event.get("outcome") != "hold":
-        row.bars.append(_bar(event, event.get("outcome", "cancelled"), (0, number), state))
+    if kind in ("outcome", "cancel", "too late"):
+        bar = _bar(event, event.get("outcome", "cancelled"), (0, number), state)
+        has_begun = bar.end == bar.due or bar.end > bar.terms[0].value + 1
+        # Saves from earlier releases have holds.
+        if has_begun and bar.outcome != "hold":
+            row.bars.append(bar)
     elif kind in TICKS and (kind != "wound" or event["damage"]):
         points, words = event.get("hit_points"), _tick_words(kind, event, state)
         row.ticks.append(Tick(when, TICKS[kind], False, event["text"], words, points))

@@ -37,15 +37,14 @@ def _stretches(
     for node in line:
         for event in node.events:
             id = event["actor_id"]
-            if event["kind"] == "schedule" and event["action"] == "advance":
-                # This run is faster than his pace, so only its terms can say when it began.
+            if event["kind"] == "schedule":
+                # A whole round's advance outruns his pace, so only its terms say when it began.
                 terms = {kind_of(label): value for label, value in event["terms"]}
-                if Kind.DEX_SR in terms:
-                    sets_off[id] = event["due"] - terms.get(Kind.MOVEMENT, 0)
+                is_fast = event["action"] == "advance" and Kind.DEX_SR in terms
+                sets_off[id] = event["due"] - terms.get(Kind.MOVEMENT, 0) if is_fast else 0
             elif event["kind"] == "move" and node.parent:
                 who = node.parent.state.combatants.get(id)
-                # An ambusher is put in reach with no run.
-                if who and who.lurking != event["time"] and (speed := pace(rules, who)):
+                if who and (speed := pace(rules, who)):
                     yield id, sets_off[id], event["time"], dist(event["from"], event["to"]) / speed
     for id, who in line[-1].state.combatants.items():
         if who.run.start and who.position and (speed := pace(rules, who)):
