@@ -51,6 +51,7 @@ SECTIONS = {
     "Aimed blows": "stray hit_location",
     "Damage": "damage_terms bonus_dice armour_terms protection_terms wound",
     "Wounds": "wound felled is_prone bleeds after_wound going_out",
+    "Mounts": "attack_skill_terms defence_skill_terms bonus_dice is_prone",
     "Bleeding": "bleeds bleeds_with on_bleed bars_healing clock_terms",
     "Spirit magic": "",
     "Fumbles": "fumble",
@@ -101,6 +102,7 @@ def rules_card(rules: RulesLike = None, house_rules: HouseRulesLike = ()) -> Han
         overridden={name for rule in house for name in rule.overrides},
         impaling=[name for name, weapon in weapons.items() if weapon.get("impales")],
         humanoid=body_of(chosen.__known__("bodies")["humanoid"]),
+        horse_move=f"{chosen.__known__('creatures')['horse']['move']:g}",
         spells=chosen.__known__("spells"),
         **_FOR_THE_TEMPLATE,
     )

@@ -29,6 +29,19 @@ def test_osborn_s_example_goes_blow_by_blow():
     assert "map" not in frames["tracks"]
 
 
+def test_a_mount_is_on_its_rider_s_card_and_row():
+    fight = Fight("lancer", rules="roundless", seed=1)
+    fight.run(until=1)
+    fight.gm("Tavi's horse", damage=23)
+    fight.run(until=2)
+    frames = frames_of(replay(fight).html)
+    last = len(frames["whens"]) - 1
+    assert "ridden: HP 23 of 23" in text_of(shown_at(frames, "card 0", 0))
+    assert "dead: HP 0 of 23" in text_of(shown_at(frames, "card 0", last))
+    assert "thrown" in shown_at(frames, "wide", last)
+    assert "card 2" not in frames["tracks"]
+
+
 @pytest.mark.parametrize("system", ["roundless", "phases", "classic"])
 def test_it_has_the_whole_log_and_ends_as_the_fight_did(system):
     fight = played(random_scenario(3, system, placed=True, count=3))

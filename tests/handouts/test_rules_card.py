@@ -33,7 +33,7 @@ def said(card, title):
 
 def test_osborn_s_sums():
     time = section(usual(), "Keeping time")
-    assert rows(time, "a blow") == ["now + melee SR + weapon SR + D3 + penalties"]
+    assert rows(time, "a blow") == ["now + movement + melee SR + weapon SR + D3 + penalties"]
     assert rows(time, "aiming") == ["adds D3 + 3"]
     assert rows(time, "later blows of a split") == ["the blow before + D3 + 1"]
     assert rows(time, "load, fire, flee, leave") == ["now + DEX SR + D3"]
@@ -91,15 +91,22 @@ def test_newton_s_phases():
     assert "within CON × 1 he loses nothing and it stops for good" in said(card, "Bleeding")
 
 
+@pytest.mark.parametrize("system", ["roundless", "phases", "classic"])
+def test_riders_and_moving(system):
+    assert "at least the mount's move (10 m for a horse)" in said(usual(system), "Mounts")
+    has_ranks = system != "phases"
+    assert ("go, keep distance" in said(usual(system), "Keeping time")) == has_ranks
+
+
 def test_the_classic_round():
-    assert rows(usual("classic").html, "a blow") == ["melee SR + weapon SR + movement + penalties"]
+    assert rows(usual("classic").html, "a blow") == ["movement + melee SR + weapon SR + penalties"]
     assert "lands where it was called" in said(usual("classic"), "Aimed blows")
 
 
 @pytest.mark.parametrize(
     ("rules", "words"),
     [
-        (rqnb.Roundless(delay_die="1D6"), "now + melee SR + weapon SR + D6 + penalties"),
+        (rqnb.Roundless(delay_die="1D6"), "now + movement + melee SR + weapon SR + D6 + penalties"),
         (rqnb.Roundless(aim_die="0", aim_delay=5), "aiming adds 5 "),
         (rqnb.Roundless(rounding="up"), "half of 45 is 23"),
         (rqnb.Roundless(bleed_every=9), "It ticks every 9 SR"),
@@ -112,10 +119,12 @@ def test_the_classic_round():
         (rqnb.Phases(osborn_aiming=True), "an ambush goes first and an aimed blow last"),
         (rqnb.Phases(osborn_bleeding=True), "arm useless useless, bleeds"),
         (rqnb.Classic(con_multiplier=1), "it stops for good; otherwise"),
-        (rqnb.Roundless(delay_die="0"), "now + melee SR + weapon SR + penalties"),
+        (rqnb.Roundless(delay_die="0"), "now + movement + melee SR + weapon SR + penalties"),
         (rqnb.Roundless(split_die="-1D4"), "the blow before − 1D4 + 1"),
         (rqnb.Roundless(osborn_bleeding=False), "chest out: cannot fight, bleeds"),
         (rqnb.Roundless(bleeding_clock="character"), "every 12 SR from the first wound"),
+        (rqnb.Phases(fall_damage="2D6"), "he takes 2D6 to a random location"),
+        (rqnb.Classic(rider_bonus=20), "he has +20 to attack and defence"),
         (rqnb.Roundless(ambush_bonus=10), "ambush +10;"),
         (rqnb.Roundless(first_aid_heals=True), "special 2D3, critical 1D3+3. A fumble does 1D3."),
         (rqnb.Roundless(fumble_table=False), "A fumble is only a failure."),
@@ -243,7 +252,7 @@ def test_the_card_is_true_of_a_rule_that_applies_only_sometimes():
             return terms
 
     card = rules_card(Tiring)
-    assert rows(card.html, "a blow") == ["now + melee SR + weapon SR + D3 + penalties"]
+    assert rows(card.html, "a blow") == ["now + movement + melee SR + weapon SR + D3 + penalties"]
     assert said(card, "Keeping time").startswith(
         "Keeping time Changed by Tiring. It changes attack terms. Ask the GM how. "
         "[How much slower a tired fighter is: 1D4.] "

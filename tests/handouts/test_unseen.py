@@ -44,6 +44,16 @@ def test_an_ambusher_is_nowhere_in_it_until_he_enters(rules):
         assert bool(SECRET.search(shown)) == is_there
 
 
+def test_nor_is_his_mount():
+    fight = ambush("roundless")
+    fight.edit("Gorrag", mount="horse")
+    fight.run(until=5)
+    fight.gm("Gorrag's horse", modifier=10)
+    fight.run(until=20)
+    assert any("Gorrag's horse" in event["text"] for event in fight.log)
+    assert not SECRET.search(replay(fight).html)
+
+
 def test_one_who_is_called_off_or_added_for_later_is_not_named():
     fight = ambush("roundless")
     fight.run(until=5)
