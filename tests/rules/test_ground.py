@@ -89,6 +89,13 @@ def test_a_classic_run_is_a_blow_again_when_the_foe_comes_to_meet_it(metres, due
     assert x_of(fight, "A") == (metres - 1) / 2
 
 
+def test_a_classic_run_stays_one_once_the_round_is_under_way():
+    cast = man("A", 0, mount="horse", dex=18), man("B", 45, attack("A"))
+    fight = fight_of(*cast, man("C", 0, y=9, weapons=[BOW], side="A", dex=18), rules="classic")
+    fight.run(until=10)
+    assert column(fight, "schedule", "action", "B")[-1] == "advance"
+
+
 def test_a_classic_run_saved_before_the_foe_has_spoken_is_still_a_blow_again():
     fight = fight_of(man("A", 0, dex=12), man("B", 13), rules="classic")
     fight.run_to("intent", "B")
@@ -161,6 +168,13 @@ def test_blows_due_within_a_rider_s_dex_sr_still_fall_as_he_rides_off(dex_sr, bl
     fight.run(until=20)
     assert column(fight, "attack", "time", "B") == blows
     assert x_of(fight, "A") == -10 * (20 - dex_sr)
+
+
+def test_they_fall_too_if_he_rides_off_to_attack_another():
+    rider = man("A", 0, attack("C"), mount="horse", dex_sr=8)
+    fight = fight_of(rider, man("B", 1), dummy("C", "B", position=[-101, 0]))
+    fight.run(until=10)
+    assert (column(fight, "attack", "time", "B"), x_of(fight, "A")) == ([8], -20)
 
 
 def test_a_rider_loads_and_shoots_while_his_mount_moves():

@@ -358,10 +358,13 @@ class ClassicClock(RoundClock, StrikeRankClock):
 
 
 def _may_yet_strike(table: Table, run: Pending) -> bool:
-    """Return whether a run stands for a blow, and he has not taken a step of it."""
-    who = table.state.combatants[str(run.owner)]
-    has_means = who.intent and blows_of(table.rules, who, who.intent)
-    return bool(run.task_as(PlannedRun).instead_of and has_means and not who.run.ranks)
+    """Return whether a run stands for a blow that he still has the time to set off for."""
+    state, who = table.state, table.state.combatants[str(run.owner)]
+    if not (run.task_as(PlannedRun).instead_of and who.intent):
+        return False
+    start, _ = _blow_instead_of(run)
+    last_stride = state.time - (state.stage < Stage.STRIDE)
+    return total(start) >= last_stride and bool(blows_of(table.rules, who, who.intent))
 
 
 def _blow_instead_of(run: Pending) -> tuple[list[Term], list[Term]]:

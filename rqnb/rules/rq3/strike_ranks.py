@@ -88,7 +88,9 @@ class StrikeRankClock(Clock):
         self.halt(table, who)
         if action.timing not in ("move", "shot"):
             goal = None
-        if goal and table.state.engaged_with(who):
+        near = [foe.id for foe in table.state.engaged_with(who)]
+        foe_id = intent.targets[0] if action.timing == "blow" else None
+        if near and (goal or (foe_id and table.state.reached_by(foe_id) not in near)):
             # Blows that are due while he turns his mount still fall.
             on += who.dex_sr
         who.run = Run(on, goal)
