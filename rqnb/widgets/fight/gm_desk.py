@@ -141,6 +141,8 @@ class GmDesk(Drawer):
 
     def _remount(self) -> str:
         rider = state_to_come(node_of(self.fight)).find(self.who.value.removesuffix(MOUNT))
+        if self.fight.rules.is_prone(rider):
+            raise InputError(f"{rider.label} is on the ground, and must get up first.")
         self.fight.edit(rider.id, mount=rider.sheet.mount)
         return WAITS if node_of(self.fight).step.waiting else f"{rider.label} is in the saddle."
 
@@ -225,6 +227,8 @@ class GmDesk(Drawer):
         state = state_to_come(node)
         self._fill_who(state, id or self.who.value or asked)
         self.location.fill(_places(members_of(state, self.who.value)), place)
+        # The page holds typed keys until it has every box that is on show when the desk opens.
+        self.draw(node)
 
     def _fill_who(self, state: State, chosen: str | None) -> None:
         cast = present_with_mounts(state)
