@@ -63,8 +63,10 @@ def mount_lines(who: Combatant, state: State, rules: Rules) -> list[str]:
     else:
         metres = who.distance_to(mount)
         where = "not ridden" if metres <= IN_REACH else f"left {metres:.1f} m away"
-    points = f"HP {signed(mount.hit_points)} of {mount.max_hit_points}"
-    lines = [f"<b>{escape(who.sheet.mount.capitalize())}</b>, {where}: {points}"]
+    lines = [
+        f"<b>{escape(who.sheet.mount.capitalize())}</b>, {where}",
+        f"HP {signed(mount.hit_points)} of {mount.max_hit_points}",
+    ]
     wounds = [
         f"{name} {signed(left)} of {mount.max_location_hp[name]}"
         for name, left in mount.location_hp.items()

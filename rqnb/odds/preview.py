@@ -14,7 +14,7 @@ from rqnb.model.agenda import Pending, PlannedAction, PlannedLoad, PlannedRun
 from rqnb.model.blow import Blow
 from rqnb.model.dice import Dice
 from rqnb.model.errors import listed
-from rqnb.model.ground import REACH, SLACK, towards
+from rqnb.model.ground import IN_REACH, REACH, SLACK, towards
 from rqnb.model.intent import Intent
 from rqnb.model.menu import offer_for
 from rqnb.model.names import opening
@@ -122,8 +122,8 @@ def _with_skill_and_aim(found: Preview, inquiry: Inquiry, state: State, blow: Bl
     """Add a blow's skill to a preview, and where it would land if it is aimed."""
     skill = stages.attack_chance(*Table(inquiry.rules, state, Fixed()).weighing(blow))
     text = f"{found.text} Skill {percent(skill)}."
-    if blow.charging and blow.weapon.couched and inquiry.rules.axis.phases:
-        text += " Taken as a charge."
+    if blow.weapon.couched and blow.attacker.riding and inquiry.rules.axis.phases:
+        text += " Taken as a charge." if blow.charging else " There is no room for a charge."
     if not blow.aim:
         return replace(found, text=text)
     lands = inquiry.until_seen(lambda: _landings(inquiry, state, blow))
@@ -267,7 +267,23 @@ def _when(rules: Rules, intent: Intent, quickest: _Declared, slowest: _Declared)
         text = _timing(rules, state, low, high)
     else:
         text = f"Due on {low[0].due} at the earliest. The dice may put it past the round."
+    if isinstance(rules, PhaseRounds):
+        return text + _beyond_his_move(rules, state, low[0])
     return f"{text} {run_in_words(rules, state, low[0])}".strip()
+
+
+def _beyond_his_move(rules: PhaseRounds, state: State, item: Pending) -> str:
+    """Say so if his own move in this round cannot bring him up to the target of his blow."""
+    if not (item.blow and item.stage == MELEE):
+        return ""
+    who = state.combatants[str(item.owner)]
+    foe = state.combatants[state.reached_by(str(item.blow.target))]
+    why = "too late to move" if state.stage > CHARGE + 1 else movement.bars_charge(state, who)
+    most = 0 if why else movement.MoveMenu(rules, state, who, True, False).of("charge")[0].metres
+    if (gap := who.distance_to(foe)) <= most + IN_REACH:
+        return ""
+    why = why or f"a move is {most:.3g} m"
+    return f" {opening(foe.label)} is {gap:.1f} m off, and must come nearer ({why})."
 
 
 def _timing(rules: Rules, state: State, low: list[Pending], high: list[Pending]) -> str:

@@ -16,10 +16,10 @@ from rqnb.rules.rq3.table import Table
 
 
 class RunUp(NamedTuple):
-    """Everyone's place when an action falls, and the time at which its owner last stopped."""
+    """Everyone's place when an action falls, and when its owner got to his own."""
 
     state: State
-    stopped: int | None
+    stopped: int
     is_spoilt: bool
 
 
@@ -46,7 +46,7 @@ def run_up(rules: RuneQuest, state: State, item: Pending) -> RunUp | None:
         if entry.kind == "stride":
             clock.strides(table, None, entry)
     has_stopped = stops and not who.run.start
-    return RunUp(ahead, stops[-1] if has_stopped else None, intents.is_spoilt(table, who, item))
+    return RunUp(ahead, stops[-1] if has_stopped else item.due, intents.is_spoilt(table, who, item))
 
 
 def run_in_words(rules: RuneQuest, state: State, item: Pending) -> str:
@@ -58,8 +58,7 @@ def run_in_words(rules: RuneQuest, state: State, item: Pending) -> str:
     metres, words, text = who.run.metres - before.run.metres, Phrases(state, rules), ""
     if metres > 0 and who.position:
         text = f"{'Rides' if who.riding else 'Runs'} {metres:.1f} m to {point(who.position)}"
-        if found.stopped is not None:
-            text += f" by {words.when(found.stopped)}"
+        text += f" by {words.when(found.stopped)}"
         if met := found.state.engaged_with(who):
             text += f", and meets {words.names(met)}"
         elif target and who.distance_to(target) > IN_REACH:

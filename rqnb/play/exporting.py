@@ -66,7 +66,9 @@ def exported(node: Node, suffix: str) -> str:
     if suffix == ".txt":
         return stat_blocks(muster(game.rules, who.sheet, who.id, who.seat) for who in present)
     if suffix == ".html":
-        return _strike_rank_sheet(node, present)
+        mounts = [who.mount for who in present if who.mount and who.sheet.mount]
+        hurt = [one for one in mounts if one.hit_points < one.max_hit_points]
+        return _strike_rank_sheet(node, present + hurt)
     warning = _python_left_out(game)
     return _scenario_toml(node) + (f"\n# {warning}\n" if warning else "")
 

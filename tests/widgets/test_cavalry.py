@@ -18,6 +18,7 @@ from clicking import (
 )
 
 import rqnb
+from rqnb.play.exporting import exported
 from rqnb.play.fight import node_of
 from rqnb.studies.advice import Advice
 from rqnb.studies.batches import Playout
@@ -156,14 +157,14 @@ def rider_and_foe(rules="roundless"):
 
 def test_the_gm_wounds_heals_and_replaces_a_mount_from_its_line_on_the_card():
     fight, panel = rider_and_foe()
-    assert "Horse, ridden: HP 23 of 23" in cards_on(panel)
+    assert "Horse, ridden | HP 23 of 23" in cards_on(panel)
     pick(panel, "Combatants", "who", fight[HORSE].id)
     fill(panel, "Location", "left foreleg")
     fill(panel, "Points", "6")
     click(panel, "Damage")
     enter(panel, 1, 1)
     assert column(fight, "thrown", "actor") == ["Bran"]
-    assert "Horse, not ridden: HP 17 of 23" in cards_on(panel)
+    assert "Horse, not ridden | HP 17 of 23" in cards_on(panel)
     assert "left foreleg 0 of 6" in cards_on(panel)
     assert control(panel, "On a fresh horse")
     fill(panel, "Points", "5")
@@ -171,7 +172,7 @@ def test_the_gm_wounds_heals_and_replaces_a_mount_from_its_line_on_the_card():
     fill(panel, "For", "Bran")
     click(panel, "Get up")
     click(panel, "Back in the saddle")
-    assert "Horse, ridden: HP 22 of 23" in cards_on(panel)
+    assert "Horse, ridden | HP 22 of 23" in cards_on(panel)
 
 
 def test_the_card_says_how_far_off_he_has_left_it():
@@ -233,3 +234,25 @@ def test_advice_weighs_striking_the_horse_and_shooting_on_the_move():
     tried = [text for _, text in Advice(node_of(fight), 1, 1).answers]
     assert f"shoot at {HORSE} with the self bow" in tried
     assert "shoot at Bran with the self bow, riding 120 m away" in tried
+
+
+@pytest.mark.parametrize(
+    ("gap", "said"),
+    [
+        (5, "There is no room for a charge."),
+        (46, "DEX 11. Skill 70% [60 (lance) + 10 (mounted)]. Taken as a charge."),
+        (47, "B is 47.0 m off, and must come nearer (a move is 45 m)."),
+    ],
+)
+def test_under_phases_the_intent_s_preview_says_what_the_ground_allows(gap, said):
+    lancer = at("A", 0, mount="horse", weapons=[LANCE], dex=11)
+    fight, _ = asking("A", lancer, at("B", gap), rules="phases")
+    assert said in rqnb.preview(fight, "attack").text
+
+
+def test_the_strike_rank_sheet_has_a_mount_once_it_is_hurt():
+    fight, _ = rider_and_foe()
+    assert "hindquarters" not in exported(node_of(fight), ".html")
+    fight.gm(HORSE, damage=12, location="hindquarters")
+    fight.run(until=1)
+    assert "hindquarters bleeds" in exported(node_of(fight), ".html")
