@@ -106,9 +106,8 @@ def _without(unseen: set[str], node: Node) -> Node:
     """Return a copy of a moment, apart from the history, in which these combatants do not exist."""
     if not unseen:
         return node
-    state = node.state.copy()
-    state.combatants = {id: who for id, who in state.combatants.items() if id not in unseen}
-    state.agenda = [item for item in state.agenda if item.owner not in unseen]
+    seen = {id: who for id, who in node.state.combatants.items() if id not in unseen}
+    state = node.state.holding(seen, [one for one in node.state.agenda if one.owner not in unseen])
     state.underway = tuple(item for item in state.underway if item.owner not in unseen)
     return replace(node, snapshot=Snapshot(state), children=[])
 

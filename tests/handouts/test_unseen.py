@@ -54,6 +54,14 @@ def test_nor_is_his_mount():
     assert not SECRET.search(replay(fight).html)
 
 
+def test_a_blow_at_a_mount_is_shown_while_he_is_hidden():
+    fight = ambush("roundless")
+    fight.edit("Orm", mount="horse")
+    fight.gm("Harst", intent={"do": "attack", "targets": ["Orm's horse"]})
+    fight.run(until=20)
+    assert "→ Orm&#x27;s horse" in replay(fight).html.replace("'", "&#x27;")
+
+
 def test_one_who_is_called_off_or_added_for_later_is_not_named():
     fight = ambush("roundless")
     fight.run(until=5)
