@@ -55,7 +55,8 @@ def next_up(scene: Scene) -> Puzzle | None:
 
 
 def _noun(phrases: Phrases, item: Pending) -> str:
-    return f"{'the' if item.kind == 'load' else 'a'} {phrases.action(item)}"
+    article = "the" if item.kind in ("load", "mount", "dismount") else "a"
+    return f"{article} {phrases.action(item)}"
 
 
 def _stated(state: State) -> list[Pending]:
