@@ -202,7 +202,7 @@ def _short_fight(rng: Random, rules: RulesLike, house_rules: HouseRulesLike) -> 
         scenes = [Scene(one, n) for one in [*start.back()][::-1] for n in range(len(one.events))]
         actions = 0
         for scene in coming(start):
-            if turns.is_action(scene):
+            if scene.event["kind"] == "outcome":
                 if actions == ACTIONS[-1]:
                     break
                 actions += 1

@@ -40,16 +40,11 @@ class ComingAction(NamedTuple):
     timed: Puzzle | None = None
 
 
-def is_action(scene: Scene) -> bool:
-    """Return whether a scene tells how an action came out."""
-    return bool(scene.event["kind"] == "outcome")
-
-
 def next_up(scene: Scene) -> Puzzle | None:
     """Ask who acts next, and on which strike rank or in which phase."""
-    if not is_action(scene) or any(one["kind"] == "outcome" for one in scene.step.earlier):
+    if scene.event["kind"] != "outcome" or scene.rules.system == "classic":
         return None
-    if scene.rules.system == "classic":
+    if any(one["kind"] == "outcome" for one in scene.step.earlier):
         return None
     return _by_phase(scene) if scene.rules.axis.phases else _by_rank(scene)
 
@@ -196,7 +191,7 @@ def _moves(scene: Scene) -> Iterator[ComingAction]:
     """Yield the moves that are still to be made in this round."""
     rest = takewhile(lambda one: one.event["time"] == scene.event["time"], scene.later())
     for one in (scene, *rest):
-        if is_action(one) and "metres" in one.event:
+        if one.event["kind"] == "outcome" and "metres" in one.event:
             pending = one.before.actions_of(one.who)
             item = next(item for item in pending if isinstance(item.task, TurnToMove))
             words = f"Will {MOVES.get(one.event['outcome'], 'move, being free of any foe')}"
