@@ -36,8 +36,8 @@ def test_a_mount_is_on_its_rider_s_card_and_row():
     fight.run(until=2)
     frames = frames_of(replay(fight).html)
     last = len(frames["whens"]) - 1
-    assert "ridden: HP 23 of 23" in text_of(shown_at(frames, "card 0", 0))
-    assert "dead: HP 0 of 23" in text_of(shown_at(frames, "card 0", last))
+    assert "ridden HP 23 of 23" in text_of(shown_at(frames, "card 0", 0))
+    assert "dead HP 0 of 23" in text_of(shown_at(frames, "card 0", last))
     assert "thrown" in shown_at(frames, "wide", last)
     assert "card 2" not in frames["tracks"]
 
