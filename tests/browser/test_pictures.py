@@ -11,7 +11,10 @@ LONG = "fight(fighter('A', script={'attack': [MISS] * 30}), dummy(), until=150)"
 
 def test_a_bar_shows_its_sum_and_dice_and_one_is_changed_there(shown):
     panel = shown(ONE_BLOW)
-    drawer, chart = panel.locator(".rqnb-pictures .rqnb-drawer"), panel.locator(".rqnb-chart")
+    drawer, chart = (
+        panel.locator(".rqnb-pictures .rqnb-drawer:visible"),
+        panel.locator(".rqnb-chart"),
+    )
     chart.locator("rect", has_text="10 = ").click()
     expect(drawer).to_contain_text("5 (melee SR) + 2 (weapon SR) + 3 (D3)")
     expect(box(drawer, "delay D3")).to_have_value("3")
