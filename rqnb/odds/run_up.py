@@ -67,14 +67,15 @@ def run_in_words(rules: RuneQuest, state: State, item: Pending) -> str:
         text += f", if {words.name(target)} keeps going." if is_moving else "."
     if found.is_spoilt:
         return f"{text} By then {words.name(target)} cannot be got at.".strip()
-    if item.blow and item.blow.nth:
+    has_lance = any(one.couched and one.name == item.plan.using for one in who.weapons)
+    if item.blow and item.blow.nth and (has_lance or who.run.metres):
         text += charge_in_words(rules, who, who.run.metres)
     return text.strip()
 
 
 def charge_in_words(rules: RuneQuest, who: Combatant, metres: float) -> str:
-    """Say whether a run of so many metres is a charge, if he is a rider with a lance or a run."""
-    if not (who.riding and (metres or any(weapon.couched for weapon in who.weapons))):
+    """Say whether a run of so many metres is a charge, if he is a rider."""
+    if not who.riding:
         return ""
     if is_a_charge(rules, who, metres):
         return " That is a charge."

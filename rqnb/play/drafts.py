@@ -259,7 +259,9 @@ def _only_one(words: list[str], meanings: dict[str, Meaning]) -> Meaning:
     if len(fitting) > 1:
         raise InputError(f"{typed!r} could be {listed(fitting.values(), 'or')}.")
     if not fitting:
-        raise unknown("action, weapon, name or location", typed, list(meanings))
+        # The message has room for only some, and a crowd's names must not push out the actions.
+        known = sorted(meanings, key=lambda name: meanings[name][0] not in ("do", "using"))
+        raise unknown("action, weapon, name or location", typed, known)
     return next(iter(fitting))
 
 

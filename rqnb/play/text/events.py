@@ -201,6 +201,8 @@ class Words(PromptWords):
             one for one in hurt.crippled if hurt.body.locations[one].part == f["part"]
         )
         falls = "; the fight goes on from the ground" if self.clock.rules.is_prone(hurt) else ""
+        if falls and hurt.rider:
+            falls = ", and it falls"
         return f"{who}'s {f['location']} is useless{falls}."
 
     def _tell_wear(self, who: str, f: Fields) -> str:
