@@ -45,7 +45,10 @@ class Runner:
         here = places[self.id]
         if self.goal and dist(here, self.goal) <= SLACK:
             return True
-        return any(dist(here, places[id]) <= IN_REACH for id in self.stops_at)
+        for id in self.stops_at:  # noqa: SIM110 (`any` takes twice as long, and this is hot)
+            if dist(here, places[id]) <= IN_REACH:
+                return True
+        return False
 
     def is_held(self, places: Places) -> bool:
         """Return whether another foe has stopped him short of his target."""
@@ -132,6 +135,8 @@ def _turns_after(runner: Runner, places: Places, steps: dict[str, Point]) -> flo
     for id in runner.stops_at:
         their_dx, their_dy = steps.get(id, (0.0, 0.0))
         gain = dx - their_dx, dy - their_dy
+        if dist(here, places[id]) > hypot(*gain) + IN_REACH:
+            continue
         metres = first_contact(here, (here[0] + gain[0], here[1] + gain[1]), places[id])
         if metres is not None:
             soonest = min(soonest, metres / hypot(*gain))
