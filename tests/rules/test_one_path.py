@@ -279,3 +279,14 @@ def test_forgetting_what_was_foreseen_changes_no_result(monkeypatch, scenario, f
     remembering = rows()
     monkeypatch.setattr("rqnb.model.drafts._Results.find", lambda *given: None)
     assert rows() == remembering
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_clock_that_would_fall_for_ever_names_its_rule(system):
+    class Stuck(HouseRule):
+        def clock_terms(self, table, kind):
+            return [Term("every", 2)]
+
+    fight = fight_of(dummy("A"), dummy("B"), rules=system, house_rules=[Stuck])
+    with pytest.raises(rqnb.InputError, match=r"Stuck.clock_terms gave 2 \(every\) at 2.*later"):
+        fight.run(until=40)

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rqnb.engine.agenda import schedule
+from rqnb.engine.slips import Slip
 from rqnb.model.agenda import Pending, PlannedAction, PlannedBlow, Stage, Task
 from rqnb.model.blow import Blow
 from rqnb.model.character import Weapon
 from rqnb.model.intent import Intent
 from rqnb.model.state import Combatant, State
-from rqnb.model.terms import Kind, Term, term_of
+from rqnb.model.terms import Kind, Term, term_of, total, working
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.action import Action, Deed
@@ -81,8 +82,15 @@ class Clock(ABC):
         """Schedule his next `bleed`, `fatigue` or `hazard`, and return the terms of its time."""
         if self._is_stopped:
             return ()
-        terms = self.rules.clock_terms(table, kind)
-        return schedule(table.state, kind, who, terms, task=task).terms
+        state, terms = table.state, self.rules.clock_terms(table, kind)
+        has_just_fallen = any((one.kind, one.owner) == (kind, who.id) for one in state.underway)
+        if has_just_fallen and total(terms) <= state.time:
+            raise Slip(
+                f"{self.rules.clock_terms.__qualname__} gave {working(terms)} at {state.time}, so "
+                f"the {kind} clock would fall for ever. Its terms must add up to a later time: "
+                'start them with Term("now", table.state.time).'
+            )
+        return schedule(state, kind, who, terms, task=task).terms
 
     def begin(self, table: Table) -> None:  # noqa: B027
         """Put its own entries on the agenda of a fight that has not started."""
