@@ -290,3 +290,18 @@ def test_a_clock_that_would_fall_for_ever_names_its_rule(system):
     fight = fight_of(dummy("A"), dummy("B"), rules=system, house_rules=[Stuck])
     with pytest.raises(rqnb.InputError, match=r"Stuck.clock_terms gave 2 \(every\) at 2.*later"):
         fight.run(until=40)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_rule_s_action_outside_the_fight_is_open_to_one_who_has_left(system):
+    class Pray(Action):
+        timing, at = "outside", None
+
+        def resolve(self, table, deed):
+            return "works"
+
+    priest = fighter("A", script={"intent": [{"do": "pray"}] * 3 + [{"do": "wait"}]})
+    cast = priest, dummy("Friend", side=priest["side"]), dummy("B")
+    fight = fight_of(*cast, rules=system, house_rules=[Pray])
+    fight.run(until=8 if system == "phases" else 80)
+    assert sum("pray works" in event["text"] for event in fight.log) >= 2

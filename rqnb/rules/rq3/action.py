@@ -113,7 +113,7 @@ class Action:
 
     def offers(self, state: State, who: Combatant) -> Iterable[Offer]:
         """Return the ways in which he could do it, the best first."""
-        if who.status != "in":
+        if who.status != "in" and not (who.status == "left" and self.timing == "outside"):
             return ()
         if self.strikes:
             missile, weapons = self.timing == "shot", []
