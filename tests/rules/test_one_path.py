@@ -305,3 +305,17 @@ def test_a_rule_s_action_outside_the_fight_is_open_to_one_who_has_left(system):
     fight = fight_of(*cast, rules=system, house_rules=[Pray])
     fight.run(until=8 if system == "phases" else 80)
     assert sum("pray works" in event["text"] for event in fight.log) >= 2
+
+
+def test_an_action_s_extra_terms_fall_on_each_shot_of_a_classic_round():
+    class Snipe(Action):
+        timing = "shot"
+
+        def extra_terms(self, table, who):
+            return [Term("careful", 2)]
+
+    bow = {"name": "self bow", "attack": 50, "loaded": True}
+    archer = fighter("A", dex=20, weapons=[bow], script={"intent": [{"do": "snipe"}]})
+    fight = fight_of(archer, dummy("B"), rules="classic", house_rules=[Snipe])
+    fight.run(until=1)
+    assert [event["due"] for event in events(fight, "schedule")] == [1 + 2, 3 + 3 + 1 + 2]

@@ -313,8 +313,11 @@ class ClassicClock(RoundClock, StrikeRankClock):
         if intent.aim and not is_ambush:
             terms = to_round_end(state, terms, "aim")
         self.wind_up(table, action.step, who, terms, shot)
+        if weapon.rounds_per_shot:
+            return
         again = [Term("readying", self.rules.ready_takes), Kind.DEX_SR.term(who.dex_sr)]
-        while not weapon.rounds_per_shot and total(terms + again) <= round_end(state):
+        again += action.extra_terms(table, who)
+        while total(again) > 0 and total(terms + again) <= round_end(state):
             terms = [Term("shot before", total(terms)), *again]
             self.wind_up(table, action.step, who, terms, shot)
 
