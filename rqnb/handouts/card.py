@@ -48,7 +48,7 @@ SECTIONS = {
     "Attack against defence": "verdict is_dodged parry_terms before_blow after_rolls after_blow",
     "Luck": "lucky_roll amend_roll",
     "Hit location": "hit_location",
-    "Aimed blows": "stray hit_location",
+    "Aimed blows": "may_aim chance attack_divisors stray hit_location",
     "Damage": "damage_terms bonus_dice armour_terms protection_terms wound",
     "Wounds": "wound felled is_prone bleeds after_wound going_out",
     "Mounts": "attack_skill_terms defence_skill_terms bonus_dice is_prone",
@@ -212,7 +212,7 @@ class Levels:
         return words
 
     def table(self, level: Level) -> tuple[Row, list[Row]]:
-        """Return the names of the two rows of a level's table, and its columns."""
+        """Return the card's table of which rolls give `level`: two headings, then the columns."""
         bands = bands_of(SKILLS, lambda skill: self.rolls(skill, level))
         if len(bands) > MOST_BANDS:
             tens = SKILLS[9::10]

@@ -319,3 +319,14 @@ def test_an_action_s_extra_terms_fall_on_each_shot_of_a_classic_round():
     fight = fight_of(archer, dummy("B"), rules="classic", house_rules=[Snipe])
     fight.run(until=1)
     assert [event["due"] for event in events(fight, "schedule")] == [1 + 2, 3 + 3 + 1 + 2]
+
+
+def test_the_card_marks_aimed_blows_when_a_rule_divides_them_otherwise():
+    class Third(HouseRule):
+        """Aimed blows are at a third."""
+
+        def attack_divisors(self, table, blow):
+            return [Term("aimed", 3)] if blow.aim else super().attack_divisors(table, blow)
+
+    section = rqnb.rules_card("roundless", [Third]).html.split(">Aimed blows<")[1]
+    assert "Third" in section.split(">Damage<")[0]
