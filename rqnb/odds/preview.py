@@ -252,7 +252,9 @@ def _span(low: int, high: int) -> str:
         return signed(low)
     if max(low, high) <= 0:
         return f"−{-max(low, high)}–{-min(low, high)}"
-    return f"{signed(min(low, high))}–{max(low, high)}"
+    if min(low, high) < 0:
+        return f"({signed(min(low, high))} to {max(low, high)})"
+    return f"{min(low, high)}–{max(low, high)}"
 
 
 def _when(rules: Rules, intent: Intent, quickest: _Declared, slowest: _Declared) -> str:

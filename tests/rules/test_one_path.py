@@ -330,3 +330,14 @@ def test_the_card_marks_aimed_blows_when_a_rule_divides_them_otherwise():
 
     section = rqnb.rules_card("roundless", [Third]).html.split(">Aimed blows<")[1]
     assert "Third" in section.split(">Damage<")[0]
+
+
+def test_a_preview_writes_a_term_that_may_help_or_hinder_from_end_to_end():
+    class Nerves(HouseRule):
+        def attack_terms(self, table, attacker, weapon):
+            nerves = Term("nerves", table.roll(attacker, "nerves", "1D6-3"))
+            return [*super().attack_terms(table, attacker, weapon), nerves]
+
+    fight = rqnb.Fight("duel", house_rules=[Nerves], seed=1)
+    fight.run_to("intent", "Harst")
+    assert "+ (−2 to 3) (nerves)" in str(rqnb.preview(fight, "attack"))
