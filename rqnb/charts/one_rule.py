@@ -192,12 +192,12 @@ def _draw_aim(sketch: Sketch, aim: blows.Aim) -> float:
 def _draw_wound(sketch: Sketch, wound: blows.Wound) -> float:
     who, place = wound.who, wound.location
     notes = {
-        name: [f"{signed(left)} of {who.max_location_hp[name]}", *_faces(wound.d20, name)[:1]]
+        name: [f"{signed(left)} of {who.max_location_hp[name]}", *_faces(wound.faces, name)[:1]]
         for name, left in who.location_hp.items()
     }
     _figure(sketch, who.body.plan, {place: RED if place in who.crippled else GOLD}, notes)
     _heading(sketch, 16, f"What so much damage does to the {place}")
-    key = "On the body: each location's hit points, and its faces of the D20."
+    key = f"On the body: each location's hit points, and its faces of the {wound.die}."
     sketch.write(BESIDE, FOOT - 14, key, 12, colour=GREY)
     meanings = [band.means for band in wound.effects]
     colours = dict(zip(meanings, cycle((SILVER, GOLD, AMBER, RED, NAVY))))

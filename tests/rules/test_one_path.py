@@ -341,3 +341,12 @@ def test_a_preview_writes_a_term_that_may_help_or_hinder_from_end_to_end():
     fight = rqnb.Fight("duel", house_rules=[Nerves], seed=1)
     fight.run_to("intent", "Harst")
     assert "+ (−2 to 3) (nerves)" in str(rqnb.preview(fight, "attack"))
+
+
+def test_the_live_pictures_follow_a_rule_s_own_die_for_the_location():
+    class High(HouseRule):
+        def hit_location(self, table, blow):
+            return "head" if table.roll(blow.attacker, "where", "1D10+10") > 15 else "chest"
+
+    assert "D10+10. 11–15: chest; 16–20: head" in str(rqnb.explore("wounds", house_rules=[High]))
+    assert "takes the D10+10 for where as 15" in str(rqnb.explore("aiming", house_rules=[High]))

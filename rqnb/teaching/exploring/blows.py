@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from rqnb.model.blow import Blow, Check
+from rqnb.model.dice import dice, die_name
 from rqnb.model.errors import InputError
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import CRITICAL, FAILURE, SPECIAL, SUCCESS, Term, signed, working
@@ -13,6 +14,7 @@ from rqnb.teaching.exploring.topic import (
     D100,
     FIGHTER,
     FOE,
+    Band,
     Knob,
     PracticeTable,
     Topic,
@@ -29,7 +31,6 @@ ATTACKS = tuple(map(str, (SUCCESS, SPECIAL, CRITICAL)))
 DEFENCES = (str(FAILURE), *ATTACKS)
 MEANS = ("buckler", "target shield", "broadsword", "dodge")
 DAMAGE = range(16)
-D20 = range(1, 21)
 SKILL = Knob("skill", "Skill", range(1, 201), USUAL_SKILL)
 OUT = {"shock": "in shock", "disabled": "unable to fight"}
 
@@ -70,12 +71,14 @@ class Aim(Topic):
 
     def __init__(self, rules: Rules, skill: int, at: str) -> None:
         state = sparring(rules, armed(WEAPON, skill)).state
+        assumed: list[str] = []
 
         def fate(attack: int, chart: int | None = None) -> str:
             practice = PracticeTable(rules, state, attack=attack, chart=chart or 1)
             stages.roll_attack(practice.table, blow := practice.blow(at))
             hits = blow.attack and blow.attack.level >= SUCCESS
             place = rules.hit_location(practice.table, blow) if hits else None
+            assumed.extend(practice.assumed())
             if chart:
                 return place or MISSES
             if "chart" in dict(practice.dice.thrown):
@@ -92,6 +95,7 @@ class Aim(Topic):
         self.details = [f"The attack's D100. {in_words(self.attack)}"]
         if self.chart:
             self.details.append(f"The chart's D100. {in_words(self.chart)}")
+        self.details += dict.fromkeys(assumed)
 
 
 def _locations(rules: Rules) -> tuple[str, ...]:
@@ -184,7 +188,7 @@ class Wound(Topic):
         self.who = who = after[damage]
         self.location, self.damage = location, damage
         self.effects = bands_of(DAMAGE, lambda points: _effect(rules, after[points], location))
-        self.d20 = bands_of(D20, lambda face: _location_hit(rules, state, face))
+        self.die, self.faces, assumed = _location_die(rules, state)
         full, left = who.max_location_hp[location], who.location_hp[location]
         self.says = (
             f"The {location} goes from {full} to {signed(left)}, and his total from "
@@ -194,7 +198,8 @@ class Wound(Topic):
             self.says += f" It can take only {full - left} of the {damage}."
         points = ", ".join(f"{name} {most}" for name, most in who.max_location_hp.items())
         self.details = [
-            f"D20. {in_words(self.d20)}",
+            f"{self.die}. {in_words(self.faces)}",
+            *assumed,
             f"Hit points: {points}",
             f"Damage to the {location}. {in_words(self.effects)}",
         ]
@@ -206,9 +211,19 @@ def _wounded(rules: Rules, state: State, location: str, damage: int) -> Combatan
     return practice.fighter
 
 
-def _location_hit(rules: Rules, state: State, face: int) -> str:
-    """Return where an ordinary blow at him lands when the D20 shows this."""
-    practice = PracticeTable(rules, state, location=face)
+def _location_die(rules: Rules, state: State) -> tuple[str, list[Band], list[str]]:
+    """Return the first die thrown for a location, what its faces hit, and any others assumed."""
+    _location_hit(rules, probe := PracticeTable(rules, state))
+    purpose, die = probe.dice.thrown[0] if probe.dice.thrown else ("location", dice("1D20"))
+    faces = range(die.lowest, die.highest + 1)
+    tables = {face: PracticeTable(rules, state, **{purpose: face}) for face in faces}
+    bands = bands_of(faces, lambda face: _location_hit(rules, tables[face]))
+    assumed = dict.fromkeys(line for table in tables.values() for line in table.assumed())
+    return die_name(die.text), bands, list(assumed)
+
+
+def _location_hit(rules: Rules, practice: PracticeTable) -> str:
+    """Return where an ordinary blow at the fighter lands on this table."""
     blow = Blow(
         practice.foe, practice.fighter, practice.foe.weapons[0], outcome="hit", level=SUCCESS
     )

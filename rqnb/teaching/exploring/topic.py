@@ -116,9 +116,17 @@ class PracticeTable:
 
     def __init__(self, rules: Rules, state: State, **faces: int) -> None:
         self.dice = Fixed(lambda purpose, dice: face_of(dice, faces.get(purpose)))
-        self.state = state.copy()
+        self.state, self.faces = state.copy(), faces
         self.table = Table(rules, self.state, self.dice)
         self.fighter, self.foe = self.state.find(FIGHTER), self.state.find(FOE)
+
+    def assumed(self) -> list[str]:
+        """Return a sentence for each die that has been thrown with no face set for it."""
+        return [
+            f"This takes the {die_name(thrown.text)} for {purpose} as {face_of(thrown, None)}."
+            for purpose, thrown in self.dice.thrown
+            if purpose not in self.faces
+        ]
 
     def blow(self, aim: str | None = None, split: int = 1) -> Blow:
         """Return the fighter's blow at the foe, not yet rolled."""
