@@ -45,7 +45,7 @@ def groups_of(dice: Dice, read: Callable[[int], Any] | None) -> Cases:
 
 
 class Forks:
-    """Follows one path through the cases at a time. `budget` is how many it may follow in all."""
+    """Runs a function once for each way that its dice can fall, up to `budget` runs in all."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget

@@ -176,7 +176,7 @@ def before_and_after_luck(
 
 
 def _next_strikes(inquiry: Inquiry, step: Step) -> Iterator[tuple[Strike | None, Fraction]]:
-    """Yield each way in which the next attack can come about. None is a fight with no more."""
+    """Yield each possible next attack with its chance, or None where the fight ends first."""
     crowd = len(step.start.state.combatants)
     forks = Forks(MOST_WORK // crowd)
     present, later = Approach(inquiry, forks, step.answers), Approach(inquiry, forks)

@@ -167,7 +167,7 @@ class Setup:
         return replace(self, rules=rules_for(bare, self.rules, {}, house_rules, with_its_own=False))
 
     def _under(self, rules: RulesLike, house_rules: HouseRulesLike) -> "Setup":
-        """Return it under other rules, keeping the options but for those of dropped house rules."""
+        """Return this set-up under other rules. The options of a dropped house rule go with it."""
         own, kind = parts_of(type(self.rules))[0].declared, type(self.rules)
         bare = replace(self.scenario, options={}, catalogue=own_catalogue(kind))
         kept = rules_for(bare, rules, {}, house_rules, with_its_own=False).declared

@@ -97,7 +97,7 @@ class Table(BaseTable):
                 body.heal(self, who, place, max(0, whole_number(points)))
 
     def start_bleeding(self, who: Combatant, location: str) -> None:
-        """Open a wound, and starts its clock unless that is running."""
+        """Open a wound, and start its clock unless that is running."""
         if _is_there(who):
             bleeding.start(self, who, _location(who, location))
 
@@ -239,7 +239,7 @@ class Table(BaseTable):
     def foresee(
         self, blow: Blow, attack: Check | None = None, defence: Check | None = None
     ) -> Foresight:
-        """Return what the blow would come to with these rolls, and changes nothing.
+        """Return what the blow would come to with these rolls, and change nothing.
 
         That has `outcome`, `parry` (terms), `locations`, and `fells`: the chance of it, with
         average damage.
