@@ -8,7 +8,7 @@ from rqnb.files.nodes import Event, Header, Node, Place
 from rqnb.model.agenda import Pending
 from rqnb.model.errors import InputError
 from rqnb.model.prompt import Prompt
-from rqnb.model.terms import Term, total
+from rqnb.model.terms import Kind, Term, kind_of, total
 from rqnb.play.answers import Answered, answered, told
 from rqnb.play.playing import LUCK_PASSED_OVER
 from rqnb.play.text.phrases import ending
@@ -74,12 +74,13 @@ def node_at(here: Node, time: int) -> Node:
 def rolls_of(here: Node, who: str, action: str, terms: Sequence[Term]) -> list[Answered]:
     """Return the dice that timed one action, and the dice and luck that settled it."""
     start, due = terms[0].value, total(terms)
-    wanted = [list(term) for term in terms]
+    wanted = _without_movement(terms)
 
     def schedules(event: Event) -> bool:
         if (event["kind"], event["actor_id"], event.get("action")) != ("schedule", who, action):
             return False
-        return bool(event["terms"] == wanted[: len(event["terms"])])
+        logged = _without_movement(event["terms"])
+        return logged == wanted[: len(logged)]
 
     found = []
     timing: list[Pending | None] = []
@@ -97,6 +98,11 @@ def rolls_of(here: Node, who: str, action: str, terms: Sequence[Term]) -> list[A
         if one.state.time < start and (timing or len(terms) < 2) and step not in timing:
             break
     return found[::-1]
+
+
+def _without_movement(terms: Sequence[Term]) -> list[Term]:
+    """Return the terms that stay the same when a run is timed again."""
+    return [Term(label, value) for label, value in terms if kind_of(label) is not Kind.MOVEMENT]
 
 
 def _step_before(node: Node) -> Pending | None:

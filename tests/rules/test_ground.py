@@ -9,6 +9,8 @@ from arena import attack, column, dummy, events, fighter, sword
 
 import rqnb
 from rqnb import HouseRule, InputError, Term
+from rqnb.play.fight import node_of
+from rqnb.play.lines import rolls_of
 
 SYSTEMS = ("roundless", "phases", "classic")
 BOW = {"name": "self bow", "attack": 50}
@@ -303,3 +305,12 @@ def test_the_log_says_why_one_who_ran_and_struck_has_no_parry():
     assert column(fight, "no defence", "text") == [
         "B cannot parry or dodge: the round's actions have gone on a run and a blow."
     ]
+
+
+def test_a_blow_that_is_timed_again_keeps_its_d3_for_correcting():
+    fight = fight_of(man("A", 0, attack(), mount="horse"), man("B", 100, attack()))
+    fight.run(until=1)
+    for id, who in fight.state.combatants.items():
+        (blow,) = fight.state.actions_of(who)
+        rolls = rolls_of(node_of(fight), id, blow.kind, blow.terms)
+        assert [one.question.purpose for one in rolls] == ["delay"]
