@@ -82,19 +82,14 @@ def runs_ahead(node: Node, proposal: Intent | None) -> list[RunAhead]:
     if proposal:
         asked = state.combatants[str(asked_at(node).owner)]
         intents.declare(Table(rules, state, Fixed()), asked, proposal)
-    runners, places = running.runners_in(rules, state), running.places_in(state)
-    trails = {one: [places[one.id]] for one in runners}
+    runners, starts = running.runners_in(rules, state), running.places_in(state)
+    trails = {one: [starts[one.id]] for one in runners}
     ends: dict[running.Runner, tuple[int, str | None]] = {}
-    first = state.time + (state.stage >= Stage.STRIDE)
-    last = first + running.MOST_FORESEEN
-    for time in range(first, last + 1):
-        runners = [one for one in runners if not one.item or one.item.due >= time]
-        if all(one.has_arrived(places) for one in runners):
-            break
-        for one in running.move_one_rank(runners, places, time):
-            _extend(trails[one], here := places[one.id])
-            near = (id for id in one.stops_at if dist(places[id], here) <= IN_REACH)
-            ends[one] = time, next(near, None)
+    last = state.time + (state.stage >= Stage.STRIDE) + running.MOST_FORESEEN
+    for time, one, places in running.strides_ahead(state, runners):
+        _extend(trails[one], here := places[one.id])
+        near = (id for id in one.stops_at if dist(places[id], here) <= IN_REACH)
+        ends[one] = time, next(near, None)
     runs = []
     for one, (time, met) in ends.items():
         state.time = time

@@ -7,7 +7,6 @@ from math import ceil, dist
 from rqnb.files.nodes import Node
 from rqnb.model.agenda import Stage
 from rqnb.model.ground import SLACK
-from rqnb.model.state import State
 from rqnb.model.terms import Kind, kind_of
 from rqnb.rules.rq3 import running
 from rqnb.rules.rq3.riding import pace
@@ -20,8 +19,9 @@ def ranks_on_the_move(line: Sequence[Node], rules: Rules) -> dict[str, set[int]]
     if rules.axis.phases:
         return ranks
     now = state.time if state.stage >= Stage.STRIDE else state.time - 1
-    for id, time in _foreseen(state, rules, now) if line[-1].prompt else ():
-        ranks[id].add(time)
+    if line[-1].prompt:
+        for time, runner, _ in running.strides_ahead(state, running.runners_in(rules, state)):
+            ranks[runner.id].add(time)
     for id, earliest, end, length in reversed(list(_stretches(line, rules, now))):
         # A stretch that ends in a turn is logged with the first step of the next.
         end = min(end, min(ranks[id], default=end + 1) - 1)
@@ -49,14 +49,3 @@ def _stretches(
     for id, who in line[-1].state.combatants.items():
         if who.run.start and who.position and (speed := pace(rules, who)):
             yield id, sets_off[id], now, dist(who.run.start, who.position) / speed
-
-
-def _foreseen(state: State, rules: Rules, now: int) -> Iterator[tuple[str, int]]:
-    """Yield who will move in each strike rank after `now`, if nobody changes his mind."""
-    runners, places = running.runners_in(rules, state), running.places_in(state)
-    for time in range(now + 1, now + running.MOST_FORESEEN):
-        runners = [one for one in runners if not one.item or one.item.due >= time]
-        if all(one.has_arrived(places) for one in runners):
-            return
-        for one in running.move_one_rank(runners, places, time):
-            yield one.id, time

@@ -6,6 +6,7 @@ really have arrived and wound up.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, dist, hypot
 from typing import TYPE_CHECKING
@@ -119,6 +120,17 @@ def move_one_rank(runners: list[Runner], places: Places, time: int) -> dict[Runn
         moving = [one for one in moving if not one.has_arrived(places)]
         left -= share
     return covered
+
+
+def strides_ahead(state: State, runners: list[Runner]) -> Iterator[tuple[int, Runner, Places]]:
+    """Yield each stride to come if nobody changes his mind: when, whose, and where all then are."""
+    places, first = places_in(state), state.time + (state.stage >= Stage.STRIDE)
+    for time in range(first, first + MOST_FORESEEN + 1):
+        runners = [one for one in runners if not one.item or one.item.due >= time]
+        if all(one.has_arrived(places) for one in runners):
+            return
+        for one in move_one_rank(runners, places, time):
+            yield time, one, places
 
 
 def _step(runner: Runner, places: Places) -> Point:
