@@ -331,7 +331,7 @@ def _charge_home(rules: PhaseRounds, state: State, item: Pending) -> None:
         (x, y), (to_x, to_y) = movement.place(who), movement.place(foe)
         who.heading, who.met = (
             ((to_x - x) / gap, (to_y - y) / gap),
-            is_a_charge(rules, who, gap - REACH),
+            is_a_charge(who, gap - REACH),
         )
         who.move_to(towards((x, y), (to_x, to_y), gap - REACH))
 

@@ -77,6 +77,6 @@ def charge_in_words(rules: RuneQuest, who: Combatant, metres: float) -> str:
     """Say whether a run of so many metres is a charge, if he is a rider."""
     if not who.riding:
         return ""
-    if is_a_charge(rules, who, metres):
+    if is_a_charge(who, metres):
         return " That is a charge."
-    return f" That is no charge, which takes a run of {pace(rules, who):g} m."
+    return f" That is no charge, which takes a run of {pace(who):g} m."

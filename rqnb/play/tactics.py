@@ -93,14 +93,14 @@ TACTICS: dict[str, Tactic] = {
 
 def _keep_away(turn: Turn) -> Intent | None:
     """Have an archer draw off from a slower foe who is coming for him, and will soon be there."""
-    me, rules = turn.me, turn.in_force.rules
+    me = turn.me
     offer, shot = turn.first("keep distance"), turn.first("shoot")
     coming = [foe for foe in turn.foes if _means_to_strike(turn, foe) and foe.position]
     if not (offer and shot and coming):
         return None
     foe = min(coming, key=me.distance_to)
     his_round = turn.in_force.clock.timed_move(foe)
-    if pace(rules, foe) >= pace(rules, me) or me.distance_to(foe) > his_round:
+    if pace(foe) >= pace(me) or me.distance_to(foe) > his_round:
         return None
     if me.riding and foe.id in shot.targets:
         return Intent("shoot", (foe.id,), shot.using, metres=his_round)
@@ -201,4 +201,4 @@ def _wheels(turn: Turn) -> bool:
     if not near:
         return False
     rules = movement_of(turn)
-    return outpaces(rules, me, near) and is_a_charge(rules, me, rules.retreat_move(me))
+    return outpaces(rules, me, near) and is_a_charge(me, rules.retreat_move(me))

@@ -5,7 +5,7 @@ from typing import Any
 from rqnb.model.ground import REACH
 from rqnb.model.intent import Intent
 from rqnb.model.names import match
-from rqnb.play.tactics import movement_of, sensible
+from rqnb.play.tactics import sensible
 from rqnb.rules.rq3.action import Deed
 from rqnb.rules.rq3.game import HouseRule
 from rqnb.rules.rq3.riding import is_a_charge
@@ -22,7 +22,7 @@ def manoeuvring(turn: Turn) -> Any:
         return Intent("retreat")
     if me.riding and turn.purpose == "move" and turn.first("keep distance"):
         foe = min(turn.foes, key=me.distance_to)
-        if not is_a_charge(movement_of(turn), me, me.distance_to(foe) - REACH):
+        if not is_a_charge(me, me.distance_to(foe) - REACH):
             return Intent("keep distance", (foe.id,))
     return sensible(turn)
 

@@ -308,7 +308,7 @@ def test_the_log_says_why_one_who_ran_and_struck_has_no_parry():
 
 
 def test_a_blow_that_is_timed_again_keeps_its_d3_for_correcting():
-    fight = fight_of(man("A", 0, attack(), mount="horse"), man("B", 100, attack()))
+    fight = fight_of(man("A", 0, attack(), mount="horse"), man("B", 100, attack("A")))
     fight.run(until=1)
     for id, who in fight.state.combatants.items():
         (blow,) = fight.state.actions_of(who)

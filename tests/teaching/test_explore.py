@@ -147,7 +147,7 @@ class AlwaysTheHead(rqnb.HouseRule):
 
 
 def test_the_pictures_follow_a_rule_that_places_every_blow():
-    assert figures("wounds", house_rules=[AlwaysTheHead]).d20 == [(1, 20, "head")]
+    assert figures("wounds", house_rules=[AlwaysTheHead]).faces == [(1, 20, "head")]
     aim = figures("aiming", skill=80, at="chest", house_rules=[AlwaysTheHead])
     assert (aim.attack, aim.chart) == ([(1, 40, "hits the head"), (41, 100, "misses")], [])
 

@@ -33,7 +33,7 @@ class Movement(Rounds):
     @question(gives.NUMBER)
     def move_rate(self, who: Combatant) -> float:
         """Return his Move Rate: his metres a strike rank, or his mount's, plus 5."""
-        return pace(self, who) + 5
+        return pace(who) + 5
 
     @question(gives.NUMBER)
     def full_move(self, who: Combatant) -> float:
@@ -200,7 +200,7 @@ def follow(table: Table, rules: Movement, who: Combatant, do: str, way: Route) -
     walk(table, who, way.end, do if do in RETREATS else "charge", way.met)
     if do not in RETREATS:
         who.heading = (way.end[0] - start[0]) / way.metres, (way.end[1] - start[1]) / way.metres
-        who.met = bool(way.met) and is_a_charge(rules, who, way.metres)
+        who.met = bool(way.met) and is_a_charge(who, way.metres)
 
 
 # A rider who charges into contact cannot stop there, and rides on past.

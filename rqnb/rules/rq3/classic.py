@@ -158,7 +158,7 @@ class ClassicClock(RoundClock, StrikeRankClock):
         wind_up = rules.attack_terms(table, who, who.weapon(str(blow.using)))
         closing = self.closing_terms(table, who, blow)
         mount, target = who.mount if who.riding else None, table.state.combatants[str(blow.target)]
-        charges = closing and is_a_charge(rules, who, who.distance_to(target) - REACH)
+        charges = closing and is_a_charge(who, who.distance_to(target) - REACH)
         if not (mount and charges and any(term.kind is Kind.MELEE_SR for term in wind_up)):
             return wind_up + closing
         # A rider's charge goes by his mount's DEX SR, in place of his own melee SR.

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 _KEEPS_HIS_SEAT = ("coming", "in", "left", "fled", "surrendered", "removed")
 
 
-def pace(rules: RuneQuest, who: Combatant) -> float:
+def pace(who: Combatant) -> float:
     """Return the metres that he, or his mount, covers in a strike rank."""
     return (who.mount if who.riding and who.mount else who).sheet.move
 
 
-def is_a_charge(rules: RuneQuest, who: Combatant, metres: float) -> bool:
+def is_a_charge(who: Combatant, metres: float) -> bool:
     """Return whether closing so far makes a charge: it takes a whole strike rank's run."""
-    return metres > SLACK and metres >= pace(rules, who) - SLACK
+    return metres > SLACK and metres >= pace(who) - SLACK
 
 
 def walk(

@@ -70,7 +70,7 @@ def runner_of(
     rules: RuneQuest, state: State, who: Combatant, plan: PlannedBlow | PlannedRun | None
 ) -> Runner | None:
     """Return how he moves for this plan, or None if he does not."""
-    run, speed = who.run, pace(rules, who) * (plan.haste if plan else 1)
+    run, speed = who.run, pace(who) * (plan.haste if plan else 1)
     if not (who.position and speed and who.status == "in"):
         return None
     # One on foot is held by any foe whose reach he comes into.

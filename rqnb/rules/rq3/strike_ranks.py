@@ -45,9 +45,9 @@ class StrikeRanks(RuneQuest):
         That is if the target stands still. He runs at the speed that this comes to.
         """
         gap = start.distance_to(target) - REACH - SLACK
-        if gap <= 0 or not pace(self, who):
+        if gap <= 0 or not pace(who):
             return []
-        return [Kind.MOVEMENT.term(ceil(gap / pace(self, who)))]
+        return [Kind.MOVEMENT.term(ceil(gap / pace(who)))]
 
 
 class StrikeRankClock(Clock):
@@ -61,10 +61,10 @@ class StrikeRankClock(Clock):
         # One on foot leaves a foe's reach only by fleeing or leaving.
         near = [foe for foe in foes if who.distance_to(foe) <= IN_REACH]
         is_held = any(foe.position for foe in near)
-        return near if is_held or not pace(self.rules, who) else foes
+        return near if is_held or not pace(who) else foes
 
     def timed_move(self, who: Combatant) -> float:
-        return pace(self.rules, who) * self.round_length() if who.position else 0
+        return pace(who) * self.round_length() if who.position else 0
 
     def handlers(self) -> dict[str, Handler]:
         return {"stride": self.strides}
@@ -121,7 +121,7 @@ class StrikeRankClock(Clock):
 
     def haste(self, who: Combatant, start: Combatant, target: Combatant) -> float:
         """Return the multiple of his pace at which he closes, going by `movement_terms`."""
-        gap, speed = start.distance_to(target) - REACH, pace(self.rules, who)
+        gap, speed = start.distance_to(target) - REACH, pace(who)
         ranks = total(self.rules.movement_terms(who, start, target))
         if gap <= SLACK or not speed or ranks == ceil((gap - SLACK) / speed):
             return 1
@@ -225,7 +225,7 @@ class StrikeRankClock(Clock):
         if (gap := who.distance_to(target) - REACH) > SLACK:
             walk(table, who, towards(who.position, target.position, gap), "charge")
             metres += gap
-        return is_a_charge(self.rules, who, metres)
+        return is_a_charge(who, metres)
 
     def concluded(self, who: Combatant, item: Pending, cost: str | None) -> None:
         if who.position and (isinstance(item.task, PlannedRun) or not who.run.goal):

@@ -278,7 +278,7 @@ def move(scene: Scene) -> Puzzle | None:
     under = scene.reading(
         lambda played: dist(event["from"], place(played.state.combatants[who.id]))
     )
-    pace = riding.pace(rules, who)
+    pace = riding.pace(who)
     if who.riding:
         facts = [f"{name} covers {who.sheet.move:g} m per SR on foot,"]
         facts.append(f"and rides a mount that covers {pace:g}.")

@@ -252,7 +252,7 @@ class Charge(Topic):
         self.start, self.stop, self.overrun_to = -metres, way.end[0], None
         ends = "stops next to the foe" if way.met else f"ends {in_metres(-self.stop)} from him"
         self.says = (
-            f"At {pace(rules, who):g} m an SR, Move Rate is {rules.move_rate(who):g}. "
+            f"At {pace(who):g} m an SR, Move Rate is {rules.move_rate(who):g}. "
             f"The charge goes {in_metres(self.stop - self.start)}, and {ends}. "
             f"It takes {'an' if way.takes_action else 'no'} action."
         )

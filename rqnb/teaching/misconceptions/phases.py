@@ -22,14 +22,14 @@ class NoFive(OnPhases, drill="moving in phases", states="move_rate"):
     _otherwise = "That takes metres per SR for the Move Rate."
 
     def move_rate(self, who: Combatant) -> float:
-        return pace(self, who)
+        return pace(who)
 
 
 class RiderOnFoot(OnPhases, drill="moving in phases", needs="move_rate"):
     """That uses the rider's own Move Rate. A rider has the mount's."""
 
     def move_rate(self, who: Combatant) -> float:
-        return super().move_rate(who) - pace(self, who) + who.sheet.move
+        return super().move_rate(who) - pace(who) + who.sheet.move
 
 
 class FullMoveIsRate(OnPhases, drill="moving in phases", states="full_move"):

@@ -34,7 +34,7 @@ class Attack(Action):
         if offer and turn.me.riding:
             # A lance for the charge, and anything else with no room for one.
             gap = min(map(turn.me.distance_to, turn.foes)) - REACH
-            has_room = is_a_charge(self.rules, turn.me, gap)
+            has_room = is_a_charge(turn.me, gap)
             lances = [weapon.name for weapon in turn.me.weapons if weapon.couched]
             offer = min(
                 turn.legal(self.do),
