@@ -314,3 +314,14 @@ def test_a_blow_that_is_timed_again_keeps_its_d3_for_correcting():
         (blow,) = fight.state.actions_of(who)
         rolls = rolls_of(node_of(fight), id, blow.kind, blow.terms)
         assert [one.question.purpose for one in rolls] == ["delay"]
+
+
+def test_a_round_s_run_loses_the_ground_not_covered_when_its_target_goes():
+    cast = man("A", 0, attack()), dummy("B", position=[90, 0]), dummy("C", position=[99, 0])
+    fight = fight_of(*cast, rules="classic")
+    fight.run(until=5)
+    fight.remove("B")
+    fight.run(until=10)
+    # He sets off after his DEX SR, and has run until the end of SR 5.
+    ran = 5 - fight["A"].dex_sr
+    assert dict(events(fight, "schedule")[-1]["terms"])["movement"] == ran

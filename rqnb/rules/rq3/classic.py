@@ -239,7 +239,16 @@ class ClassicClock(RoundClock, StrikeRankClock):
     def time_again(self, table: Table, who: Combatant) -> None:
         if not self._is_stopped and who.position:
             self.strike_after_all(table)
+            self.cut_short_runs_at(table, who)
         super().time_again(table, who)
+
+    def cut_short_runs_at(self, table: Table, target: Combatant) -> None:
+        """Take the ground not yet covered off each round's run at one who is out of the fight."""
+        state = table.state
+        for item in state.agenda.copy() if target.status != "in" else ():
+            if item.kind == "advance" and item.plan.target == target.id:
+                who = state.combatants[str(item.owner)]
+                self.run_longer(table, who, item, who.run.ranks - item.task_as(PlannedRun).closing)
 
     def strike_after_all(self, table: Table) -> None:
         """Give their blows back to those who have yet to run, if the foe now comes near enough.
