@@ -128,6 +128,9 @@ def typed_intent(
             "there is no such move now. Under phase rounds it is asked for later, in its phase. "
             "By strike ranks it needs a position."
         )
+    if words and words[0].casefold() == "go" and any(map(_NUMBER.fullmatch, words)):
+        # What follows is meant for a point, so a slip in it is reported as that.
+        as_point(", ".join(word for word in words[1:] if word not in FILLERS))
     named, numbers = _read(words, _meanings(menu, state))
     intent = _with_action(draft, dict(named), menu)
     if targets := [value for kind, value in named if kind == "target"]:
