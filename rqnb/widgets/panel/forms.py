@@ -129,7 +129,7 @@ class IntentForm(DraftForm):
         self.defend_with = Select("Defend with", act, self._redraft)
         self.against = MultiSelect("against", "(no other)", act, self._redraft)
         self.to = act.on_change(text_box("to", "x, y", "150px"), self._redraft)
-        self.metres = act.on_change(text_box("metres away", width="150px"), self._redraft)
+        self.metres = act.on_change(text_box("metres to go", width="150px"), self._redraft)
         deed = self.action, self.targets, self.aim, self.points, self.to, self.metres
         super().__init__([row(*deed, self.defend_with, self.against)])
 
