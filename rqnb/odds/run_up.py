@@ -55,7 +55,9 @@ def run_in_words(rules: RuneQuest, state: State, item: Pending) -> str:
         return ""
     before, who = (one.combatants[str(item.owner)] for one in (state, found.state))
     target = found.state.combatants[item.plan.target] if item.plan.target else None
-    metres, words, text = who.run.metres - before.run.metres, Phrases(state, rules), ""
+    words, text = Phrases(state, rules), ""
+    # One who rides as he shoots forgets his run on arriving.
+    metres = max(who.run.metres - before.run.metres, who.distance_to(before) if who.position else 0)
     if metres > 0 and who.position:
         text = f"{'Rides' if who.riding else 'Runs'} {metres:.1f} m to {point(who.position)}"
         text += f" by {words.when(found.stopped)}"
