@@ -34,12 +34,13 @@ def schedule(
     return item
 
 
-def cancel(table: BaseTable, items: Sequence[Pending]) -> None:
+def cancel(table: BaseTable, items: Sequence[Pending], reason: str = "") -> None:
     """Take entries off the agenda. The log hears of those that were actions."""
     for item in items:
         table.state.agenda.remove(item)
         if item.owner and isinstance(item.task, PlannedAction):
-            table.record("cancel", table.state.combatants[item.owner], item=item)
+            more = {"reason": reason} if reason else {}
+            table.record("cancel", table.state.combatants[item.owner], item=item, **more)
 
 
 def first_in_line(state: State, order: Order) -> list[Pending]:

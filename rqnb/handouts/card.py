@@ -28,6 +28,7 @@ from rqnb.rules.osborn.advancement import FLAT_GAIN
 from rqnb.rules.rq3.actions.first_aid import BASE_SKILL, HEALING
 from rqnb.rules.rq3.classic import LEAST_SHARE
 from rqnb.rules.rq3.game import additions_to
+from rqnb.rules.rq3.riding import CRAWL
 from rqnb.rules.shelf import name_of, summary_of
 from rqnb.rules.stacking import OWN_CATALOGUE, HouseRulesLike
 from rqnb.rules.systems import SYSTEMS, Phases, Rules
@@ -38,7 +39,7 @@ Row = Sequence[object]
 TITLES = {"roundless": "Roundless combat", "phases": "Phase rounds", "classic": "The classic round"}
 
 SECTIONS = {
-    "Keeping time": """actions attack_terms action_terms delay_terms aim_terms split_terms
+    "Keeping time": """is_prone actions attack_terms action_terms delay_terms aim_terms split_terms
         movement_terms keeps_time clock_terms order move_rate full_move free_move retreat_move
         gets_away before_action after_action after_move round_ends""",
     "A fighter's figures": "total_hit_points encumbrance entering",
@@ -48,7 +49,7 @@ SECTIONS = {
     "Attack against defence": "verdict is_dodged parry_terms before_blow after_rolls after_blow",
     "Luck": "lucky_roll amend_roll",
     "Hit location": "hit_location",
-    "Aimed blows": "may_aim chance attack_divisors stray hit_location",
+    "Aimed blows": "chance attack_divisors stray hit_location",
     "Damage": "damage_terms bonus_dice armour_terms protection_terms wound",
     "Wounds": "wound felled is_prone bleeds after_wound going_out",
     "Mounts": "attack_skill_terms defence_skill_terms bonus_dice is_prone",
@@ -429,6 +430,7 @@ _FOR_THE_TEMPLATE = {
     "FLAT_GAIN": FLAT_GAIN,
     "HEALING": HEALING,
     "LEAST_SHARE": LEAST_SHARE,
+    "CRAWL": CRAWL,
     "Level": Level,
     "Levels": Levels,
     "added": _added,

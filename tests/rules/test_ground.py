@@ -325,3 +325,46 @@ def test_a_round_s_run_loses_the_ground_not_covered_when_its_target_goes():
     # He sets off after his DEX SR, and has run until the end of SR 5.
     ran = 5 - fight["A"].dex_sr
     assert dict(events(fight, "schedule")[-1]["terms"])["movement"] == ran
+
+
+@pytest.mark.parametrize(("system", "most"), [("roundless", 9 / 3), ("classic", 2 * 6 / 3)])
+def test_one_on_the_ground_crawls(system, most):
+    fight = fight_of(man("A", 0, attack()), dummy("B", position=[40, 0]), rules=system)
+    fight.gm("A", prone=True)
+    fight.run(until=9)
+    # A ninth of 3 m an SR, and in the classic round twice that from his DEX SR.
+    assert fight["A"].position == pytest.approx((most, 0))
+
+
+def test_a_blow_is_timed_again_when_he_gets_up():
+    fight = fight_of(man("A", 0, attack()), dummy("B", position=[31, 0]))
+    fight.gm("A", prone=True)
+    fight.gm("A", prone=False, at=10)
+    fight.run(until=40)
+    # He has crawled 3 m by SR 9, and runs the other 27 m in nine more.
+    assert events(fight, "attack")[0]["time"] == 9 + 9 + WIND_UP
+
+
+@pytest.mark.parametrize("how", ["a change of intent", "a newcomer", "a new position"])
+def test_nobody_strikes_from_afar_once_the_melee_phase_has_opened(how):
+    cast = [man("A", 0, attack(), dex=18), man("B", 1, attack("A")), dummy("C", position=[90, 0])]
+    cast[2]["side"] = cast[1]["side"]
+    fight = fight_of(*cast, rules="phases")
+    fight.run_to("attack", "A")
+    if how == "a change of intent":
+        fight.gm("C", intent=attack("A"))
+    elif how == "a newcomer":
+        fight.add(man("D", 200, attack("B"), side=cast[0]["side"]))
+    else:
+        fight.edit("B", position=[50, 0])
+    fight.run(until=1)
+    afar = "B" if how == "a new position" else "CD"
+    assert not [event for event in events(fight, "attack") if event["actor"] in afar]
+    assert events(fight, "cancel")[-1]["text"].endswith("the target is out of reach.")
+
+
+def test_the_preview_of_a_shot_tells_of_a_ride_that_ends_before_it():
+    archer = fighter("A", position=[0, 0], mount="horse", weapons=[BOW])
+    fight = fight_of(archer, dummy("B", position=[10, 0]))
+    fight.run_to("intent", "A")
+    assert "Rides 20.0 m to (−20, 0) by SR 2" in str(rqnb.preview(fight, "shoot", metres=20))

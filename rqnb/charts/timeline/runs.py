@@ -9,7 +9,7 @@ from rqnb.model.agenda import Stage
 from rqnb.model.ground import SLACK
 from rqnb.model.terms import Kind, kind_of
 from rqnb.rules.rq3 import running
-from rqnb.rules.rq3.riding import pace
+from rqnb.rules.rq3.riding import speed_of
 from rqnb.rules.systems import Rules
 
 
@@ -44,8 +44,8 @@ def _stretches(
                 sets_off[id] = event["due"] - terms.get(Kind.MOVEMENT, 0) if is_fast else 0
             elif event["kind"] == "move" and node.parent:
                 who = node.parent.state.combatants.get(id)
-                if who and (speed := pace(who)):
+                if who and (speed := speed_of(rules, who)):
                     yield id, sets_off[id], event["time"], dist(event["from"], event["to"]) / speed
     for id, who in line[-1].state.combatants.items():
-        if who.run.start and who.position and (speed := pace(who)):
+        if who.run.start and who.position and (speed := speed_of(rules, who)):
             yield id, sets_off[id], now, dist(who.run.start, who.position) / speed

@@ -126,7 +126,8 @@ class Words(PromptWords):
 
     def _tell_cancel(self, who: str, f: Fields) -> str:
         due = "" if self.clock.rules.axis.phases else f" on {f['item'].due}"
-        return f"{who}'s {self.action(f['item'])}{due} is cancelled."
+        reason = f": {f['reason']}" if "reason" in f else ""
+        return f"{who}'s {self.action(f['item'])}{due} is cancelled{reason}."
 
     def _tell_tie(self, who: str, f: Fields) -> str:
         return f"{self.names(f['rivals'])} are tied; {who} wins the roll-off."

@@ -178,6 +178,9 @@ class PhaseClock(RoundClock):
             blows = blows_of(self.rules, who, intent)
             penalty = total(duration(table, who, action, blows[0]).terms)
             self.plan_blows(table, action.step, who, blows, penalty)
+            if state.stage >= MELEE - 1:
+                # The phase has opened, and so has looked already at who is within reach.
+                self.rethink(table, who)
             return
         if timing == "shot" and not (
             is_ready(who.weapon(str(intent.weapon))) or state.in_ambush(who)
@@ -291,7 +294,8 @@ class PhaseClock(RoundClock):
         if target := chosen if chosen in among else choose_target(table, who, among):
             self.restate(table, who, item, turned(state, item, target))
         else:
-            cancel(table, [item])
+            is_far = not at_hand and state.combatants[str(item.plan.target)].status == "in"
+            cancel(table, [item], "the target is out of reach" if is_far else "")
         return target
 
     # The phases.

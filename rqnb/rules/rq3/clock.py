@@ -150,7 +150,7 @@ class Clock(ABC):
         """See to one whose pending action is no longer possible."""
 
     def pursue(self, table: Table, pushed: Combatant) -> None:  # noqa: B027
-        """See to the pending blows by and at one who has been pushed."""
+        """See to the pending blows by and at one who has been pushed, or put somewhere else."""
 
     def halt(self, table: Table, who: Combatant) -> None:  # noqa: B027
         """Log the ground that he has covered so far, if he is running as the clock goes."""

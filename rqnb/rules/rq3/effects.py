@@ -42,9 +42,11 @@ def lay_mishap(table: Table, who: Combatant, name: str, effect: Effect, rounds: 
 
 def lift(table: Table, who: Combatant, name: str, text: str = "") -> None:
     """End an effect, if he has it."""
-    if who.effects.pop(name, None):
+    if effect := who.effects.pop(name, None):
         cancel(table, _clocks(table, who, name))
         table.record("wear off", who, effect=name, **_worded(text))
+        if "prone" in effect.traits:
+            intents.review_actions(table, who)
         intents.stop_waiting(table, who)
 
 

@@ -196,6 +196,7 @@ def edit(table: Table, who: Combatant, change: Change) -> None:
     table.clock.halt(table, who)
     if new.position not in (None, old.position):
         who.move_to(new.position)
+        table.clock.pursue(table, who)
     for name in _FROM_THE_SHEET:
         setattr(who, name, getattr(new, name))
     _settle_mount(table, who, old.sheet.mount, "remount" in change)

@@ -115,6 +115,8 @@ def declare(table: Table, who: Combatant, intent: Intent) -> None:
 
 def review_actions(table: Table, who: Combatant) -> None:
     """See to all that follows from what has befallen `who`: for his seat, and everyone's plans."""
+    # His speed may have changed, and each stretch of a run is logged at one speed.
+    table.clock.halt(table, who)
     riding.check_seat(table, who)
     review_plans(table, who)
     table.clock.time_again(table, who)

@@ -15,12 +15,19 @@ if TYPE_CHECKING:
     from rqnb.rules.rq3.game import RuneQuest
     from rqnb.rules.rq3.table import Table
 
+CRAWL = 1 / 9
+"""The share of his pace that is left to one on the ground, as it is under phase rounds."""
 _KEEPS_HIS_SEAT = ("coming", "in", "left", "fled", "surrendered", "removed")
 
 
 def pace(who: Combatant) -> float:
     """Return the metres that he, or his mount, covers in a strike rank."""
     return (who.mount if who.riding and who.mount else who).sheet.move
+
+
+def speed_of(rules: RuneQuest, who: Combatant) -> float:
+    """Return the metres that he can now cover in a strike rank: on the ground, he crawls."""
+    return pace(who) * CRAWL if rules.is_prone(who) else pace(who)
 
 
 def is_a_charge(who: Combatant, metres: float) -> bool:

@@ -16,7 +16,7 @@ from rqnb.model.character import Point
 from rqnb.model.ground import IN_REACH, REACH, SLACK, first_contact, towards
 from rqnb.model.state import Combatant, State
 from rqnb.model.terms import Kind, total
-from rqnb.rules.rq3.riding import pace
+from rqnb.rules.rq3.riding import speed_of
 
 if TYPE_CHECKING:
     from rqnb.rules.rq3.game import RuneQuest
@@ -70,7 +70,7 @@ def runner_of(
     rules: RuneQuest, state: State, who: Combatant, plan: PlannedBlow | PlannedRun | None
 ) -> Runner | None:
     """Return how he moves for this plan, or None if he does not."""
-    run, speed = who.run, pace(who) * (plan.haste if plan else 1)
+    run, speed = who.run, speed_of(rules, who) * (plan.haste if plan else 1)
     if not (who.position and speed and who.status == "in"):
         return None
     # One on foot is held by any foe whose reach he comes into.

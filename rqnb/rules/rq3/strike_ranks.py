@@ -20,7 +20,7 @@ from rqnb.rules.rq3 import intents, running
 from rqnb.rules.rq3.action import Action, Deed
 from rqnb.rules.rq3.clock import Clock, Handler
 from rqnb.rules.rq3.game import RuneQuest
-from rqnb.rules.rq3.riding import is_a_charge, pace, walk
+from rqnb.rules.rq3.riding import is_a_charge, pace, speed_of, walk
 from rqnb.rules.rq3.running import Places, Runner
 
 if TYPE_CHECKING:
@@ -44,10 +44,10 @@ class StrikeRanks(RuneQuest):
 
         That is if the target stands still. He runs at the speed that this comes to.
         """
-        gap = start.distance_to(target) - REACH - SLACK
-        if gap <= 0 or not pace(who):
+        gap, speed = start.distance_to(target) - REACH - SLACK, speed_of(self, who)
+        if gap <= 0 or not speed:
             return []
-        return [Kind.MOVEMENT.term(ceil(gap / pace(who)))]
+        return [Kind.MOVEMENT.term(ceil(gap / speed))]
 
 
 class StrikeRankClock(Clock):
@@ -64,7 +64,7 @@ class StrikeRankClock(Clock):
         return near if is_held or not pace(who) else foes
 
     def timed_move(self, who: Combatant) -> float:
-        return pace(who) * self.round_length() if who.position else 0
+        return speed_of(self.rules, who) * self.round_length() if who.position else 0
 
     def handlers(self) -> dict[str, Handler]:
         return {"stride": self.strides}
@@ -121,7 +121,7 @@ class StrikeRankClock(Clock):
 
     def haste(self, who: Combatant, start: Combatant, target: Combatant) -> float:
         """Return the multiple of his pace at which he closes, going by `movement_terms`."""
-        gap, speed = start.distance_to(target) - REACH, pace(who)
+        gap, speed = start.distance_to(target) - REACH, speed_of(self.rules, who)
         ranks = total(self.rules.movement_terms(who, start, target))
         if gap <= SLACK or not speed or ranks == ceil((gap - SLACK) / speed):
             return 1

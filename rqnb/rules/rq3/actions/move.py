@@ -104,8 +104,8 @@ class Mount(Dismount):
 
     def resolve(self, table: Table, deed: Deed) -> str | None:
         who = deed.who
-        if self.offers(table.state, who) != [Offer(self.do)]:
-            return "is lost"
+        if (offers := self.offers(table.state, who)) != [Offer(self.do)]:
+            return f"is lost: {offers[0].why_not}" if offers else "is lost"
         table.announce(deed, "is done", text=f"{who.label} mounts.")
         who.riding = who.sheet.mount
         who.move_to(who.position)
