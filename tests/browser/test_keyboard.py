@@ -12,7 +12,10 @@ BROOS = "*(dummy(f'Broo {n}', 'broos', answers='kit', armour=1) for n in (1, 2))
 def tab_to(control, key="Tab"):
     expect(control).to_be_visible()
     for _ in range(60):
+        was = control.page.evaluate_handle("document.activeElement")
         control.page.keyboard.press(key)
+        # Keys are held until the kernel has answered, and a heap of Tabs would overshoot.
+        control.page.wait_for_function("was => was !== document.activeElement", arg=was)
         if control.evaluate("one => one === document.activeElement"):
             return
     pytest.fail(f"{control} cannot be reached")
