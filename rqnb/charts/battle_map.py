@@ -7,6 +7,7 @@ from math import dist, inf, prod
 from rqnb.charts.key import look_of
 from rqnb.charts.lettering import INK, Label, fitted, width_of
 from rqnb.charts.map_moves import RunAhead, paths_at, rings_at, runs_ahead
+from rqnb.charts.map_names import CLOSE_BY, HIDDEN
 from rqnb.charts.map_pane import Pane, View, view_of
 from rqnb.charts.picture import Picture
 from rqnb.charts.sketch import GREY, RED, WHITE, Box, Sketch, Style, Tip, circle, paler
@@ -28,6 +29,7 @@ GOLD = "#ffd24d"
 ENGAGED, HALO = Style(edge=GOLD, width=5, layer=1.8), Style(GOLD, layer=1.8)
 MOUNT = Style("#d9c4a7", "#6b4f2f", 0.8, 7.5)
 HURT_MOUNT = Style("#f3b9b2", RED, 1.6, 7.5)
+FALLEN_MOUNT = Style("#d3d7dc", GREY, 0.8, 7.5)
 RING = Style(edge=GREY, width=1, layer=2, dashed=True)
 ENLARGED = Style(edge=INK, width=0.7, layer=2)
 PROPOSED = Style(edge=INK, width=1.8, layer=6, dashed=True)
@@ -90,6 +92,7 @@ class MapLayout:
         self._route = route_of(fight, proposal) if proposal else None
         fighting = [who for who in self._shown if who.status == "in" and not who.rider]
         foes = {who.id: {foe.id for foe in state.engaged_with(who)} for who in fighting}
+        self._down = {who.id for who in fighting if fight.rules.is_prone(who)}
         self._engaged = [(a, b) for a, b in combinations(fighting, 2) if b.id in foes[a.id]]
 
         unplaced = [_name_of(who) for who in present if not (who.position or who.rider)]
@@ -177,7 +180,7 @@ class MapLayout:
         sizes = {}
         # Mounts go first, so that a click on someone who stands by his own picks him.
         for who in sorted(seen, key=lambda one: not one.rider):
-            others = (dist(spots[who.id], spots[one.id]) for one in seen if one is not who)
+            others = (gap for one in seen if (gap := dist(spots[who.id], spots[one.id])))
             # A body is about half a metre across, so no token need be smaller than that.
             room = max(min(others, default=inf) / 2.2, pane.scale / 4, SMALLEST)
             sizes[who.id] = self._token(pane, who, min(room, LARGEST))
@@ -185,7 +188,9 @@ class MapLayout:
             width = min(ENGAGED.width if len(self._engaged) < 9 else 2, round(pane.scale / 3) + 1)
             pane.line(ENGAGED._replace(width=width), [place(a), place(b)])
         notes = self._moves(pane)
-        for who in sorted(seen, key=lambda one: (one is not self.asked, one.status != "in")):
+        # Those in the thick of it go first, while there is still a way out for a leader.
+        elbow = {a.id: sum(min(dist(spots[a.id], spots[b.id]), 40) for b in seen) for a in seen}
+        for who in sorted(seen, key=lambda one: (one is not self.asked, elbow[one.id])):
             if who.id not in self._named:
                 self._name(pane, who, sizes[who.id])
         if pane is self.whole:
@@ -194,17 +199,18 @@ class MapLayout:
                 pane.tags.add(Label(*pane.at(one.view.place), letter, 10, bold=True), half)
             for note in notes:
                 if pane.holds((note.x, note.y)):
-                    pane.tags.add(note, 3, len(self._shown) > CROWD)
+                    pane.tags.add(note, 3, CLOSE_BY if len(self._shown) > CROWD else HIDDEN)
         pane.tags.finish()
 
     def _token(self, pane: Pane, who: Combatant, size: float) -> float:
         """Draw him on his true place, and return how far from it his name must keep."""
         sketch, spot, (shape, colour) = self.sketch, pane.at(place(who)), self._looks[who.side]
         mount, reach = who if who.rider else _ridden_by(who), size * 1.25
-        if mount and who.status == "in":
-            is_hurt = _is_hurt(mount)
-            style = HURT_MOUNT if is_hurt else MOUNT
-            self._key["hurt mount" if is_hurt else "mount"] = style, "oval"
+        if mount:
+            name, style = ("hurt mount", HURT_MOUNT) if _is_hurt(mount) else ("mount", MOUNT)
+            if mount.status != "in":
+                name, style = "fallen", FALLEN_MOUNT
+            self._key[name] = style, "oval"
             sketch.mark(style, "oval", *spot, size)
             self._tip(pane.tags.keep_clear(spot, 2 * size, reach), mount, _where(mount))
         if who.status != "in":
@@ -225,12 +231,16 @@ class MapLayout:
         is_asked, mount, sign = who is self.asked, _ridden_by(who), ""
         if mount:
             sign = f" ♞{mount.hit_points}/{mount.max_hit_points}" if _is_hurt(mount) else " ♞"
-        hasty = len(self._shown) > CROWD and not is_asked
-        # One whose name does not fit in a close-up is named on the main pane.
-        for room in (110, 50) if pane is self.whole and not hasty else (110,):
+        elif who.id in self._down:
+            sign = " (down)"
+        # One whose name does not fit in a close-up is named on the main pane, at any cost.
+        tries = [(110, HIDDEN), (50, inf)] if pane is self.whole else [(110, HIDDEN)]
+        if len(self._shown) > CROWD and not is_asked:
+            tries = [(110, CLOSE_BY)]
+        for room, most in tries:
             text = _name_of(who, room) + sign
             label = Label(*pane.at(place(who)), text, 10, "left", colour, is_asked)
-            if box := pane.tags.add(label, size, hasty):
+            if box := pane.tags.add(label, size, most):
                 self._named.add(who.id)
                 self._tip(box, who, _name_of(who))
                 if mount:
@@ -301,7 +311,11 @@ class MapLayout:
             hurt = "a hurt" if mount and _is_hurt(mount) else "a"
             lines.append(f"{_where(who)}, on {hurt} {who.riding}" if mount else _where(who))
         lines += [f"Ring: {_reach(*ring)}" for ring in self._rings]
-        lines += [f"Path: {_name_of(p.who)}, {p.manner} from {point(p.start)}" for p in self._paths]
+        lines += [f"On the ground: {_name_of(who)}" for who in self._shown if who.id in self._down]
+        for path in self._paths:
+            # The log's "charge" is any move that is not a way out of a melee.
+            manner = "move" if path.manner == "charge" else path.manner
+            lines.append(f"Path: {_name_of(path.who)}, {manner} from {point(path.start)}")
         lines += [f"To come: {_outcome([run])}, at {point(run.places[-1])}" for run in self._runs]
         if self._route and self._route.metres > SLACK:
             lines.append(f"Proposed: {self._route.metres:.1f} m to {point(self._route.end)}")

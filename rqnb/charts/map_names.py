@@ -4,25 +4,31 @@ from collections.abc import Iterator
 from itertools import islice
 from math import cos, dist, inf, pi, sin
 
-from rqnb.charts.lettering import Label, width_of
-from rqnb.charts.sketch import GREY, WHITE, Box, Sketch, Style
+from rqnb.charts.lettering import INK, Label, width_of
+from rqnb.charts.sketch import WHITE, Box, Sketch, Style
 from rqnb.model.character import Point
 
-BACKING = Style(WHITE, layer=7)
-LEADER = Style(edge=GREY, width=0.7, layer=6.5)
-GAPS = (2, 8, 16, 26, 38, 54, 74, 100)
-BEARINGS = [(sin(pi * n / 8), -cos(pi * n / 8)) for n in sorted(range(16), key=lambda n: n % 4)]
+BACKING = Style(WHITE, layer=8.6)
+LEADER = Style(edge=INK, width=0.7, layer=8.5)
+GAPS = (2, 8, 16, 26, 38, 54, 74, 100, 130, 170)
+CLEAR = 13
+"""A name that is fewer pixels than this from a token's middle would be taken for its name."""
+CLOSE_BY, HIDDEN = 20, 1000
+"""Costs of a spot, in pixels: of one near its token, and of a leader that goes under a name."""
+BEARINGS = [(sin(pi * n / 16), -cos(pi * n / 16)) for n in sorted(range(32), key=lambda n: n % 8)]
 Line = tuple[Point, Point]
 
 
 class NameTags:
-    """Places names so that none covers a token or a name, nor a line if that can be helped."""
+    """Places names so that none covers a token or a name, or stands beside another's token."""
 
     def __init__(self, sketch: Sketch, frame: Box) -> None:
         self.sketch, self.frame = sketch, frame
         self.tokens: list[Box] = []
         self.tags: list[Box] = []
+        self.leaders: list[Line] = []
         self.lines: list[Line] = []
+        """Lines that a tag had better not cover."""
         self.rings: list[Line] = []
         """Lines that a tag may cover freely."""
 
@@ -31,70 +37,88 @@ class NameTags:
         self.tokens.append((spot[0] - wide, spot[1] - high, spot[0] + wide, spot[1] + high))
         return self.tokens[-1]
 
-    def add(self, label: Label, size: float = 0, hasty: bool = False) -> Box | None:
+    def add(self, label: Label, size: float = 0, most: float = inf) -> Box | None:
         """Put a label beside the thing of this `size` at its place, and return its box or None.
 
-        In a crowd no spot is good, and `hasty` takes the first free one close by.
+        A spot's distance and awkwardness together must be less than `most`.
         """
         spot, half = (label.x, label.y), width_of(label.text, label.size, label.bold) / 2 + 2
-        best, least = None, 10 if hasty else inf
-        wide, high = least + size + 2 * half, least + size + 2 * label.size
+        best, least = None, most
+        wide, high = least + size + 2 * half + CLEAR, least + size + 2 * label.size + CLEAR
         around = spot[0] - wide, spot[1] - high, spot[0] + wide, spot[1] + high
-        things = [one for one in self.tokens + self.tags if _overlap(one, around)]
-        for gap, box in self._spots(spot, size, half, label.size * 0.66):
+        tokens = [one for one in self.tokens if _overlap(one, around)]
+        things = tokens + [one for one in self.tags if _overlap(one, around)]
+        others = [one for one in tokens if not _is_around(one, spot)]
+        centres = [((one[0] + one[2]) / 2, (one[1] + one[3]) / 2) for one in others]
+        # A crowd has too many names to try every way for each.
+        bearings = BEARINGS if most > CLOSE_BY else BEARINGS[:4]
+        is_led = False
+        for gap, box in self._spots(spot, size, half, label.size * 0.66, bearings):
             if gap >= least:
                 break
+            to_own = dist(spot, _nearest(box, spot))
+            if any(dist(one, _nearest(box, one)) < min(CLEAR, to_own + 2) for one in centres):
+                continue
             if any(_overlap(box, one) for one in things):
                 continue
-            cost = gap if hasty else gap + self._awkwardness(spot, box, things, least - gap)
+            to_other = min((dist(one, _nearest(box, one)) for one in centres), default=inf)
+            needs_leader = gap > GAPS[0] or to_other < to_own + CLEAR
+            cost = gap + self._awkwardness(spot, box, others, least - gap)
+            cost += 5 if needs_leader else 0
+            cost += 60 if to_other < min(2 * CLEAR, to_own) else 0
             if cost < least:
-                best, least = box, cost
+                best, least, is_led = box, cost, needs_leader
         if best:
             self.tags.append(best)
             x, y = (best[0] + best[2]) / 2, (best[1] + best[3]) / 2
             self.sketch.labels.append(label._replace(x=x, y=y, align="center"))
-            edge = _nearest(best, spot)
-            if dist(spot, edge) > size + 5 or self._is_misread(spot, best):
-                self.sketch.line(LEADER, spot, edge)
-                self.lines.append((spot, edge))
+            if is_led:
+                self.leaders.append((spot, _nearest(best, spot)))
+                self.sketch.line(LEADER, *self.leaders[-1])
+                self.sketch.mark(LEADER._replace(fill=INK), "circle", *spot, 1)
         return best
 
     def finish(self) -> None:
         """Hide the lines that run through tags."""
         for box in self.tags:
-            if any(_cuts(line, box) for line in self.lines + self.rings):
+            if any(_cuts(line, box) for line in self.lines + self.rings + self.leaders):
                 self.sketch.box(BACKING, *box)
 
     def _spots(
-        self, spot: Point, size: float, wide: float, high: float
+        self, spot: Point, size: float, wide: float, high: float, bearings: list[Point]
     ) -> Iterator[tuple[float, Box]]:
         left, top, right, bottom = self.frame
         for gap in GAPS:
-            for dx, dy in BEARINGS:
+            for dx, dy in bearings:
                 out = max(abs(dx), abs(dy))
                 x = spot[0] + dx * gap + dx / out * (size + wide)
                 y = spot[1] + dy * gap + dy / out * (size + high)
                 if left < x - wide and x + wide < right and top < y - high and y + high < bottom:
                     yield gap, (x - wide, y - high, x + wide, y + high)
 
-    def _awkwardness(self, spot: Point, box: Box, things: list[Box], enough: float) -> float:
+    def _awkwardness(self, spot: Point, box: Box, others: list[Box], enough: float) -> float:
         """Return what is wrong with a spot for a name, as extra pixels of distance.
 
         It looks no further once that is `enough` to rule the spot out.
         """
         leader = spot, _nearest(box, spot)
-        cost = 60 * sum(_cuts(leader, one) and not _is_around(one, spot) for one in things)
+        cost = 200 * sum(_cuts(leader, one) for one in others)
+        if cost < enough:
+            cost += HIDDEN * sum(_cuts(leader, one) for one in self.tags)
+            cost += sum(HIDDEN * _cuts(one, box) + 40 * _cross(one, leader) for one in self.leaders)
         if cost < enough:
             covered = (line for line in self.lines if _cuts(line, box))
-            cost += 22 * len(list(islice(covered, 2)))
-        if cost < enough and self._is_misread(spot, box):
-            cost += 12
+            cost += 8 * len(list(islice(covered, 2)))
         return cost
 
-    def _is_misread(self, spot: Point, box: Box) -> bool:
-        """Return whether a name all but touches another token, and could be taken for its name."""
-        near = box[0] - 4, box[1] - 4, box[2] + 4, box[3] + 4
-        return any(_overlap(near, one) and not _is_around(one, spot) for one in self.tokens)
+
+def _cross(a: Line, b: Line) -> bool:
+    return all(_side(one, to[0]) * _side(one, to[1]) < 0 for one, to in ((a, b), (b, a)))
+
+
+def _side(line: Line, point: Point) -> float:
+    (x0, y0), (x1, y1) = line
+    return (point[0] - x0) * (y1 - y0) - (point[1] - y0) * (x1 - x0)
 
 
 def _is_around(box: Box, spot: Point) -> bool:
@@ -117,5 +141,5 @@ def _cuts(line: Line, box: Box) -> bool:
         return False
     if (y0 <= top and y1 <= top) or (y0 >= bottom and y1 >= bottom):
         return False
-    sides = [(x - x0) * (y1 - y0) - (y - y0) * (x1 - x0) for x in box[::2] for y in box[1::2]]
+    sides = [_side(line, (x, y)) for x in box[::2] for y in box[1::2]]
     return min(sides) < 0 < max(sides)

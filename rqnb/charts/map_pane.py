@@ -26,7 +26,9 @@ def view_of(places: Sequence[Point], frame: Box, least: float = 3) -> View:
     """Return the view that fits these places, and `least` metres each way, with room for names."""
     left, top, right, bottom = frame
     xs, ys = [x for x, _ in places], [y for _, y in places]
-    across = max(right - left - 70, 20) / max(max(xs) - min(xs), least)
+    # A crowd at the edge needs room for names on its far side too.
+    margin = min(12 * len(places), (right - left) * 0.4)
+    across = max(right - left - max(margin, 70), 20) / max(max(xs) - min(xs), least)
     down = max(bottom - top - 36, 20) / max(max(ys) - min(ys), least)
     centre = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
     return View(centre, ((left + right) / 2, (top + bottom) / 2), min(across, down))

@@ -40,7 +40,7 @@ def test_paths_stay_until_the_next_move():
     played = field(dummy("C", "B", position=[10, 0]))
     played.answer("charge", targets=["C"])
     played.run(until=3)
-    assert "Path: A, charge from (0, 0)" in repr(rqnb.battle_map(played))
+    assert "Path: A, move from (0, 0)" in repr(rqnb.battle_map(played))
     played.run_to("retreat", "A")
     played.answer("retreat")
     paths = [line for line in repr(rqnb.battle_map(played)).split("\n") if "Path" in line]

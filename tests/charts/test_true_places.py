@@ -1,16 +1,17 @@
 """Every token is drawn on its true place, and every run ahead is the one that is then run."""
 
 import random
-from math import dist
+from math import dist, hypot, inf
 from statistics import linear_regression
 
 import pytest
 from arena import MISS, attack, dummy, fight, fighter, random_scenario
-from legibility import faults
+from legibility import faults, ink_of
 
 from rqnb import Fight, battle_map
-from rqnb.charts.battle_map import EDGE, MapLayout
+from rqnb.charts.battle_map import EDGE, FALLEN_MOUNT, MapLayout
 from rqnb.charts.map_moves import runs_ahead
+from rqnb.charts.map_names import LEADER
 from rqnb.charts.map_pane import View
 from rqnb.model.ground import middle
 from rqnb.play.fight import node_of
@@ -52,6 +53,32 @@ def check(layout, state):
         if tip.pick and " at (" in tip.text:
             there = layout.point_at(tip.x + tip.width / 2, tip.y + tip.height / 2)
             assert there == pytest.approx(state.combatants[tip.pick[1]].position, abs=1e-6)
+    check_names(layout, state)
+
+
+def check_names(layout, state):
+    """A name is nearest to its own token, or else has a leader to it and is beside no other."""
+    sketch, drawn = layout.sketch, marks(layout)
+    leaders = [line for line, _ in sketch.outlines.get(LEADER, ())]
+    for label in sketch.labels:
+        over = (
+            t for t in sketch.tips if 0 < label.x - t.x < t.width and 0 < label.y - t.y < t.height
+        )
+        if not (tip := next(over, None)):
+            continue
+        ink, who = ink_of(label), state.combatants[tip.pick[1]]
+        own = layout.pane_at(label.x, label.y).at(who.position)
+
+        def away(spot, ink=ink):
+            x, y = spot
+            return hypot(max(ink.left - x, x - ink.right, 0), max(ink.top - y, y - ink.bottom, 0))
+
+        pane = layout.pane_at(*own)
+        other = min((away(m) for m in drawn if pane.holds(m) and dist(m, own) > 1), default=inf)
+        if any(dist(start, own) < 0.01 and away(end) < 7 for start, end in leaders):
+            assert other > min(12, away(own)), label
+        else:
+            assert other > away(own) + 3, label
 
 
 @pytest.mark.parametrize(
@@ -75,6 +102,29 @@ def test_twelve_are_drawn_where_they_are_at_any_scale(rules, seed):
         assert faults(zoomed.sketch) == []
         if not played.over:
             played.run(until=played.time + (1 if rules == "phases" else rng.randint(1, 9)))
+
+
+@pytest.mark.parametrize("until", [1, 7, 14, 24])
+def test_names_are_not_mistaken_where_two_lines_meet_at_the_edge(until):
+    cast = [fighter(f"Lancer {n}", "a", position=[0, 2 * n], mount="horse") for n in range(6)]
+    cast += [fighter(f"Spearman {n}", "b", position=[50, 2 * n]) for n in range(6)]
+    played = fight(*cast, until=until, seed=2)
+    check(layout := MapLayout(played, None, 430, 300), node_of(played).state)
+    assert faults(layout.sketch) == []
+    # With nothing to hide a leader, any that ran through a name would show.
+    layout.sketch.outlines = {LEADER: layout.sketch.outlines.get(LEADER, [])}
+    assert faults(layout.sketch) == []
+
+
+def test_a_fallen_horse_shows_around_its_rider_who_is_said_to_be_down():
+    played = fight(fighter("A", position=[0, 0], mount="horse"), dummy(position=[40, 0]), seed=1)
+    played.gm("A's horse", damage=30)
+    played.run(until=1)
+    sketch = MapLayout(played, None, 430, 290).sketch
+    oval, _ = sketch.outlines[FALLEN_MOUNT][0]
+    assert max(x for x, _ in oval) - min(x for x, _ in oval) > 20
+    assert "A (down)" in [label.text for label in sketch.labels]
+    assert "On the ground: A" in sketch.lines
 
 
 def test_the_broos_are_in_front_of_senna_when_she_is_asked_to_move():
