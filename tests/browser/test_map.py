@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from lab_driver import box, button, key_in, press, said
+from lab_driver import box, button, key_in, press, said, tab
 from playwright.sync_api import expect
 
 
@@ -65,6 +65,20 @@ def test_a_click_lands_on_the_true_point_after_zooming_and_panning(shown):
     expect(whole).to_be_disabled()
     ground.press("PageUp")
     expect(whole).to_be_enabled()
+
+
+def test_the_map_holds_still_for_the_odds_and_folds_when_it_has_no_room(shown):
+    cast = "fighter(f'Spearman {n}', 'ab'[n % 2], luck=3, position=[n % 2 * 40, n])"
+    panel = shown(f"f = fight(*({cast} for n in range(12))); f.run_to('intent'); f")
+    ground, hint = panel.locator(".rqnb-map"), panel.locator(".rqnb-with-odds")
+    expect(hint).to_contain_text("Wounds")
+    before = ground.bounding_box()
+    hint.locator("> div").evaluate("one => one.append(one.textContent)")
+    assert ground.bounding_box() == before
+    tab(panel, "Add and edit")
+    expect(ground).to_be_hidden()
+    tab(panel, "Run the fight")
+    expect(ground).to_be_visible()
 
 
 def test_someone_is_dragged_to_his_place_before_the_fight_and_not_after(shown):

@@ -22,7 +22,7 @@ from rqnb.widgets.base.layout import is_shown, row, show
 from rqnb.widgets.panel.asking import Asking
 from rqnb.widgets.panel.forms import IntentForm, MoveForm
 
-USUAL_SIZE, LEAST_SIZE = (430, 290), (360, 110)
+USUAL_SIZE, LEAST_SIZE = (430, 290), (360, 170)
 ZOOM = 1.6
 """What one press of + multiplies the scale by."""
 SCALES = 0.001, 400
@@ -96,6 +96,11 @@ class Ground(W.VBox):
         farther = small_button("−", partial(self._look, 1 / ZOOM), "Zoom out")
         tools = W.HBox([closer, farther, self.whole, self.larger], _dom_classes=("rqnb-tools",))
         super().__init__([self.map, tools], _dom_classes=("rqnb-ground",))
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether the map has been left too little height to be read."""
+        return (self.map.size or USUAL_SIZE)[1] < LEAST_SIZE[1] and not self.is_large
 
     @property
     def _form(self) -> MoveForm | IntentForm | None:

@@ -45,6 +45,7 @@ class Panel(Frame):
         self.fight, self.parts, act = fight, parts, self.act
         self.safety = StatusBar(fight, act, has_files_tab="files" in parts)
         self.asking = Asking(fight, act, has_log="log" in parts, looks_ahead="odds" in parts)
+        self.asking.intent.hint.add_class("rqnb-with-odds")
         self.toolbar = Toolbar(fight, act, self.asking, "rules" in parts, back)
         self.asking.commands_with_words["gm"] = self._gm
         self.pictures = Pictures(fight, act, self.asking, self._picked, "roster" in parts)
@@ -133,6 +134,7 @@ class Panel(Frame):
             "review": "rqnb-reviewing" in in_tabs,
             "bar": is_shown(self.pictures.bar) or is_shown(self.pictures.ground.desk),
             "map": is_shown(self.pictures) and is_shown(self.pictures.ground),
+            "no-map": self.pictures.ground.is_folded,
             "large-map": self.pictures.is_all_map,
         }
         rooms = (f"rqnb-room-for-{what}" for what, is_needed in needs.items() if is_needed)
