@@ -108,10 +108,11 @@ def in_browser(lab, size, earlier):
         f"import ipywidgets; long = bench.endless({size}, 400); long._repr_mimebundle_()\n"
         "ipywidgets.VBox([long._widget]).add_class('long')",
     )
-    pages = [lab.run_code(importing_from(one), *cells, screen=screen) for one in (ROOT, earlier)]
+    now = lab.run_code(importing_from(ROOT), *cells, screen=screen)
+    then = lab.run_code(importing_from(earlier), *cells[1:], screen=screen)
+    pages, chart = (now, then), ".rqnb-chart svg"
     for page in pages:
-        page.wait_for_selector(".long .rqnb-chart svg")
-    (now, then), chart = pages, ".rqnb-chart svg"
+        page.wait_for_selector(f".long {chart}")
     ways = [(now, ".usual", "img"), (now, ".rqnb", chart), (then, ".rqnb", chart)]
     ways.append((now, ".long", chart))
     times = [[] for _ in ways]
