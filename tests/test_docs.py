@@ -142,6 +142,7 @@ def test_the_options_page_is_current():
     assert page("options.md") == options_page(), "run: python tests/test_docs.py"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_examples_run_and_links_lead_somewhere(path):
     text, names = path.read_text("utf-8"), {}

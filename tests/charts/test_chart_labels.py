@@ -48,6 +48,7 @@ def faults_of_a_fight(count, rules, seed):
     return [fault for picture in pictures for fault in faults(picture._sketch)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 @pytest.mark.parametrize("count", range(2, 13))
 def test_the_timeline_and_the_phase_chart(count, rules):

@@ -65,6 +65,7 @@ def test_those_of_a_scenario_a_file_and_an_argument_add_up(tmp_path):
     assert "morale" in on(fight)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("where", ["scenario", "rule file"])
 def test_a_save_brings_its_rules_and_content_to_a_process_with_no_code(tmp_path, where):
     (rules := tmp_path / "r.toml").write_text(TWO + CONTENT)

@@ -53,6 +53,7 @@ def test_a_resumed_fight_keeps_its_other_rules_and_does_not_hide_what_it_continu
     assert (opened.time, opened.log) == (9, resumed.log)
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("ignore:This autosave")
 @pytest.mark.parametrize("rules", ["roundless", "phases", "classic"])
 @pytest.mark.parametrize("filler", [b"\0", b"?"])

@@ -170,6 +170,7 @@ class ShowingFaces(HouseRule):
 PRYING = [EvenRolls, FirstDieTwice, BestTermOnly, DoubleToTheHead, Whispers, Stunning, ShowingFaces]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "house", [*PRYING, Riposte, Feints, FurtherParries], ids=lambda r: r.__name__
 )

@@ -183,6 +183,7 @@ HEADERS = (
 CELLS = ["", "0", "3", "-1", "2,5", "70/50", "75%", "1D6", "broo", "dagger", "sling 4/", "head 4"]
 
 
+@pytest.mark.thorough
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(
     st.dictionaries(

@@ -37,6 +37,7 @@ def usable(played):
     return [one.name for one in who.weapons if not played.rules.hindrance(who, "attack", one)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("system", SYSTEMS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_fight_with_a_bit_of_everything_holds_together(shape, system):

@@ -315,6 +315,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.thorough
 @every_system
 def test_any_changes_in_any_fight_can_be_saved_and_played_out(rules, tmp_path):
     made = 0

@@ -42,6 +42,7 @@ def test_higher_dex_acts_first_on_one_strike_rank_unless_the_gm_reorders():
     assert column(fight(*cast, until=8, gm=gm), "attack", "actor") == ["A", "B"]
 
 
+@pytest.mark.thorough
 def test_a_tie_is_an_even_roll_off():
     firsts = [
         column(fight(swinger("A"), swinger("B"), until=8, seed=seed), "attack", "actor")[0]

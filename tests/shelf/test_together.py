@@ -103,6 +103,7 @@ def test_the_whole_shelf_plays_soundly(system):
     assert all(seen[kind] for kind in ("all-out", "feint", "disarm", "free blow", "pushed", "pow"))
 
 
+@pytest.mark.thorough
 @every_system
 def test_a_simulation_is_of_the_live_fights(system):
     made = brawl(3, system, count=4)
@@ -115,6 +116,7 @@ def test_a_simulation_is_of_the_live_fights(system):
     assert +Counter(simulated.wins) == winners
 
 
+@pytest.mark.thorough
 @every_system
 def test_pasted_into_cells_the_shelf_plays_the_same_fight(system):
     pasted, cells = [], {"__name__": "cell"}

@@ -124,6 +124,7 @@ def test_it_neither_peeks_nor_changes_anything(tmp_path):
     assert len({forecast(sudden_death(seed=n), 50, seed=7).wins["A"] for n in range(3)}) == 1
 
 
+@pytest.mark.thorough
 def test_a_story_s_dice_are_not_foreseen():
     result = forecast(Fight("demetriose"), 60, seed=1)
     assert 0 < result.wins["traveller"] < 60

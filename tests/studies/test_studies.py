@@ -160,6 +160,7 @@ def test_a_sweep_goes_into_pandas_and_is_drawn():
     assert swept.watch(3, at=150)["Harst"].weapon("broadsword").attack == 150
 
 
+@pytest.mark.thorough
 def test_an_interrupt_keeps_the_results_so_far(monkeypatch):
     play = batches.play
 

@@ -186,6 +186,7 @@ def test_a_knob_moves_the_picture_and_a_cell_moves_the_knob():
     assert "Blow on 11" in stored["text/plain"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("topic", TOPICS)
 def test_each_picture_is_legible_with_its_knobs_at_their_ends(topic):
     explorer = rqnb.explore(topic)

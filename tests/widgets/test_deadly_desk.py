@@ -1,10 +1,12 @@
 """*How deadly is this?* follows what the GM sets up."""
 
+import pytest
 from clicking import click, open_tab, panel_of
 
 import rqnb
 
 
+@pytest.mark.thorough
 def test_a_change_by_the_gm_puts_old_figures_away_and_is_in_the_new():
     panel = panel_of(rqnb.Fight("duel", seed=1))
     open_tab(panel, "Add and edit")

@@ -91,6 +91,7 @@ def test_cards_show_luck_only_to_one_who_can_have_it(rules, luck, shown):
     assert panel.summary().count(", luck ") == shown
 
 
+@pytest.mark.thorough
 def test_a_panel_s_widgets_go_with_its_fight():
     gc.collect()
     before, played = set(_instances), Fight("duel", seed=1)

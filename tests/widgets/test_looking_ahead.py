@@ -92,6 +92,7 @@ def test_the_usual_rules_are_the_printed_ones_whatever_the_scenario_holds():
     click(panel, "Compare", fails=True)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_the_pictures_are_legible(rules):
     scenario = random_scenario(3, rules, count=4)
